@@ -1,0 +1,1 @@
+"""Pure decisions: dice, what all games share, and each game."""

@@ -1,0 +1,1 @@
+"""Everything with I/O: command handling, HTTP, the live feed and the command line."""

@@ -1,0 +1,11 @@
+"""How one service is configured."""
+
+from msgspec import Struct
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    redis_url: str
+    # The first is current; the others still work, so that a key can be rotated without a gap.
+    operator_keys: tuple[str, ...]
+    public_url: str | None = None
+    cors_origins: tuple[str, ...] = ()
