@@ -1,0 +1,60 @@
+"""Dice as people type them: `2d6+1`, `d6`, `9 + 2T6`, `2K6 − 1`."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+MOST_DICE = 100
+MOST_SIDES = 1000
+LARGEST_BONUS = 1000
+
+Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
+
+_MINUS_SIGNS = dict.fromkeys(map(ord, "−–—‐‑‒"), "-")
+# d: English, t: Swedish tärning, k: Hungarian kocka, w: German Würfel.
+_TERM = re.compile(r"\s*([+-])\s*(?:([0-9]*)\s*[dtkw]\s*([0-9]+)|([0-9]+))\s*", re.IGNORECASE)
+
+
+class Dice(Struct, frozen=True):
+    """The sides of each die, and what is added to their sum."""
+
+    sides: tuple[int, ...]
+    bonus: int = 0
+
+    def __str__(self) -> str:
+        pools = "+".join(f"{self.sides.count(n)}d{n}" for n in dict.fromkeys(self.sides))
+        if not pools:
+            return str(self.bonus)
+        return f"{pools}{self.bonus:+}" if self.bonus else pools
+
+
+@lru_cache(maxsize=1024)
+def parse_dice(text: str) -> Dice:
+    """Raises ValueError, which msgspec reports with the path of the field."""
+    rest = unicodedata.normalize("NFKC", text).translate(_MINUS_SIGNS).strip()
+    if not rest.startswith(("+", "-")):
+        rest = f"+{rest}"
+    sides: list[int] = []
+    bonus = position = 0
+    while position < len(rest):
+        term = _TERM.match(rest, position)
+        if term is None:
+            raise ValueError(f"{text!r} is not dice; write them like 2d6+1")
+        sign, count, die, number = term.groups()
+        position = term.end()
+        if number:
+            bonus += int(sign + number)
+            continue
+        if sign == "-":
+            raise ValueError(f"{text!r} subtracts dice; only a number can be subtracted")
+        if not 2 <= int(die) <= MOST_SIDES:
+            raise ValueError(f"{text!r}: a die has 2 to {MOST_SIDES} sides")
+        if not 1 <= int(count or 1) <= MOST_DICE - len(sides):
+            raise ValueError(f"{text!r}: roll 1 to {MOST_DICE} dice")
+        sides += [int(die)] * int(count or 1)
+    if abs(bonus) > LARGEST_BONUS:
+        raise ValueError(f"{text!r}: the number added is at most {LARGEST_BONUS}")
+    return Dice(tuple(sorted(sides, reverse=True)), bonus)

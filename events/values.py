@@ -1,0 +1,122 @@
+"""The small values that commands and events are made of.
+
+The bounds here are part of the log format: they may be widened, never narrowed.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta, Struct, structs
+
+# Ids go into URLs and roll keys, so they hold no separators. Python's `$` alone lets a last newline through.
+Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x20/\\?#%]+$(?!\n)")]
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Note = Annotated[str, Meta(max_length=2000)]
+Reason = Annotated[str, Meta(min_length=1, max_length=2000)]
+Seq = Annotated[int, Meta(ge=1, le=2**53 - 1)]
+Amount = Annotated[int, Meta(ge=0, le=100_000)]
+Bonus = Annotated[int, Meta(ge=-1000, le=1000)]
+Faces = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=1000)]
+Metres = Annotated[float, Meta(ge=0, le=1_000_000)]
+Coordinate = Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
+DiceMode = Literal["server", "table"]
+Json = dict[str, Any]
+
+GM = "gm"
+
+
+def to_millimetre(metres: float) -> float:
+    """The only fractions in the log. Rounded so, every JSON writer prints them as RFC 8785 does."""
+    rounded = round(metres, 3)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+class Value(Struct, frozen=True, forbid_unknown_fields=True):
+    """Immutable, and strict about the fields that it reads."""
+
+
+class Position(Value, frozen=True):
+    x: Coordinate
+    y: Coordinate
+
+    def __post_init__(self) -> None:
+        structs.force_setattr(self, "x", to_millimetre(self.x))
+        structs.force_setattr(self, "y", to_millimetre(self.y))
+
+
+class Modifier(Value, frozen=True, omit_defaults=True):
+    """One term of a sum. `by` is who asserted it, where only the map could tell."""
+
+    rule: str
+    value: int
+    by: str | None = None
+
+
+class Origin(Value, frozen=True):
+    """The point in another combat that this one came from."""
+
+    combat: str
+    seq: int
+    receipt: str
+
+
+# A shared event cannot name one game's types. Its fields are typed with these stand-ins, which
+# msgspec does not know and hands to the game's `Vocabulary` to decode.
+if TYPE_CHECKING:
+    AnyManeuver = Any
+    AnySheet = Any
+    AnyOptions = Any
+else:
+
+    class AnyManeuver:
+        __slots__ = ()
+
+    class AnySheet:
+        __slots__ = ()
+
+    class AnyOptions:
+        __slots__ = ()
+
+
+class Situation(Value, frozen=True, kw_only=True, omit_defaults=True):
+    """What only the map knows about a maneuver."""
+
+    favourable: ClassVar[tuple[str, ...]] = ()  # attributes that help whoever claims them
+
+
+class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):  # type: ignore[misc]
+    """One thing that a fighter declares. Shared code knows only `target` and `situation`, if it has them."""
+
+    stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
+
+
+class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
+    """A fighter's figures in one game."""
+
+
+class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[misc]
+    """The options that every game has."""
+
+    declarations: Annotated[
+        Literal["secret", "open"], Meta(description="Whether a declaration is hidden until all are in.")
+    ] = "secret"
+    sheets: Annotated[
+        Literal["secret", "open"], Meta(description="Whether other sides see a fighter's sheet and exact HP.")
+    ] = "secret"
+    claims: Annotated[
+        Literal["trusted", "held"],
+        Meta(description="Whether a player's favourable situation waits for the game master's word."),
+    ] = "trusted"
+
+
+def tag_of(struct: Struct | type[Struct]) -> str:
+    """The `type` of an event or a maneuver, as it stands in JSON."""
+    return str(struct.__struct_config__.tag)
+
+
+def snake_case(class_name: str) -> str:
+    return "".join(f"_{c.lower()}" if c.isupper() else c for c in class_name).lstrip("_")
+
+
+def target_of(maneuver: Maneuver) -> str | None:
+    target: str | None = getattr(maneuver, "target", None)
+    return target

@@ -1,0 +1,24 @@
+"""What undo has voided, and where each round lies in the log."""
+
+from projections.state import AnyCombat, Rewind, Table
+
+
+def voided_by(table: Table, seq: int) -> Rewind | None:
+    """The undo that voids a play event at `seq`, if one does."""
+    return next((rewind for rewind in table.rewinds if rewind.to < seq < rewind.seq), None)
+
+
+def redoable(table: Table) -> tuple[Rewind, ...]:
+    return table.rewinds[len(table.rewinds) - table.redoable :]
+
+
+def before_last_move(combat: AnyCombat) -> int | None:
+    """Where a plain undo goes back to."""
+    return combat.play.last_move - 1 if combat.play.last_move > 1 else None
+
+
+def spans_of_round(combat: AnyCombat, round: int) -> list[tuple[int, int]]:
+    """The first and last seq of each stretch of the log that was played in this round, voided or not."""
+    legs = combat.table.legs
+    ends = [*(seq - 1 for seq, _ in legs[1:]), combat.seq]
+    return [(first, last) for (first, number), last in zip(legs, ends, strict=True) if number == round]

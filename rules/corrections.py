@@ -1,0 +1,102 @@
+"""The game master's hand. Players see that something was changed and why, but not what is secret."""
+
+from copy import copy
+
+from msgspec import UNSET
+
+from events.base import Secrecy
+from events.commands import Change, Correct
+from events.play import (
+    ControlSet,
+    Corrected,
+    DormancySet,
+    Hid,
+    Moved,
+    OneOffSet,
+    OptionsSet,
+    Renamed,
+    SheetSet,
+    SideChanged,
+)
+from events.refusal import Illegal, WrongMoment, within
+from projections.state import Fighter
+from rules import flow
+from rules.roster import check_conditions
+from rules.sheets import as_json, read_options, read_sheet
+from rules.turn import Turn
+
+
+def correct(turn: Turn, command: Correct) -> None:
+    turn.require_unlocked()
+    if not command.items and not command.options:
+        raise Illegal("nothing_to_change", "Name a `combatant` and what to change, or `options`.")
+    if command.recount and (turn.play.status, turn.play.phase) != ("running", 1):
+        raise WrongMoment("round_under_way", "A round is recounted only in its first phase.", field="recount")
+    if command.options:
+        options = read_options(turn.game.name, as_json(turn.play.options), command.options)
+        changed = tuple(sorted(command.options))
+        turn.emit(
+            Corrected(combatant=None, changed=changed, reason=command.reason, dispute=turn.stamp.dispute)
+        )
+        turn.emit(OptionsSet(options=options))
+    for index, change in enumerate(command.items):
+        with within(f"items[{index}]"):
+            _change(turn, turn.fighter(change.combatant), change, command.reason)
+    if command.recount:
+        turn.game.begin_round(turn)
+    flow.take_stock(turn)
+
+
+def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
+    changed = tuple(field for field in as_json(change) if field != "combatant")
+    if not changed:
+        raise Illegal("nothing_to_change", f"Say what to change about {fighter.name}.")
+    check_conditions(turn.game, change.add_conditions, "add_conditions")
+    check_conditions(turn.game, change.remove_conditions, "remove_conditions")
+    if fighter.hidden and change.hidden is False:
+        turn.show(fighter)
+    turn.emit(
+        Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=turn.stamp.dispute),
+        turn.audience_of(fighter.id, fighter.side, Secrecy.OWN if fighter.hidden else Secrecy.PUBLIC),
+    )
+    if change.hidden and not fighter.hidden:
+        turn.emit(Hid(combatant=fighter.id))
+    _change_part(turn, fighter, change)
+    _change_body(turn, fighter, change)
+
+
+def _change_part(turn: Turn, fighter: Fighter, change: Change) -> None:
+    """His part in the fight."""
+    id = fighter.id
+    if change.name is not None:
+        turn.emit(Renamed(combatant=id, name=change.name))
+    if change.side is not None:
+        turn.emit(SideChanged(combatant=id, side=change.side))
+    if change.dormant is not None:
+        turn.emit(DormancySet(combatant=id, dormant=change.dormant))
+    if change.dice is not UNSET or change.bot is not UNSET:
+        dice = fighter.dice if change.dice is UNSET else change.dice
+        turn.emit(ControlSet(combatant=id, dice=dice, bot=fighter.bot if change.bot is UNSET else change.bot))
+    if change.position is not UNSET:
+        turn.emit(Moved(combatant=id, to=change.position))
+    if change.modifier is not None:
+        turn.emit(OneOffSet(combatant=id, value=change.modifier))
+
+
+def _change_body(turn: Turn, fighter: Fighter, change: Change) -> None:
+    """His sheet, wounds and conditions. Conditions come last, so that they overrule what wounds imply."""
+    game, was = turn.game, copy(fighter)
+    if change.sheet:
+        sheet = read_sheet(game, as_json(game.sheet_now(fighter)), change.sheet)
+        turn.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=game.max_hp(sheet)))
+        game.outfit(turn, fighter, change.sheet.keys())
+    if change.hp is not None and change.hp > fighter.max_hp:
+        raise Illegal("above_max_hp", f"{fighter.name} has at most {fighter.max_hp} HP.", field="hp")
+    wounds = fighter.wounds if change.hp is None else fighter.max_hp - change.hp
+    wounds = max(0, wounds + change.damage - change.heal)
+    bruises = 0 if change.rest else fighter.bruises if change.bruises is None else change.bruises
+    if (wounds, bruises, fighter.max_hp) != (was.wounds, was.bruises, was.max_hp):
+        turn.set_health(fighter, wounds, bruises)
+        game.assess(turn, fighter, was)
+    gain, lose = dict.fromkeys(change.add_conditions), dict.fromkeys(change.remove_conditions)
+    turn.change_conditions(fighter, None, gain, lose)

@@ -1,0 +1,126 @@
+"""`decide`: a state, a command and dice give events. Play, what-if, verify and simulation call it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from events import commands as c
+from events.base import GM_ONLY, Event, seat_audience
+from events.chain import FORMAT
+from events.games import vocabulary_of
+from events.refusal import WrongMoment, within
+from events.table import Commanded, Opened, SeedCommitted
+from projections.evolve import begin
+from projections.state import AnyCombat
+from rules import corrections, declaring, hosting, rewinding, roster
+from rules.dice import DiceSource
+from rules.scribe import Stamp
+from rules.sheets import read_options
+from rules.turn import Turn
+
+_DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
+    c.Start: roster.start,
+    c.Join: roster.join,
+    c.Leave: roster.leave,
+    c.Declare: declaring.declare,
+    c.Withdraw: declaring.withdraw,
+    c.FollowOrders: declaring.follow_orders,
+    c.EnterRolls: declaring.enter_rolls,
+    c.RuleOnClaim: declaring.rule_on_claim,
+    c.Advance: declaring.advance,
+    c.Correct: corrections.correct,
+    c.Undo: rewinding.undo,
+    c.Redo: rewinding.redo,
+    c.CarryFaces: rewinding.carry_faces,
+    c.AddSeat: hosting.add_seat,
+    c.ReissueSeat: hosting.reissue_seat,
+    c.RevokeSeat: hosting.revoke_seat,
+    c.AddEntropy: hosting.add_entropy,
+    c.RevealSeed: hosting.reveal_seed,
+    c.RaiseDispute: hosting.raise_dispute,
+    c.RuleOnDispute: hosting.rule_on_dispute,
+    c.Fork: hosting.fork,
+    c.Close: hosting.close,
+}
+
+# A closed combat can still be looked into and argued over.
+_AFTER_CLOSING = (c.AddSeat, c.ReissueSeat, c.RevokeSeat, c.RaiseDispute, c.RuleOnDispute, c.Fork)
+
+
+class Decision(Struct, frozen=True):
+    """A command's events, and the state that folding them gives."""
+
+    events: list[Event]
+    combat: AnyCombat
+
+
+def decide(
+    combat: AnyCombat | None,
+    command: c.AnyCommand,
+    dice: DiceSource,
+    stamp: Stamp,
+    past: AnyCombat | None = None,
+) -> Decision:
+    """Raises a `Refusal`, and never changes `combat`. Who may give a command is `authority`'s question.
+
+    An undo or a redo needs the `past` state that `rewinding.goes_back_to` names.
+    """
+    if isinstance(command, c.Open):
+        return _open(command, dice, stamp)
+    assert combat is not None
+    if combat.table.closed and not isinstance(command, _AFTER_CLOSING):
+        raise WrongMoment("closed", "The combat is closed. Fork it to play on.")
+    turn = Turn(combat.copy(), stamp, dice, past)
+    turn.combat.seq = turn.combat.command_first = combat.seq + 1
+    _DECIDERS[type(command)](turn, command)
+    return _conclude(turn, command, combat.play.round, combat.play.phase)
+
+
+def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
+    encounter = command.encounter
+    vocabulary_of(encounter.ruleset)  # an unknown game is refused before its options are read
+    opened = Opened(
+        seq=2,
+        time=stamp.time,
+        round=0,
+        phase=0,
+        actor=stamp.actor,
+        format=FORMAT,
+        id=command.id,
+        ruleset=encounter.ruleset,
+        name=encounter.name,
+        dice=encounter.dice,
+        options=read_options(encounter.ruleset, {}, encounter.options),
+        tags=encounter.tags,
+        after=command.after,
+    )
+    turn = Turn(begin(opened, 0), stamp, dice)
+    turn.events.append(opened)
+    turn.emit(SeedCommitted(commitment=command.commitment))
+    chosen_ids = [entrant.id for entrant in encounter.combatants]
+    for index, entrant in enumerate(encounter.combatants):
+        with within(f"combatants[{index}]"):
+            roster.enrol(turn, entrant, chosen_ids)
+    turn.game.tidy(turn)
+    return _conclude(turn, command, 0, 0)
+
+
+def _conclude(turn: Turn, command: c.AnyCommand, round: int, phase: int) -> Decision:
+    """Put the record of the command in the seq that was kept for it, now that its size is known."""
+    combat, stamp = turn.combat, turn.stamp
+    combat.command_last = combat.seq
+    commanded = Commanded(
+        seq=combat.command_first,
+        time=stamp.time,
+        round=round,
+        phase=phase,
+        actor=stamp.actor,
+        audience=(seat_audience(stamp.actor),) if stamp.actor in combat.table.seats else GM_ONLY,
+        input=command,
+        rules=turn.game.version,
+        size=len(turn.events) + 1,
+        repeats=stamp.repeats,
+        dispute=stamp.dispute,
+    )
+    return Decision([commanded, *turn.events], combat)

@@ -1,0 +1,67 @@
+"""Undo and redo. Play is replaced with that of an earlier seq, and nothing is deleted."""
+
+from events.base import GM_ONLY
+from events.commands import AnyCommand, CarryFaces, Redo, Undo
+from events.play import FacesCarried
+from events.refusal import Illegal, WrongMoment
+from events.table import Redone, Undone
+from projections.state import AnyCombat
+from projections.timeline import before_last_move, redoable, voided_by
+from rules.turn import Turn
+
+
+def goes_back_to(combat: AnyCombat, command: AnyCommand) -> int | None:
+    """The seq whose state `decide` must be handed as `past` for this command."""
+    if isinstance(command, Undo):
+        return _undo_target(combat, command)
+    return _undo_to_redo(combat, command) - 1 if isinstance(command, Redo) else None
+
+
+def _undo_target(combat: AnyCombat, command: Undo) -> int:
+    to = command.to or before_last_move(combat)
+    if to is None:
+        raise WrongMoment("nothing_to_undo", "Nothing has been played yet.")
+    if to >= combat.seq:
+        detail = f"The log ends at {combat.seq}, so there is nothing after {to} to undo."
+        raise Illegal("nothing_to_undo", detail, field="to")
+    nearest = to
+    while rewind := voided_by(combat.table, nearest):
+        nearest = rewind.to
+    if nearest != to:
+        detail = f"Seq {to} has been undone. The nearest that stands is {nearest}."
+        raise Illegal("not_a_live_command", detail, field="to")
+    return max(to, 2)  # there is no state before `opened`
+
+
+def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:
+    seqs = [rewind.seq for rewind in redoable(combat.table)]
+    if not seqs:
+        raise WrongMoment("nothing_to_redo", "There is no undo with nothing played after it.")
+    if command.undo is not None and command.undo not in seqs:
+        detail = f"Seq {command.undo} is not an undo that can be redone; {seqs[-1]} is."
+        raise WrongMoment("nothing_to_redo", detail, field="undo")
+    return command.undo or seqs[-1]
+
+
+def undo(turn: Turn, command: Undo) -> None:
+    past = _go_back(turn)
+    if past.seq != past.command_last:
+        ends = [seq for seq in (past.command_first - 1, past.command_last) if 0 < seq < turn.combat.seq - 1]
+        hint = f" The nearest end is {min(ends, key=lambda seq: abs(seq - past.seq))}." if ends else ""
+        raise Illegal("not_a_live_command", f"Seq {command.to} is inside a command.{hint}", field="to")
+    dice = "fresh" if past.seq < turn.combat.table.last_reveal else command.dice
+    turn.emit(Undone(to=past.seq, dice=dice, reason=command.reason, dispute=turn.stamp.dispute))
+
+
+def redo(turn: Turn, command: Redo) -> None:
+    turn.emit(Redone(undo=_go_back(turn).seq + 1))
+
+
+def _go_back(turn: Turn) -> AnyCombat:
+    assert turn.past is not None
+    turn.play = turn.combat.play = turn.past.play.copy()
+    return turn.past
+
+
+def carry_faces(turn: Turn, command: CarryFaces) -> None:
+    turn.emit(FacesCarried(rolls=command.rolls), GM_ONLY)  # some may be a hidden fighter's

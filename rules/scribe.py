@@ -1,0 +1,100 @@
+"""The pen that rules write with. Each event is applied as it is written, so the next rule sees its effect."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from msgspec import Struct, structs
+
+from events.base import (
+    EVERYONE,
+    Audience,
+    Event,
+    FighterEvent,
+    Secrecy,
+    combatant_audience,
+    side_audience,
+)
+from events.play import ConditionsChanged, HealthSet, Hurt, OneOffSet, Shown
+from events.values import Modifier
+from projections.evolve import evolve
+from projections.game import ONE_OFF
+from projections.state import Combat, F, O, Play
+
+E = TypeVar("E", bound=Event)
+
+
+class Stamp(Struct, frozen=True):
+    """Who gave a command, and when. `decide` reads no clock."""
+
+    actor: str
+    time: str
+    repeats: int | None = None
+    dispute: str | None = None
+
+
+class Scribe(Generic[F, O]):
+    def __init__(self, combat: Combat[F, O], stamp: Stamp) -> None:
+        self.combat = combat
+        self.play: Play[F, O] = combat.play
+        self.stamp = stamp
+        self.events: list[Event] = []
+        self.contest: str | None = None  # while set, what is written is said to follow from this contest
+
+    def emit(self, event: E, audience: Audience | None = None) -> E:
+        if audience is None:
+            audience = self._audience(event) if isinstance(event, FighterEvent) else EVERYONE
+        play = self.play
+        event = structs.replace(
+            event,
+            seq=self.combat.seq + 1,
+            time=self.stamp.time,
+            round=play.round if event.round < 0 else event.round,
+            phase=play.phase if event.phase < 0 else event.phase,
+            actor=self.stamp.actor,
+            audience=audience,
+            contest=self.contest,
+        )
+        evolve(self.combat, event)
+        self.events.append(event)
+        return event
+
+    def _audience(self, event: FighterEvent) -> Audience:
+        fighter = self.play.fighters[event.combatant]
+        return self.audience_of(fighter.id, fighter.side, Secrecy.OWN if fighter.hidden else event.secrecy)
+
+    def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
+        if secrecy is Secrecy.OWN:
+            return (combatant_audience(combatant),)
+        if secrecy is Secrecy.PUBLIC or self.play.options.sheets == "open":
+            return EVERYONE
+        return (combatant_audience(combatant), side_audience(side))
+
+    def show(self, fighter: F) -> None:
+        self.emit(Shown(combatant=fighter.id, name=fighter.name, side=fighter.side), EVERYONE)
+
+    def change_conditions(
+        self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
+    ) -> None:
+        """Writes nothing if nothing changes."""
+        gained = tuple(condition for condition in gain if condition not in fighter.conditions)
+        lost = tuple(condition for condition in lose if condition in fighter.conditions)
+        if gained or lost:
+            self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
+
+    def hurt(self, blow: Hurt) -> None:
+        """Everyone sees the blow, and his side what it leaves him with."""
+        victim = self.play.fighters[self.emit(blow).combatant]
+        self.set_health(victim, victim.wounds + blow.amount - blow.bruises, victim.bruises + blow.bruises)
+
+    def set_health(self, fighter: F, wounds: int, bruises: int) -> None:
+        hp = max(0, fighter.max_hp - wounds)
+        self.emit(
+            HealthSet(combatant=fighter.id, wounds=wounds, bruises=bruises, hp_before=fighter.hp, hp=hp)
+        )
+
+    def one_off(self, fighter: F) -> tuple[Modifier, ...]:
+        """Spend the game master's modifier, if he has one, on the check that is being made."""
+        if not (value := fighter.one_off):
+            return ()
+        self.emit(OneOffSet(combatant=fighter.id, value=0))
+        return (Modifier(ONE_OFF.id, value),)
