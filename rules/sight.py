@@ -1,0 +1,62 @@
+"""All that a bot is handed: what a player in its seat could see or ask."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from events.refusal import Refusal
+from events.values import Position
+from projections.state import F, O, Play
+from projections.views import Health, Legal
+from projections.visibility import health_of
+from rules.field import distance
+from rules.ruleset import Ruleset
+
+Maneuvers = tuple[Any, ...]
+
+
+class Glimpse(Struct, frozen=True, gc=False):
+    """A foe as the other side sees him. `metres` is None unless both are on the map."""
+
+    id: str
+    health: Health
+    conditions: tuple[str, ...]
+    position: Position | None
+    metres: float | None
+
+
+class Sight(Generic[F, O]):
+    """Far cheaper than a seat's whole view, which a simulation would build a million times."""
+
+    def __init__(self, game: Ruleset[F, O], play: Play[F, O], me: F) -> None:
+        self._game, self._play = game, play
+        self.me = me
+        self.options = play.options
+        self.step = play.step
+        self.foes = [
+            Glimpse(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
+            for foe in play.foes_of(me)
+        ]
+
+    def legal(self) -> Sequence[Legal]:
+        return self._game.legal(self._play, self.me)
+
+    def may_be_empty(self) -> bool:
+        return self._game.may_be_empty(self._play)
+
+    def accepts(self, maneuvers: Maneuvers) -> bool:
+        """A dry run, as any player may make."""
+        try:
+            self._game.check(self._play, self.me, maneuvers)
+        except Refusal:
+            return False
+        return True
+
+    def fallback(self) -> Maneuvers:
+        return self._game.fallback(self._play, self.me)
+
+
+# A policy answers with a declaration that would be accepted.
+Tactics = Callable[[Sight[Any, Any], Random], Maneuvers]
