@@ -1,0 +1,504 @@
+/**
+ * The Clashlog client, for browsers and Node 20+.
+ *
+ *     const combat = new Clashlog({ url, token }).combat();
+ *     combat.on("state", draw);
+ *     combat.follow();
+ *     await combat.declare(combat.state.prompts[0], [{ type: "attack", target: "bjorn" }]);
+ */
+
+/** @import * as T from "./types.js" */
+
+/** The service refused. `code` is stable; `message` is fit to show to a player. */
+export class ClashlogError extends Error {
+  name = "ClashlogError";
+
+  /**
+   * @param {number} status
+   * @param {{ code?: string, detail?: string, field?: string | null, rule?: string | null }} problem
+   */
+  constructor(status, problem) {
+    super(problem.detail ?? `The service answered with status ${status}.`);
+    this.status = status;
+    this.code = problem.code ?? "unexpected_answer";
+    this.field = problem.field ?? null;
+    this.rule = problem.rule ?? null;
+    /** The seconds that the service asked us to wait. */
+    this.retryAfter = 0;
+    /** Send this again with the same command, and it is carried out once at most. */
+    this.idempotencyKey = /** @type {string | null} */ (null);
+  }
+}
+
+/** 400, 413: the request cannot be read. */
+export class Malformed extends ClashlogError {
+  name = "Malformed";
+}
+
+/** 401: the token is wrong, or has been revoked. */
+export class Unauthorized extends ClashlogError {
+  name = "Unauthorized";
+}
+
+/** 403: this token may not do that. */
+export class Forbidden extends ClashlogError {
+  name = "Forbidden";
+}
+
+/** 404: there is no such thing, or this token may not know of it. */
+export class Missing extends ClashlogError {
+  name = "Missing";
+}
+
+/** 409: the prompt is stale, or the combat is not ready for this. */
+export class WrongMoment extends ClashlogError {
+  name = "WrongMoment";
+}
+
+/** 422: not allowed. `rule` names the rule, where one refused. */
+export class Illegal extends ClashlogError {
+  name = "Illegal";
+}
+
+/** No answer came (status 0), or the service is busy or away. A command may have been carried out. */
+export class Unavailable extends ClashlogError {
+  name = "Unavailable";
+}
+
+/** @type {Record<number, typeof ClashlogError>} */
+const ERRORS = {
+  400: Malformed,
+  401: Unauthorized,
+  403: Forbidden,
+  404: Missing,
+  409: WrongMoment,
+  413: Malformed,
+  422: Illegal,
+  429: Unavailable,
+  502: Unavailable,
+  503: Unavailable,
+  504: Unavailable,
+};
+
+/** A service, as the holder of one token reaches it. */
+export class Clashlog {
+  #token;
+  #retries;
+  #timeout;
+  #fetch;
+
+  /** @param {T.ClientOptions} options */
+  constructor({ url = globalThis.location?.origin, token, retries = 5, timeout = 30_000, fetch }) {
+    if (!url || !/^https?:\/\//i.test(url)) throw new TypeError("Clashlog needs a `url` that starts with http(s)://.");
+    if (!/^[!-~]+$/.test(token?.trim() ?? "")) throw new TypeError("Clashlog needs a `token` of plain ASCII.");
+    this.url = url.replace(/\/+$/, "");
+    this.#token = token.trim();
+    this.#retries = retries;
+    this.#timeout = timeout;
+    this.#fetch = fetch ?? globalThis.fetch.bind(globalThis);
+  }
+
+  /**
+   * Call any route. JSON comes back parsed, anything else as text. Each try of a command carries the
+   * same idempotency key, so trying again is safe.
+   *
+   * @param {T.Method} method
+   * @param {string} path such as `/v1/rulesets`
+   * @param {T.RequestOptions} [options]
+   * @returns {Promise<any>}
+   */
+  async request(method, path, { idempotencyKey, signal, ...options } = {}) {
+    const key = method === "GET" ? undefined : (idempotencyKey ?? randomKey());
+    for (let attempt = 0; ; attempt++) {
+      const watchdog = new Watchdog(this.#timeout, signal);
+      try {
+        const response = await this.send(method, path, { ...options, idempotencyKey: key, signal: watchdog.signal });
+        const text = await response.text().catch(noAnswer);
+        return text && /\bjson\s*(;|$)/.test(response.headers.get("Content-Type") ?? "") ? JSON.parse(text) : text;
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (error instanceof ClashlogError) error.idempotencyKey = key ?? null;
+        if (!(error instanceof Unavailable) || attempt >= this.#retries) throw error;
+        await backOff(attempt, error.retryAfter, signal);
+      } finally {
+        watchdog.stop();
+      }
+    }
+  }
+
+  /**
+   * One try, for a caller that wants the `Response`. A refusal is still thrown.
+   *
+   * @param {T.Method} method
+   * @param {string} path
+   * @param {T.RequestOptions} [options]
+   */
+  async send(method, path, { body, query = {}, idempotencyKey, signal } = {}) {
+    const url = new URL(this.url + path);
+    for (const [name, values] of Object.entries(query)) {
+      for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
+    }
+    const headers = new Headers({ Authorization: `Bearer ${this.#token}` });
+    if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
+    const verbatim = body === undefined || body instanceof Blob;
+    if (!verbatim) headers.set("Content-Type", "application/json");
+    const request = { method, headers, signal, body: verbatim ? body : JSON.stringify(body) };
+    const response = await this.#fetch(url, request).catch(noAnswer);
+    if (response.ok) return response;
+    const problem = await response.json().catch(() => null);
+    const error = new (ERRORS[response.status] ?? ClashlogError)(response.status, problem ?? {});
+    error.retryAfter = Number(response.headers.get("Retry-After")) || 0;
+    throw error;
+  }
+
+  /**
+   * @param {T.Encounter} encounter
+   * @returns {Promise<T.Opening>}
+   */
+  open(encounter) {
+    return this.request("POST", "/v1/combats", { body: encounter });
+  }
+
+  /**
+   * @param {T.Query} [query]
+   * @returns {Promise<T.CombatList>}
+   */
+  combats(query) {
+    return this.request("GET", "/v1/combats", { query });
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Promise<T.Ruleset>}
+   */
+  ruleset(name) {
+    return this.request("GET", `/v1/rulesets/${encodeURIComponent(name)}`);
+  }
+
+  /** @param {string} [id] A game master's or a seat's token names its own combat. */
+  combat(id = /^(.+)\.[^.]+$/.exec(this.#token)?.[1]) {
+    if (!id) throw new TypeError("This token is not of one combat: pass the combat's id.");
+    return new Combat(this, id);
+  }
+}
+
+/** One combat. `state` is the newest that any answer or the feed has brought. */
+export class Combat {
+  /** @type {T.State | null} */
+  state = null;
+  /** @type {T.Connection} */
+  connection = "stopped";
+  #client;
+  #path;
+  #listeners = new EventTarget();
+
+  /**
+   * @param {Clashlog} client
+   * @param {string} id
+   */
+  constructor(client, id) {
+    this.id = id;
+    this.#client = client;
+    this.#path = `/v1/combats/${encodeURIComponent(id)}`;
+  }
+
+  /**
+   * Listen for `state`, `events`, `connection`, `reset` or `error`.
+   *
+   * @template {keyof T.News} K
+   * @param {K} kind
+   * @param {(news: T.News[K]) => void} listener
+   * @returns {() => void} stops listening
+   */
+  on(kind, listener) {
+    const hear = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+    this.#listeners.addEventListener(kind, hear);
+    return () => this.#listeners.removeEventListener(kind, hear);
+  }
+
+  /**
+   * Call any route of this combat, such as `contests` or `rounds/2`. It leaves `state` alone.
+   *
+   * @param {T.Method} method
+   * @param {string} route
+   * @param {T.RequestOptions} [options]
+   */
+  request(method, route, options) {
+    return this.#client.request(method, route ? `${this.#path}/${route}` : this.#path, options);
+  }
+
+  /**
+   * Send any command of this combat, and take in the state that it answers with.
+   *
+   * @param {string} route
+   * @param {unknown} [body]
+   * @param {T.RequestOptions & { method?: T.Method }} [options]
+   */
+  async command(route, body, { method = "POST", ...options } = {}) {
+    const answer = await this.request(method, route, { ...options, body });
+    // A fork answers with another combat's state, and a dry run with one that never was.
+    if (answer.state?.id === this.id && !options.query?.dry_run) this.#take(answer.state);
+    return answer;
+  }
+
+  /** @returns {Promise<T.State>} */
+  async refresh() {
+    return this.#take(await this.request("GET", ""));
+  }
+
+  /**
+   * The state as it was, or as a seat saw it.
+   *
+   * @param {{ at?: number, round?: number, phase?: number, as?: string }} query
+   * @returns {Promise<T.State>}
+   */
+  stateAt(query) {
+    return this.request("GET", "", { query });
+  }
+
+  /**
+   * Every item of a paged route, such as `events` or `contests`.
+   *
+   * @param {string} route
+   * @param {T.Query} [query]
+   * @returns {AsyncGenerator<any>}
+   */
+  async *items(route, query = {}) {
+    let { after } = query;
+    do {
+      const page = await this.request("GET", route, { query: { ...query, after } });
+      yield* page.items;
+      after = page.next;
+    } while (after != null);
+  }
+
+  /** @returns {Promise<T.Answer>} */
+  start() {
+    return this.command("start");
+  }
+
+  /** @type {(body?: T.Body<"close">) => Promise<T.Answer>} */
+  close(body = {}) {
+    return this.command("close", body);
+  }
+
+  /** @type {(combatant: T.Body<"combatants">) => Promise<T.Answer>} */
+  join(combatant) {
+    return this.command("combatants", combatant);
+  }
+
+  /** @type {(name: string, combatants?: string[]) => Promise<T.Seating>} */
+  addSeat(name, combatants = []) {
+    return this.command("seats", { name, combatants });
+  }
+
+  /** @type {(seat: string) => Promise<T.Answer>} */
+  revokeSeat(seat) {
+    return this.command(`seats/${encodeURIComponent(seat)}`, undefined, { method: "DELETE" });
+  }
+
+  /** @type {(prompt: T.Asked, maneuvers: T.Maneuver[], more?: T.DeclareOptions) => Promise<T.Answer>} */
+  declare({ id, combatant }, maneuvers, more) {
+    return this.command("declarations", { combatant, prompt: id, maneuvers, ...more });
+  }
+
+  /** @type {(combatant: string) => Promise<T.Answer>} */
+  withdraw(combatant) {
+    return this.command(`declarations/${encodeURIComponent(combatant)}`, undefined, { method: "DELETE" });
+  }
+
+  /** @type {(prompt: T.Asked, faces: number[]) => Promise<T.Answer>} */
+  roll({ id }, faces) {
+    return this.command("rolls", { prompt: id, faces });
+  }
+
+  /** @type {(prompts: T.Asked[]) => Promise<T.Answer>} */
+  advance(prompts) {
+    return this.command("advance", { prompts: prompts.map(({ id }) => id) });
+  }
+
+  /** @type {(correction: T.Body<"corrections">) => Promise<T.Answer>} */
+  correct(correction) {
+    return this.command("corrections", correction);
+  }
+
+  /** @type {(body?: T.Body<"undo">) => Promise<T.Answer>} */
+  undo(body = {}) {
+    return this.command("undo", body);
+  }
+
+  /** @type {(body?: T.Body<"redo">) => Promise<T.Answer>} */
+  redo(body = {}) {
+    return this.command("redo", body);
+  }
+
+  /** A read-only address of the feed, for a native `EventSource`. */
+  async streamUrl() {
+    const { ticket } = await this.request("POST", "tickets");
+    return `${this.#client.url}${this.#path}/stream?${new URLSearchParams({ ticket })}`;
+  }
+
+  /**
+   * Follow the live feed, reconnecting for as long as it takes. Each event after `after` reaches the
+   * `events` listeners once, in order. Only a refusal, such as a revoked seat's, ends it: see `error`.
+   *
+   * @param {T.FollowOptions} [options]
+   * @returns {() => void} stops following
+   */
+  follow({ after = 0, silence = 45_000 } = {}) {
+    const following = new AbortController();
+    this.#follow({ after }, silence, following.signal).catch((error) => {
+      if (following.signal.aborted) return;
+      this.#setConnection("stopped");
+      this.#tell("error", error);
+    });
+    return () => {
+      following.abort();
+      this.#setConnection("stopped");
+    };
+  }
+
+  /**
+   * @param {{ after: number, receipt?: string }} cursor
+   * @param {number} silence
+   * @param {AbortSignal} signal
+   */
+  async #follow(cursor, silence, signal) {
+    this.#setConnection("connecting");
+    for (let attempt = 0; ; attempt++) {
+      const watchdog = new Watchdog(silence, signal);
+      let retryAfter = 0;
+      try {
+        const options = { query: cursor, signal: watchdog.signal };
+        const response = await this.#client.send("GET", `${this.#path}/stream`, options);
+        // Events wait for their state, so that a broken connection never shows half a command.
+        let events = [];
+        for await (const { kind, data } of messages(response, watchdog)) {
+          signal.throwIfAborted();
+          if (kind === "message") events.push(data);
+          if (kind === "reset") {
+            [cursor, events, this.state] = [{ after: 0 }, [], null];
+            this.#tell("reset", data);
+          }
+          if (kind === "state") {
+            [cursor, attempt] = [{ after: data.seq, receipt: data.receipt }, 0];
+            this.#setConnection("live");
+            this.#take(data.state, events);
+            events = [];
+          }
+        }
+      } catch (error) {
+        if (!(error instanceof Unavailable)) throw error;
+        retryAfter = error.retryAfter;
+      } finally {
+        watchdog.stop();
+      }
+      signal.throwIfAborted();
+      this.#setConnection("reconnecting");
+      await backOff(attempt, retryAfter, signal);
+    }
+  }
+
+  /**
+   * Answers and the feed race each other, so a state counts only if it is newer.
+   *
+   * @param {T.State} state
+   * @param {T.CombatEvent[]} [events]
+   */
+  #take(state, events = []) {
+    const newest = this.state && this.state.seq >= state.seq ? this.state : state;
+    this.state = newest;
+    if (events.length) this.#tell("events", events);
+    if (newest === state) this.#tell("state", state);
+    return newest;
+  }
+
+  /** @param {T.Connection} connection */
+  #setConnection(connection) {
+    if (connection !== this.connection) this.#tell("connection", (this.connection = connection));
+  }
+
+  /** @type {<K extends keyof T.News>(kind: K, detail: T.News[K]) => void} */
+  #tell(kind, detail) {
+    this.#listeners.dispatchEvent(new CustomEvent(kind, { detail }));
+  }
+}
+
+/** A signal that aborts with its parent, or when it has not been fed for `patience` milliseconds. */
+class Watchdog {
+  #controller = new AbortController();
+  #abort = () => this.#controller.abort();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  signal = this.#controller.signal;
+
+  /**
+   * @param {number} patience
+   * @param {AbortSignal} [parent]
+   */
+  constructor(patience, parent) {
+    parent?.throwIfAborted();
+    parent?.addEventListener("abort", this.#abort, { signal: this.signal });
+    this.patience = patience;
+    this.feed();
+  }
+
+  feed() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(this.#abort, this.patience);
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+    this.#abort();
+  }
+}
+
+/**
+ * The service's server-sent events, each of which has one line of JSON.
+ *
+ * @param {Response} response
+ * @param {Watchdog} watchdog
+ */
+async function* messages(response, watchdog) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let [unfinished, kind] = ["", "message"];
+  while (reader) {
+    const { done, value } = await reader.read().catch(noAnswer);
+    if (done) return;
+    watchdog.feed();
+    const lines = (unfinished + value).split("\n");
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line.startsWith("event: ")) kind = line.slice(7);
+      else if (line.startsWith("data: ")) yield { kind, data: JSON.parse(line.slice(6)) };
+      else if (line === "") kind = "message";
+    }
+  }
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function noAnswer(cause) {
+  const detail = "The service did not answer. It may be down, or may not allow this page's origin.";
+  throw Object.assign(new Unavailable(0, { code: "no_answer", detail }), { cause });
+}
+
+/**
+ * Wait longer after each failure, and not in step with other clients.
+ *
+ * @param {number} attempt
+ * @param {number} retryAfter seconds
+ * @param {AbortSignal} [signal]
+ */
+function backOff(attempt, retryAfter, signal) {
+  const delay = retryAfter * 1000 + Math.min(5000, 250 * 2 ** attempt) * (0.5 + Math.random() / 2);
+  return new Promise((resolve) => new Watchdog(delay, signal).signal.addEventListener("abort", resolve));
+}
+
+/** `crypto.randomUUID` is missing from a page on plain HTTP, such as a phone's on the table's network. */
+function randomKey() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("-");
+}
