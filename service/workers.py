@@ -1,0 +1,90 @@
+"""Running the application under uvicorn, in this process or in several that end with it."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from contextlib import suppress
+from functools import partial
+
+import uvicorn
+from litestar.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.supervisors import Multiprocess
+
+from service import logs
+from service.local import Unready
+from service.settings import Settings
+
+BACKLOG = 2048
+# How long a request that is under way at shutdown may take to finish.
+GRACE_SECONDS = 10
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM, flags=socket.AI_PASSIVE)[0][4]
+        return socket.create_server(address, family=family, backlog=BACKLOG)
+    except (socket.gaierror, UnicodeError):
+        raise Unready("bad_host", f"--host {host} is not an address of this machine.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Unready(
+                "port_busy", f"Port {port} on {host} is in use. Choose another with --port."
+            ) from None
+        raise Unready("cannot_listen", f"Cannot listen on {host} port {port}: {error.strerror}") from None
+
+
+def run(settings: Settings, listener: socket.socket, *, workers: int, log_level: str) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    config = uvicorn.Config(
+        partial(_application, settings, log_level),
+        factory=True,
+        workers=workers,
+        loop="uvloop",
+        http=_Connection,
+        ws="none",
+        lifespan="on",
+        backlog=BACKLOG,
+        log_config=None,
+        access_log=False,  # It would hold query strings, and so tickets.
+        proxy_headers=False,
+        server_header=False,
+        timeout_keep_alive=75,  # Longer than a proxy's, so that the proxy is the one to hang up.
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_worker_healthcheck=60,
+    )
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+        return
+    # Having shut down, uvicorn raises the signal again. As an exception it lets the caller tidy up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    server = uvicorn.Server(config)
+    with suppress(KeyboardInterrupt):
+        server.run(sockets=[listener])
+
+
+def _application(settings: Settings, log_level: str) -> ASGIApp:
+    from service.http.app import create_app  # A supervising process has no use for it.
+
+    logs.configure(log_level)
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    return create_app(settings)
+
+
+def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
+    parent.join()
+    os._exit(1)  # At once: the parent was killed, and its successor needs the port.
+
+
+class _Connection(HttpToolsProtocol):
+    def shutdown(self) -> None:
+        """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""
+        if self.cycle and not self.cycle.response_complete and self.cycle.scope["path"].endswith("/stream"):
+            self.transport.abort()
+        else:
+            super().shutdown()
