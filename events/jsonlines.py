@@ -14,7 +14,7 @@ from events.refusal import Malformed
 
 MOST_BYTES = 512 * 2**20
 
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _VALUE = re.compile(r"\S")
 
 
@@ -41,7 +41,7 @@ def values_in(data: bytes, most_bytes: int = MOST_BYTES) -> Iterator[tuple[int, 
 
 
 def _unzipped(data: bytes, most_bytes: int) -> bytes:
-    if data.startswith(_GZIP):
+    if data.startswith(GZIP):
         try:
             data = gzip.GzipFile(fileobj=BytesIO(data)).read(most_bytes + 1)
         except (OSError, EOFError, zlib.error) as error:

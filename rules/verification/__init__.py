@@ -1,0 +1,38 @@
+"""Checks an exported log without trusting whoever wrote it. docs/proof.md says what each check proves."""
+
+from collections.abc import Sequence
+
+from events.export import Entry, Header, examine
+from rules.verification.dice import check_dice
+from rules.verification.hashes import check_chain, check_receipts
+from rules.verification.interventions import corrections_in, table_dice_in, undos_in
+from rules.verification.report import Check, Checks, Report
+from rules.verification.rerun import check_rules
+
+
+def verify(header: Header, entries: list[Entry], receipts: Sequence[str] = ()) -> Report:
+    """Takes what `export.scan` read. Whatever that holds, the answer is a report."""
+    log, broken = examine(header, entries)
+    chain = check_chain(log, broken)
+    not_reached = Check("skipped", "Not checked, as the chain is broken.")
+    checks = Checks(
+        chain=chain,
+        dice=not_reached if chain.fault else check_dice(log),
+        rules=not_reached if chain.fault else check_rules(log),
+        receipt=check_receipts(log, receipts),
+    )
+    faults = [check.fault for check in checks.by_name().values() if check.fault]
+    return Report(
+        combat=header.combat,
+        ruleset=header.ruleset,
+        view=header.view,
+        events=len(entries),
+        withheld=sum(entry.data is None for entry in entries),
+        head=header.head,
+        sound=all(check.status != "failed" for check in checks.by_name().values()),
+        first_fault=min(faults, key=lambda fault: fault.seq, default=None),
+        checks=checks,
+        undos=undos_in(log.events),
+        corrections=corrections_in(log.events),
+        table_dice=table_dice_in(log.events),
+    )

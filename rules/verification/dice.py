@@ -1,0 +1,189 @@
+"""Whether each roll is the one that the seed gave. It needs only public events, so any seat can check it.
+
+Right faces are not enough: a server free to choose a roll's key or epoch could try one after another
+until it liked the result. So both are worked out here from the log, and the roll must have used them.
+"""
+
+import re
+from collections import Counter
+
+from events import play as p
+from events import table as t
+from events.base import Event
+from events.chain import commitment_to
+from events.export import Log
+from events.notation import MOST_SIDES
+from projections.epochs import epoch_for
+from projections.evolve import begin, evolve
+from projections.fold import returns_to, revisited
+from projections.prompts import roll_key
+from projections.state import AnyPlay
+from projections.timeline import voided_by
+from rules.dice import derive
+from rules.verification.report import Check, Status, Unsound, counted
+
+# Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
+_BEARING_ON_DICE = (
+    *(t.SeedCommitted, t.EntropyAdded, t.Undone, t.Redone, t.Forked),
+    *(p.RoundBegan, p.PhaseBegan, p.Locked, p.Decided, p.RollAsked, p.Rolled),
+)
+_SEED = re.compile(r"(?:[0-9a-f]{2})+")
+_COUNT = re.compile(r"[1-9][0-9]{0,8}")
+
+
+def check_dice(log: Log) -> Check:
+    witness = _Witness(log)
+    try:
+        witness.watch()
+    except Unsound as unsound:
+        return unsound.as_check(log)
+    return witness.testimony()
+
+
+class _Witness:
+    """Follows a fight as a spectator would, with the seeds that came out later in hand."""
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        self.events = {event.seq: event for event in log.events}
+        opened = self.events[2]
+        assert isinstance(opened, t.Opened)
+        self.combat = begin(opened, 0)
+        self.past: dict[int, AnyPlay] = {}
+        seeds = [e.seed for e in log.events if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
+        self.seeds = {commitment_to(seed): seed for seed in seeds}
+        self.revealed: set[str] = set()
+        self.left_behind: dict[str, t.Forked] = {}  # by commitment: seeds that stayed with a fork's origin
+        self.derived = self.carried = self.carried_unseen = 0
+        self.unchecked: Counter[str] = Counter()  # server rolls, by the commitment that was never opened
+
+    def watch(self) -> None:
+        wanted = revisited(self.log.events)
+        for seq in range(2, len(self.log.entries) + 1):
+            if event := self.events.get(seq):
+                self._judge(event)
+                self._follow(event)
+            if seq in wanted:
+                self.past[seq] = self.combat.play.copy()
+
+    def _follow(self, event: Event) -> None:
+        combat = self.combat
+        if (back := returns_to(event)) is not None:
+            combat.play = self.past[back].copy()
+        if isinstance(event, _BEARING_ON_DICE):
+            evolve(combat, event)
+        elif isinstance(event, p.Hid):
+            combat.play.declarers = tuple(id for id in combat.play.declarers if id != event.combatant)
+
+    def _judge(self, event: Event) -> None:
+        table = self.combat.table
+        commitment = table.epoch.commitment
+        match event:
+            case t.SeedCommitted():
+                if commitment and commitment not in self.revealed and not self._follows_fork(event):
+                    raise Unsound(event.seq, "commits to a new seed without revealing the one before.")
+            case t.SeedRevealed():
+                if self.seeds.get(commitment) != event.seed:
+                    raise Unsound(event.seq, "reveals another seed than the one that was committed to.")
+                self.revealed.add(commitment)
+            case t.Forked():
+                self.left_behind[commitment] = event
+            case t.Closed():
+                if not isinstance(self.events.get(event.seq + 1), t.SeedRevealed):
+                    raise Unsound(event.seq, "closes the combat without revealing its seed.")
+            case t.Undone() if event.to not in self.past:
+                raise Unsound(event.seq, f"goes back to {event.to}, which is not an earlier state.")
+            case t.Redone():
+                if event.undo - 1 not in self.past or all(it.seq != event.undo for it in table.rewinds):
+                    raise Unsound(event.seq, f"takes back {event.undo}, which is not an undo that stands.")
+            case p.Rolled():
+                self._judge_roll(event)
+
+    def _follows_fork(self, event: Event) -> bool:
+        return isinstance(self.events.get(event.seq - 1), t.Forked)
+
+    def _judge_roll(self, roll: p.Rolled) -> None:
+        if len(roll.faces) != len(roll.dice) or not all(
+            1 <= face <= sides <= MOST_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
+        ):
+            raise Unsound(
+                roll.seq, f"shows {list(roll.faces)}, which dice of {list(roll.dice)} sides cannot."
+            )
+        self._judge_key(roll)
+        if roll.source == "server":
+            self._judge_server_roll(roll)
+        elif roll.source == "carried" or roll.origin is not None:
+            self._judge_origin(roll)
+        elif roll.key not in self.combat.play.wanted and self._sees_all_of(roll.combatant):
+            raise Unsound(roll.seq, "is said to be rolled at the table, but the table was not asked for it.")
+
+    def _sees_all_of(self, combatant: str) -> bool:
+        """Someone who comes out of hiding may have rolled, or been asked to, in events that are withheld."""
+        return self.log.full or combatant in self.combat.play.declarers
+
+    def _judge_key(self, roll: p.Rolled) -> None:
+        play = self.combat.play
+        if not play.locked:
+            raise Unsound(roll.seq, "is rolled before the phase is locked.")
+        name, count = (roll.combatant, roll.purpose, roll.against), roll.key.rpartition("/")[2]
+        if not _COUNT.fullmatch(count) or roll.key != roll_key(play, *name, int(count)):
+            raise Unsound(roll.seq, f"has the key {roll.key!r}, which is not that of this roll.")
+        if roll.key in play.rolls:
+            raise Unsound(roll.seq, f"repeats the roll of event {play.rolls[roll.key].seq}.")
+        before = roll_key(play, *name, int(count) - 1)
+        skips = count != "1" and before not in play.rolls and before not in play.wanted
+        if skips and roll.source == "server" and self._sees_all_of(roll.combatant):
+            raise Unsound(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
+
+    def _judge_server_roll(self, roll: p.Rolled) -> None:
+        play = self.combat.play
+        epoch = epoch_for(self.combat.table, play.round, play.phase)
+        if not epoch.commitment:
+            raise Unsound(roll.seq, "is rolled before any seed was committed to.")
+        if roll.epoch != epoch.seq:
+            raise Unsound(roll.seq, f"is rolled in epoch {roll.epoch}; its phase is bound to {epoch.seq}.")
+        if epoch.commitment in self.revealed:
+            raise Unsound(roll.seq, "is rolled with a seed that had been revealed already.")
+        if epoch.commitment not in self.seeds:
+            self.unchecked[epoch.commitment] += 1
+            return
+        faces = derive(self.seeds[epoch.commitment], epoch.mix, roll.key, roll.dice)
+        if faces != roll.faces:
+            raise Unsound(roll.seq, f"shows {list(roll.faces)}, but the seed gives {list(faces)}.")
+        self.derived += 1
+
+    def _judge_origin(self, roll: p.Rolled) -> None:
+        if roll.origin is None or roll.origin < 1 or not voided_by(self.combat.table, roll.origin):
+            raise Unsound(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
+        origin = self.events.get(roll.origin)
+        if origin is None:
+            self.carried_unseen += 1
+        elif not isinstance(origin, p.Rolled) or (origin.key, origin.dice) != (roll.key, roll.dice):
+            raise Unsound(roll.seq, f"takes the place of event {roll.origin}, which is not the same roll.")
+        elif roll.source == "carried":
+            if origin.faces != roll.faces:
+                was = f"event {origin.seq}, from which it is carried, shows {list(origin.faces)}"
+                raise Unsound(roll.seq, f"shows {list(roll.faces)}, but {was}.")
+            self.carried += 1
+
+    def testimony(self) -> Check:
+        limits = [self._why_unchecked(commitment, rolls) for commitment, rolls in self.unchecked.items()]
+        if self.carried_unseen:
+            limits.append(f"Taken over from withheld events: {counted(self.carried_unseen, 'roll')}.")
+        total = self.derived + self.unchecked.total()
+        summary = f"Server rolls that follow from a committed seed: {self.derived:,} of {total:,}."
+        if self.carried:
+            summary += f" Carried over an undo unchanged: {self.carried:,}."
+        status: Status = "partial" if limits else "passed"
+        if not self.log.full:
+            limits.append("A hidden combatant's rolls, if there are any, are among the withheld events.")
+        return Check(status, summary, tuple(limits))
+
+    def _why_unchecked(self, commitment: str, rolls: int) -> str:
+        if forked := self.left_behind.get(commitment):
+            origin = forked.origin
+            return (
+                f"Not checkable here: {counted(rolls, 'roll')} from before the fork. Verify the export of "
+                f"{origin.combat} with the receipt {origin.receipt}."
+            )
+        return f"Not checkable yet: {counted(rolls, 'roll')} under a seed that has not been revealed."

@@ -1,0 +1,47 @@
+"""Where a person's word, not the dice or the rules, shaped the fight. All of it is allowed, and listed."""
+
+from collections.abc import Sequence
+
+from events.base import Event
+from events.play import Corrected, Rolled
+from events.table import Redone, Undone
+from rules.verification.report import Correction, TableDice, Undoing
+
+
+def undos_in(events: Sequence[Event]) -> list[Undoing]:
+    standing: list[int] = []
+    for event in events:
+        if isinstance(event, Undone):
+            standing.append(event.seq)
+        while isinstance(event, Redone) and standing and standing[-1] >= event.undo:
+            standing.pop()
+    stand = set(standing)
+    return [
+        Undoing(seq=e.seq, round=e.round, to=e.to, dice=e.dice, reason=e.reason, redone=e.seq not in stand)
+        for e in events
+        if isinstance(e, Undone)
+    ]
+
+
+def corrections_in(events: Sequence[Event]) -> list[Correction]:
+    return [
+        Correction(seq=e.seq, round=e.round, combatant=e.combatant, changed=e.changed, reason=e.reason)
+        for e in events
+        if isinstance(e, Corrected)
+    ]
+
+
+def table_dice_in(events: Sequence[Event]) -> list[TableDice]:
+    return [
+        TableDice(
+            seq=e.seq,
+            round=e.round,
+            combatant=e.combatant,
+            purpose=e.purpose,
+            faces=e.faces,
+            by=e.actor,
+            amends=e.origin,
+        )
+        for e in events
+        if isinstance(e, Rolled) and e.source == "table"
+    ]

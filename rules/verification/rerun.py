@@ -1,0 +1,155 @@
+"""Whether the rules, given each recorded command and its faces, decide the recorded events.
+
+Each command starts from the state that the log itself gives. So where a change to the rules makes one
+come out otherwise, the rest can still be checked.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from events.base import Event
+from events.export import Log
+from events.play import Rolled
+from events.refusal import Refusal
+from events.table import Commanded
+from events.values import tag_of
+from projections.fold import Folding, revisited
+from projections.state import AnyCombat, Epoch
+from rules.authority import authorise
+from rules.decide import decide
+from rules.rewinding import goes_back_to
+from rules.ruleset import ruleset_of
+from rules.scribe import Stamp
+from rules.sheets import as_json
+from rules.verification.report import Check, Unsound, counted
+
+
+def check_rules(log: Log) -> Check:
+    if not log.full:
+        withheld = counted(len(log.entries) - len(log.events), "withheld event")
+        return Check("skipped", f"Running the rules again needs the {withheld}: ask for the full export.")
+    version = ruleset_of(log.header.ruleset).version
+    agreed = 0
+    excused: list[tuple[int, Unsound]] = []
+    try:
+        for commanded, difference in _rerun(log.events):
+            if difference is None:
+                agreed += 1
+            elif commanded.rules == version or commanded.rules < 1:
+                raise difference
+            else:
+                excused.append((commanded.rules, difference))
+    except Unsound as unsound:
+        return unsound.as_check(log)
+    summary = (
+        f"Commands that give the recorded events when run again: {agreed:,} of {agreed + len(excused):,}."
+    )
+    if not excused:
+        return Check("passed", summary)
+    played_under, first = excused[0]
+    limit = (
+        f"The rest were played under {'older' if played_under < version else 'newer'} rules (version "
+        f"{played_under}; these are version {version}), so a difference is no sign of tampering. "
+        f"The first: event {first.seq} {first.why}"
+    )
+    return Check("partial", summary, (limit,))
+
+
+def _rerun(events: Sequence[Event]) -> Iterator[tuple[Commanded, Unsound | None]]:
+    wanted = revisited(events)
+    past: dict[int, AnyCombat] = {}
+    folding: Folding | None = None
+    for commanded, recorded in _commands_in(events):
+        yield commanded, _difference(folding.combat if folding else None, commanded, recorded, past)
+        folding = folding or Folding(events)
+        for event in (commanded, *recorded):
+            try:
+                folding.apply(event)
+            except Exception as error:  # `evolve` trusts its events, and these may be anything
+                raise Unsound(event.seq, f"does not fit the state before it ({error!r:.80}).") from None
+            if event.seq in wanted:
+                past[event.seq] = folding.combat.copy()
+
+
+def _commands_in(events: Sequence[Event]) -> Iterator[tuple[Commanded, Sequence[Event]]]:
+    if not isinstance(events[0], Commanded):
+        raise Unsound(1, "is not the record of a command.")
+    starts = [event for event in events if isinstance(event, Commanded)]
+    ends = [*(commanded.seq - 1 for commanded in starts[1:]), len(events)]
+    for commanded, end in zip(starts, ends, strict=True):
+        recorded = events[commanded.seq : end]
+        if commanded.size != len(recorded) + 1:
+            announced = f"announces {counted(commanded.size - 1, 'event')} for its command"
+            raise Unsound(commanded.seq, f"{announced}, but the log has {len(recorded)}.")
+        yield commanded, recorded
+
+
+class _RecordedDice:
+    """The server's faces as the log has them. Whether it came by them honestly is the dice check's matter."""
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        self._faces = {(e.key, e.dice): e.faces for e in events if isinstance(e, Rolled)}
+
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+        # Any faces will do for a roll that the log lacks: the roll itself is then the first difference.
+        return self._faces.get((key, dice)) or tuple((sides + 1) // 2 for sides in dice)
+
+
+def _difference(
+    combat: AnyCombat | None, commanded: Commanded, recorded: Sequence[Event], past: dict[int, AnyCombat]
+) -> Unsound | None:
+    command, seq = commanded.input, commanded.seq
+    stamp = Stamp(commanded.actor, commanded.time, commanded.repeats, commanded.dispute)
+    try:
+        back = None
+        if combat is not None:
+            authorise(combat.table.seats.get(stamp.actor), command)
+            back = goes_back_to(combat, command)
+        if back is not None and back not in past:
+            return Unsound(seq, f"is a command to go back to {back}, but its events do not.")
+        decision = decide(combat, command, _RecordedDice(recorded), stamp, past[back] if back else None)
+    except Refusal as refusal:
+        return Unsound(seq, f"is a command that the rules refuse: {refusal.detail}")
+    except Exception as error:  # a forged log can reach states that no rule expects
+        return Unsound(seq, f"is a command that the rules cannot run ({error!r:.80}).")
+    own_record, *decided = decision.events
+    for found, due in zip_longest(recorded, decided):
+        if due is None:
+            return Unsound(found.seq, f"is `{tag_of(found)}`, but the rules have ended the command by then.")
+        if found is None:
+            return Unsound(seq + len(recorded), f"ends its command, but the rules go on to `{tag_of(due)}`.")
+        if unlike := _unlike(found, due):
+            return unlike
+    return _unlike(commanded, structs.replace(own_record, rules=commanded.rules))
+
+
+def _unlike(found: Event, due: Event) -> Unsound | None:
+    if found.salt:
+        due = structs.replace(due, salt=found.salt)
+    if found == due:
+        return None
+    if type(found) is not type(due):
+        return Unsound(found.seq, f"is `{tag_of(found)}`, but the rules give `{tag_of(due)}`.")
+    for path, ours, theirs in _differences(as_json(found), as_json(due), ""):
+        has = f"`{tag_of(found)}` with {path.lstrip('.')} {_shown(ours)}"
+        return Unsound(found.seq, f"is {has}, but the rules give {_shown(theirs)}.")
+    return None  # they differ in Python only, as a list does from a tuple
+
+
+def _differences(found: Any, due: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(found, dict) and isinstance(due, dict):
+        for key in found | due:
+            yield from _differences(found.get(key), due.get(key), f"{path}.{key}")
+    elif isinstance(found, list) and isinstance(due, list) and len(found) == len(due):
+        for index, (one, other) in enumerate(zip(found, due, strict=True)):
+            yield from _differences(one, other, f"{path}[{index}]")
+    elif found != due:
+        yield path, found, due
+
+
+def _shown(value: Any) -> str:
+    return "nothing" if value is None else f"{msgspec.json.encode(value).decode():.200}"

@@ -1,0 +1,74 @@
+"""`clashlog import`: send exported logs to a running service."""
+
+import gzip
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import httpx
+
+from events import export
+from events.jsonlines import GZIP
+from events.refusal import Refusal
+from service.terminal import printable
+
+_LOG_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+_OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "already there"}
+# The service verifies a whole log before it answers.
+_TIMEOUT = httpx.Timeout(600, connect=10)
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--url", envvar="CLASHLOG_URL", show_envvar=True, default="http://127.0.0.1:8000", show_default=True
+)
+@click.option("--key", envvar="CLASHLOG_API_KEY", show_envvar=True, required=True, help="The operator key.")
+def command(paths: tuple[Path, ...], url: str, key: str) -> None:
+    """Import full exports into the service at URL. A folder stands for the .jsonl files in it.
+
+    Each file goes in whole or not at all, and one that is refused does not stop the others.
+    """
+    files = list(_files_in(paths))
+    if not (key.isascii() and key.isprintable() and key.strip()):
+        raise click.BadParameter("A key is made of visible ASCII characters.", param_hint="--key")
+    refused = 0
+    try:
+        headers = {"Authorization": f"Bearer {key.strip()}", "Content-Type": "application/octet-stream"}
+        with httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT) as service:
+            for file in files:
+                try:
+                    click.echo(printable(f"{file}: {_send(service, file)}"))
+                except Refusal as refusal:
+                    click.echo(printable(f"{file}: refused. {refusal.detail}"), err=True)
+                    refused += 1
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise click.ClickException(printable(f"The service at --url does not answer: {error}")) from None
+    if refused:
+        raise click.ClickException(f"{refused} of {len(files)} refused.")
+
+
+def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif logs := sorted(file for file in path.rglob("*") if file.name.lower().endswith(_LOG_SUFFIXES)):
+            yield from logs
+        else:
+            raise click.BadParameter(printable(f"There is no .jsonl file in {path}."), param_hint="PATHS")
+
+
+def _send(service: httpx.Client, file: Path) -> str:
+    data = export.contents_of(file)
+    answer = service.post("/v1/imports", content=data if data.startswith(GZIP) else gzip.compress(data, 1))
+    try:
+        body = answer.json()
+        if answer.is_success:
+            return f"{_OUTCOMES[body['outcome']]}: combat {body['id']}, {body['seq']} events"
+        refusal = Refusal(body["code"], body["detail"])
+    except (ValueError, KeyError, TypeError):
+        detail = f"What answers at --url ({answer.status_code}) does not look like a Clashlog service."
+        raise click.ClickException(detail) from None
+    if answer.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+        raise click.ClickException(printable(f"The service refuses the key: {refusal.detail}"))
+    raise refusal
