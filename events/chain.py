@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
@@ -25,7 +26,7 @@ class Record(Struct, frozen=True, gc=False):
 
 
 def canonical(value: Any) -> bytes:
-    """The RFC 8785 form of parsed JSON whose fractions, like the log's, need no exponent."""
+    """The RFC 8785 form of parsed JSON whose numbers, like the log's, are within ±2**53."""
     return msgspec.json.encode(_in_canonical_order(value))
 
 
@@ -35,13 +36,15 @@ def _in_canonical_order(value: Any) -> Any:
         return {key: _in_canonical_order(value[key]) for key in keys}
     if isinstance(value, list):
         return [_in_canonical_order(item) for item in value]
+    if isinstance(value, float) and 1e-6 <= abs(value) < 1e-5:  # msgspec turns to exponents too early
+        return msgspec.Raw(f"{Decimal(repr(value)):f}")
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def encode(event: Event) -> bytes:
     data = _sorted(event)
-    # msgspec's sorted form is canonical but for whole floats and for keys beyond the basic plane.
-    if b".0," in data or b".0}" in data or not data.isascii():
+    # msgspec's sorted form is canonical but for whole or tiny floats and for keys beyond the basic plane.
+    if b".0," in data or b".0}" in data or b".0]" in data or b"e-6" in data or not data.isascii():
         return canonical(msgspec.json.decode(data))
     return data
 
