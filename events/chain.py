@@ -61,11 +61,15 @@ def commitment_to(seed: str) -> str:
     return sha256(bytes.fromhex(seed)).hexdigest()
 
 
+def salted(event: Event) -> Event:
+    return structs.replace(event, salt=secrets.token_hex(16)) if event.audience and not event.salt else event
+
+
 def seal(events: Iterable[Event], head: str) -> list[Record]:
     """Salt the secret events, and chain them all on to `head`."""
     records = []
     for event in events:
-        data = encode(structs.replace(event, salt=secrets.token_hex(16)) if event.audience else event)
+        data = encode(salted(event))
         head = link(head, digest(data))
         records.append(Record(event.seq, head, data))
     return records

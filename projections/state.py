@@ -14,7 +14,7 @@ from events.values import AnyManeuver, DiceMode, Options, Origin, Position, Shee
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
 _OUT = frozenset((UNCONSCIOUS, DEAD))
-_BEATEN = _OUT | {SURRENDERED, FLED}
+SHARED_CONDITIONS = _BEATEN = _OUT | {SURRENDERED, FLED}
 
 Status = Literal["setup", "running", "decided", "closed"]
 

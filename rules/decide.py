@@ -9,7 +9,7 @@ from events import commands as c
 from events.base import GM_ONLY, Event, seat_audience
 from events.chain import FORMAT
 from events.games import vocabulary_of
-from events.refusal import WrongMoment, within
+from events.refusal import within
 from events.table import Commanded, Opened, SeedCommitted
 from projections.evolve import begin
 from projections.state import AnyCombat
@@ -17,7 +17,7 @@ from rules import corrections, declaring, hosting, rewinding, roster
 from rules.dice import DiceSource
 from rules.scribe import Stamp
 from rules.sheets import read_options
-from rules.turn import Turn
+from rules.turn import Turn, require_open
 
 _DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
     c.Start: roster.start,
@@ -69,8 +69,8 @@ def decide(
     if isinstance(command, c.Open):
         return _open(command, dice, stamp)
     assert combat is not None
-    if combat.table.closed and not isinstance(command, _AFTER_CLOSING):
-        raise WrongMoment("closed", "The combat is closed. Fork it to play on.")
+    if not isinstance(command, _AFTER_CLOSING):
+        require_open(combat)
     turn = Turn(combat.copy(), stamp, dice, past)
     turn.combat.seq = turn.combat.command_first = combat.seq + 1
     _DECIDERS[type(command)](turn, command)

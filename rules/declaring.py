@@ -11,8 +11,10 @@ from projections.state import AnyCombat, Fighter
 from projections.views import DeclarePrompt
 from rules import flow
 from rules.claims import strike
+from rules.dice import KeyedDice
 from rules.ruleset import Cost, ruleset_of
-from rules.turn import Turn
+from rules.scribe import Stamp
+from rules.turn import Turn, require_open
 
 
 def prompt_for(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:
@@ -33,6 +35,11 @@ def costs(turn: Turn, command: Declare) -> dict[str, Cost]:
         except Refusal as refusal:
             raise refusal.within(f"items[{index}]") from None
     return found
+
+
+def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
+    require_open(combat)
+    return costs(Turn(combat, Stamp("", ""), KeyedDice({})), command)
 
 
 def _cost(turn: Turn, declaration: Declaration) -> Cost:

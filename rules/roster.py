@@ -9,7 +9,7 @@ from events.commands import MOST_COMBATANTS, Encounter, Entrant, Join, Leave, St
 from events.play import Enrolled, Excused, Left
 from events.reading import suggestion
 from events.refusal import Illegal, Malformed, WrongMoment
-from projections.state import DEAD, FLED, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter
+from projections.state import DEAD, FLED, SHARED_CONDITIONS, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter
 from rules import flow
 from rules.ruleset import AnyRuleset, ruleset_of
 from rules.sheets import as_json, preset_of, read_sheet
@@ -64,7 +64,7 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
 
 
 def check_conditions(game: AnyRuleset, conditions: tuple[str, ...], field: str) -> None:
-    known = game.conditions | {UNCONSCIOUS, DEAD, SURRENDERED, FLED}
+    known = game.conditions | SHARED_CONDITIONS
     for condition in conditions:
         if condition not in known:
             hint = suggestion(condition, known) or f" These can: {', '.join(sorted(known))}."

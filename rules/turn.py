@@ -9,6 +9,11 @@ from rules.ruleset import ruleset_of
 from rules.scribe import Scribe, Stamp
 
 
+def require_open(combat: AnyCombat) -> None:
+    if combat.table.closed:
+        raise WrongMoment("closed", "The combat is closed. Fork it to play on.")
+
+
 class Turn(Scribe[Any, Any]):
     def __init__(
         self, combat: AnyCombat, stamp: Stamp, dice: DiceSource, past: AnyCombat | None = None

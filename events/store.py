@@ -1,0 +1,138 @@
+"""The Redis store: one stream per combat, and beside it only secrets, idempotency records and snapshots."""
+
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from hashlib import sha1
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+from redis.exceptions import NoScriptError
+
+from events.chain import Record
+from events.connection import connect
+
+INDEX = "clashlog:combats"
+PAGE = 1000
+
+_APPEND = files("events").joinpath("append.lua").read_bytes()
+_APPEND_SHA = sha1(_APPEND).hexdigest()
+
+
+class Keys(NamedTuple):
+    events: str
+    requests: str
+    secrets: str
+    snapshots: str
+
+
+def keys_of(combat: str) -> Keys:
+    """They share a hash tag, so that a cluster keeps them in one slot."""
+    prefix = f"clashlog:{{{combat}}}"
+    return Keys(f"{prefix}:events", f"{prefix}:requests", f"{prefix}:secrets", f"{prefix}:snapshots")
+
+
+def wake_channel(combat: str) -> str:
+    """The sharded channel on which each append publishes its last seq."""
+    return f"clashlog:{{{combat}}}:wake"
+
+
+class Answered(Struct, frozen=True, array_like=True):
+    """An idempotency record: enough to tell a repeat, and to give its answer again from the log."""
+
+    digest: str
+    first: int
+    last: int
+    nonce: str
+
+
+class Store:
+    def __init__(self, url: str) -> None:
+        self.redis: Any = connect(url)
+
+    async def close(self) -> None:
+        await self.redis.aclose()
+
+    async def ping(self) -> None:
+        await self.redis.ping()
+
+    async def append(
+        self,
+        combat: str,
+        head: str,
+        records: Sequence[Record],
+        *,
+        request: tuple[str, Answered] | None = None,
+        secrets: Mapping[str, str] | None = None,
+        snapshot: bytes = b"",
+    ) -> Answered | bool:
+        """Add all the records after `head`. False if the head has moved; the record, if `request` is a repeat."""
+        if records[0].seq == 1:
+            await self._index(combat)
+        arguments = (
+            4,
+            *keys_of(combat),
+            request[0] if request else "",
+            msgspec.json.encode(request[1]) if request else "",
+            head,
+            records[0].seq,
+            b"".join([b"%b%b\n" % (record.hash.encode(), record.data) for record in records]),
+            snapshot,
+            msgspec.json.encode(secrets) if secrets else "",
+            wake_channel(combat),
+        )
+        try:
+            reply = await self.redis.evalsha(_APPEND_SHA, *arguments)
+        except NoScriptError:
+            reply = await self.redis.eval(_APPEND, *arguments)
+        return msgspec.json.decode(reply, type=Answered) if isinstance(reply, bytes) else bool(reply)
+
+    async def answered(self, combat: str, request: str) -> Answered | None:
+        stored = await self.redis.hget(keys_of(combat).requests, request)
+        return msgspec.json.decode(stored, type=Answered) if stored else None
+
+    async def read(self, combat: str, first: int, last: int | None = None, limit: int = PAGE) -> list[Record]:
+        entries = await self.redis.xrange(keys_of(combat).events, first, "+" if last is None else last, limit)
+        return [Record(int(id[:-2]), fields[b"hash"].decode(), fields[b"event"]) for id, fields in entries]
+
+    async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
+        while last is None or first <= last:
+            page = await self.read(combat, first, last)
+            if page:
+                yield page
+            if len(page) < PAGE:
+                return
+            first += PAGE
+
+    async def secrets(self, combat: str) -> dict[str, str]:
+        stored = await self.redis.hgetall(keys_of(combat).secrets)
+        return {field.decode(): value.decode() for field, value in stored.items()}
+
+    async def snapshot(self, combat: str, not_after: int | None) -> bytes | None:
+        limit = "+inf" if not_after is None else not_after
+        found = await self.redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
+        return found[0] if found else None
+
+    async def keep_snapshot(self, combat: str, seq: int, snapshot: bytes) -> None:
+        await self.redis.zadd(keys_of(combat).snapshots, {snapshot: seq})
+
+    async def drop_snapshots(self, combat: str) -> None:
+        await self.redis.unlink(keys_of(combat).snapshots)
+
+    async def _index(self, combat: str) -> None:
+        """The index cannot share a combat's slot, so an id goes in first and readers skip ids with no stream."""
+        await self.redis.zadd(INDEX, {combat: time.time_ns() // 1000}, nx=True)
+
+    async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:
+        """Newest first, each with the cursor that goes on after it."""
+        newest = "+inf" if before is None else f"({before}"
+        found = await self.redis.zrevrangebyscore(INDEX, newest, 0, start=0, num=limit, withscores=True)
+        return [(id.decode(), int(score)) for id, score in found]
+
+    async def rebuild_index(self) -> None:
+        """If the index is gone, find the streams again."""
+        if await self.redis.exists(INDEX):
+            return
+        async for key in self.redis.scan_iter(match=keys_of("*").events, count=PAGE):
+            await self._index(key.decode().partition("{")[2].partition("}")[0])

@@ -1,0 +1,19 @@
+"""Standing orders and bots. What they do is a command like any other, given right after a person's."""
+
+from random import Random
+
+from events.commands import AnyCommand, FollowOrders
+from projections.evolve import BOT, ORDERS
+from projections.state import AnyCombat
+from rules.bots import declare_for_bots
+from rules.declaring import under_orders
+
+
+def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
+    """The command that needs no person, and its actor."""
+    if combat.status != "running" or combat.play.locked:
+        return None
+    if under_orders(combat):
+        return FollowOrders(), ORDERS
+    declare = declare_for_bots(combat, rng)
+    return (declare, BOT) if declare else None

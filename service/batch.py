@@ -1,0 +1,112 @@
+"""The commands of one request, decided one after another and appended together or not at all."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from random import Random
+
+from events.base import Event
+from events.chain import GENESIS, Record, commitment_to, salted, seal
+from events.commands import AnyCommand, Close
+from events.refusal import WrongMoment
+from events.values import GM
+from projections.state import AnyCombat, Seat
+from rules.authority import authorise
+from rules.autopilot import next_move
+from rules.decide import Decision, decide
+from rules.dice import KeyedDice
+from rules.rewinding import goes_back_to
+from rules.scribe import Stamp
+from service.combats import Combats, Live
+
+MOST_EVENTS = 250_000
+# When nobody but bots and standing orders is left to play, they stop here until the game master advances.
+UNATTENDED_ROUNDS = 10
+UNATTENDED_EVENTS = 1000
+
+_bot_luck = Random()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
+    return {field[5:]: seed for field, seed in combat_secrets.items() if field.startswith("seed:")}
+
+
+class Batch:
+    """`live` is what the batch builds on: nothing for a new combat, the origin for a fork."""
+
+    combat: AnyCombat
+
+    def __init__(self, combats: Combats, live: Live | None, seat: Seat | None) -> None:
+        self.combats = combats
+        self.live = live
+        self.seat = seat
+        self.time = now()
+        self.events: list[Event] = []
+        self.new_secrets: dict[str, str] = {}
+        self.inherited: Sequence[Record] = ()
+        self.head = live.head if live else GENESIS
+        self._seeds = seeds_in(live.secrets) if live else {}
+        if live:
+            self.combat = live.combat
+
+    @property
+    def seed(self) -> str:
+        """The seed that is committed to now."""
+        return self._seeds[self.combat.table.epoch.commitment]
+
+    def new_seed(self) -> str:
+        """Draw a seed and keep it. Returns the commitment."""
+        seed = secrets.token_hex(32)
+        commitment = commitment_to(seed)
+        self._seeds[commitment] = self.new_secrets[f"seed:{commitment}"] = seed
+        return commitment
+
+    def inherit(self, combat: AnyCombat, records: Sequence[Record]) -> None:
+        """Begin a new combat with the first part of another's log."""
+        self.combat, self.inherited, self.head = combat, records, records[-1].hash
+
+    async def give(self, command: AnyCommand) -> list[Event]:
+        """A command of the caller's own, which his seat must be allowed to give."""
+        authorise(self.seat, command)
+        return await self.run(command)
+
+    async def run(
+        self,
+        command: AnyCommand,
+        *,
+        actor: str | None = None,
+        repeats: int | None = None,
+        dispute: str | None = None,
+    ) -> list[Event]:
+        """Decide a command, with no question of authority. The actor is the caller unless another is named."""
+        combat = getattr(self, "combat", None)
+        past = None
+        if combat and self.live and (seq := goes_back_to(combat, command)):
+            past = await self.combats.state_at(self.live, seq)
+        stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
+        return self._take(decide(combat, command, KeyedDice(self._seeds), stamp, past), command)
+
+    def play_on(self) -> None:
+        """Let standing orders and bots have their say."""
+        last_round, last_seq = self.combat.play.round + UNATTENDED_ROUNDS, self.combat.seq + UNATTENDED_EVENTS
+        while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MOST_EVENTS - 10_000):
+            move = next_move(self.combat, _bot_luck)
+            if move is None:
+                return
+            command, actor = move
+            self._take(decide(self.combat, command, KeyedDice(self._seeds), Stamp(actor, self.time)), command)
+
+    def records(self) -> list[Record]:
+        return [*self.inherited, *seal(self.events, self.head)]
+
+    def _take(self, decision: Decision, command: AnyCommand) -> list[Event]:
+        if decision.combat.seq > MOST_EVENTS and not isinstance(command, Close):
+            detail = f"A combat holds at most {MOST_EVENTS:,} events. Close it, and go on with `next`."
+            raise WrongMoment("log_full", detail)
+        self.combat = decision.combat
+        self.events += map(salted, decision.events)
+        return decision.events

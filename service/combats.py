@@ -1,0 +1,125 @@
+"""States from the store: a bounded cache of the present, and the past by way of snapshots."""
+
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct, structs
+from redis.exceptions import ResponseError
+
+from events.base import Event
+from events.chain import Record
+from events.games import vocabulary_of
+from events.refusal import Missing
+from events.store import PAGE, Store
+from projections.fold import fold, revisited
+from projections.snapshot import freeze, thaw
+from projections.state import AnyCombat
+
+CACHED_COMBATS = 1000
+RECENT_STATES = 8  # the usual undo goes back no further, and so needs no reading
+
+
+class Live(Struct, frozen=True):
+    """A combat as of `head`. Nobody changes it: a command makes a new one."""
+
+    combat: AnyCombat
+    head: str
+    secrets: dict[str, str]
+    recent: tuple[AnyCombat, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.combat.table.id
+
+    def followed_by(self, combat: AnyCombat, head: str, secrets: dict[str, str]) -> "Live":
+        return Live(combat, head, secrets, (self.combat, *self.recent[: RECENT_STATES - 1]))
+
+
+class _Named(Struct):
+    ruleset: str
+
+
+class Combats:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._cache: OrderedDict[str, Live] = OrderedDict()
+
+    def remember(self, live: Live) -> Live:
+        self._cache[live.id] = live
+        self._cache.move_to_end(live.id)
+        if len(self._cache) > CACHED_COMBATS:
+            self._cache.popitem(last=False)
+        return live
+
+    def forget(self, id: str) -> None:
+        self._cache.pop(id, None)
+
+    async def cached(self, id: str) -> Live:
+        """Perhaps out of date. Only for deciding a command, whose append checks the head."""
+        return self._cache.get(id) or await self.current(id)
+
+    async def current(self, id: str) -> Live:
+        """The present state, confirmed against the stream."""
+        if live := self._cache.get(id):
+            # A page, not just the head: the same read catches up with other workers.
+            page = await self.store.read(id, live.combat.seq)
+            if page and page[0].hash == live.head and len(page) < PAGE:
+                if len(page) == 1:
+                    return live
+                combat = await self._fold(id, live.combat, page[1:])
+                return self.remember(live.followed_by(combat, page[-1].hash, live.secrets))
+            self.forget(id)  # far behind; or erased, or a history that a failover lost
+        combat, head = await self.load(id)
+        return self.remember(Live(combat, head, await self.store.secrets(id)))
+
+    async def with_fresh_secrets(self, live: Live) -> Live:
+        """For when a token or a seed is not found: another worker may have added it."""
+        return self.remember(structs.replace(live, secrets=await self.store.secrets(live.id)))
+
+    async def state_at(self, live: Live, seq: int) -> AnyCombat:
+        for combat in (live.combat, *live.recent):
+            if combat.seq == seq:
+                return combat
+        return (await self.load(live.id, seq))[0]
+
+    async def events(self, live: Live, first: int, last: int | None = None) -> AsyncIterator[list[Event]]:
+        """The log from `first` to `last`, and never past `live`, a page at a time."""
+        decode = vocabulary_of(live.combat.table.ruleset).decode
+        last = live.combat.seq if last is None else min(last, live.combat.seq)
+        async for page in self.store.pages(live.id, first, last):
+            yield [decode(record.data) for record in page]
+
+    async def load(self, id: str, seq: int | None = None) -> tuple[AnyCombat, str]:
+        """The state and the hash at `seq`, or at the end, without the cache. No state is older than seq 2."""
+        seq = seq and max(seq, 2)
+        snapshot = await self.store.snapshot(id, seq)
+        if snapshot and (thawed := thaw(snapshot)):
+            combat, head = thawed
+            at = await self.store.read(id, combat.seq, combat.seq)
+            if at and at[0].hash == head:
+                return await self._roll_forward(id, combat, head, seq)
+        if snapshot:
+            with suppress(ResponseError):
+                await self.store.drop_snapshots(id)
+        return await self._roll_forward(id, None, "", seq)
+
+    async def _roll_forward(
+        self, id: str, combat: AnyCombat | None, head: str, seq: int | None
+    ) -> tuple[AnyCombat, str]:
+        async for page in self.store.pages(id, combat.seq + 1 if combat else 1, seq):
+            combat, head = await self._fold(id, combat, page), page[-1].hash
+            if len(page) == PAGE:
+                with suppress(ResponseError):  # a full or read-only store can still be read
+                    await self.store.keep_snapshot(id, combat.seq, freeze(combat, head))
+        if combat is None:
+            raise Missing("unknown_combat", f"There is no combat `{id}`.")
+        return combat, head
+
+    async def _fold(self, id: str, start: AnyCombat | None, records: Sequence[Record]) -> AnyCombat:
+        game = start.table.ruleset if start else msgspec.json.decode(records[1].data, type=_Named).ruleset
+        decode = vocabulary_of(game).decode
+        events = [decode(record.data) for record in records]
+        earlier = [seq for seq in revisited(events) if start and seq < start.seq]
+        return fold(events, start, {seq: (await self.load(id, seq))[0].play for seq in earlier})

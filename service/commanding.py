@@ -1,0 +1,163 @@
+"""A request goes round once: load, decide, append, answer. Nothing is answered before it is stored."""
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable, Iterable
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+
+from events.base import Event
+from events.chain import GENESIS
+from events.games import vocabulary_of
+from events.refusal import Illegal, Refusal, WrongMoment
+from events.store import Answered
+from events.table import Forked, Opened, SeatAdded, SeatReissued
+from events.values import GM
+from projections.snapshot import freeze
+from projections.state import AnyCombat, Seat
+from service.access import COMBAT_ID_LENGTH, Caller, Doorkeeper, digest_of, holder, token_field
+from service.batch import Batch
+from service.combats import Combats, Live
+
+SNAPSHOT_EVERY = 200
+
+# Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
+Plan = Callable[[Batch], Awaitable[object]]
+
+
+class Order(Struct, frozen=True):
+    """Who asks; and, if the request may be repeated, its idempotency key and a digest of what it asks."""
+
+    caller: Caller
+    key: str | None = None
+    digest: str = ""
+
+    @property
+    def record(self) -> str | None:
+        return digest_of(f"{self.caller.digest}/{self.key}")[:32] if self.key else None
+
+    def new_combat_id(self) -> str:
+        """A repeated opening must find the combat that it opened."""
+        random = self.caller.derive("combat", self.key) if self.key else secrets.token_hex()
+        return random[:COMBAT_ID_LENGTH]
+
+
+class Done(Struct, frozen=True):
+    """`tokens` are those that the events call for, by seat id or `gm`."""
+
+    combat: AnyCombat
+    events: list[Event]
+    receipt: str
+    seat: Seat | None
+    tokens: dict[str, str]
+
+
+class Commander:
+    def __init__(self, combats: Combats, doorkeeper: Doorkeeper) -> None:
+        self._combats = combats
+        self._store = combats.store
+        self._doorkeeper = doorkeeper
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def execute(self, id: str, order: Order, plan: Plan) -> Done:
+        """A worker takes one combat's requests in turn. If another worker wins, it catches up and decides again."""
+        async with self._turns.setdefault(id, asyncio.Lock()):
+            live = await self._combats.cached(id)
+            while True:
+                live, seat = await self._doorkeeper.admit(order.caller, live)
+                try:
+                    batch = Batch(self._combats, await self._writable(live), seat)
+                    await plan(batch)
+                except Refusal:
+                    # A retry is recognised before it can be refused, and a stale cache refuses nothing.
+                    if repeat := await self._repeat(id, order, seat):
+                        return repeat
+                    stale, live = live, await self._combats.current(id)
+                    if live.head == stale.head:
+                        raise
+                    continue
+                if done := await self._append(id, order, batch):
+                    return done
+                live = await self._combats.current(id)
+
+    async def create(self, id: str, order: Order, plan: Plan) -> Done:
+        """Begin the log of a new combat."""
+        if repeat := await self._repeat(id, order, None):
+            return repeat
+        batch = Batch(self._combats, None, None)
+        await plan(batch)
+        batch.new_secrets["ticket_key"] = secrets.token_hex()
+        done = await self._append(id, order, batch)
+        if done is None:
+            raise WrongMoment("combat_exists", f"There is a combat `{id}` already.")
+        return done
+
+    async def _writable(self, live: Live) -> Live:
+        seed = f"seed:{live.combat.table.epoch.commitment}"
+        if seed not in live.secrets:
+            live = await self._combats.with_fresh_secrets(live)
+        if seed not in live.secrets:
+            raise WrongMoment("read_only", "An imported combat is read-only. Fork it to play on.")
+        return live
+
+    async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
+        combat, base, records = batch.combat, batch.live, batch.records()
+        head = records[-1].hash
+        nonce = secrets.token_hex(16)
+        minted = _mint(id, order.caller, nonce, batch.events)
+        new_secrets = batch.new_secrets | {token_field(token): held_by for held_by, token in minted.items()}
+        record = order.record
+        # After an undo too, so that a state is always reached from a snapshot without going further back.
+        snapshot_due = (
+            base is None
+            or combat.seq // SNAPSHOT_EVERY != base.combat.seq // SNAPSHOT_EVERY
+            or combat.table.era != base.combat.table.era
+        )
+        stored = await self._store.append(
+            id,
+            base.head if base else GENESIS,
+            records,
+            request=(record, Answered(order.digest, batch.events[0].seq, combat.seq, nonce))
+            if record
+            else None,
+            secrets=new_secrets,
+            snapshot=freeze(combat, head) if snapshot_due else b"",
+        )
+        if isinstance(stored, Answered):
+            return await self._answer_again(id, order, batch.seat, stored)
+        if not stored:
+            return None
+        if base:
+            self._combats.remember(base.followed_by(combat, head, base.secrets | new_secrets))
+        else:
+            self._combats.remember(Live(combat, head, new_secrets))
+        return Done(combat, batch.events, head, batch.seat, _by_seat(minted))
+
+    async def _repeat(self, id: str, order: Order, seat: Seat | None) -> Done | None:
+        answered = await self._store.answered(id, order.record) if order.record else None
+        return await self._answer_again(id, order, seat, answered) if answered else None
+
+    async def _answer_again(self, id: str, order: Order, seat: Seat | None, answered: Answered) -> Done:
+        if answered.digest != order.digest:
+            detail = "That Idempotency-Key was used for another request."
+            raise Illegal("idempotency_key_reused", detail, field="Idempotency-Key")
+        combat, receipt = await self._combats.load(id, answered.last)
+        decode = vocabulary_of(combat.table.ruleset).decode
+        pages = self._store.pages(id, answered.first, answered.last)
+        events = [decode(record.data) async for page in pages for record in page]
+        return Done(combat, events, receipt, seat, _by_seat(_mint(id, order.caller, answered.nonce, events)))
+
+
+def _mint(id: str, caller: Caller, nonce: str, events: Iterable[Event]) -> dict[str, str]:
+    """Tokens follow from the caller's own and a stored nonce, so a repeat gets the same ones."""
+    holders = [
+        GM if isinstance(event, Opened | Forked) else holder(event.seat, event.seq)
+        for event in events
+        if isinstance(event, (Opened, Forked, SeatAdded, SeatReissued))
+    ]
+    return {held_by: f"{id}.{caller.derive('token', nonce, held_by)[:40]}" for held_by in holders}
+
+
+def _by_seat(minted: dict[str, str]) -> dict[str, str]:
+    return {held_by.partition(":")[0]: token for held_by, token in minted.items()}

@@ -1,0 +1,68 @@
+"""What commands answer with, as the caller may see it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from events.base import Event
+from events.values import GM
+from projections.state import AnyCombat, Seat
+from projections.views import CombatView
+from projections.visibility import view, viewer_at
+from rules.declaring import prompt_for
+from service.commanding import Done
+
+
+class Answer(Struct, frozen=True, kw_only=True):
+    """`receipt` is the log's head hash. Keep it: no log that differs up to `seq` can hold it."""
+
+    seq: int
+    receipt: str
+    events: list[Event]
+    state: CombatView
+
+
+class Joined(Answer, frozen=True, kw_only=True):
+    id: str
+
+
+class Seated(Answer, frozen=True, kw_only=True):
+    id: str
+    token: str
+
+
+class SeatToken(Struct, frozen=True):
+    id: str
+    name: str
+    token: str
+
+
+class Created(Answer, frozen=True, kw_only=True):
+    id: str
+    gm_token: str
+    seats: list[SeatToken]
+
+
+def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
+    return view(combat, viewer_at(combat, seat), prompt_for)
+
+
+def answer_fields(done: Done) -> dict[str, Any]:
+    viewer = viewer_at(done.combat, done.seat)
+    state = view(done.combat, viewer, prompt_for)
+    return {
+        "seq": done.combat.seq,
+        "receipt": done.receipt,
+        "events": viewer.among(done.events),
+        "state": state,
+    }
+
+
+def answer(done: Done) -> Answer:
+    return Answer(**answer_fields(done))
+
+
+def created(done: Done) -> Created:
+    table = done.combat.table
+    seats = [SeatToken(seat.id, seat.name, done.tokens[seat.id]) for seat in table.seats.values()]
+    return Created(id=table.id, gm_token=done.tokens[GM], seats=seats, **answer_fields(done))

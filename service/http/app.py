@@ -1,0 +1,34 @@
+"""The ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from litestar import Litestar
+from litestar.types import ASGIApp
+from redis.exceptions import RedisError
+
+from service.http.journal import journalled
+from service.http.problems import answer_failure
+from service.http.routing import all_routes, handler_for
+from service.services import Services
+from service.settings import Settings
+
+
+def create_app(settings: Settings) -> ASGIApp:
+    services = Services(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        with suppress(RedisError):  # the service starts without its store, and says so at /readyz
+            await services.store.rebuild_index()
+        yield
+        await services.close()
+
+    app = Litestar(
+        [handler_for(route, services) for route in all_routes()],
+        exception_handlers={Exception: answer_failure},
+        lifespan=[lifespan],
+        logging_config=None,
+        openapi_config=None,  # Litestar's own drops discriminators and `additionalProperties: false`
+    )
+    return journalled(app)

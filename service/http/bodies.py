@@ -1,0 +1,62 @@
+"""Request bodies: bounded, read as JSON whatever their content type, and refused by field."""
+
+import codecs
+import math
+from typing import Any
+
+import msgspec
+from litestar import Request
+
+from events.refusal import Malformed
+from events.values import Json, to_millimetre
+from service.http.problems import TooLarge
+
+MOST_BYTES = 1024 * 1024
+
+
+def _fraction(text: str) -> float:
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError("Number out of range")
+    return to_millimetre(number)  # a command is recorded as given, and the log holds no finer fraction
+
+
+_decode = msgspec.json.Decoder(float_hook=_fraction).decode
+
+
+async def read_bytes(request: Request[Any, Any, Any], most: int = MOST_BYTES) -> bytes:
+    chunks, size = [], 0
+    while True:
+        message: Any = await request.receive()
+        if message["type"] != "http.request":
+            raise Malformed("malformed", "The request was cut off.")
+        chunks.append(message.get("body", b""))
+        size += len(chunks[-1])
+        if size > most:
+            raise TooLarge("body_too_large", f"A body here holds at most {most:,} bytes.")
+        if not message.get("more_body"):
+            return b"".join(chunks)
+
+
+def parse_object(body: bytes) -> Json:
+    """No body at all reads as an empty object."""
+    try:
+        if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # a file that PowerShell saved
+            body = body.decode("utf-16").encode()
+        data = _decode(body.removeprefix(codecs.BOM_UTF8).strip() or b"{}")
+    except RecursionError:
+        raise Malformed("malformed", "The body is nested too deeply.") from None
+    except UnicodeError:
+        raise Malformed("malformed", "The body is not UTF-8 text.") from None
+    except ValueError as error:
+        raise Malformed("malformed", f"The body cannot be read. {error}.") from None
+    if not isinstance(data, dict):
+        raise Malformed("malformed", "The body must be a JSON object.")
+    return data
+
+
+def as_batch(data: Json, batch: type[msgspec.Struct]) -> Json:
+    """The single form of a request, with its one item's fields at the top, as a batch of one."""
+    own = {field: value for field, value in data.items() if field in batch.__struct_fields__}
+    item = {field: value for field, value in data.items() if field not in own}
+    return own | {"items": [item]} if item or not own else own

@@ -1,0 +1,84 @@
+"""One request, as a route sees it: who calls, on which combat, with what."""
+
+from hashlib import sha256
+from typing import Annotated, Any
+
+from litestar import Request
+from msgspec import Meta
+
+from events.chain import canonical
+from events.commands import AnyCommand
+from events.refusal import Malformed, Missing
+from events.values import Json
+from projections.state import AnyCombat, Seat
+from projections.visibility import Viewer, viewer_at
+from service.access import Caller, require_gm
+from service.batch import Batch
+from service.combats import Live
+from service.commanding import Done, Order, Plan
+from service.services import Services
+
+MOST_KEY_LENGTH = 255
+
+AsSeat = Annotated[str, Meta(description="Game master only: answer as this seat would see it.")]
+
+
+class Call:
+    """`caller` is there unless the route is public; `live` and `seat` on a combat's routes."""
+
+    caller: Caller
+    live: Live
+    seat: Seat | None  # None: the game master
+    body: Any
+    query: Any
+
+    def __init__(self, request: Request[Any, Any, Any], services: Services) -> None:
+        self.request = request
+        self.services = services
+        self.path: dict[str, str] = request.scope["path_params"]
+        self.headers: dict[bytes, bytes] = dict(request.scope["headers"])
+        self.json: Json = {}
+
+    @property
+    def combat(self) -> AnyCombat:
+        return self.live.combat
+
+    def header(self, name: str) -> str | None:
+        value = self.headers.get(name.lower().encode())
+        return None if value is None else value.decode("latin-1")
+
+    def seat_as(self, seat_id: str | None) -> Seat | None:
+        """The caller's seat, or the one that a game master asks to look through."""
+        if seat_id is None or (self.seat and self.seat.id == seat_id):
+            return self.seat
+        require_gm(self.seat)
+        if seat_id not in self.combat.table.seats:
+            raise Missing("unknown_seat", f"There is no seat `{seat_id}`.", field="as")
+        return self.combat.table.seats[seat_id]
+
+    def viewer(self, as_seat: str | None = None) -> Viewer:
+        return viewer_at(self.combat, self.seat_as(as_seat))
+
+    def order(self) -> Order:
+        key = self.header("Idempotency-Key")
+        if key is None:
+            return Order(self.caller)
+        if not 0 < len(key) <= MOST_KEY_LENGTH:
+            detail = f"An Idempotency-Key has 1 to {MOST_KEY_LENGTH} characters."
+            raise Malformed("malformed", detail, field="Idempotency-Key")
+        asked = canonical([self.request.method, self.request.scope["path"], self.json])
+        return Order(self.caller, key, sha256(asked).hexdigest()[:32])
+
+    async def execute(self, plan: Plan) -> Done:
+        """Append what `plan` decides, atomically and at most once for an idempotency key."""
+        return await self.services.commander.execute(self.live.id, self.order(), plan)
+
+    async def give(self, command: AnyCommand, *, play_on: bool = True) -> Done:
+        """Execute one command; then standing orders and bots `play_on`."""
+
+        async def plan(batch: Batch) -> None:
+            await batch.give(command)
+            if play_on:
+                batch.play_on()
+
+        return await self.execute(plan)

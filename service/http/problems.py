@@ -1,0 +1,71 @@
+"""Refusals and failures as RFC 9457 problems."""
+
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from msgspec import Struct
+from redis.exceptions import RedisClusterException, RedisError
+
+from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, WrongMoment
+from service.access import Unauthorised
+
+MEDIA_TYPE = "application/problem+json"
+
+
+class TooLarge(Refusal):
+    """The request is bigger than the service takes."""
+
+
+class TooMany(Refusal):
+    """The caller should wait and try again."""
+
+
+_STATUS: dict[type[Refusal], int] = {
+    Malformed: 400,
+    Unauthorised: 401,
+    Forbidden: 403,
+    Missing: 404,
+    WrongMoment: 409,
+    TooLarge: 413,
+    Illegal: 422,
+    TooMany: 429,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """`code` is stable. `field` is the path of what was wrong, and `rule` the id of the rule that refused."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    detail: str
+    field: str | None = None
+    rule: str | None = None
+
+
+def answer_failure(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    headers: dict[str, str] = {}
+    if isinstance(error, Refusal):
+        status, refusal = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), error
+    elif isinstance(error, RedisError | RedisClusterException):
+        structlog.get_logger().warning("store_away", cause=type(error).__name__)
+        detail = "The store did not answer. Try again, with the same Idempotency-Key if there was one."
+        status, refusal = 503, Refusal("store_away", detail)
+    elif isinstance(error, HTTPException) and error.status_code < 500:
+        status, headers = error.status_code, error.headers or {}
+        phrase = HTTPStatus(status).phrase
+        detail = f"{phrase}: {request.scope.get('method')} {request.scope['path']}. The routes are at /docs."
+        refusal = Refusal(phrase.lower().replace(" ", "_"), detail)
+    else:
+        structlog.get_logger().error("failed", exc_info=error)
+        status, refusal = 500, Refusal("internal_error", "The service failed. Its log has the cause.")
+    title = HTTPStatus(status).phrase
+    problem = Problem("about:blank", title, status, refusal.code, refusal.detail, refusal.field, refusal.rule)
+    headers |= _HEADERS.get(status, {})
+    return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)

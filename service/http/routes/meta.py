@@ -1,0 +1,119 @@
+"""Health, the OpenAPI document, and the rule books."""
+
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from events.games import GAMES, vocabulary_of
+from events.refusal import Missing
+from events.values import Json
+from events.vocabulary import union
+from projections.game import Rule, projection_of
+from projections.state import SHARED_CONDITIONS
+from rules.ruleset import Presets, ruleset_of
+from service.http import openapi
+from service.http.call import Call
+from service.http.routing import Access, route
+
+
+class Alive(Struct, frozen=True):
+    status: str
+
+
+class RulesetSummary(Struct, frozen=True, kw_only=True):
+    name: str
+    title: str
+    summary: str
+    version: int
+
+
+class Rulesets(Struct, frozen=True):
+    items: list[RulesetSummary]
+
+
+class Option(Struct, frozen=True):
+    name: str
+    default: str | int | bool | None
+    choices: list[str | int | bool]
+    description: str
+
+
+class Schemas(Struct, frozen=True):
+    sheet: Json
+    options: Json
+    maneuver: Json
+
+
+class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
+    """`conditions` are those that a correction may set and lift."""
+
+    credit: str
+    rules: tuple[Rule, ...]
+    options: list[Option]
+    conditions: list[str]
+    presets: Presets
+    schemas: Schemas
+
+
+@route("GET", "/healthz", Access.PUBLIC, answer=Alive)
+async def get_health(call: Call) -> Alive:
+    """Whether the process is alive."""
+    return Alive("alive")
+
+
+@route("GET", "/readyz", Access.PUBLIC, answer=Alive)
+async def get_readiness(call: Call) -> Alive:
+    """Whether the store answers."""
+    await call.services.store.ping()
+    return Alive("ready")
+
+
+@route("GET", "/openapi.json", Access.PUBLIC, documented=False)
+async def get_openapi(call: Call) -> Json:
+    return openapi.document()
+
+
+@route("GET", "/v1/rulesets", Access.ANY_TOKEN, answer=Rulesets)
+async def list_rulesets(call: Call) -> Rulesets:
+    """The games that can be played."""
+    return Rulesets([_summary(game) for game in GAMES])
+
+
+@route("GET", "/v1/rulesets/{name}", Access.ANY_TOKEN, answer=RulesetDetail)
+async def get_ruleset(call: Call) -> RulesetDetail:
+    """A game's rules with their ids and origins, its options, presets and JSON Schemas."""
+    if call.path["name"] not in GAMES:
+        raise Missing("unknown_ruleset", f"There is no such rule set; there are {', '.join(GAMES)}.")
+    return _detail(call.path["name"])
+
+
+def _summary(game: str) -> RulesetSummary:
+    book = projection_of(game).book
+    return RulesetSummary(name=game, title=book.title, summary=book.summary, version=ruleset_of(game).version)
+
+
+@cache
+def _detail(game: str) -> RulesetDetail:
+    book, vocabulary, ruleset = projection_of(game).book, vocabulary_of(game), ruleset_of(game)
+    schemas = Schemas(
+        *map(msgspec.json.schema, (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers)))
+    )
+    return RulesetDetail(
+        **msgspec.structs.asdict(_summary(game)),
+        credit=book.credit,
+        rules=book.rules,
+        options=[
+            _option(*field)
+            for field in schemas.options["$defs"][vocabulary.options.__name__]["properties"].items()
+        ],
+        conditions=sorted(ruleset.conditions | SHARED_CONDITIONS),
+        presets=ruleset.presets,
+        schemas=schemas,
+    )
+
+
+def _option(name: str, schema: Json) -> Option:
+    default = schema.get("default")
+    choices = schema.get("enum", [True, False] if schema.get("type") == "boolean" else [])
+    return Option(name, default, sorted(choices, key=lambda c: c != default), schema.get("description", ""))
