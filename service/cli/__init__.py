@@ -17,6 +17,7 @@ SUBCOMMANDS = (
     "export",
     "import",
     "stats",
+    "rotate-key",
 )
 
 

@@ -60,6 +60,7 @@ class PrivateRedis:
             "unixsocketperm": "600",
             "appendonly": "yes",
             "appendfsync": "always",
+            "aof-use-rdb-preamble": "no",  # Redis and Valkey cannot read each other's newer snapshots.
             "save": "",
             "maxmemory-policy": "noeviction",
         }
