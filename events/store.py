@@ -67,7 +67,7 @@ class Store:
         secrets: Mapping[str, str] | None = None,
         snapshot: bytes = b"",
     ) -> Answered | bool:
-        """Add all the records after `head`. False if the head has moved; the record, if `request` is a repeat."""
+        """Add all the records after `head`. False if the head has moved; for a repeat, its record."""
         if records[0].seq == 1:
             await self._index(combat)
         arguments = (
@@ -121,7 +121,7 @@ class Store:
         await self.redis.unlink(keys_of(combat).snapshots)
 
     async def _index(self, combat: str) -> None:
-        """The index cannot share a combat's slot, so an id goes in first and readers skip ids with no stream."""
+        """The index is in another slot, so an id goes in first and readers skip ids with no stream."""
         await self.redis.zadd(INDEX, {combat: time.time_ns() // 1000}, nx=True)
 
     async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:

@@ -82,7 +82,7 @@ class Batch:
         repeats: int | None = None,
         dispute: str | None = None,
     ) -> list[Event]:
-        """Decide a command, with no question of authority. The actor is the caller unless another is named."""
+        """Decide a command, with no question of authority. By default the actor is the caller."""
         combat = getattr(self, "combat", None)
         past = None
         if combat and self.live and (seq := goes_back_to(combat, command)):

@@ -61,7 +61,7 @@ class Commander:
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def execute(self, id: str, order: Order, plan: Plan) -> Done:
-        """A worker takes one combat's requests in turn. If another worker wins, it catches up and decides again."""
+        """Takes one combat's requests in turn. If another worker wins, catches up and decides again."""
         async with self._turns.setdefault(id, asyncio.Lock()):
             live = await self._combats.cached(id)
             while True:
