@@ -126,6 +126,7 @@ def _(combat: AnyCombat, event: t.Undone) -> None:
     table.redoable += 1
     table.era = event.seq
     if event.dice == "fresh":
+        combat.play.carried = {}
         epochs.unbind_from(table, combat.play.round, combat.play.phase)
         epochs.stir(table, event.seq, f"undo/{event.seq}")
     _enter_leg(combat)
