@@ -105,7 +105,7 @@ class Damage(Struct, frozen=True, kw_only=True):
 
 
 class Contest(Struct, frozen=True, kw_only=True):
-    """`outcome` is from the attacker's side, `rule` the one that decided, and `options` those that counted."""
+    """`outcome` is from the attacker's side, `rule` the one that decided, `options` those that counted."""
 
     id: str
     seq: int
@@ -209,7 +209,7 @@ def audited_roll(dossier: Dossier, roll: p.Rolled, grade: p.Grade | None = None)
         grade=grade,
         source=first.source,
         carried_from=roll.origin if roll.source == "carried" else None,
-        amends=mistyped and Amended(mistyped.seq, mistyped.faces),
+        amends=Amended(mistyped.seq, mistyped.faces) if mistyped else None,
     )
 
 

@@ -76,7 +76,7 @@ class Dossier:
 
     def voiding(self, seq: int) -> Voiding | None:
         undo = next((rewind for rewind in self._rewinds if rewind.to < seq < rewind.seq), None)
-        return undo and Voiding(undo.seq, undo.to, undo.by, self.actor(undo.by), undo.reason)
+        return Voiding(undo.seq, undo.to, undo.by, self.actor(undo.by), undo.reason) if undo else None
 
     def roll(self, seq: int | None) -> p.Rolled | None:
         event = self.by_seq.get(seq or 0)

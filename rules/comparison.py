@@ -1,0 +1,188 @@
+"""A retake beside the play that was recorded: both outcomes, where they part, and what it comes to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from events import play as p
+from events.base import Event, PlayEvent
+from events.commands import Change
+from projections import story
+from projections.audit import AuditedRoll, Contest, audit, audited_roll
+from projections.dossier import Dossier
+from projections.state import DEAD, FLED, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter, Status
+from projections.views import FighterView
+from projections.visibility import GAME_MASTER, fighter_view
+from rules.retake import Moment, Retake, Stop
+from rules.ruleset import ruleset_of
+
+# How a declaration or a change came about is no difference in the fight.
+_NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    status: Status
+    winner: str | None
+    round: int
+    phase: int
+    combatants: list[FighterView]
+    contests: list[Contest]
+    lines: list[story.Line]
+
+
+class Difference(Struct, frozen=True):
+    """What each side tells where they first part. One is null if it has nothing in the other's place."""
+
+    round: int
+    phase: int
+    recorded: str | None
+    what_if: str | None
+
+
+class Shift(Struct, frozen=True, kw_only=True):
+    """How one fighter would be otherwise. `wounds` and `bruises` are how many more he would have."""
+
+    combatant: str
+    name: str
+    hp_recorded: int
+    hp_what_if: int
+    wounds: int
+    bruises: int
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    """If the what-if `stopped`, the recorded outcome is cut at the same point.
+
+    `seq` is the end of the log that was compared. The seqs in `what_if` are not in the log.
+    """
+
+    seq: int
+    same: bool
+    first_difference: Difference | None
+    shifts: list[Shift]
+    stopped: Stop | None
+    throwaway: list[AuditedRoll]
+    recorded: Outcome
+    what_if: Outcome
+
+
+def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
+    """`earlier_rolls` are the voided ones that the recorded faces were carried from."""
+    recording = retake.recording
+    cut = retake.stop.seq if retake.stop else None
+    recorded = [event for event in recording.events if cut is None or event.seq < cut]
+    supposed = [event for event in retake.events if isinstance(event, PlayEvent)]
+    was, would_be = recording.state_before(cut), retake.combat
+    names = {id: fighter.name for id, fighter in recording.past.play.fighters.items()}
+    earlier = list(earlier_rolls)
+    then = Dossier((*earlier, *recorded), was.table, names)
+    otherwise = Dossier((*earlier, *recording.rolls.values(), *supposed), would_be.table, names)
+    invented = {e.seq: e for e in supposed if isinstance(e, p.Rolled) and e.source == "server"}
+
+    def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:
+        return [structs.replace(roll, source="throwaway") if roll.seq in invented else roll for roll in rolls]
+
+    what_if = _outcome(would_be, otherwise, supposed)
+    what_if.contests[:] = [structs.replace(it, rolls=marked(it.rolls)) for it in what_if.contests]
+    difference = _first_difference(_told(then, recorded), _told(otherwise, supposed))
+    shifted = shifts(was, would_be)
+    return Comparison(
+        seq=recording.now.seq,
+        same=not (difference or shifted or retake.stop),
+        first_difference=difference,
+        shifts=shifted,
+        stopped=retake.stop,
+        throwaway=marked(audited_roll(otherwise, roll) for roll in invented.values()),
+        recorded=_outcome(was, then, recorded),
+        what_if=what_if,
+    )
+
+
+def _outcome(combat: AnyCombat, dossier: Dossier, events: Sequence[Event]) -> Outcome:
+    play = combat.play
+    return Outcome(
+        status=play.status,
+        winner=play.winner,
+        round=play.round,
+        phase=play.phase,
+        combatants=[fighter_view(combat, fighter, GAME_MASTER) for fighter in play.fighters.values()],
+        contests=audit(dossier, events),
+        lines=story.lines(dossier, events),
+    )
+
+
+def _told(dossier: Dossier, events: Iterable[Event]) -> dict[Moment, list[str]]:
+    told = defaultdict(list)
+    for event in events:
+        if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(dossier, event)):
+            told[event.round, max(event.phase, 1)].append(text)
+    return told
+
+
+def _first_difference(
+    recorded: dict[Moment, list[str]], supposed: dict[Moment, list[str]]
+) -> Difference | None:
+    """Order within a phase does not count: table dice are logged as they come in, carried ones at once."""
+    for moment in sorted(recorded.keys() | supposed.keys()):
+        ours, theirs = recorded.get(moment, []), supposed.get(moment, [])
+        gone, new = next(_without(ours, theirs), None), next(_without(theirs, ours), None)
+        if gone or new:
+            return Difference(*moment, gone, new)
+    return None
+
+
+def _without(sentences: list[str], others: list[str]) -> Iterator[str]:
+    unmatched = list(others)
+    for sentence in sentences:
+        if sentence in unmatched:
+            unmatched.remove(sentence)
+        else:
+            yield sentence
+
+
+def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
+    pairs = ((a, would_be.play.fighters.get(id)) for id, a in was.play.fighters.items())
+    return [
+        Shift(
+            combatant=a.id,
+            name=a.name,
+            hp_recorded=a.hp,
+            hp_what_if=b.hp,
+            wounds=b.wounds - a.wounds,
+            bruises=b.bruises - a.bruises,
+            gained=tuple(condition for condition in b.conditions if condition not in a.conditions),
+            lost=tuple(condition for condition in a.conditions if condition not in b.conditions),
+        )
+        for a, b in pairs
+        if b and (a.hp, a.wounds, a.bruises, a.conditions) != (b.hp, b.wounds, b.bruises, b.conditions)
+    ]
+
+
+def as_changes(retake: Retake) -> tuple[Change, ...]:
+    """The shifts, as a correction to the fighters as they are now."""
+    recording = retake.recording
+    was = recording.state_before(retake.stop.seq if retake.stop else None)
+    present = recording.now.play.fighters
+    settable = ruleset_of(was.table.ruleset).conditions | {UNCONSCIOUS, DEAD, SURRENDERED, FLED}
+    changes = (
+        _change(shift, was.play.fighters[shift.combatant], present[shift.combatant], settable)
+        for shift in shifts(was, retake.combat)
+        if shift.combatant in present
+    )
+    return tuple(change for change in changes if change != Change(combatant=change.combatant))
+
+
+def _change(shift: Shift, then: Fighter, now: Fighter, settable: frozenset[str]) -> Change:
+    if (shift.wounds or shift.bruises) and (now.wounds, now.bruises) != (then.wounds, then.bruises):
+        settable -= {UNCONSCIOUS, DEAD}  # he has been hurt or healed since, so his new total decides
+    return Change(
+        combatant=shift.combatant,
+        damage=max(0, shift.wounds),
+        heal=max(0, -shift.wounds),
+        bruises=max(0, now.bruises + shift.bruises) if shift.bruises else None,
+        add_conditions=tuple(it for it in shift.gained if it in settable and it not in now.conditions),
+        remove_conditions=tuple(it for it in shift.lost if it in settable and it in now.conditions),
+    )

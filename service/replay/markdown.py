@@ -1,0 +1,58 @@
+"""A report in Markdown, for a forum or a chat."""
+
+import re
+from collections.abc import Iterator
+
+from service.replay import report as r
+from service.terminal import printable
+
+# Markup anywhere, what would become a link, and what opens a block at the start of a line.
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@$]|:(?=//)|(?<=www)\.|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)([.)])")
+
+
+def render(report: r.Report) -> str:
+    return "\n\n".join(_blocks(report)) + "\n"
+
+
+def _plain(text: str) -> str:
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(text).strip()))
+
+
+def _blocks(report: r.Report) -> Iterator[str]:
+    yield f"# {_plain(report.title)}"
+    yield _plain(report.subtitle)
+    for chapter in report.chapters:
+        yield f"## {chapter.title}"
+        for section in chapter.sections:
+            note = f" ({_plain(r.voided_note(section.undo))})" if section.undo else ""
+            yield f"### {section.title}{note}"
+            yield "\n".join(_items(section))
+        for dispute in chapter.disputes:
+            yield f"### {_plain(r.dispute_heading(dispute))}"
+            yield "\n".join(f"- {_plain(text)}" for text in r.dispute_lines(dispute))
+        if chapter.standings:
+            yield "\n".join(_table(chapter))
+    if report.rules:
+        yield "## Rules cited"
+        yield "\n".join(f"- {it.id}: {_plain(it.title)}, from {r.ORIGINS[it.origin]}" for it in report.rules)
+    yield _plain(report.colophon)
+
+
+def _items(section: r.Section) -> Iterator[str]:
+    contests = {contest.seq: contest for contest in section.phase.contests}
+    for line in section.phase.lines:
+        text = _plain(line.text)
+        if line.seq in contests:
+            text = f"**Contest {line.seq}.** {text}"
+        yield f"- ~~{text}~~" if line.voided else f"- {text}"
+        if line.seq in contests:
+            yield from (f"  - {_plain(note)}" for note in r.footnotes(contests[line.seq]))
+
+
+def _table(chapter: r.Chapter) -> Iterator[str]:
+    yield "| Fighter | Side | HP | Damage taken | Conditions |"
+    yield "|---|---|--:|--:|---|"
+    for it in chapter.standings:
+        cells = (it.name, it.side, r.hit_points(it), str(it.taken), r.conditions(it))
+        yield f"| {' | '.join(map(_plain, cells))} |"

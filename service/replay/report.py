@@ -1,0 +1,133 @@
+"""What a report says, whatever it is written in."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from events.export import Log
+from events.refusal import Missing
+from events.table import Forked, Opened
+from events.values import GM
+from projections.audit import AuditedMark, Contest
+from projections.disputes import DisputeRecord
+from projections.dossier import Dossier, Voiding
+from projections.game import Rule
+from projections.rounds import Phase, Round, rounds
+from projections.standings import Standing, standings
+from projections.story import words
+
+ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlog ruling"}
+
+
+class Section(Struct, frozen=True):
+    title: str
+    phase: Phase
+    undo: Voiding | None
+
+
+class Chapter(Struct, frozen=True):
+    """A round. Its sections are in the order in which they were played, voided ones among them."""
+
+    title: str
+    sections: list[Section]
+    disputes: list[DisputeRecord]
+    standings: list[Standing]
+
+
+class Report(Struct, frozen=True):
+    title: str
+    subtitle: str
+    chapters: list[Chapter]
+    rules: list[Rule]
+    colophon: str
+
+
+def report_on(log: Log, round: int | None = None) -> Report:
+    dossier = Dossier(log.events)
+    played = rounds(dossier)
+    if round is not None:
+        last = played[-1].round
+        played = [it for it in played if it.round == round]
+        if not played:
+            known = f"it ends with round {last}" if last else "the fight had not started"
+            raise Missing("unknown_round", f"The log has no round {round}; {known}.")
+    after = dict(standings(dossier))
+    header = log.header
+    viewer = "the game master" if header.view == GM else dossier.actor(header.view)
+    cited = {id for it in played for contest in _contests(it) for id in _rules_in(contest)}
+    return Report(
+        title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
+        subtitle=f"{dossier.game.book.title}, as {viewer} saw it",
+        chapters=[_chapter(it, after.get(it.round, [])) for it in played],
+        rules=[rule for id, rule in dossier.game.rules.items() if id in cited],
+        colophon=f"Combat {header.combat}, {header.events} events, receipt {header.head}",
+    )
+
+
+def _chapter(round: Round, after: list[Standing]) -> Chapter:
+    sections = [Section(_title(phase), phase, None) for phase in round.phases if phase.lines]
+    sections += (Section(_title(phase), phase, span.undo) for span in round.voided for phase in span.phases)
+    sections.sort(key=lambda section: section.phase.last)
+    return Chapter(f"Round {round.round}" if round.round else "Set-up", sections, round.disputes, after)
+
+
+def _title(phase: Phase) -> str:
+    return f"Phase {phase.phase}" if phase.phase else "Before the fight"
+
+
+def _contests(round: Round) -> Iterator[Contest]:
+    for phase in (*round.phases, *(phase for span in round.voided for phase in span.phases)):
+        yield from phase.contests
+
+
+def _rules_in(contest: Contest) -> Iterator[str]:
+    yield contest.rule.id
+    yield from (term.rule for mark in contest.marks for term in mark.modifiers)
+    yield from (blow.rule.id for blow in contest.damage)
+    yield from (term.rule for blow in contest.damage for term in blow.terms)
+
+
+# Phrases that every format uses
+
+
+def voided_note(undo: Voiding) -> str:
+    return f"voided by {undo.by_name}" + (f": “{undo.reason}”" if undo.reason else "")
+
+
+def dispute_heading(dispute: DisputeRecord) -> str:
+    subject = f"contest {dispute.contest}" if dispute.contest else "the round"
+    return f"Dispute {dispute.id}: {dispute.by_name} on {subject}"
+
+
+def dispute_lines(dispute: DisputeRecord) -> list[str]:
+    ruling = dispute.ruling
+    if ruling is None:
+        return [f"“{dispute.note}”", "Not yet ruled on."]
+    verdict = f"Ruling: {ruling.verdict}." + (f" “{ruling.note}”" if ruling.note else "")
+    followed = (line.text + (" (since voided)" if line.voided else "") for line in ruling.followed)
+    return [f"“{dispute.note}”", verdict, *followed]
+
+
+def footnotes(contest: Contest) -> Iterator[str]:
+    """What the sentences of its rolls leave out: figures that nobody rolled, and who asserted a modifier."""
+    for mark in contest.marks:
+        if mark.roll is None and mark.modifiers:
+            yield f"{mark.name}'s {words(mark.purpose)}: {_working(mark)}, counting as {mark.value}."
+        for term in mark.modifiers:
+            if term.by_name:
+                yield f"{mark.name}'s {term.value:+} ({term.title}) was asserted by {term.by_name}."
+
+
+def _working(mark: AuditedMark) -> str:
+    terms = (f"{term.value:+} ({term.title}, {term.rule})" for term in mark.modifiers)
+    return " ".join((f"{words(mark.skill or 'base')} {mark.base}", *terms))
+
+
+def hit_points(fighter: Standing) -> str:
+    if fighter.hp is None:
+        return "?"
+    return f"{fighter.hp}/{fighter.max_hp}" if fighter.max_hp else str(fighter.hp)
+
+
+def conditions(fighter: Standing) -> str:
+    return ", ".join(map(words, (*fighter.conditions, *["hidden"] * fighter.hidden)))
