@@ -1,0 +1,161 @@
+"""A tally as rates, each with its 95% confidence interval."""
+
+from collections import Counter
+from math import sqrt
+from statistics import NormalDist
+
+from msgspec import Struct
+
+from events.commands import Policy
+from rules.simulation.scenario import Scenario, Stage
+from rules.simulation.tally import Counts, Fact, Plan, Tally
+
+CONFIDENCE = 0.95
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_PLACES = 5
+
+
+class Difference(Struct, frozen=True):
+    """The variant's rate less the baseline's. If `low` and `high` straddle 0, the runs cannot tell."""
+
+    rate: float
+    low: float
+    high: float
+
+
+class Rate(Struct, frozen=True):
+    """`first_run` is a run in which it happened, to replay. Only a variant's rates have a `change`."""
+
+    count: int
+    rate: float
+    low: float
+    high: float
+    first_run: int | None
+    change: Difference | None
+
+
+class SideFigures(Struct, frozen=True):
+    side: str
+    wins: Rate
+    any_falls: Rate
+    any_dies: Rate
+
+
+class FighterFigures(Struct, frozen=True):
+    """To fall is to end the fight unconscious or dead."""
+
+    id: str
+    name: str
+    side: str
+    policy: Policy
+    falls: Rate
+    dies: Rate
+    mean_hp: float
+    max_hp: int
+
+
+class RoundCount(Struct, frozen=True):
+    rounds: int
+    count: int
+
+
+class Rounds(Struct, frozen=True):
+    """The length of the fights that were decided. Nine in ten took `p90` rounds or fewer."""
+
+    mean: float
+    median: int
+    p90: int
+    longest: int
+    histogram: list[RoundCount]
+
+
+class Figures(Struct, frozen=True):
+    """In a `draw` nobody is left standing. A fight that is `cut_off` was undecided after `max_rounds`."""
+
+    name: str
+    ruleset: str
+    sides: list[SideFigures]
+    draw: Rate
+    cut_off: Rate
+    rounds: Rounds | None
+    phases: int
+    fighters: list[FighterFigures]
+
+
+class Report(Struct, frozen=True):
+    runs: int
+    seed: int
+    max_rounds: int
+    confidence: float
+    baseline: Figures
+    variant: Figures | None
+
+
+def report(plan: Plan, tally: Tally) -> Report:
+    baseline = _figures(plan.baseline, tally, tally.baseline)
+    variant = _figures(plan.variant, tally, tally.variant) if plan.variant else None
+    return Report(tally.runs, plan.seed, plan.baseline.max_rounds, CONFIDENCE, baseline, variant)
+
+
+def _figures(scenario: Scenario, tally: Tally, counts: Counts) -> Figures:
+    def rate(fact: Fact) -> Rate:
+        count, change = counts.facts[fact], None
+        if counts is tally.variant:
+            both = tally.in_both[fact]
+            change = paired_difference(count - both, tally.baseline.facts[fact] - both, tally.runs)
+        low, high = wilson(count, tally.runs)
+        return Rate(count, round(count / tally.runs, _PLACES), low, high, counts.first.get(fact), change)
+
+    combat = Stage(scenario).rehearse()
+    fighters = combat.play.fighters.values()
+    return Figures(
+        name=combat.table.name,
+        ruleset=combat.table.ruleset,
+        sides=[
+            SideFigures(side, rate(("wins", side)), rate(("any_falls", side)), rate(("any_dies", side)))
+            for side in dict.fromkeys(fighter.side for fighter in fighters)
+        ],
+        draw=rate(("draw", "")),
+        cut_off=rate(("cut_off", "")),
+        rounds=_rounds(counts.rounds) if counts.rounds else None,
+        phases=counts.phases,
+        fighters=[
+            FighterFigures(
+                id=fighter.id,
+                name=fighter.name,
+                side=fighter.side,
+                policy=fighter.bot,
+                falls=rate(("falls", fighter.id)),
+                dies=rate(("dies", fighter.id)),
+                mean_hp=round(counts.hp_left[fighter.id] / tally.runs, 2),
+                max_hp=fighter.max_hp,
+            )
+            for fighter in fighters
+        ],
+    )
+
+
+def _rounds(histogram: Counter[int]) -> Rounds:
+    lengths = sorted(histogram.elements())
+    return Rounds(
+        mean=round(sum(lengths) / len(lengths), 2),
+        median=lengths[(len(lengths) - 1) // 2],
+        p90=lengths[(len(lengths) * 9 - 1) // 10],
+        longest=lengths[-1],
+        histogram=[RoundCount(*entry) for entry in sorted(histogram.items())],
+    )
+
+
+def wilson(count: int, runs: int) -> tuple[float, float]:
+    """Wilson's score interval, which stays honest at 0 of n: "never seen" is not "cannot happen"."""
+    centre = (count + _Z**2 / 2) / (runs + _Z**2)
+    reach = _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
+    return max(0.0, round(centre - reach, _PLACES)), min(1.0, round(centre + reach, _PLACES))
+
+
+def paired_difference(gained: int, lost: int, runs: int) -> Difference:
+    """Bonett and Price's interval. Only runs that ended differently widen it, hence the shared seeds."""
+    up, down = (gained + 1) / (runs + 2), (lost + 1) / (runs + 2)
+    reach = _Z * sqrt((up + down - (up - down) ** 2) / (runs + 2))
+    figures = (gained - lost) / runs, max(-1.0, up - down - reach), min(1.0, up - down + reach)
+    return Difference(*(round(figure, _PLACES) for figure in figures))

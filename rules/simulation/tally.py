@@ -1,0 +1,102 @@
+"""What runs came to. Only whole numbers are kept, so tallies add up the same in any order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct, field
+
+from projections.state import DEAD, AnyPlay
+from rules.simulation.scenario import Scenario, Stage, seed_of_run
+
+Kind = Literal["wins", "draw", "cut_off", "any_falls", "any_dies", "falls", "dies"]
+# Something that happened in a run, and the side or the fighter that it happened to.
+Fact = tuple[Kind, str]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """Runs are numbered from 1. Both scenarios play each run from the same seed."""
+
+    baseline: Scenario
+    variant: Scenario | None = None
+    runs: int
+    seed: int
+
+
+class Counts(Struct):
+    """One scenario's runs. `first` is the lowest run in which each fact held."""
+
+    facts: Counter[Fact] = field(default_factory=Counter)
+    first: dict[Fact, int] = {}
+    rounds: Counter[int] = field(default_factory=Counter)  # of the fights that were decided
+    hp_left: Counter[str] = field(default_factory=Counter)
+    phases: int = 0
+
+    def add(self, other: "Counts") -> None:
+        self.facts.update(other.facts)
+        self.rounds.update(other.rounds)
+        self.hp_left.update(other.hp_left)
+        self.phases += other.phases
+        for fact, run in other.first.items():
+            self.first[fact] = min(run, self.first.get(fact, run))
+
+
+class Tally(Struct):
+    """`in_both` counts the runs in which a fact held under both scenarios."""
+
+    runs: int = 0
+    baseline: Counts = field(default_factory=Counts)
+    variant: Counts = field(default_factory=Counts)
+    in_both: Counter[Fact] = field(default_factory=Counter)
+
+    def add(self, *others: "Tally") -> None:
+        for other in others:
+            self.runs += other.runs
+            self.baseline.add(other.baseline)
+            self.variant.add(other.variant)
+            self.in_both.update(other.in_both)
+
+
+class Runner:
+    def __init__(self, plan: Plan) -> None:
+        self._seed = plan.seed
+        self._baseline = Stage(plan.baseline)
+        self._variant = Stage(plan.variant) if plan.variant else None
+
+    def play(self, run: int, tally: Tally) -> None:
+        tally.runs += 1
+        facts = self._count(self._baseline, run, tally.baseline)
+        if self._variant:
+            tally.in_both.update(facts & self._count(self._variant, run, tally.variant))
+
+    def _count(self, stage: Stage, run: int, counts: Counts) -> set[Fact]:
+        start = play = stage.opening.combat.play
+        for decision in stage.play(seed_of_run(self._seed, run)):
+            before, play = play, decision.combat.play
+            if before.status == "running":
+                counts.phases += (before.round, before.phase, "running") != (
+                    play.round,
+                    play.phase,
+                    play.status,
+                )
+        if play.status == "decided":
+            counts.rounds[play.round - max(start.round, 1) + 1] += 1
+        for fighter in play.fighters.values():
+            counts.hp_left[fighter.id] += fighter.hp
+        facts = set(_facts_of(play))
+        counts.facts.update(facts)
+        for fact in facts:
+            counts.first.setdefault(fact, run)
+        return facts
+
+
+def _facts_of(play: AnyPlay) -> Iterator[Fact]:
+    if play.status != "decided":
+        yield "cut_off", ""
+    else:
+        yield ("draw", "") if play.winner is None else ("wins", play.winner)
+    for fighter in play.fighters.values():
+        if fighter.out:
+            yield from (("falls", fighter.id), ("any_falls", fighter.side))
+        if DEAD in fighter.conditions:
+            yield from (("dies", fighter.id), ("any_dies", fighter.side))

@@ -1,0 +1,166 @@
+"""Simulations: jobs that play an encounter, or a live combat from where it stands, many times."""
+
+import asyncio
+import secrets
+from functools import partial
+from typing import Annotated
+
+from litestar import Response
+from msgspec import Meta, Struct
+
+from events import commands as c
+from events.export import MEDIA_TYPE
+from events.refusal import Forbidden, Illegal, Malformed, Missing, within
+from rules.simulation.report import Report
+from rules.simulation.scenario import Moment, Scenario, Stage
+from rules.simulation.tally import Plan
+from service.access import require_gm
+from service.combats import Live
+from service.http.call import Call
+from service.http.routing import Access, Query, route
+from service.simulation.board import JobStatus, Progress, SimulationRequest, Ticket, unknown
+from service.simulation.jobs import Jobs
+from service.simulation.tasks import log_of_run
+
+SIMULATION = "/v1/simulations/{simulation}"
+
+
+class Simulation(Struct, frozen=True, kw_only=True):
+    """`done` of `runs` have been played. `result` comes with the status `done`, and `error` with `failed`."""
+
+    id: str
+    status: JobStatus
+    runs: int
+    done: int
+    seed: int
+    combat: str | None
+    seq: int | None
+    result: Report | None
+    error: str | None
+
+
+class RunQuery(Query, frozen=True, kw_only=True):
+    variant: Annotated[bool, Meta(description="The variant's run, in place of the baseline's.")] = False
+
+
+@route("POST", "/v1/simulations", Access.ANY_TOKEN, body=SimulationRequest, answer=Simulation, status=202)
+async def start_simulation(call: Call) -> Simulation:
+    """Start a simulation.
+
+    An `encounter` is for the operator or an `open` key, and a live `combat` for its game master.
+    Poll the job until its status is `done`, `cancelled` or `failed`.
+    """
+    request: SimulationRequest = call.body
+    jobs, key = call.services.part(Jobs), call.order().key
+    live = await _admit(call, request)
+    id = call.caller.derive("simulation", key)[:32] if key else secrets.token_hex(16)
+    if not await jobs.board.find(id):
+        seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
+        seq = live.combat.seq if live else None
+        ticket = Ticket(request=request, seed=seed, seq=seq, owner=call.caller.digest)
+        plan = _plan(ticket, Moment(live.combat, live.head) if live else None)
+        await asyncio.to_thread(_rehearse, plan)
+        await jobs.submit(id, ticket, plan)
+    ticket, progress = await _find(call, id)
+    if ticket.request != request:
+        raise Illegal("idempotency_key_reused", "That Idempotency-Key was used for another request.")
+    return _shown(id, ticket, progress)
+
+
+@route("GET", SIMULATION, Access.ANY_TOKEN, answer=Simulation)
+async def get_simulation(call: Call) -> Simulation:
+    """A simulation's progress or result, for whoever started it and for the operator."""
+    id = call.path["simulation"]
+    return _shown(id, *await _find(call, id))
+
+
+@route("DELETE", SIMULATION, Access.ANY_TOKEN, answer=Simulation)
+async def cancel_simulation(call: Call) -> Simulation:
+    """Cancel a simulation. One that has ended stays as it is."""
+    id = call.path["simulation"]
+    _, progress = await _find(call, id)
+    await call.services.part(Jobs).board.post(id, Progress("cancelled", progress.done))
+    return _shown(id, *await _find(call, id))
+
+
+@route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, query=RunQuery, media_type=MEDIA_TYPE)
+async def export_simulated_run(call: Call) -> Response[bytes]:
+    """One run, from 1, as a log to replay, verify or import."""
+    ticket, _ = await _find(call, call.path["simulation"])
+    request, run = ticket.request, call.path["run"]
+    if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= request.runs):
+        raise Missing("unknown_run", f"The runs are numbered 1 to {request.runs}.")
+    moment, history = None, []
+    if request.combat:
+        moment = Moment(*await call.services.combats.load(request.combat, ticket.seq))
+        pages = call.services.store.pages(request.combat, 1, ticket.seq)
+        history = [record async for page in pages for record in page]
+    plan = _plan(ticket, moment)
+    scenario = plan.variant if call.query.variant else plan.baseline
+    if scenario is None:
+        raise Missing("no_variant", "This simulation compares nothing.", field="variant")
+    log = await call.services.part(Jobs).export(partial(log_of_run, scenario, plan.seed, int(run), history))
+    return Response(log, media_type=MEDIA_TYPE)
+
+
+async def _admit(call: Call, request: SimulationRequest) -> Live | None:
+    """The live combat to start from, if the caller is its game master."""
+    caller = call.caller
+    if (request.encounter is None) == (request.combat is None):
+        raise Malformed("malformed", "Give either an `encounter` or the id of a `combat`.", field="encounter")
+    if request.combat is None:
+        if caller.scope not in Access.OPENER.scopes:
+            raise Forbidden("forbidden", f"Simulating an encounter is for {Access.OPENER.who}.")
+        return None
+    if caller.scope != "operator" and caller.combat != request.combat:
+        raise Forbidden("game_master_only", "Only a combat's game master may simulate it.")
+    live = await call.services.combats.current(request.combat)
+    live, seat = await call.services.doorkeeper.admit(caller, live)
+    require_gm(seat)
+    return live
+
+
+def _plan(ticket: Ticket, moment: Moment | None) -> Plan:
+    request, variant = ticket.request, None
+    start = moment or request.encounter
+    assert start is not None
+    scenario = partial(Scenario, policy=request.policy, max_rounds=request.max_rounds)
+    if compare := request.compare:
+        changed = compare.items or compare.options
+        if not (changed or compare.encounter):
+            raise Malformed("malformed", "Give an `encounter`, `options` or `items`.", field="compare")
+        changes = c.Correct(reason="variant", items=compare.items, options=compare.options)
+        variant = scenario(start=compare.encounter or start, changes=changes if changed else None)
+    return Plan(baseline=scenario(start=start), variant=variant, runs=request.runs, seed=ticket.seed)
+
+
+def _rehearse(plan: Plan) -> None:
+    """Refuse now what every run would refuse."""
+    with within("encounter" if isinstance(plan.baseline.start, c.Encounter) else "combat"):
+        Stage(plan.baseline).rehearse()
+    if plan.variant:
+        with within("compare.encounter"):
+            stage = Stage(plan.variant)
+        with within("compare"):
+            stage.rehearse()
+
+
+async def _find(call: Call, id: str) -> tuple[Ticket, Progress]:
+    found = await call.services.part(Jobs).board.find(id) if id.isascii() and id.isalnum() else None
+    if found is None or (call.caller.scope != "operator" and call.caller.digest != found[0].owner):
+        raise unknown(id)
+    return found
+
+
+def _shown(id: str, ticket: Ticket, progress: Progress) -> Simulation:
+    return Simulation(
+        id=id,
+        status=progress.status,
+        runs=ticket.request.runs,
+        done=progress.done,
+        seed=ticket.seed,
+        combat=ticket.request.combat,
+        seq=ticket.seq,
+        result=progress.result,
+        error=progress.error,
+    )

@@ -1,0 +1,1 @@
+"""What simulation needs of the world: encounter files, processes, and jobs in Redis."""

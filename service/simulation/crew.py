@@ -1,0 +1,103 @@
+"""Processes that each run one generator and send back what it yields.
+
+A pool from the standard library cannot stop a task under way, and its workers outlive a parent that is
+killed. These stop at once, and end when their parent does.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, Generic, Self, TypeVar
+
+T = TypeVar("T")
+Task = Callable[[], Iterator[T]]
+
+_LOWEST_PRIORITY = 19
+
+
+class CrewLost(Exception):
+    def __init__(self) -> None:
+        super().__init__("A simulation process ended before its work did.")
+
+
+def cores_available() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Crew(Generic[T]):
+    """In the `background` the processes yield to all other work, and inherit no socket or thread."""
+
+    def __init__(self, tasks: Sequence[Task[T]], *, background: bool = False) -> None:
+        self._tasks, self._background = tasks, background
+        self._processes: list[BaseProcess] = []
+        self._pipes: list[Connection] = []
+
+    def start(self) -> Self:
+        context: Any = multiprocessing.get_context("spawn" if self._background else None)
+        for task in self._tasks:
+            ours, theirs = context.Pipe(duplex=False)
+            with theirs:
+                process = context.Process(target=_work, args=(task, theirs), daemon=True)
+                process.start()
+            self._processes.append(process)
+            self._pipes.append(ours)
+            if self._background:
+                with suppress(ProcessLookupError):
+                    os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
+        return self
+
+    def stop(self) -> None:
+        for process in self._processes:
+            process.kill()
+        for process in self._processes:
+            process.join()
+        for pipe in self._pipes:
+            pipe.close()
+
+    __enter__ = start
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._pipes)
+
+    def collect(self, patience: float = 0.2) -> list[T]:
+        """What has been yielded since last time, waiting at most `patience` seconds for the first of it."""
+        yielded = []
+        for pipe in wait(self._pipes, patience):
+            assert isinstance(pipe, Connection)
+            try:
+                value = pipe.recv()
+            except (EOFError, OSError):
+                raise CrewLost from None
+            if value is None:
+                self._pipes.remove(pipe)
+                pipe.close()
+            else:
+                yielded.append(value)
+        return yielded
+
+
+def _work(task: Task[Any], pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()
+    with suppress(BrokenPipeError):
+        for value in task():
+            pipe.send(value)
+        pipe.send(None)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

@@ -1,0 +1,128 @@
+"""One worker's simulations: a short queue, played one at a time in processes of the lowest priority."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+import structlog
+from redis.exceptions import RedisClusterException, RedisError
+
+from events.refusal import Illegal
+from rules.simulation.report import report
+from rules.simulation.tally import Plan, Tally
+from service.http.problems import TooMany
+from service.services import Services
+from service.simulation.board import LEASE_SECONDS, LOST, Board, Progress, Ticket
+from service.simulation.crew import Crew, CrewLost, Task, cores_available
+from service.simulation.tasks import shares_of
+
+MOST_JOBS = 16
+MOST_JOBS_OF_A_CALLER = 4
+MOST_SECONDS = 300
+MOST_EXPORTS = 4
+MOST_EXPORT_SECONDS = 60
+
+T = TypeVar("T")
+
+_STORE_AWAY = (RedisError, RedisClusterException)
+
+
+class Jobs:
+    def __init__(self, services: Services) -> None:
+        self.board = Board(services.store.redis)
+        self._owners: dict[str, str] = {}  # of the unfinished jobs, by id
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._turn = asyncio.Lock()
+        self._exports = asyncio.Semaphore(MOST_EXPORTS)
+        self._closing = False
+        services.on_shutdown.push_async_callback(self._close)
+
+    async def submit(self, job: str, ticket: Ticket, plan: Plan) -> None:
+        if job in self._owners:
+            return
+        owners = list(self._owners.values())
+        if len(owners) >= MOST_JOBS or owners.count(ticket.owner) >= MOST_JOBS_OF_A_CALLER:
+            raise TooMany("too_many_simulations", "Too many simulations are under way. Wait, or cancel one.")
+        self._owners[job] = ticket.owner
+        pinned = False
+        try:
+            pinned = await self.board.pin(job, ticket)
+        finally:
+            if not pinned:
+                del self._owners[job]
+        if pinned:
+            task = asyncio.create_task(self._see_through(job, plan))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def export(self, task: Task[bytes]) -> bytes:
+        if self._exports.locked():
+            raise TooMany("too_many_exports", "Too many runs are being exported. Try again in a moment.")
+        parts = []
+        async with self._exports, _working([task]) as crew:
+            deadline = time.monotonic() + MOST_EXPORT_SECONDS
+            while crew.busy:
+                if time.monotonic() > deadline:
+                    detail = f"The run took over {MOST_EXPORT_SECONDS} s to write. Lower `max_rounds`."
+                    raise Illegal("run_too_long", detail)
+                parts += await asyncio.to_thread(crew.collect)
+        return b"".join(parts)
+
+    async def _see_through(self, job: str, plan: Plan) -> None:
+        ending = Progress("failed", error=LOST)
+        try:
+            if await self._await_turn(job):
+                try:
+                    ending = await self._play(job, plan)
+                finally:
+                    self._turn.release()
+        except Exception as error:
+            structlog.get_logger().error("simulation_failed", simulation=job, exc_info=error)
+            cause = str(error) if isinstance(error, CrewLost) else "The service's log has the cause."
+            ending = Progress("failed", error=cause)
+        finally:
+            del self._owners[job]
+        await self._still_wanted(job, ending)
+
+    async def _await_turn(self, job: str) -> bool:
+        """Keeps its place in the queue, and its lease, while it waits."""
+        turn = asyncio.ensure_future(self._turn.acquire())
+        while not turn.done():
+            await asyncio.wait([turn], timeout=LEASE_SECONDS / 20)
+            if not turn.done() and not await self._still_wanted(job, Progress("queued")) and turn.cancel():
+                return False
+        return True
+
+    async def _play(self, job: str, plan: Plan) -> Progress:
+        tally, deadline = Tally(), time.monotonic() + MOST_SECONDS
+        async with _working(shares_of(plan, cores_available())) as crew:
+            while crew.busy:
+                if not await self._still_wanted(job, Progress("running", tally.runs)):
+                    return Progress("failed", tally.runs, error=LOST)  # stands only if it was not cancelled
+                if time.monotonic() > deadline:
+                    error = f"It was stopped after {MOST_SECONDS} s. Ask for fewer `runs` or `max_rounds`."
+                    return Progress("failed", tally.runs, error=error)
+                tally.add(*await asyncio.to_thread(crew.collect))
+        return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally))
+
+    async def _still_wanted(self, job: str, progress: Progress) -> bool:
+        with suppress(*_STORE_AWAY):  # the store may be back before the lease runs out
+            if not await self.board.post(job, progress):
+                return False
+        return not self._closing
+
+    async def _close(self) -> None:
+        self._closing = True
+        await asyncio.gather(*self._tasks)
+
+
+@asynccontextmanager
+async def _working(tasks: Sequence[Task[T]]) -> AsyncIterator[Crew[T]]:
+    """Starting and ending a process both block."""
+    crew = Crew(tasks, background=True)
+    try:
+        yield await asyncio.to_thread(crew.start)
+    finally:
+        await asyncio.to_thread(crew.stop)
