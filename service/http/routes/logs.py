@@ -1,0 +1,56 @@
+"""A combat's log as a file: out of the service, and into another."""
+
+from collections.abc import AsyncIterator
+
+import msgspec
+from litestar import Response
+from litestar.response import Stream
+from msgspec import field
+
+from events import export
+from events.games import vocabulary_of
+from events.store import Store
+from projections.visibility import Viewer
+from service.combats import Live
+from service.http.bodies import read_bytes
+from service.http.call import AsSeat, Call
+from service.http.routing import COMBAT, Access, Query, route
+from service.importing import MOST_BYTES, Imported, Importer
+
+
+class Whose(Query, frozen=True, kw_only=True):
+    seat: AsSeat | None = field(default=None, name="as")
+
+
+@route("GET", f"{COMBAT}/export", Access.VIEWER, query=Whose, answer=str, media_type=export.MEDIA_TYPE)
+async def export_log(call: Call) -> Stream:
+    """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
+    viewer = call.viewer(call.query.seat)
+    name = call.live.id if viewer.is_gm else f"{call.live.id}-{viewer.id}"
+    return Stream(
+        _lines(call.services.store, call.live, viewer),
+        media_type=export.MEDIA_TYPE,
+        headers={"Content-Disposition": f'attachment; filename="{name}.jsonl"'},
+    )
+
+
+async def _lines(store: Store, live: Live, viewer: Viewer) -> AsyncIterator[bytes]:
+    """Stops at `live`, so that the header stays true while play goes on."""
+    ruleset, last = live.combat.table.ruleset, live.combat.seq
+    decode = vocabulary_of(ruleset).decode
+    header = export.Header(combat=live.id, ruleset=ruleset, view=viewer.id, events=last, head=live.head)
+    yield export.header_line(header)
+    async for page in store.pages(live.id, 1, last):
+        yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
+
+
+@route("POST", "/v1/imports", Access.OPERATOR, body=bytes, answer=Imported, status=201)
+async def import_log(call: Call) -> Response[bytes]:
+    """Verify a full export, plain or gzipped, and store it whole or not at all.
+
+    The answer is 200 if the combat was here already. It is read-only here; fork it to play on.
+    """
+    order = call.order()
+    imported = await call.services.part(Importer).take(await read_bytes(call.request, MOST_BYTES), order)
+    status = 201 if imported.outcome == "imported" else 200
+    return Response(msgspec.json.encode(imported), status_code=status, media_type="application/json")
