@@ -2,8 +2,6 @@
 
 from collections.abc import AsyncIterator
 
-import msgspec
-from litestar import Response
 from litestar.response import Stream
 from msgspec import field
 
@@ -26,7 +24,7 @@ class Whose(Query, frozen=True, kw_only=True):
 async def export_log(call: Call) -> Stream:
     """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
     viewer = call.viewer(call.query.seat)
-    name = call.live.id if viewer.is_gm else f"{call.live.id}-{viewer.id}"
+    name = call.live.id if viewer.is_gm else f"{call.live.id}-seat"
     return Stream(
         _lines(call.services.store, call.live, viewer),
         media_type=export.MEDIA_TYPE,
@@ -44,13 +42,11 @@ async def _lines(store: Store, live: Live, viewer: Viewer) -> AsyncIterator[byte
         yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
 
 
-@route("POST", "/v1/imports", Access.OPERATOR, body=bytes, answer=Imported, status=201)
-async def import_log(call: Call) -> Response[bytes]:
+@route("POST", "/v1/imports", Access.OPERATOR, body=bytes, answer=Imported)
+async def import_log(call: Call) -> Imported:
     """Verify a full export, plain or gzipped, and store it whole or not at all.
 
-    The answer is 200 if the combat was here already. It is read-only here; fork it to play on.
+    The combat is read-only here; fork it to play on.
     """
     order = call.order()
-    imported = await call.services.part(Importer).take(await read_bytes(call.request, MOST_BYTES), order)
-    status = 201 if imported.outcome == "imported" else 200
-    return Response(msgspec.json.encode(imported), status_code=status, media_type="application/json")
+    return await call.services.part(Importer).take(await read_bytes(call.request, MOST_BYTES), order)
