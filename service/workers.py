@@ -4,7 +4,9 @@ import errno
 import multiprocessing
 import os
 import signal
+import shutil
 import socket
+import tempfile
 import threading
 from contextlib import suppress
 from functools import partial
@@ -21,6 +23,8 @@ from service.settings import Settings
 BACKLOG = 2048
 # How long a request that is under way at shutdown may take to finish.
 GRACE_SECONDS = 10
+# Tells prometheus_client in each worker where to count, so that any of them can add up all.
+METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -58,7 +62,9 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
         timeout_worker_healthcheck=60,
     )
     if workers > 1:
-        Multiprocess(config, sockets=[listener]).run()
+        with tempfile.TemporaryDirectory(prefix="clashlog-metrics-", ignore_cleanup_errors=True) as counts:
+            os.environ[METRICS_FOLDER] = counts
+            Multiprocess(config, sockets=[listener]).run()
         return
     # Having shut down, uvicorn raises the signal again. As an exception it lets the caller tidy up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -78,6 +84,7 @@ def _application(settings: Settings, log_level: str) -> ASGIApp:
 
 def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
     parent.join()
+    shutil.rmtree(os.environ[METRICS_FOLDER], ignore_errors=True)
     os._exit(1)  # At once: the parent was killed, and its successor needs the port.
 
 

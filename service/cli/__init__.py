@@ -17,6 +17,10 @@ SUBCOMMANDS = (
     "export",
     "import",
     "stats",
+    "backup",
+    "restore",
+    "archive",
+    "erase",
     "rotate-key",
 )
 

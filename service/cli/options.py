@@ -1,14 +1,15 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from service.local.folder import DataFolder, default_folder
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Command = Callable[..., Any]
 
 
 def setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
@@ -17,21 +18,20 @@ def setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Comma
     return click.option(flag, *names, envvar=variable, show_envvar=True, **{"show_default": True, **details})
 
 
-def data_dir(command: Command) -> Command:
-    option: Callable[[Command], Command] = setting(
-        "--data-dir",
-        "folder",
-        type=click.Path(file_okay=False, path_type=Path),
-        default=default_folder,
-        show_default="~/.local/share/clashlog",
-        callback=lambda _context, _option, path: DataFolder(path),
-        help="Holds the operator key and the private Redis.",
-    )
-    return option(command)
+data_dir = setting(
+    "--data-dir",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=default_folder,
+    show_default="~/.local/share/clashlog",
+    callback=lambda _context, _option, path: DataFolder(path),
+    help="Holds the operator key and the private Redis.",
+)
+redis_url = setting("--redis-url", metavar="URL", help="A Redis of your own, in place of the private one.")
+url = setting("--url", default="http://127.0.0.1:8000", help="Where the service is running.")
 
 
-def redis_url(command: Command) -> Command:
-    option: Callable[[Command], Command] = setting(
-        "--redis-url", metavar="URL", help="A Redis of your own, in place of the private one."
-    )
-    return option(command)
+def combat_id(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{20}", text):
+        raise ValueError("A combat's id is 20 hexadecimal digits.")
+    return text

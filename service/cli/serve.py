@@ -82,9 +82,10 @@ def command(
                 structlog.get_logger().warning(doubt)
         else:
             running.enter_context(folder.locked())
-            redis_url = running.enter_context(PrivateRedis(folder)).url
+            running.enter_context(PrivateRedis(folder))
         settings = Settings(
-            redis_url=redis_url,
+            redis_url=redis_url or folder.redis_url,
+            private_store=not redis_url,
             operator_keys=given_keys or operator_key.kept_in(folder),
             public_url=public_url,
             cors_origins=cors_origins,

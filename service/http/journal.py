@@ -9,6 +9,8 @@ from typing import Any
 import structlog
 from litestar.types import ASGIApp
 
+from service.metrics import count_request
+
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 _COMBAT_PATH = re.compile(r"/v1/combats/([0-9a-f]{20})(?:/|$)")
 
@@ -38,6 +40,7 @@ def journalled(app: ASGIApp) -> ASGIApp:
             # The route's pattern, not the path: a token pasted into a URL must not reach the log.
             route = scope.get("path_template") or "unknown"
             combat = _COMBAT_PATH.match(scope["path"])
+            count_request(scope["method"], route, status, seconds)
             log.info(
                 "request",
                 request_id=request_id.decode(),

@@ -3,6 +3,7 @@
 import fcntl
 import hashlib
 import os
+import secrets
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,10 @@ from service.local import Unready
 
 # The kernel's limit on a socket's path is 104 bytes on macOS and 108 on Linux.
 LONGEST_SOCKET_PATH = 100
+
+
+class FolderInUse(Unready):
+    """Another process holds the folder's lock."""
 
 
 def default_folder() -> Path:
@@ -36,7 +41,7 @@ class DataFolder:
         with (self.path / "lock").open("a+") as lock:
             if not try_lock(lock):
                 lock.seek(0)
-                raise Unready(
+                raise FolderInUse(
                     "data_folder_locked",
                     f"The data folder {self.path} is in use by process {lock.read().strip() or '?'}. "
                     "Stop that, or choose another folder with --data-dir.",
@@ -69,7 +74,7 @@ def try_lock(file: IO[str]) -> bool:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that only its owner can read, and that is either whole and on disk or not there."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     except OSError as error:
@@ -80,8 +85,17 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+        _sync_folder(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync_folder(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _own_short_folder() -> Path:

@@ -1,0 +1,31 @@
+"""`clashlog backup`"""
+
+from pathlib import Path
+
+import click
+
+from service.cli import options
+from service.local import Unready
+from service.local.folder import DataFolder, replacing
+from service.upkeep.backup import back_up
+from service.upkeep.reach import with_store
+
+
+@click.command("backup")
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
+@options.data_dir
+@options.redis_url
+def command(file: Path, folder: DataFolder, redis_url: str | None) -> None:
+    """Save every combat to FILE, whether or not the service is running.
+
+    FILE holds the dice seeds of fights in progress, so keep it from the players.
+    """
+    if not redis_url and not folder.redis.is_dir():
+        raise Unready(
+            "no_store", f"There is no store in {folder.path}. Check --data-dir, or pass --redis-url."
+        )
+    if file.exists() and not file.is_file():
+        raise click.BadParameter("It must be an ordinary file.", param_hint="FILE")
+    with replacing(file) as draft:
+        count = with_store(folder, redis_url, lambda store: back_up(store, draft))
+    click.echo(f"Combats saved: {count:,}")

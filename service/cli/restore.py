@@ -1,0 +1,30 @@
+"""`clashlog restore`"""
+
+from pathlib import Path
+
+import click
+
+from service.cli import options
+from service.local.folder import DataFolder
+from service.upkeep.backup import check, restore
+from service.upkeep.reach import with_store
+
+
+@click.command("restore")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@options.data_dir
+@options.redis_url
+@click.option("--check", "only_check", is_flag=True, help="Only check that FILE is whole.")
+def command(file: Path, folder: DataFolder, redis_url: str | None, only_check: bool) -> None:
+    """Put back the combats of a backup.
+
+    FILE is checked to its end before anything is written. A combat that is in the store is left as it is.
+    """
+    if not file.is_file():
+        raise click.BadParameter("It is read twice, so it must be an ordinary file.", param_hint="FILE")
+    count = check(file)
+    if only_check:
+        click.echo(f"The backup is whole. Combats: {count:,}")
+        return
+    outcome = with_store(folder, redis_url, lambda store: restore(store, file))
+    click.echo(f"Combats restored: {outcome.restored:,}. Already there: {outcome.already_there:,}.")

@@ -1,0 +1,50 @@
+"""For whoever runs the service: metrics, and taking combats out of the store."""
+
+from typing import Annotated
+
+from litestar import Response
+from msgspec import Meta
+
+from events.export import Hash
+from events.values import Value
+from service import metrics
+from service.access import COMBAT_ID_LENGTH
+from service.http.call import Call
+from service.http.routing import Access, route
+from service.upkeep import removal
+
+CombatId = Annotated[str, Meta(pattern=f"^[0-9a-f]{{{COMBAT_ID_LENGTH}}}$", max_length=COMBAT_ID_LENGTH)]
+
+
+class Erasure(Value, frozen=True, kw_only=True):
+    combat: CombatId
+
+
+class Archival(Value, frozen=True, kw_only=True):
+    """`receipt` is the `head` of the export that you have kept."""
+
+    combat: CombatId
+    receipt: Hash
+
+
+@route("GET", "/metrics", Access.PUBLIC, documented=False)
+async def get_metrics(call: Call) -> Response[bytes]:
+    return Response(await metrics.scrape(call.services.store), media_type=metrics.MEDIA_TYPE)
+
+
+@route("POST", "/v1/archivals", Access.OPERATOR, body=Archival, answer=removal.Removed)
+async def archive_combat(call: Call) -> removal.Removed:
+    """Drop a closed combat from the store, having saved its export.
+
+    The service keeps no copy. Importing the export brings the log back.
+    """
+    return await removal.archive(call.services, call.body.combat, call.order(), call.body.receipt)
+
+
+@route("POST", "/v1/erasures", Access.OPERATOR, body=Erasure, answer=removal.Removed)
+async def erase_combat(call: Call) -> removal.Removed:
+    """Erase a combat for good, open or closed, with its tokens and seeds.
+
+    Its forks are combats of their own, and keep the history that they share with it.
+    """
+    return await removal.erase(call.services, call.body.combat, call.order())

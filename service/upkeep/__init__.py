@@ -1,0 +1,1 @@
+"""The operator's chores: backing up, restoring, archiving and erasing."""

@@ -1,0 +1,173 @@
+"""A backup of a running store, as gzipped JSON Lines: a header, a line for each combat, and a count.
+
+It holds no Redis format, so it moves between versions, between Redis and Valkey, and onto a cluster.
+Unlike an export it has the seeds, token hashes and idempotency records, so that play can go on.
+"""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
+from typing import IO, Literal
+
+import msgspec
+from msgspec import Struct
+
+from events.chain import GENESIS, Record, digest, link
+from events.jsonlines import GZIP
+from events.refusal import Malformed
+from events.store import INDEX, PAGE, Store, keys_of
+from service.access import KEYS
+
+# One instant of a combat. The events up to that instant never change, and can be read at leisure.
+_INSTANT = """#!lua flags=no-writes
+return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2]), redis.call('HGETALL', KEYS[3])}
+"""
+
+
+class Header(Struct, tag_field="clashlog", tag="backup"):
+    version: Literal[1]
+    keys: dict[str, str]
+
+
+class Saved(Struct, tag_field="clashlog", tag="combat"):
+    """`place` orders the listing. `events` are hashes, each with the very text that was hashed."""
+
+    id: str
+    place: int
+    requests: dict[str, str]
+    secrets: dict[str, str]
+    events: list[tuple[str, str]]
+
+    @property
+    def records(self) -> list[Record]:
+        return [Record(seq, hash, text.encode()) for seq, (hash, text) in enumerate(self.events, start=1)]
+
+
+class End(Struct, tag_field="clashlog", tag="end"):
+    combats: int
+
+
+class Restored(Struct):
+    restored: int = 0
+    already_there: int = 0
+
+
+async def back_up(store: Store, file: IO[bytes]) -> int:
+    """Returns the number of combats."""
+    count = 0
+    await store.rebuild_index()
+    keys = {field.decode(): value.decode() for field, value in (await store.redis.hgetall(KEYS)).items()}
+    with gzip.GzipFile("", "wb", 3, file) as lines:
+        lines.write(msgspec.json.encode(Header(1, keys)) + b"\n")
+        async for saved in _combats_in(store):
+            lines.write(msgspec.json.encode(saved) + b"\n")
+            count += 1
+        lines.write(msgspec.json.encode(End(count)) + b"\n")
+    return count
+
+
+async def _combats_in(store: Store) -> AsyncIterator[Saved]:
+    # A scan, unlike paging, misses no id when two share a place or others are erased meanwhile.
+    listed = {id.decode(): int(place) async for id, place in store.redis.zscan_iter(INDEX, count=PAGE)}
+    for id, place in listed.items():
+        keys = keys_of(id)
+        last, requests, secrets = await store.redis.eval(
+            _INSTANT, 3, keys.events, keys.requests, keys.secrets
+        )
+        events = [
+            (record.hash, record.data.decode()) async for page in store.pages(id, 1, last) for record in page
+        ]
+        if last and len(events) == last:  # Otherwise it was erased just now, or never begun.
+            yield Saved(id, place, _paired(requests), _paired(secrets), events)
+
+
+def _paired(flat: list[bytes]) -> dict[str, str]:
+    return {field.decode(): value.decode() for field, value in zip(flat[::2], flat[1::2], strict=True)}
+
+
+def check(path: Path) -> int:
+    """Read a backup to its end, or refuse it. Returns the number of combats."""
+    return sum(isinstance(part, Saved) for part in _read(path))
+
+
+async def restore(store: Store, path: Path) -> Restored:
+    """Add the combats that the store lacks, each whole or not at all. Nothing is overwritten."""
+    outcome = Restored()
+    for part in _read(path):
+        if isinstance(part, Header):
+            # In a store that is in use, a missing key was revoked, and must stay so.
+            if part.keys and not await store.redis.exists(INDEX):
+                await store.redis.hset(KEYS, mapping=part.keys)
+        elif await _put_back(store, part):
+            outcome.restored += 1
+        else:
+            outcome.already_there += 1
+    return outcome
+
+
+async def _put_back(store: Store, saved: Saved) -> bool:
+    keys = keys_of(saved.id)
+    if await store.redis.exists(keys.events):
+        return False
+    # The stream goes last: it is what makes the combat exist, so an interrupted restore can be run again.
+    await store.redis.zadd(INDEX, {saved.id: saved.place})
+    if saved.requests:
+        await store.redis.hset(keys.requests, mapping=saved.requests)
+    return await store.append(saved.id, GENESIS, saved.records, secrets=saved.secrets) is True
+
+
+def _read(path: Path) -> Iterator[Header | Saved]:
+    decode = msgspec.json.Decoder(Header | Saved | End).decode
+    begun, ended, count = False, False, 0
+    for number, line in _lines(path):
+        try:
+            part = decode(line)
+        except (msgspec.DecodeError, RecursionError) as error:
+            if begun:
+                raise _damaged(path, f"line {number} cannot be read ({error})") from None
+            break
+        if ended or isinstance(part, Header) == begun:
+            raise _damaged(path, f"line {number} is out of place")
+        begun = True
+        if isinstance(part, End):
+            ended = True
+            if part.combats != count:
+                raise _damaged(path, f"it should hold {part.combats} combats, and holds {count}")
+            continue
+        if isinstance(part, Saved):
+            count += 1
+            if not _chained(part.records):
+                raise _damaged(path, f"the events on line {number} do not match their hashes")
+        yield part
+    if not begun:
+        detail = f"{path} was not made by `clashlog backup`. For an export, use `clashlog import`."
+        raise Malformed("not_a_backup", detail)
+    if not ended:
+        raise _damaged(path, "it is cut off")
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """One at a time, as a backup may be larger than memory. It may have been unzipped and saved again."""
+    with path.open("rb") as file:
+        try:
+            plain = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+            with io.TextIOWrapper(plain, json.detect_encoding(plain.peek(4)[:4])) as text:
+                yield from ((number, line) for number, line in enumerate(text, start=1) if line.strip())
+        except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
+            raise _damaged(path, str(error)) from None
+
+
+def _chained(records: list[Record]) -> bool:
+    head = GENESIS
+    for record in records:
+        head = link(head, digest(record.data))
+        if record.hash != head:
+            return False
+    return bool(records)
+
+
+def _damaged(path: Path, problem: str) -> Malformed:
+    return Malformed("damaged_backup", f"{path} is damaged: {problem}.")
