@@ -7,6 +7,7 @@ from litestar import Litestar
 from litestar.types import ASGIApp
 from redis.exceptions import RedisError
 
+from service.http.cors import shared_with
 from service.http.journal import journalled
 from service.http.problems import answer_failure
 from service.http.routing import all_routes, handler_for
@@ -31,4 +32,4 @@ def create_app(settings: Settings) -> ASGIApp:
         logging_config=None,
         openapi_config=None,  # Litestar's own drops discriminators and `additionalProperties: false`
     )
-    return journalled(app)
+    return journalled(shared_with(settings.cors_origins, app))

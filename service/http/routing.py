@@ -16,7 +16,7 @@ from msgspec import Struct
 from events.games import vocabulary_of
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
-from service.access import COMBAT_ID_LENGTH, Unauthorised, require_gm
+from service.access import COMBAT_ID_LENGTH, Caller, Unauthorised, require_gm
 from service.http import routes
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
@@ -65,6 +65,7 @@ class Route(Struct, frozen=True):
     media_type: str = "application/json"
     cached: bool = False  # it only gives commands, so the append will confirm the state
     documented: bool = True
+    identify: Callable[[Call], Awaitable[Caller | None]] | None = None  # a way in besides a bearer token
 
 
 _ROUTES: list[Route] = []
@@ -115,12 +116,16 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
     return HTTPRouteHandler(path, http_method=method, status_code=200, name=f"{method} {route.path}")(handle)
 
 
-async def _let_in(route: Route, call: Call) -> None:
-    services, access = call.services, route.access
+async def _bearer(call: Call) -> Caller:
     scheme, _, token = (call.header("Authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
-    caller = call.caller = await services.doorkeeper.identify(token.strip())
+    return await call.services.doorkeeper.identify(token.strip())
+
+
+async def _let_in(route: Route, call: Call) -> None:
+    services, access = call.services, route.access
+    caller = call.caller = (await route.identify(call) if route.identify else None) or await _bearer(call)
     id = call.path["id"] if route.path.startswith(COMBAT) else None
     if caller.combat != id or caller.scope not in access.scopes:
         await services.doorkeeper.vouch_for(caller)

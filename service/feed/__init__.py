@@ -1,0 +1,1 @@
+"""The live feed: Redis wakes a worker, which reads a combat's new events once for all its viewers."""

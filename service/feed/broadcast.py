@@ -1,0 +1,117 @@
+"""One combat's feed in one worker. New events are read once, and written out once for each seat."""
+
+import asyncio
+import time
+from contextlib import suppress
+from functools import cache
+
+import structlog
+
+from events.base import Event
+from events.refusal import Missing
+from events.store import wake_channel
+from projections.state import Seat
+from service import keys
+from service.access import Unauthorised
+from service.combats import Combats, Live
+from service.feed import frames
+from service.feed.reader import Reader
+from service.feed.wakeups import STORE_TROUBLE, Wakeups
+
+# After so long with no wake-up it looks anyway, in case one was lost, and sends a heartbeat.
+QUIET_SECONDS = 10.0
+
+
+class Broadcast:
+    """Every reader in `readers` has been given all that it may see, up to `live`."""
+
+    def __init__(self, combats: Combats, wakeups: Wakeups, live: Live) -> None:
+        self.live = live
+        self.readers: set[Reader] = set()
+        self._combats, self._wakeups = combats, wakeups
+        self._turn = asyncio.Lock()
+        self._spoke = time.monotonic()
+        self._task = asyncio.create_task(self._run())
+
+    def stop(self) -> None:
+        self._task.cancel()
+        self._wakeups.forget(wake_channel(self.live.id))
+
+    async def catch_up(self) -> None:
+        async with self._turn:
+            was, live = self.live, await self._combats.current(self.live.id)
+            run = await self._run_between(was, live)
+            await self._show_out(live)
+            self.live = live
+            if run is None:
+                self._end(frames.RESET)
+            elif run:
+                self._tell(run)
+
+    async def _run(self) -> None:
+        bell = asyncio.Event()
+        while True:
+            try:
+                self._wakeups.listen(wake_channel(self.live.id), bell)
+                await self._wait_for(bell)
+                await self.catch_up()
+            except Missing as gone:
+                self._end(frames.end(gone))
+            except Exception as error:
+                # Hang up, so that readers know that they are not live, and may reach a worker that is.
+                trace = {} if isinstance(error, STORE_TROUBLE) else {"exc_info": error}
+                structlog.get_logger().warning("feed_failed", cause=type(error).__name__, **trace)
+                self._end(b"")
+                await asyncio.sleep(1)
+            if time.monotonic() >= self._spoke + QUIET_SECONDS:
+                self._spoke, heartbeat = time.monotonic(), frames.heartbeat(self.live)
+                for reader in self.readers:
+                    reader.put(heartbeat)
+
+    async def _wait_for(self, bell: asyncio.Event) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._spoke + QUIET_SECONDS - time.monotonic()):
+                await bell.wait()
+        bell.clear()
+
+    async def _run_between(self, was: Live, live: Live) -> list[Event] | None:
+        """None if `live` does not follow from `was`, as after a failover that lost writes."""
+        if live.head == was.head:
+            return []
+        if not await holds(self._combats, live, was.combat.seq, was.head):
+            return None
+        return [event async for page in self._combats.events(live, was.combat.seq + 1) for event in page]
+
+    async def _show_out(self, live: Live) -> None:
+        """Before anything new is told, so that a revoked reader hears none of it."""
+        in_use = {reader.caller.digest for reader in self.readers if reader.caller.scope == "read"}
+        revoked = await keys.revoked_among(self._combats.store, in_use)
+        for reader in list(self.readers):
+            refusal = Unauthorised() if reader.caller.digest in revoked else reader.barred_from(live)
+            if refusal:
+                self.readers.remove(reader)
+                reader.end(frames.end(refusal))
+
+    def _tell(self, run: list[Event]) -> None:
+        @cache
+        def told_to(seat: Seat | None) -> bytes:
+            return frames.events(self.live, seat, run) + frames.state(self.live, seat)
+
+        self._spoke = time.monotonic()
+        for reader in self.readers:
+            reader.put(told_to(reader.seat))
+
+    def _end(self, last_words: bytes) -> None:
+        while self.readers:
+            self.readers.pop().end(last_words)
+
+
+async def holds(combats: Combats, live: Live, seq: int, receipt: str | None) -> bool:
+    """Whether the log up to `live` reaches `seq`, and has this hash there."""
+    if seq > live.combat.seq:
+        return False
+    if not receipt or not seq:
+        return True
+    if seq == live.combat.seq:
+        return receipt == live.head
+    return [record.hash for record in await combats.store.read(live.id, seq, seq)] == [receipt]

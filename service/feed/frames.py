@@ -1,0 +1,40 @@
+"""What the feed says, as server-sent events. Only an event of the log moves a reader's `id` on."""
+
+from collections.abc import Iterable
+
+import msgspec
+
+from events.base import Event
+from events.refusal import Refusal
+from projections.state import Seat
+from projections.visibility import view, viewer_at
+from rules.declaring import prompt_for
+from service.combats import Live
+
+_encode = msgspec.json.Encoder().encode
+
+
+def _named(name: str, **data: object) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (name.encode(), _encode(data))
+
+
+OPENING = b"retry: 1000\n\n"
+RESET = b"id: 0\n" + _named("reset", detail="The log is not the one that you followed. It starts again.")
+
+
+def events(live: Live, seat: Seat | None, run: Iterable[Event]) -> bytes:
+    seen = viewer_at(live.combat, seat).among(run)
+    return b"".join([b"id: %d\ndata: %b\n\n" % (event.seq, _encode(event)) for event in seen])
+
+
+def state(live: Live, seat: Seat | None) -> bytes:
+    shown = view(live.combat, viewer_at(live.combat, seat), prompt_for)
+    return _named("state", seq=live.combat.seq, receipt=live.head, state=shown)
+
+
+def heartbeat(live: Live) -> bytes:
+    return _named("heartbeat", seq=live.combat.seq)
+
+
+def end(refusal: Refusal) -> bytes:
+    return _named("end", code=refusal.code, detail=refusal.detail)

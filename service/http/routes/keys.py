@@ -1,0 +1,44 @@
+"""Keys that can do less than the operator's."""
+
+from msgspec import Struct
+
+from events.values import Name, Value
+from service import keys
+from service.access import Key, KeyScope
+from service.http.call import Call
+from service.http.routing import Access, route
+
+
+class KeyRequest(Value, frozen=True, kw_only=True):
+    """An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none."""
+
+    name: Name
+    scope: KeyScope
+
+
+class IssuedKey(Key, frozen=True):
+    token: str
+
+
+class KeyList(Struct, frozen=True):
+    items: list[Key]
+
+
+@route("POST", "/v1/keys", Access.OPERATOR, body=KeyRequest, answer=IssuedKey, status=201)
+async def issue_key(call: Call) -> IssuedKey:
+    """Issue a narrower key. Its token is not shown again."""
+    key, token = await keys.issue(call.services.store, call.order(), call.body.name, call.body.scope)
+    return IssuedKey(key.id, key.name, key.scope, token)
+
+
+@route("GET", "/v1/keys", Access.OPERATOR, answer=KeyList)
+async def list_keys(call: Call) -> KeyList:
+    """The narrower keys that are in force, by name."""
+    in_force = await keys.by_digest(call.services.store)
+    return KeyList(sorted(in_force.values(), key=lambda key: (key.name, key.id)))
+
+
+@route("DELETE", "/v1/keys/{key}", Access.OPERATOR, answer=Key)
+async def revoke_key(call: Call) -> Key:
+    """Revoke a key, its tickets and its feeds. Combats that it opened go on."""
+    return await keys.revoke(call.services.store, call.order(), call.path["key"])
