@@ -20,7 +20,8 @@ while start <= #entries do
   start = stop + 1
 end
 
-if request ~= '' then redis.call('HSET', requests, request, answer) end
+-- Made with the stream even if empty: while a slot moves, a script waits for keys that do not exist.
+if request ~= '' or first == '1' then redis.call('HSET', requests, request, answer) end
 if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
 if new_secrets ~= '' then
   for field, value in pairs(cjson.decode(new_secrets)) do redis.call('HSET', secrets, field, value) end

@@ -12,6 +12,7 @@ from redis.exceptions import NoScriptError
 
 from events.chain import Record
 from events.connection import connect
+from events.writer import Writer
 
 INDEX = "clashlog:combats"
 PAGE = 1000
@@ -48,10 +49,14 @@ class Answered(Struct, frozen=True, array_like=True):
 
 
 class Store:
-    def __init__(self, url: str) -> None:
-        self.redis: Any = connect(url)
+    def __init__(self, url: str, *, cluster: bool = False, replicas: int = 0) -> None:
+        """An append counts as stored once that many `replicas` have it too."""
+        self.redis: Any = connect(url, cluster=cluster)
+        self._replicas = replicas
+        self._writer = Writer(self.redis, replicas)
 
     async def close(self) -> None:
+        await self._writer.close()
         await self.redis.aclose()
 
     async def ping(self) -> None:
@@ -70,9 +75,10 @@ class Store:
         """Add all the records after `head`. False if the head has moved; for a repeat, its record."""
         if records[0].seq == 1:
             await self._index(combat)
+        keys = keys_of(combat)
         arguments = (
-            4,
-            *keys_of(combat),
+            len(keys),
+            *keys,
             request[0] if request else "",
             msgspec.json.encode(request[1]) if request else "",
             head,
@@ -83,14 +89,21 @@ class Store:
             wake_channel(combat),
         )
         try:
-            reply = await self.redis.evalsha(_APPEND_SHA, *arguments)
+            reply = await self._writer.write(keys.events, ("EVALSHA", _APPEND_SHA, *arguments))
         except NoScriptError:
-            reply = await self.redis.eval(_APPEND, *arguments)
-        return msgspec.json.decode(reply, type=Answered) if isinstance(reply, bytes) else bool(reply)
+            reply = await self._writer.write(keys.events, ("EVAL", _APPEND, *arguments))
+        return await self._confirmed(combat, reply) if isinstance(reply, bytes) else bool(reply)
 
     async def answered(self, combat: str, request: str) -> Answered | None:
         stored = await self.redis.hget(keys_of(combat).requests, request)
-        return msgspec.json.decode(stored, type=Answered) if stored else None
+        return await self._confirmed(combat, stored) if stored else None
+
+    async def _confirmed(self, combat: str, answered: bytes) -> Answered:
+        """The first try may have failed for want of replicas. A write of nothing makes us wait for them."""
+        if self._replicas:
+            requests = keys_of(combat).requests
+            await self._writer.write(requests, ("HSET", requests, "", ""))
+        return msgspec.json.decode(answered, type=Answered)
 
     async def read(self, combat: str, first: int, last: int | None = None, limit: int = PAGE) -> list[Record]:
         entries = await self.redis.xrange(keys_of(combat).events, first, "+" if last is None else last, limit)
@@ -122,7 +135,7 @@ class Store:
 
     async def _index(self, combat: str) -> None:
         """The index is in another slot, so an id goes in first and readers skip ids with no stream."""
-        await self.redis.zadd(INDEX, {combat: time.time_ns() // 1000}, nx=True)
+        await self._writer.write(INDEX, ("ZADD", INDEX, "NX", time.time_ns() // 1000, combat))
 
     async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:
         """Newest first, each with the cursor that goes on after it."""

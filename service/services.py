@@ -9,6 +9,7 @@ from service.access import Doorkeeper
 from service.combats import Combats
 from service.commanding import Commander
 from service.settings import Settings
+from service.throttle import Throttle
 
 T = TypeVar("T")
 
@@ -16,7 +17,10 @@ T = TypeVar("T")
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.store = Store(settings.redis_url)
+        self.store = Store(
+            settings.redis_url, cluster=settings.redis_cluster, replicas=settings.wait_replicas
+        )
+        self.throttle = Throttle(settings.rate_limit)
         self.combats = Combats(self.store)
         self.doorkeeper = Doorkeeper(self.combats, settings.operator_keys)
         self.commander = Commander(self.combats, self.doorkeeper)

@@ -5,6 +5,9 @@ from msgspec import Struct
 
 class Settings(Struct, frozen=True, kw_only=True):
     redis_url: str
+    redis_cluster: bool = False
+    wait_replicas: int = 0
+    rate_limit: int = 500
     private_store: bool = False  # whether that Redis is the service's own
     # The first is current; the others still work, so that a key can be rotated without a gap.
     operator_keys: tuple[str, ...]

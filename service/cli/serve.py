@@ -42,6 +42,9 @@ class Address(click.ParamType):
 @setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
 @options.data_dir
 @options.redis_url
+@setting("--redis-cluster", is_flag=True, help="The URL names one node of a Redis Cluster.")
+@setting("--wait-replicas", default=0, type=click.IntRange(0, 16), help="Replicas to confirm each command.")
+@setting("--rate-limit", default=500, type=click.IntRange(0), help="Requests a second per token; 0: any.")
 @setting("--workers", "worker_count", default=1, type=click.IntRange(1, 256), help="Processes to serve with.")
 @setting("--demo", is_flag=True, help="Open a demo fight, and print a link to it.")
 @setting(
@@ -62,6 +65,9 @@ def command(
     port: int,
     folder: DataFolder,
     redis_url: str | None,
+    redis_cluster: bool,
+    wait_replicas: int,
+    rate_limit: int,
     worker_count: int,
     demo: bool,
     public_url: str | None,

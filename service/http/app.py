@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, suppress
 
 from litestar import Litestar
 from litestar.types import ASGIApp
-from redis.exceptions import RedisError
+from redis.exceptions import RedisClusterException, RedisError
 
 from service.http.cors import shared_with
 from service.http.journal import journalled
@@ -20,7 +20,7 @@ def create_app(settings: Settings) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        with suppress(RedisError):  # the service starts without its store, and says so at /readyz
+        with suppress(RedisError, RedisClusterException):  # it starts without its store; /readyz tells
             await services.store.rebuild_index()
         yield
         await services.close()

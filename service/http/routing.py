@@ -20,6 +20,7 @@ from service.access import COMBAT_ID_LENGTH, Caller, Unauthorised, require_gm
 from service.http import routes
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
+from service.http.problems import TooMany
 from service.services import Services
 
 COMBAT = "/v1/combats/{id}"
@@ -126,6 +127,10 @@ async def _bearer(call: Call) -> Caller:
 async def _let_in(route: Route, call: Call) -> None:
     services, access = call.services, route.access
     caller = call.caller = (await route.identify(call) if route.identify else None) or await _bearer(call)
+    if not services.throttle.allows(caller.digest):
+        raise TooMany(
+            "too_many_requests", f"A token may make {services.throttle.per_second} requests a second."
+        )
     id = call.path["id"] if route.path.startswith(COMBAT) else None
     if caller.combat != id or caller.scope not in access.scopes:
         await services.doorkeeper.vouch_for(caller)

@@ -1,0 +1,128 @@
+"""Writes to Redis. Those that come while others are under way go out together.
+
+They then share one round trip and one fsync, and one `WAIT`, which only covers writes that were
+made on its own connection.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from redis import exceptions
+from redis.asyncio import ConnectionPool, Redis, RedisCluster
+
+from events.connection import TIMEOUT_SECONDS
+
+WAIT_MILLISECONDS = 1000
+PAUSE_SECONDS = 0.02
+
+Command = tuple[Any, ...]
+
+
+class NotReplicated(exceptions.RedisError):
+    """The master has the write, but too few replicas confirmed it in time."""
+
+
+class Writer:
+    def __init__(self, redis: Redis | RedisCluster, replicas: int) -> None:
+        self._redis = redis
+        self._replicas = replicas
+        self._lanes: dict[tuple[str, int] | None, _Lane] = {}
+
+    async def write(self, key: str, command: Command) -> Any:
+        if isinstance(self._redis, RedisCluster):
+            return await self._write_to_cluster(self._redis, key, command)
+        if None not in self._lanes:
+            pool = self._redis.connection_pool
+            self._lanes[None] = _Lane(pool.connection_class, pool.connection_kwargs, self._replicas)
+        return await self._lanes[None].send(command)
+
+    async def close(self) -> None:
+        for lane in self._lanes.values():
+            await lane.pool.aclose()
+
+    async def _write_to_cluster(self, cluster: RedisCluster, key: str, command: Command) -> Any:
+        """A redirected command has not run, so it is safe to send again."""
+        await cluster.initialize()
+        node = cluster.get_node_from_key(key)
+        assert node is not None
+        address, asking = (node.host, int(node.port)), False
+        for _ in range(int(TIMEOUT_SECONDS / PAUSE_SECONDS)):
+            if address not in self._lanes:
+                options = node.connection_kwargs | {"host": address[0], "port": address[1]}
+                self._lanes[address] = _Lane(node.connection_class, options, self._replicas)
+            try:
+                return await self._lanes[address].send(command, asking)
+            except exceptions.MovedError as moved:
+                address, asking = (moved.host, moved.port), False
+                await _look_again(cluster)
+            except exceptions.AskError as ask:
+                address, asking = (ask.host, ask.port), True
+            except exceptions.TryAgainError:  # the combat's keys are half way to another shard
+                await asyncio.sleep(PAUSE_SECONDS)
+            except (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError):
+                await _look_again(cluster)
+                raise
+        raise exceptions.TryAgainError("The combat's slot is still being moved.")
+
+
+async def _look_again(cluster: RedisCluster) -> None:
+    with suppress(exceptions.RedisError, exceptions.RedisClusterException):
+        await cluster.nodes_manager.initialize()
+
+
+class _Lane:
+    """The writes bound for one server."""
+
+    def __init__(self, connection_class: Any, options: dict[str, Any], replicas: int) -> None:
+        # One time limit for a whole batch is cheaper than one for each reply.
+        self.pool = ConnectionPool(connection_class=connection_class, **options | {"socket_timeout": None})
+        self._replicas = replicas
+        self._waiting: list[tuple[Command, asyncio.Future[Any] | None]] = []
+        self._driver: asyncio.Task[None] | None = None
+
+    def send(self, command: Command, asking: bool = False) -> asyncio.Future[Any]:
+        reply = asyncio.get_running_loop().create_future()
+        if asking:
+            self._waiting.append((("ASKING",), None))
+        self._waiting.append((command, reply))
+        if self._driver is None or self._driver.done():
+            self._driver = asyncio.create_task(self._drive())
+        return reply
+
+    async def _drive(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                async with asyncio.timeout(TIMEOUT_SECONDS):
+                    replies = await self._exchange([command for command, _ in batch])
+            except Exception as error:
+                failure = exceptions.TimeoutError() if isinstance(error, TimeoutError) else error
+                batch, self._waiting = batch + self._waiting, []  # they would only wait as long again
+                replies = [failure] * len(batch)
+            for (_, future), reply in zip(batch, replies, strict=True):
+                if future and not future.done():
+                    (future.set_exception if isinstance(reply, Exception) else future.set_result)(reply)
+
+    async def _exchange(self, commands: list[Command]) -> list[Any]:
+        if self._replicas:
+            commands.append(("WAIT", self._replicas, WAIT_MILLISECONDS))
+        connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
+        replies: list[Any] = []
+        try:
+            await connection.send_packed_command(connection.pack_commands(commands))
+            for _ in commands:
+                try:
+                    replies.append(await connection.read_response())
+                except exceptions.ResponseError as error:
+                    replies.append(error)
+        finally:
+            # A server that has become a replica is dialled anew, in case its name has moved on.
+            if len(replies) < len(commands) or any(isinstance(r, exceptions.ReadOnlyError) for r in replies):
+                await connection.disconnect(nowait=True)
+            await self.pool.release(connection)
+        if self._replicas:
+            confirmed = replies.pop()
+            if not isinstance(confirmed, int) or confirmed < self._replicas:
+                return [reply if isinstance(reply, Exception) else NotReplicated() for reply in replies]
+        return replies

@@ -1,0 +1,27 @@
+"""A limit on each token's requests, kept by each worker for itself."""
+
+import time
+from collections import OrderedDict
+
+BURST_SECONDS = 10
+MOST_TRACKED = 2000
+
+
+class Throttle:
+    def __init__(self, per_second: int) -> None:
+        self.per_second = per_second
+        self._busy_until: OrderedDict[str, float] = OrderedDict()
+
+    def allows(self, caller: str) -> bool:
+        """Each request books a slice of time. A caller may book up to `BURST_SECONDS` ahead."""
+        if not self.per_second:
+            return True
+        now = time.monotonic()
+        booked = max(self._busy_until.get(caller, now), now)
+        if booked - now >= BURST_SECONDS:
+            return False
+        self._busy_until[caller] = booked + 1 / self.per_second
+        self._busy_until.move_to_end(caller)
+        if len(self._busy_until) > MOST_TRACKED:
+            self._busy_until.popitem(last=False)
+        return True
