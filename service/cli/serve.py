@@ -79,6 +79,8 @@ def command(
     The operator key is CLASHLOG_API_KEY (several may be parted by commas). Without it, one is made
     on the first start, kept in the data folder and printed.
     """
+    if (redis_cluster or wait_replicas) and not redis_url:
+        raise click.UsageError("--redis-cluster and --wait-replicas need a --redis-url.")
     logs.configure(log_level)
     given_keys = operator_key.from_environment()
     with ExitStack() as running:
@@ -92,6 +94,9 @@ def command(
         settings = Settings(
             redis_url=redis_url or folder.redis_url,
             private_store=not redis_url,
+            redis_cluster=redis_cluster,
+            wait_replicas=wait_replicas,
+            rate_limit=rate_limit,
             operator_keys=given_keys or operator_key.kept_in(folder),
             public_url=public_url,
             cors_origins=cors_origins,
