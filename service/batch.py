@@ -9,6 +9,7 @@ from events.base import Event
 from events.chain import GENESIS, Record, commitment_to, salted, seal
 from events.commands import AnyCommand, Close
 from events.refusal import WrongMoment
+from events.table import Commanded
 from events.values import GM
 from projections.state import AnyCombat, Seat
 from rules.authority import authorise
@@ -58,6 +59,10 @@ class Batch:
         """The seed that is committed to now."""
         return self._seeds[self.combat.table.epoch.commitment]
 
+    @property
+    def dice(self) -> KeyedDice:
+        return KeyedDice(self._seeds)
+
     def new_seed(self) -> str:
         """Draw a seed and keep it. Returns the commitment."""
         seed = secrets.token_hex(32)
@@ -89,6 +94,14 @@ class Batch:
             past = await self.combats.state_at(self.live, seq)
         stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
         return self._take(decide(combat, command, KeyedDice(self._seeds), stamp, past), command)
+
+    def adopt(self, decisions: Sequence[Decision]) -> None:
+        """Take commands that were decided elsewhere, from this batch's state and with its dice."""
+        for decision in decisions:
+            commanded = decision.events[0]
+            assert isinstance(commanded, Commanded)
+            assert commanded.seq == self.combat.seq + 1
+            self._take(decision, commanded.input)
 
     def play_on(self) -> None:
         """Let standing orders and bots have their say."""
