@@ -125,11 +125,13 @@ class Retake:
     """Decides a recording's commands again. `decisions` follow on from the present state."""
 
     def __init__(self, recording: Recording, dice: DiceSource, stamp: Stamp, *, for_real: bool) -> None:
-        """One `for_real` waits for table dice that were never rolled; another takes them from `dice`."""
+        """`for_real`, a new table roll is asked of the table, unless waiting would lose later phases."""
         self.recording = recording
         self.decisions: list[Decision] = []
         self.stop: Stop | None = None
         self._dice, self._stamp, self._for_real = dice, stamp, for_real
+        locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
+        self._last_lock = max(locks, default=(0, 0))
 
     @property
     def combat(self) -> AnyCombat:
@@ -190,7 +192,7 @@ class Retake:
         """Answer what the recording cannot, since it was never asked."""
         while claimant := next(iter(self.combat.play.claims), None):
             self._give(c.RuleOnClaim(prompt=claim_prompt(self.combat, claimant)), GM)
-        while self.combat.play.wanted and not self._for_real:
+        while self.combat.play.wanted and (self._moment < self._last_lock or not self._for_real):
             self._give(c.Advance(), GM)
 
     def _halt(self, step: Step, refusal: Refusal, opening: tuple[int, Step] | None) -> None:

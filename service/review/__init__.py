@@ -1,0 +1,1 @@
+"""Looking back over a stored combat, and putting it right."""

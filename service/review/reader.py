@@ -1,0 +1,148 @@
+"""Reads just the parts of a log that a question needs, so that its cost does not grow with history."""
+
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+
+from msgspec import structs
+
+from events.base import Event, PlayEvent
+from events.play import Contested
+from events.refusal import Missing
+from events.table import Commanded
+from projections.audit import Contest, audit
+from projections.disputes import DisputeRecord, disputes
+from projections.dossier import Dossier, cited
+from projections.rounds import Phase, Round, VoidedSpan, rounds
+from projections.state import AnyCombat, Dispute, Seat
+from projections.timeline import spans_of_round
+from projections.views import CombatView, DeclarePrompt
+from projections.visibility import view, viewer_at
+from service.combats import Combats, Live
+
+_NEAR = 50  # events this close together are fetched in one read
+
+
+class Reader:
+    """What it tells is as `seat` may see it. `between` and `at` are not: they give the whole log's events."""
+
+    def __init__(self, combats: Combats, live: Live, seat: Seat | None) -> None:
+        self.combats, self.live, self.seat = combats, live, seat
+        self.viewer = viewer_at(live.combat, seat)
+
+    async def between(self, first: int, last: int | None = None) -> list[Event]:
+        return [event async for page in self.combats.events(self.live, first, last) for event in page]
+
+    async def at(self, seqs: Iterable[int]) -> list[Event]:
+        wanted = set(seqs)
+        runs: list[list[int]] = []
+        for seq in sorted(wanted):
+            if runs and seq - runs[-1][1] <= _NEAR:
+                runs[-1][1] = seq
+            else:
+                runs.append([seq, seq])
+        return [event for run in runs for event in await self.between(*run) if event.seq in wanted]
+
+    async def cited_by(self, events: Sequence[Event]) -> list[Event]:
+        """The events outside these that they point to, and those that these point to in turn."""
+        held = {event.seq for event in events}
+        found: list[Event] = []
+        while lacking := {seq for event in events for seq in cited(event)} - held:
+            held |= lacking
+            events = await self.at(lacking)
+            found += events
+        return sorted(found, key=lambda event: event.seq)
+
+    async def dossier(self, events: Sequence[Event], starts: Iterable[int]) -> Dossier:
+        """`starts` are the first seqs of the stretches of the log that `events` come from."""
+        names: dict[str, str] = {}
+        for seq in starts:
+            fighters = (await self.combats.state_at(self.live, seq)).play.fighters.values()
+            names = {
+                fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
+            } | names
+        whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
+        return Dossier(self.viewer.among(whole[seq] for seq in sorted(whole)), self.live.combat.table, names)
+
+    # Contests
+
+    async def contests(
+        self, after: int, round: int | None, wanted: Callable[[Contested], bool]
+    ) -> AsyncIterator[Contest]:
+        legs = self.live.combat.table.legs
+        ends = [*(seq - 1 for seq, _ in legs[1:]), self.live.combat.seq]
+        for (first, number), last in zip(legs, ends, strict=True):
+            if last <= after or round not in (None, number):
+                continue
+            events = self.viewer.among(await self.between(max(first, after + 1), last))
+            if chosen := {event.seq for event in events if isinstance(event, Contested) and wanted(event)}:
+                for contest in audit(await self.dossier(events, [events[0].seq]), events):
+                    if contest.seq in chosen:
+                        yield contest
+
+    async def contested(self, id: str) -> Contested:
+        is_seq = id.isascii() and id.isdigit() and len(id) < 16 and not id.startswith("0")
+        for event in self.viewer.among(await self.at([int(id)] if is_seq else [])):
+            if isinstance(event, Contested):
+                return event
+        raise Missing("unknown_contest", f"There is no contest `{id}`.", field="contest")
+
+    async def contest(self, id: str) -> Contest:
+        event = await self.contested(id)
+        return await anext(self.contests(event.seq - 1, event.round, lambda other: other.seq == event.seq))
+
+    # Disputes
+
+    async def disputes(self, raised: Sequence[Dispute]) -> list[DisputeRecord]:
+        events = await self.at(int(dispute.id.removeprefix("d")) for dispute in raised)  # named by their seq
+        starts = []
+        for dispute in raised:
+            if dispute.ruled_at:
+                events += await self._ruling(dispute.id, dispute.ruled_at)
+                starts.append(dispute.ruled_at)
+        return disputes(await self.dossier(events, starts))
+
+    async def _ruling(self, dispute: str, seq: int) -> list[Event]:
+        """The ruling, and the commands that carry it out, short of any play that they repeat."""
+        last = seq
+        while True:
+            match await self.at([last + 1]):
+                case [Commanded(repeats=None) as command] if command.dispute == dispute:
+                    last += command.size
+                case _:
+                    return await self.between(seq, last)
+
+    # Rounds
+
+    async def round(self, number: int) -> Round:
+        spans = spans_of_round(self.live.combat, number)
+        if not spans:
+            raise Missing("unknown_round", f"Round {number} has not been played.")
+        events = [event for span in spans for event in await self.between(*span)]
+        dossier = await self.dossier(events, (first for first, _ in spans))
+        # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
+        [told] = rounds(dossier, (event for event in self.viewer.among(events) if event.round == number))
+        by_seq = {event.seq: event for event in events}
+        phases = [await self._with_states(phase, by_seq) for phase in told.phases]
+        raised = [dispute for dispute in self.live.combat.table.disputes.values() if dispute.round == number]
+        return Round(
+            round=number,
+            phases=phases,
+            voided=[
+                VoidedSpan(span.undo, [await self._with_states(phase, by_seq) for phase in span.phases])
+                for span in told.voided
+            ],
+            disputes=await self.disputes(raised),
+            before=phases[0].before if phases else None,
+            after=phases[-1].after if phases else None,
+        )
+
+    async def _with_states(self, phase: Phase, by_seq: dict[int, Event]) -> Phase:
+        last = phase.last
+        while isinstance(unseen := by_seq.get(last + 1), PlayEvent) and not self.viewer.sees(unseen):
+            last += 1  # such as a foe's wounds, which show as his health
+        before = await self.combats.state_at(self.live, phase.first if phase.step else phase.first - 1)
+        after = await self.combats.state_at(self.live, last)
+        return structs.replace(phase, before=self._view(before), after=self._view(after))
+
+    def _view(self, combat: AnyCombat) -> CombatView:
+        unasked = DeclarePrompt("", "", "", False, ())
+        return structs.replace(view(combat, viewer_at(combat, self.seat), lambda *_: unasked), prompts=[])
