@@ -3,8 +3,8 @@
 import errno
 import multiprocessing
 import os
-import signal
 import shutil
+import signal
 import socket
 import tempfile
 import threading

@@ -19,7 +19,7 @@ from service.local.server import PrivateRedis
 from service.settings import Settings
 
 
-class Address(click.ParamType):
+class Address(click.ParamType[str]):
     """A web address. Several in one environment variable are parted by commas or spaces."""
 
     name = "url"
