@@ -54,6 +54,8 @@ class _Witness:
         self.seeds = {commitment_to(seed): seed for seed in seeds}
         self.revealed: set[str] = set()
         self.left_behind: dict[str, t.Forked] = {}  # by commitment: seeds that stayed with a fork's origin
+        self.servers: set[int] = set()  # the seqs of rolls whose faces came from a seed, carried or not
+        self.overruled: list[int] = []  # the seqs of rolls that amend one of those
         self.derived = self.carried = self.carried_unseen = 0
         self.unchecked: Counter[str] = Counter()  # server rolls, by the commitment that was never opened
 
@@ -112,6 +114,7 @@ class _Witness:
         self._judge_key(roll)
         if roll.source == "server":
             self._judge_server_roll(roll)
+            self.servers.add(roll.seq)
         elif roll.source == "carried" or roll.origin is not None:
             self._judge_origin(roll)
         elif roll.key not in self.combat.play.wanted and self._sees_all_of(roll.combatant):
@@ -165,11 +168,16 @@ class _Witness:
                 was = f"event {origin.seq}, from which it is carried, shows {list(origin.faces)}"
                 raise Unsound(roll.seq, f"shows {list(roll.faces)}, but {was}.")
             self.carried += 1
+            if origin.seq in self.servers:
+                self.servers.add(roll.seq)
+        elif origin.seq in self.servers:
+            self.overruled.append(roll.seq)
 
     def testimony(self) -> Check:
         limits = [self._why_unchecked(commitment, rolls) for commitment, rolls in self.unchecked.items()]
         if self.carried_unseen:
             limits.append(f"Taken over from withheld events: {counted(self.carried_unseen, 'roll')}.")
+        limits += (f"Event {seq} replaces the server's faces by hand." for seq in self.overruled)
         total = self.derived + self.unchecked.total()
         summary = f"Server rolls that follow from a committed seed: {self.derived:,} of {total:,}."
         if self.carried:
