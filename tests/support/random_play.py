@@ -1,4 +1,4 @@
-"""Seeded random fights in any game. All that is known of the game is its presets and what its prompts list."""
+"""Seeded random fights in any game, known only by its presets and by what its prompts list."""
 
 from math import cos, sin, tau
 from random import Random
