@@ -1,0 +1,81 @@
+"""The rules of Malleus. `order` is the place to start reading; the ids are those of `book.toml`."""
+
+from collections.abc import Collection, Sequence
+
+from events.malleus.maneuvers import MalleusManeuver
+from events.malleus.options import MalleusOptions
+from events.malleus.play import ActionsSet
+from events.malleus.sheet import MalleusSheet
+from projections.malleus.fighter import (
+    BODY_CONTACT,
+    HALF_HP,
+    IN_COVER,
+    MOUNTED,
+    PRONE,
+    SERIOUSLY_WOUNDED,
+    MalleusFighter,
+    MalleusPlay,
+)
+from projections.views import Legal
+from rules.malleus import actions, declaration, ground, kit, offers, order, wounds
+from rules.malleus.kit import MalleusScribe
+from rules.malleus.phase import Phase
+from rules.resolution import Resolution
+from rules.ruleset import Cost, Ruleset
+
+
+class Malleus(Ruleset[MalleusFighter, MalleusOptions]):
+    name = "malleus"
+    version = 1
+    conditions = frozenset((PRONE, MOUNTED, IN_COVER, BODY_CONTACT, HALF_HP, SERIOUSLY_WOUNDED))
+
+    def max_hp(self, sheet: MalleusSheet) -> int:
+        return sheet.hp
+
+    def outfit(self, scribe: MalleusScribe, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
+        kit.outfit(scribe, fighter, changed)
+
+    def assess(self, scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
+        wounds.assess(scribe, fighter, was)
+
+    def tidy(self, scribe: MalleusScribe) -> None:
+        wounds.tidy(scribe)
+
+    def sheet_now(self, fighter: MalleusFighter) -> MalleusSheet:
+        return kit.sheet_now(fighter)
+
+    def lasting_conditions(self, fighter: MalleusFighter) -> tuple[str, ...]:
+        return (SERIOUSLY_WOUNDED,) if fighter.has(SERIOUSLY_WOUNDED) else ()
+
+    def begin_round(self, scribe: MalleusScribe) -> None:
+        """M07: all actions are counted now, so whoever wakes or joins later has none until the next round."""
+        for id, fighter in scribe.play.fighters.items():
+            if fighter.active:
+                general = actions.general_actions(fighter, scribe.play.options.rounding)
+                scribe.emit(ActionsSet(combatant=id, general=general, bonus=actions.bonus_actions(fighter)))
+            elif fighter.general or fighter.bonus:
+                scribe.emit(ActionsSet(combatant=id, general=0))
+
+    def next_phase(self, play: MalleusPlay) -> tuple[str, list[MalleusFighter]]:
+        """M05."""
+        return "action", [it for it in play.fighters.values() if it.active and actions.has_actions(it)]
+
+    def check(self, play: MalleusPlay, fighter: MalleusFighter, maneuvers: Sequence[MalleusManeuver]) -> Cost:
+        plan = declaration.plan_of(fighter, maneuvers)
+        ground.check(play, plan)
+        return plan.cost
+
+    def legal(self, play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
+        return offers.legal(play, fighter)
+
+    def may_be_empty(self, play: MalleusPlay) -> bool:
+        return False
+
+    def fallback(self, play: MalleusPlay, fighter: MalleusFighter) -> tuple[MalleusManeuver, ...]:
+        return offers.fallback(fighter)
+
+    def resolve(self, phase: Resolution[MalleusFighter, MalleusOptions]) -> None:
+        order.play_out(Phase(phase))
+
+
+RULESET = Malleus()

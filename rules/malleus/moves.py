@@ -1,0 +1,98 @@
+"""A maneuver that rolls, with its weapon and skill settled."""
+
+from msgspec import Struct
+
+from events.malleus import maneuvers as do
+from events.malleus.play import Kit
+from events.malleus.sheet import DODGE_SKILLS, SHIELD, MalleusSheet, Weapon
+from events.refusal import AgainstRule
+from projections.malleus.fighter import MalleusFighter
+from rules.malleus.kit import FISTS, SHIELD_ARM, at_hand, find, holds, is_empty, main_weapon
+
+ACROBATICS = "acrobatics"
+ACROBATIC_DODGE = 5  # M15
+
+
+class Move(Struct):
+    """A dodge has no weapon. `riders` are the extras that go with this roll."""
+
+    maneuver: do.Opposed
+    target: str | None
+    weapon: Weapon | None
+    skill: str
+    riders: tuple[type[do.Rider], ...] = ()
+
+    @property
+    def strikes(self) -> bool:
+        return isinstance(self.maneuver, do.Strike)
+
+    @property
+    def shoots(self) -> bool:
+        return isinstance(self.maneuver, (do.Throw, do.Shoot))
+
+    @property
+    def parries(self) -> bool:
+        return isinstance(self.maneuver, (do.Parry, do.ExtraParry))
+
+    @property
+    def takes_cover(self) -> bool:
+        return isinstance(self.maneuver, do.Dodge) and self.maneuver.cover
+
+    @property
+    def pool(self) -> str:
+        """M08: the bonus actions that can pay for it."""
+        return self.weapon.id if self.weapon else self.skill
+
+    @property
+    def purpose(self) -> str:
+        if isinstance(self.maneuver, do.OffHandAttack):
+            return "offhand_attack"
+        return "attack" if self.strikes else "parry" if self.weapon else "dodge"
+
+
+def dodge_skill(sheet: MalleusSheet, dodge: do.Dodge) -> str:
+    """M15: the one that he names; else the best."""
+    if dodge.skill or dodge.difficulty:
+        return dodge.skill or ACROBATICS
+    return max(DODGE_SKILLS, key=lambda skill: sheet.level(skill) + ACROBATIC_DODGE * (skill == ACROBATICS))
+
+
+def declared(fighter: MalleusFighter, kit: Kit, maneuver: do.Opposed) -> Move:
+    """`kit` is as the declaration's draws and grips leave it."""
+    if isinstance(maneuver, do.Dodge):
+        skill = dodge_skill(fighter.sheet, maneuver)
+        if maneuver.difficulty and skill != ACROBATICS:
+            raise AgainstRule("M15", "Only an acrobatic dodge can take a `difficulty`.", "difficulty")
+        return Move(maneuver, maneuver.target, None, skill)
+    id, rule = maneuver.weapon, maneuver.rule
+    if isinstance(maneuver, do.OffHandAttack):
+        if kit.off_hand is None or id not in (None, kit.off_hand):
+            raise AgainstRule(rule, "An off-hand attack needs a weapon in the off hand.", "weapon")
+        id = kit.off_hand
+    weapon = at_hand(fighter, kit, id, rule)
+    move = Move(maneuver, maneuver.target, weapon, weapon.skill)
+    kind = "thrown" if isinstance(maneuver, do.Throw) else "missile" if move.shoots else "melee"
+    if weapon.kind != kind:
+        raise AgainstRule(rule, f"That takes a {kind} weapon, and `{weapon.id}` is not one.", "weapon")
+    if weapon is SHIELD_ARM and move.strikes:
+        raise AgainstRule(rule, "A shield can only parry.", "weapon")
+    if move.shoots and is_empty(kit, weapon):
+        raise AgainstRule(rule, f"`{weapon.id}` is not loaded; `reload` it first.", "weapon")
+    return move
+
+
+def continued(fighter: MalleusFighter, guard: do.Guard) -> Move:
+    """M37. If he has since lost the weapon, he goes on with his main hand."""
+    if isinstance(guard, do.Dodge):
+        return Move(guard, None, None, dodge_skill(fighter.sheet, guard))
+    kit = fighter.kit
+    id = kit.off_hand if isinstance(guard, do.OffHandAttack) else guard.weapon
+    if id == SHIELD and kit.shield:
+        weapon = SHIELD_ARM
+    elif id == FISTS.id:
+        weapon = FISTS
+    else:
+        weapon = (find(fighter.sheet, kit, id) if holds(kit, id) else None) or main_weapon(fighter)
+    if weapon.ranged:
+        weapon = FISTS
+    return Move(guard, None, weapon, weapon.skill)

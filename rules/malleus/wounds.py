@@ -1,0 +1,88 @@
+"""What damage leaves behind: conditions, lost spellwork, and the end of body contact."""
+
+from events.malleus.play import AimSet, ContactSet, FeintsSet, SpellworkSet
+from events.play import Hurt
+from projections.malleus.fighter import (
+    BODY_CONTACT,
+    HALF_HP,
+    MOUNTED,
+    PRONE,
+    SERIOUSLY_WOUNDED,
+    MalleusFighter,
+)
+from projections.state import DEAD, UNCONSCIOUS
+from rules import field
+from rules.malleus.damage import wound_conditions
+from rules.malleus.kit import MalleusScribe
+from rules.malleus.phase import Phase
+
+
+def wound(phase: Phase, hurt: Hurt) -> None:
+    victim = phase.fighters[hurt.combatant]
+    phase.scribe.hurt(hurt)
+    if hurt.amount:
+        phase.damaged.add(victim.id)
+        _suffer(phase.scribe, victim)
+
+
+def _suffer(scribe: MalleusScribe, victim: MalleusFighter) -> None:
+    due = wound_conditions(victim.max_hp, victim.wounds, victim.bruises)
+    if HALF_HP in due:
+        scribe.change_conditions(victim, "M47", [HALF_HP])
+    if DEAD in due:
+        scribe.change_conditions(victim, "M48", [DEAD], [UNCONSCIOUS])
+    elif UNCONSCIOUS in due and not victim.has(DEAD):
+        scribe.change_conditions(victim, "M48", [UNCONSCIOUS])
+    if victim.spellwork:
+        scribe.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
+
+
+def assess(scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
+    """After a correction. What the old wounds did not cause, such as a spell's sleep, is left alone."""
+    due = wound_conditions(fighter.max_hp, fighter.wounds, fighter.bruises)
+    ended = [it for it in wound_conditions(was.max_hp, was.wounds, was.bruises) if it not in due]
+    if was.bruises and not fighter.bruises and UNCONSCIOUS not in (*due, *ended):
+        ended.append(UNCONSCIOUS)  # M33: the knock-out goes with the bruises
+    if was.wounds and not fighter.wounds:
+        ended.append(SERIOUSLY_WOUNDED)
+    scribe.change_conditions(fighter, None, lose=ended)
+    if fighter.wounds + fighter.bruises > was.wounds + was.bruises:
+        _suffer(scribe, fighter)
+    else:
+        scribe.change_conditions(fighter, None, gain=due)
+
+
+def floor(scribe: MalleusScribe, fighter: MalleusFighter, rule: str) -> None:
+    scribe.change_conditions(fighter, rule, [PRONE], [MOUNTED])
+
+
+def set_contacts(scribe: MalleusScribe, fighter: MalleusFighter, foes: tuple[str, ...]) -> None:
+    if foes != fighter.contacts:
+        scribe.emit(ContactSet(combatant=fighter.id, foes=foes))
+        gain, lose = ([BODY_CONTACT], []) if foes else ([], [BODY_CONTACT])
+        scribe.change_conditions(fighter, "M22", gain, lose)
+
+
+def end_contacts(scribe: MalleusScribe) -> None:
+    """M22: body contact ends when either is out, or no longer there to be held."""
+    fighters = scribe.play.fighters
+    held = {
+        id: fighter
+        for id, fighter in fighters.items()
+        if fighter.contacts and fighter.has(BODY_CONTACT) and fighter.standing and not fighter.hidden
+    }
+    for id, fighter in fighters.items():
+        if fighter.contacts:
+            kept = [foe for foe in fighter.contacts if foe in held and field.in_reach(fighter, held[foe])]
+            set_contacts(scribe, fighter, tuple(kept) if id in held else ())
+
+
+def tidy(scribe: MalleusScribe) -> None:
+    """Nobody holds, aims at or feints at someone who is out of sight."""
+    end_contacts(scribe)
+    in_sight = {id for id, fighter in scribe.play.fighters.items() if fighter.in_sight}
+    for id, fighter in scribe.play.fighters.items():
+        if fighter.aim and fighter.aim not in in_sight:
+            scribe.emit(AimSet(combatant=id, target=None))
+        if not in_sight.issuperset(fighter.feints):
+            scribe.emit(FeintsSet(combatant=id, foes=tuple(foe for foe in fighter.feints if foe in in_sight)))
