@@ -67,7 +67,7 @@ class _Line:
 
     async def _run(self) -> None:
         try:
-            await self._pubsub.connect()
+            await self._pubsub.connect()  # type: ignore[no-untyped-call]
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._subscribe())
                 tasks.create_task(self._ring())
@@ -75,7 +75,7 @@ class _Line:
             structlog.get_logger().warning("feed_subscription_lost", cause=str(failures.exceptions[0]))
         finally:
             with suppress(*STORE_TROUBLE):
-                await self._pubsub.aclose()  # type: ignore[no-untyped-call]
+                await self._pubsub.aclose()
         await asyncio.sleep(PAUSE_AFTER_FAILURE)
         for bell in self.bells.values():
             bell.set()

@@ -29,7 +29,8 @@ def shared_with(origins: Iterable[str], app: ASGIApp) -> ASGIApp:
 
     async def share(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
-            return await app(scope, receive, send)
+            await app(scope, receive, send)
+            return
         asked = dict(scope["headers"])
         origin = b"*" if b"*" in allowed else asked.get(b"origin")
         added = [(b"vary", b"Origin")]
@@ -37,7 +38,8 @@ def shared_with(origins: Iterable[str], app: ASGIApp) -> ASGIApp:
             added += [(_ALLOW, origin), _EXPOSED]
             if scope["method"] == "OPTIONS" and b"access-control-request-method" in asked:
                 await send({"type": "http.response.start", "status": 204, "headers": [*added, *_PREFLIGHT]})
-                return await send({"type": "http.response.body"})
+                await send({"type": "http.response.body"})
+                return
 
         async def send_shared(message: Any) -> None:
             # A public file is open to every origin already, and a browser refuses the header twice.

@@ -1,0 +1,148 @@
+/** A form for each prompt. It knows no game: all choices come from the prompt. */
+
+/** @import { Combat } from "../js/clashlog.js" */
+/** @import { Prompt, Schemas, State } from "../js/types.js" */
+
+import { attempt, button, make, spoken } from "./dom.js";
+import { positionsOf } from "./scene.js";
+
+/** @typedef {{ name: string, element: HTMLElement, read: () => unknown }} Control */
+
+/** @type {(state: State, id: string) => string} */
+export function nameOf(state, id) {
+  return state.combatants.find((fighter) => fighter.id === id)?.name ?? id;
+}
+
+/** @type {(combat: Combat, state: State, prompt: Prompt) => HTMLFormElement} */
+export function formFor(combat, state, prompt) {
+  const name = nameOf(state, prompt.combatant);
+  if (prompt.kind === "declare") return form(name, "Declare", ...declaration(combat, state, prompt));
+  if (prompt.kind === "roll") {
+    const dice = prompt.dice.map((sides) => {
+      const face = make("input", { type: "number", min: "1", max: String(sides), required: true });
+      return { face, element: make("label", {}, `d${sides}`, face) };
+    });
+    const enter = () => combat.roll(prompt, dice.map(({ face }) => face.valueAsNumber));
+    return form(`${name}: ${spoken(prompt.purpose)}`, "Enter dice", dice.map(({ element }) => element), enter);
+  }
+  const claims = prompt.claims.map((claim) => ({ claim, box: make("input", { type: "checkbox", checked: true }) }));
+  const strike = () => claims.filter(({ box }) => !box.checked).map(({ claim }) => claim);
+  const rule = () => combat.command("claims", { prompt: prompt.id, strike: strike() });
+  return form(`${name} claims`, "Rule", claims.map(({ claim, box }) => make("label", {}, spoken(claim), box)), rule);
+}
+
+/** @type {(title: string, verb: string, fields: Node[], submit: () => unknown) => HTMLFormElement} */
+function form(title, verb, fields, submit) {
+  const send = make("button", { className: "primary" }, verb);
+  return make("form", { ariaLabel: title, onsubmit: attempt(submit) }, make("h2", {}, title), ...fields, send);
+}
+
+/**
+ * The first maneuver that is picked brings its example, so that the form starts out legal.
+ *
+ * @param {Combat} combat
+ * @param {State} state
+ * @param {Extract<Prompt, { kind: "declare" }>} prompt
+ * @returns {[Node[], () => unknown]}
+ */
+function declaration(combat, state, prompt) {
+  const list = make("div");
+  /** @type {Set<{ legal: Schemas["Legal"], controls: Control[] }>} */
+  const picked = new Set();
+  const adder = make("select", { ariaLabel: "Add a maneuver" });
+  const here = async () => {
+    const position = (await positionsOf(state)).get(prompt.combatant);
+    if (!position) throw new Error(`${nameOf(state, prompt.combatant)} has no linked token to move with.`);
+    return position;
+  };
+
+  function offer() {
+    const fits = (/** @type {Schemas["Legal"]} */ { type }) =>
+      [...picked].every(({ legal }) => legal.combines_with?.includes(type));
+    const options = prompt.legal.filter(fits).map(({ type, cost }) => new Option(`${spoken(type)} (${cost})`, type));
+    adder.replaceChildren(new Option("Add a maneuver…", ""), ...options);
+    adder.hidden = !options.length;
+    adder.required = !picked.size && !prompt.may_be_empty;
+  }
+
+  /** @param {Record<string, any>} given */
+  function pick(given) {
+    const legal = prompt.legal.find(({ type }) => type === given.type);
+    if (!legal) return;
+    const entry = { legal, controls: controlsFor(legal, given, state, here) };
+    const remove = button("Remove", () => {
+      picked.delete(entry);
+      element.remove();
+      offer();
+    });
+    const circumstances = entry.controls.filter(({ name }) => name.includes("."));
+    const element = make(
+      "fieldset",
+      {},
+      make("div", { className: "row" }, make("strong", {}, spoken(legal.type)), remove),
+      ...entry.controls.filter((control) => !circumstances.includes(control)).map(({ element }) => element),
+      circumstances.length > 0 &&
+        make("details", {}, make("summary", {}, "Situation"), ...circumstances.map(({ element }) => element)),
+    );
+    picked.add(entry);
+    list.append(element);
+  }
+
+  adder.onchange = () => {
+    const example = prompt.legal.find(({ type }) => type === adder.value)?.example ?? [];
+    (picked.size ? example.filter(({ type }) => type === adder.value).slice(0, 1) : example).forEach(pick);
+    offer();
+  };
+  offer();
+  const maneuvers = () => Promise.all([...picked].map(({ legal, controls }) => maneuverOf(legal.type, controls)));
+  return [[list, adder], async () => combat.declare(prompt, await maneuvers())];
+}
+
+/** @type {(type: string, controls: Control[]) => Promise<any>} */
+async function maneuverOf(type, controls) {
+  /** @type {Record<string, any>} */
+  const maneuver = { type };
+  for (const { name, read } of controls) {
+    const [value, [outer, inner]] = [await read(), name.split(".")];
+    if (value !== undefined) maneuver[outer] = inner ? { ...maneuver[outer], [inner]: value } : value;
+  }
+  return maneuver;
+}
+
+/** @type {(legal: Schemas["Legal"], given: Record<string, any>, state: State, here: () => unknown) => Control[]} */
+function controlsFor({ targets = [], target_required, weapons = [], fields = [] }, given, state, here) {
+  /** @type {Schemas["Input"][]} */
+  const inputs = [
+    { name: "target", kind: "choice", choices: targets, required: target_required },
+    { name: "weapon", kind: "choice", choices: weapons },
+    ...fields,
+  ];
+  return inputs
+    .filter(({ kind, choices }) => kind !== "choice" || choices?.length)
+    .map((input) => {
+      const value = input.name.split(".").reduce((outer, key) => outer?.[key], given);
+      const [field, read] = fieldFor(input, value, state, here);
+      const text = input.kind === "position" ? "to where the token stands" : spoken(input.name);
+      return { name: input.name, element: make("label", {}, text, field), read };
+    });
+}
+
+/** @type {(input: Schemas["Input"], value: any, state: State, here: () => unknown) => [HTMLElement, () => unknown]} */
+function fieldFor({ name, kind, required = false, choices = [], most }, value, state, here) {
+  if (kind === "choice" || kind === "choices") {
+    const select = make("select", { multiple: kind === "choices", required });
+    if (kind === "choice") select.add(new Option("", ""));
+    choices.forEach((choice, index) => {
+      const text = name === "target" ? nameOf(state, String(choice)) : spoken(String(choice));
+      select.add(new Option(text, String(index), false, [value].flat().includes(choice)));
+    });
+    const chosen = () => [...select.selectedOptions].filter(({ value }) => value).map(({ value }) => choices[+value]);
+    return [select, () => (kind === "choices" && chosen().length ? chosen() : chosen()[0])];
+  }
+  if (kind === "flag" || kind === "position") {
+    const box = make("input", { type: "checkbox", checked: Boolean(value) || required });
+    return [box, () => (!box.checked ? undefined : kind === "flag" || here())];
+  }
+  const box = make("input", { type: kind, required, value: String(value ?? ""), step: "any", max: String(most ?? "") });
+  return [box, () => (box.value === "" ? undefined : kind === "number" ? box.valueAsNumber : box.value)];
+}
