@@ -233,7 +233,6 @@ def _mark(dossier: Dossier, mark: p.Mark, name: str) -> AuditedMark:
 def _damage(dossier: Dossier, blow: p.Hurt) -> Damage:
     after = dossier.by_seq.get(blow.seq + 1)
     health = after if isinstance(after, p.HealthSet) else None
-    rolls = filter(None, map(dossier.roll, blow.rolls))
     return Damage(
         seq=blow.seq,
         combatant=blow.combatant,
@@ -241,7 +240,7 @@ def _damage(dossier: Dossier, blow: p.Hurt) -> Damage:
         by=blow.by,
         weapon=blow.weapon,
         part=blow.part,
-        faces=tuple(face for roll in rolls for face in roll.faces),
+        faces=dossier.damage_faces(blow),
         rolled=blow.rolled,
         terms=_terms(dossier, blow.terms),
         amount=blow.amount,

@@ -82,6 +82,11 @@ class Dossier:
         event = self.by_seq.get(seq or 0)
         return event if isinstance(event, p.Rolled) else None
 
+    def damage_faces(self, blow: p.Hurt) -> tuple[int, ...]:
+        """A blow also cites the roll for where it landed."""
+        rolls = filter(None, map(self.roll, blow.rolls))
+        return tuple(face for roll in rolls if roll.purpose != "location" for face in roll.faces)
+
     def first_shown(self, roll: p.Rolled) -> p.Rolled:
         """The roll at which these faces entered the log, however often they were carried over since."""
         while roll.source == "carried" and (earlier := self.roll(roll.origin)) and earlier.seq < roll.seq:

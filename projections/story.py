@@ -156,7 +156,10 @@ def _roll(dossier: Dossier, roll: p.Rolled, name: Names) -> str:
 def _blow(dossier: Dossier, blow: p.Hurt, who: str) -> str:
     part = f" to the {words(blow.part)}" if blow.part else ""
     bruises = f", {blow.bruises} of it bruises" if blow.bruises else ""
-    working = f": {blow.rolled}{_terms(dossier, blow.terms)}" if blow.terms else _cite(blow.rule)
+    dice = sum(dossier.damage_faces(blow))
+    with_bonus = dice not in (0, blow.rolled)
+    rolled = f"{blow.rolled} (dice {dice}, weapon {blow.rolled - dice:+})" if with_bonus else blow.rolled
+    working = f": {rolled}{_terms(dossier, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)
     return f"{who} takes {blow.amount or 'no'} damage{part}{bruises}{working}."
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from events import play as p
 from events.base import Event, PlayEvent
 from events.commands import Change
+from events.values import GM
 from projections import story
 from projections.audit import AuditedRoll, Contest, audit, audited_roll
 from projections.dossier import Dossier
@@ -16,6 +17,7 @@ from projections.views import FighterView
 from projections.visibility import GAME_MASTER, fighter_view
 from rules.retake import Moment, Retake, Stop
 from rules.ruleset import ruleset_of
+from rules.scribe import Scribe, Stamp
 
 # How a declaration or a change came about is no difference in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
@@ -166,23 +168,29 @@ def as_changes(retake: Retake) -> tuple[Change, ...]:
     recording = retake.recording
     was = recording.state_before(retake.stop.seq if retake.stop else None)
     present = recording.now.play.fighters
-    settable = ruleset_of(was.table.ruleset).conditions | {UNCONSCIOUS, DEAD, SURRENDERED, FLED}
     changes = (
-        _change(shift, was.play.fighters[shift.combatant], present[shift.combatant], settable)
+        _change(shift, was, retake.combat.play.fighters[shift.combatant], present[shift.combatant])
         for shift in shifts(was, retake.combat)
         if shift.combatant in present
     )
     return tuple(change for change in changes if change != Change(combatant=change.combatant))
 
 
-def _change(shift: Shift, then: Fighter, now: Fighter, settable: frozenset[str]) -> Change:
-    if (shift.wounds or shift.bruises) and (now.wounds, now.bruises) != (then.wounds, then.bruises):
-        settable -= {UNCONSCIOUS, DEAD}  # he has been hurt or healed since, so his new total decides
+def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
+    """Conditions that wounds imply are left to the correction, which goes by the wounds he has now."""
+    game, scribe = ruleset_of(was.table.ruleset), Scribe(was.copy(), Stamp(GM, ""))
+    rewounded = scribe.play.fighters[now.id]
+    if shift.wounds or shift.bruises:
+        scribe.set_health(rewounded, would_be.wounds, would_be.bruises)
+        game.assess(scribe, rewounded, was.play.fighters[now.id])
+    settable = game.conditions | {UNCONSCIOUS, DEAD, SURRENDERED, FLED}
+    implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
+    changing = bool(shift.wounds or shift.bruises)
     return Change(
-        combatant=shift.combatant,
+        combatant=now.id,
         damage=max(0, shift.wounds),
         heal=max(0, -shift.wounds),
         bruises=max(0, now.bruises + shift.bruises) if shift.bruises else None,
-        add_conditions=tuple(it for it in shift.gained if it in settable and it not in now.conditions),
-        remove_conditions=tuple(it for it in shift.lost if it in settable and it in now.conditions),
+        add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
+        remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
     )
