@@ -1,0 +1,22 @@
+// The fragment says where we are: `#combat=ID&view=review&round=2&contest=41`.
+
+/** @typedef {Partial<Record<"token" | "combat" | "view" | "round" | "contest", string | number>>} Place */
+
+/** @returns {Partial<Record<keyof Place, string>>} */
+export const here = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** @param {Place} place */
+export function linkTo(place) {
+  const given = Object.entries(place).filter(([, value]) => value !== undefined);
+  return `#${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+}
+
+/** @param {Place} place */
+export function goTo(place) {
+  location.hash = linkTo(place);
+}
+
+/** Corrects the address, with no new entry in the history. @param {Place} place */
+export function settleAt(place) {
+  history.replaceState(null, "", linkTo(place));
+}

@@ -1,0 +1,58 @@
+// Tokens are kept in the browser and out of the address, so that a copied link signs nobody in.
+// A tab keeps its own, so a game master can try a player's link beside his.
+
+const OPERATOR = "operator";
+
+/** @param {string} token */
+export const combatOf = (token) => /^([0-9a-f]{20})\.\w+$/.exec(token)?.[1];
+
+/** A browser that is set to keep nothing throws on any use of storage; then the token lasts until a reload. */
+const unkept = new Map();
+
+/** @param {"sessionStorage" | "localStorage"} shelf @param {string} name @returns {any} */
+export function recall(shelf, name) {
+  try {
+    return JSON.parse(window[shelf].getItem(`clashlog:${name}`) ?? "null");
+  } catch {
+    return unkept.get(`${shelf}:${name}`) ?? null;
+  }
+}
+
+/** @param {"sessionStorage" | "localStorage"} shelf @param {string} name @param {unknown} value null forgets it */
+export function store(shelf, name, value) {
+  try {
+    if (value === null) window[shelf].removeItem(`clashlog:${name}`);
+    else window[shelf].setItem(`clashlog:${name}`, JSON.stringify(value));
+  } catch {
+    unkept.set(`${shelf}:${name}`, value);
+  }
+}
+
+/** @typedef {{ token: string, name: string, role: string, gm: boolean }} Known */
+
+/** The combats that this browser has been let into, oldest first. @returns {Record<string, Known>} */
+export const known = () => recall("localStorage", "combats") ?? {};
+
+/** The operator's key opens every combat, so it never outlives its tab. @returns {string | null} */
+export const operatorKey = () => recall("sessionStorage", OPERATOR);
+
+/** @param {string} combat @returns {string | null} */
+export const tokenFor = (combat) => recall("sessionStorage", combat) ?? known()[combat]?.token ?? operatorKey();
+
+/** @param {string} token */
+export function hold(token) {
+  store("sessionStorage", combatOf(token) ?? OPERATOR, token);
+}
+
+/** Keeps a token that has proved good. A player's never displaces the game master's. @param {Known} entry */
+export function keep(entry) {
+  const combat = combatOf(entry.token);
+  if (combat && (entry.gm || !known()[combat]?.gm)) store("localStorage", "combats", { ...known(), [combat]: entry });
+}
+
+/** @param {string} token */
+export function forget(token) {
+  store("sessionStorage", combatOf(token) ?? OPERATOR, null);
+  const others = Object.entries(known()).filter(([, entry]) => entry.token !== token);
+  store("localStorage", "combats", Object.fromEntries(others));
+}

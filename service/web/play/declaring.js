@@ -1,0 +1,93 @@
+// One fighter's declaration: the picker, its price, and the buttons that send it.
+
+import { recall, store } from "../keyring.js";
+import { button, fill, h } from "../ui/dom.js";
+import { checkbox, form, submit, tick } from "../ui/forms.js";
+import { explain } from "../ui/notices.js";
+import { latest } from "../ui/regions.js";
+import { counted, declared } from "../ui/words.js";
+import { Draft } from "./draft.js";
+import { picker } from "./picker.js";
+
+/** @import { Table } from "../table.js" */
+/** @import { DeclarePrompt, Maneuver } from "../types.js" */
+
+export class Declaring {
+  #table;
+  #picker;
+  #price = h("p", { class: "hint price", "aria-live": "polite" });
+  #standing = checkbox();
+  #send = submit("Declare");
+
+  /** @param {Table} table @param {DeclarePrompt} prompt @param {() => void} changed */
+  constructor(table, prompt, changed) {
+    this.#table = table;
+    this.draft = new Draft(prompt);
+    const quote = latest(() => this.#quote());
+    this.#picker = picker(table, this.draft, () => {
+      this.#send.disabled = !this.draft.answerable;
+      this.#send.textContent = this.draft.maneuvers.length || !this.draft.answerable ? "Declare" : "Declare nothing";
+      quote();
+      changed();
+    });
+    const last = this.last;
+    const again = last && button(["Same again: ", h("small", {}, declared(last, table.nameOf))], () => this.take(last));
+    this.element = form(
+      () => declare(table, [this]),
+      { class: "stack", "aria-label": `Declare for ${table.nameOf(prompt.combatant)}` },
+      again && h("div", { class: "again" }, again),
+      this.#picker.element,
+      h("div", { class: "actions" }, this.#send, tick("Standing order", this.#standing), this.#price),
+    );
+  }
+
+  /** A correction or a newcomer changes what is legal without ending the phase. @param {DeclarePrompt} prompt */
+  follow(prompt) {
+    if (JSON.stringify(prompt) === JSON.stringify(this.draft.prompt)) return;
+    this.draft.prompt = prompt;
+    this.take(this.draft.maneuvers.filter((maneuver) => this.draft.allows([maneuver])));
+  }
+
+  /** @param {readonly Maneuver[]} maneuvers */
+  take(maneuvers) {
+    this.draft.maneuvers = structuredClone([...maneuvers]);
+    this.#picker.draw();
+  }
+
+  /** What he last declared in such a phase, if he could declare it now. @returns {Maneuver[] | null} */
+  get last() {
+    const maneuvers = recall("sessionStorage", this.#memory);
+    return maneuvers?.length && this.draft.allows(maneuvers) ? maneuvers : null;
+  }
+
+  get item() {
+    const { maneuvers, prompt } = this.draft;
+    return { combatant: prompt.combatant, prompt: prompt.id, maneuvers, standing: this.#standing.checked };
+  }
+
+  remember() {
+    store("sessionStorage", this.#memory, this.draft.maneuvers);
+  }
+
+  get #memory() {
+    return `${this.#table.id}/${this.draft.prompt.combatant}/${this.draft.prompt.step}`;
+  }
+
+  /** The service is the judge: a dry run gives the cost, or the rule that stands in the way. */
+  async #quote() {
+    if (!this.draft.maneuvers.length) return fill(this.#price);
+    try {
+      const { cost } = await this.#table.combat.request("POST", "declarations", { body: this.item, query: { dry_run: true } });
+      fill(this.#price, cost ? `Costs ${counted(cost, "action")}` : "Costs no action");
+    } catch (error) {
+      fill(this.#price, h("span", { class: "problem" }, explain(error)));
+    }
+  }
+}
+
+/** All or none. @param {Table} table @param {Declaring[]} forms */
+export async function declare(table, forms) {
+  for (const each of forms) each.remember(); // first, since the answer draws the next phase's forms
+  const items = forms.map(({ item }) => item);
+  await table.combat.command("declarations", items.length > 1 ? { items } : items[0]);
+}

@@ -1,0 +1,104 @@
+// All that the viewer is asked: declarations, table dice, and claims to rule on.
+
+import { button, fill, h, hint } from "../ui/dom.js";
+import { diceBoxes, form, submit, ticks } from "../ui/forms.js";
+import { notify, reporting } from "../ui/notices.js";
+import { counted, notation, title, words } from "../ui/words.js";
+import { Declaring, declare } from "./declaring.js";
+
+/** @import { Table } from "../table.js" */
+/** @import { ClaimPrompt, Prompt, RollPrompt } from "../types.js" */
+/** @typedef {{ card: HTMLElement, declaring?: Declaring }} Asked */
+
+/** A prompt's card lasts as long as its id, so another player's move never disturbs it. @param {Table} table */
+export function promptList(table) {
+  const element = h("div", { class: "stack prompts", tabindex: -1 });
+  const together = h("div", { class: "actions together" });
+  /** @type {Map<string, Asked>} */
+  let asked = new Map();
+  const declarings = () => [...asked.values()].flatMap(({ declaring }) => declaring ?? []);
+
+  /** @param {Prompt} prompt @returns {Asked} */
+  function ask(prompt) {
+    const declaring = prompt.kind === "declare" ? new Declaring(table, prompt, drawTogether) : undefined;
+    const body = prompt.kind === "roll" ? rollForm(table, prompt) : prompt.kind === "claim" ? claimForm(table, prompt) : null;
+    const copy = declaring && button("Copy to allies", () => copyToAllies(declaring), { class: "quiet copy" });
+    const skip = table.isGm && prompt.kind === "roll" && button("Let the server roll", reporting(() => table.combat.advance([prompt])), { class: "quiet" });
+    const card = h(
+      "section",
+      { class: "panel prompt", "--hue": table.hueOf(table.fighter(prompt.combatant)?.side) },
+      h("div", { class: "spread" }, h("h2", {}, table.nameOf(prompt.combatant)), copy, skip),
+      declaring?.element ?? body,
+    );
+    return { card, declaring };
+  }
+
+  /** @param {Declaring} source */
+  function alliesOf(source) {
+    const side = (/** @type {Declaring} */ it) => table.fighter(it.draft.prompt.combatant)?.side;
+    return declarings().filter((it) => it !== source && side(it) === side(source));
+  }
+
+  /** @param {Declaring} source */
+  function copyToAllies(source) {
+    const able = alliesOf(source).filter((ally) => ally.draft.allows(source.draft.maneuvers));
+    for (const ally of able) ally.take(source.draft.maneuvers);
+    notify(able.length ? `Copied to ${counted(able.length, "fighter")}.` : "No ally can do that.", able.length ? "good" : "bad");
+  }
+
+  function drawTogether() {
+    const all = declarings();
+    const chosen = all.filter(({ draft }) => draft.answerable);
+    const repeaters = all.filter(({ last }) => last);
+    const repeat = () => repeaters.forEach((it) => it.take(it.last ?? []));
+    for (const { card, declaring } of asked.values()) {
+      const useful = declaring?.draft.maneuvers.length && alliesOf(declaring).length;
+      card.querySelector(".copy")?.toggleAttribute("hidden", !useful);
+    }
+    together.hidden = all.length < 2;
+    fill(
+      together,
+      hint(`${chosen.length} of ${counted(all.length, "fighter")} can declare`),
+      repeaters.length > 1 && button("Same again for all", repeat),
+      button("Declare together", reporting(() => declare(table, chosen)), { class: "primary", disabled: !chosen.length }),
+    );
+  }
+
+  function update() {
+    const { prompts } = table.state;
+    asked = new Map(prompts.map((prompt) => [prompt.id, asked.get(prompt.id) ?? ask(prompt)]));
+    for (const prompt of prompts) if (prompt.kind === "declare") asked.get(prompt.id)?.declaring?.follow(prompt);
+    const answering = element.contains(document.activeElement);
+    drawTogether();
+    fill(element, [...asked.values()].map(({ card }) => card), together);
+    // The next roll is typed straight after the last; no other control takes the focus unasked.
+    if (answering && !document.activeElement?.closest("form")) element.querySelector(/** @type {"input"} */ (".dice-boxes input"))?.focus();
+  }
+
+  return { element, update };
+}
+
+/** @param {Table} table @param {RollPrompt} prompt */
+function rollForm(table, prompt) {
+  const { element, read } = diceBoxes(prompt.dice);
+  const against = prompt.against ? ` against ${table.nameOf(prompt.against)}` : "";
+  const at = prompt.effective === null ? "" : `, at ${prompt.effective}`;
+  return form(
+    () => table.combat.roll(prompt, read()),
+    { class: "stack", "aria-label": `Roll ${words(prompt.purpose)} for ${table.nameOf(prompt.combatant)}` },
+    h("p", {}, "Roll ", h("strong", {}, notation(prompt.dice)), ` for ${words(prompt.purpose)}${against}${at}.`),
+    h("div", { class: "actions" }, element, submit("Enter")),
+  );
+}
+
+/** @param {Table} table @param {ClaimPrompt} prompt */
+function claimForm(table, prompt) {
+  const allowed = ticks("Claims that count", prompt.claims.map((claim) => [claim, title(claim)]), prompt.claims);
+  const struck = () => prompt.claims.filter((claim) => !allowed.read().includes(claim));
+  return form(
+    () => table.combat.command("claims", { prompt: prompt.id, strike: struck() }),
+    { class: "stack", "aria-label": `Claims of ${table.nameOf(prompt.combatant)}` },
+    allowed.element,
+    h("div", { class: "actions" }, submit("Rule"), hint("Untick a claim to strike it.")),
+  );
+}

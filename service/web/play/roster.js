@@ -1,0 +1,85 @@
+// The fighters, side by side: health, conditions, and whatever else their game shows of them.
+
+import { sidesOf } from "../table.js";
+import { badge, h } from "../ui/dom.js";
+import { plain, signed, title, words } from "../ui/words.js";
+
+/** @import { Table } from "../table.js" */
+/** @import { Fighter } from "../types.js" */
+
+/** How full the bar is drawn when only the band is known. */
+const BANDS = { unhurt: 1, scratched: 0.87, wounded: 0.62, badly_wounded: 0.3, down: 0 };
+const MOST_PIPS = 8;
+// The fields that every game has. Any other is the game's own, and is shown by its name.
+const SHARED = new Set(
+  `id name side hp max_hp health conditions position hidden dormant external_id dice bot modifier yours ready
+   declaration standing_orders sheet`.split(/\s+/),
+);
+
+/** @param {Table} table @param {readonly Fighter[]} fighters
+ *  @param {{ waiting?: readonly string[], open?: (fighter: Fighter) => void }} [extras] */
+export function roster(table, fighters, extras = {}) {
+  return sidesOf(fighters).map((side) =>
+    h(
+      "section",
+      { class: "side", "--hue": table.hueOf(side) },
+      h("h2", { class: "eyebrow" }, side),
+      h("ul", {}, fighters.filter((it) => it.side === side).map((it) => card(it, extras))),
+    ),
+  );
+}
+
+/** @param {Fighter} fighter @param {NonNullable<Parameters<typeof roster>[2]>} extras */
+function card(fighter, { waiting = [], open }) {
+  const name = open ? h("button", { type: "button", onclick: () => open(fighter) }, fighter.name) : fighter.name;
+  const status = waiting.includes(fighter.id) ? badge("Waiting", "accent") : fighter.ready && badge("Ready", "good");
+  const marks = [
+    ...fighter.conditions.map((condition) => badge(words(condition), "warn")),
+    fighter.hidden && badge("hidden"),
+    fighter.dormant && badge("dormant"),
+    fighter.bot && badge(`${fighter.bot} bot`),
+    fighter.modifier !== 0 && badge(`${signed(fighter.modifier)} on the next check`),
+  ];
+  return h(
+    "li",
+    { class: ["fighter", fighter.health], "aria-label": fighter.name },
+    h("div", { class: "spread" }, h("h3", {}, name), status),
+    healthBar(fighter),
+    h("div", { class: "row" }, marks),
+    h("dl", { class: "traits" }, traits(fighter)),
+  );
+}
+
+/** @param {Fighter} fighter */
+export function healthBar({ hp, max_hp, health }) {
+  const exact = hp !== null && max_hp;
+  const share = exact ? hp / max_hp : BANDS[health];
+  const text = exact ? `${hp} / ${max_hp}` : title(health);
+  const meter = { role: "meter", "aria-label": "Health", "aria-valuenow": Math.round(share * 100), "aria-valuetext": text };
+  return h(
+    "div",
+    { class: ["health", health] },
+    h("div", { class: ["bar", !exact && "vague"], "--share": share, ...meter }),
+    h("span", {}, text),
+  );
+}
+
+/** @param {Fighter} fighter */
+function traits(fighter) {
+  /** @type {[string, unknown][]} */
+  const own = Object.entries(fighter).filter(([name]) => !SHARED.has(name));
+  if (fighter.position) own.push(["at", `${fighter.position.x}, ${fighter.position.y} m`]);
+  return own
+    .filter(([, value]) => value && plain(value) !== "none")
+    .map(([name, value]) =>
+      h("div", { class: name === "actions" && "pools" }, h("dt", {}, words(name)), h("dd", {}, name === "actions" ? pips(name, value) : plain(value))),
+    );
+}
+
+/** Actions left, a row of pips for each pool. @param {string} pool @param {unknown} left @returns {HTMLElement[]} */
+function pips(pool, left) {
+  if (typeof left !== "number") return Object.entries(left ?? {}).flatMap(([name, part]) => pips(name, part));
+  const drawn = left > MOST_PIPS ? `${left} ×◆` : "◆".repeat(left);
+  const label = { role: "img", "aria-label": `${left} ${words(pool)}` };
+  return left ? [h("span", label, h("b", {}, drawn), pool !== "general" && ` ${words(pool)}`)] : [];
+}

@@ -1,0 +1,90 @@
+// Editors for a sheet and for a game's options, made from what the rule set says of them.
+
+import { h } from "../ui/dom.js";
+import { checkbox, field, number, select, text, tick } from "../ui/forms.js";
+import { plain, title } from "../ui/words.js";
+
+/** @import { Ruleset } from "../types.js" */
+/** @typedef {Record<string, any>} Json */
+/** @typedef {{ element: HTMLElement, read: () => unknown }} Control */
+
+/** `changes` gives the fields that differ from `sheet`, which is how the service takes them.
+ *  @param {Ruleset} ruleset @param {Json} sheet */
+export function sheetEditor(ruleset, sheet) {
+  const schema = /** @type {Json} */ (ruleset.schemas.sheet);
+  /** @param {Json} node @returns {Json} */
+  const resolve = (node) => {
+    if (node.$ref) return schema.$defs[node.$ref.split("/").at(-1)];
+    return node.anyOf ? resolve(node.anyOf.find((/** @type {Json} */ it) => it.type !== "null")) : node;
+  };
+  const controls = Object.entries(resolve(schema).properties).map(([name, node]) => {
+    const control = controlFor(title(name), resolve(node), sheet[name] ?? node.default);
+    return { name, ...control, before: JSON.stringify(control.read()) };
+  });
+  const of = (/** @type {string} */ selector) => controls.map((it) => it.element).filter((it) => it.matches(selector));
+  return {
+    element: h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "fields" }, of(".field:not(.long)")),
+      h("div", { class: "ticks" }, of(".tick")),
+      of(".long"),
+      h("small", {}, `A weapon may be given by name: ${Object.keys(ruleset.presets.weapons).join(", ")}.`),
+    ),
+    changes: () =>
+      Object.fromEntries(
+        controls.filter(({ read, before }) => JSON.stringify(read()) !== before).map(({ name, read }) => [name, read()]),
+      ),
+  };
+}
+
+/** @param {string} label @param {Json} schema @param {any} value @returns {Control} */
+function controlFor(label, schema, value) {
+  if (schema.type === "boolean") {
+    const box = checkbox(value);
+    return { element: tick(label, box), read: () => box.checked };
+  }
+  if (schema.enum) {
+    const menu = select(schema.enum.map(String), String(value));
+    return { element: field(label, menu), read: () => schema.enum[menu.selectedIndex] };
+  }
+  if (schema.type === "integer" || schema.type === "number") {
+    const box = number({ value, min: schema.minimum, max: schema.maximum, step: schema.type === "number" && "any" });
+    return { element: field(label, box), read: () => (box.value ? box.valueAsNumber : null) };
+  }
+  if (schema.type === "string") {
+    const box = text({ value });
+    return { element: field(label, box), read: () => box.value.trim() || null };
+  }
+  const written = value == null ? "" : JSON.stringify(value).replaceAll(',"', ', "');
+  const area = h("textarea", { class: "code", rows: Math.min(6, Math.ceil((written.length + 1) / 55)), spellcheck: "false" }, written);
+  const element = field(`${label}, as JSON`, area);
+  element.classList.add("long");
+  return { element, read: () => parsed(label, area.value) };
+}
+
+/** @param {string} label @param {string} written */
+function parsed(label, written) {
+  try {
+    return written.trim() ? JSON.parse(written) : null;
+  } catch (error) {
+    throw new Error(`${label} is not JSON: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/** `changes` gives the options that differ from `values`, or from the defaults.
+ *  @param {Ruleset} ruleset @param {Json} [values] */
+export function optionsEditor(ruleset, values = {}) {
+  const controls = ruleset.options.map(({ name, choices, description, default: fallback }) => {
+    const value = values[name] ?? fallback;
+    const input = choices.length
+      ? select(choices.map((choice) => [String(choice), title(plain(choice))]), String(value))
+      : number({ value, required: true, step: "any" });
+    const read = () => choices.find((choice) => String(choice) === input.value) ?? Number(input.value);
+    return { name, value, read, element: field(title(name), input, description) };
+  });
+  return {
+    element: h("div", { class: "fields explained" }, controls.map(({ element }) => element)),
+    changes: () => Object.fromEntries(controls.filter((it) => it.read() !== it.value).map((it) => [it.name, it.read()])),
+  };
+}

@@ -1,0 +1,79 @@
+// One combat, as the holder of one token sits at it.
+
+import { Clashlog } from "/clashlog.js";
+import { linkTo } from "./address.js";
+import { keep } from "./keyring.js";
+
+/** @import { Ruleset, State } from "./types.js" */
+
+const HUES = 6;
+
+export class Table {
+  /** @param {string} token @param {string} id */
+  static async join(token, id) {
+    const client = new Clashlog({ token });
+    const combat = client.combat(id);
+    const state = await combat.refresh();
+    const table = new Table(token, client, combat, state, await client.ruleset(state.ruleset));
+    keep({ token, name: state.name, role: table.role, gm: table.isGm });
+    return table;
+  }
+
+  /** @param {string} token @param {Clashlog} client @param {import("/clashlog.js").Combat} combat
+   *  @param {State} state @param {Ruleset} ruleset */
+  constructor(token, client, combat, state, ruleset) {
+    this.id = combat.id;
+    this.token = token;
+    this.client = client;
+    this.combat = combat;
+    this.state = state;
+    this.ruleset = ruleset;
+    combat.on("state", (newer) => (this.state = newer));
+  }
+
+  get isGm() {
+    return this.state.viewer === "gm";
+  }
+
+  get isOpen() {
+    return this.state.status !== "closed";
+  }
+
+  /** Whether the game master's controls are to be shown. */
+  get rules() {
+    return this.isGm && this.isOpen;
+  }
+
+  get role() {
+    return this.state.seats.find(({ id }) => id === this.state.viewer)?.name ?? "Game master";
+  }
+
+  /** @param {string} id */
+  fighter(id) {
+    return this.state.combatants.find((fighter) => fighter.id === id);
+  }
+
+  nameOf = (/** @type {string} */ id) => this.fighter(id)?.name ?? id;
+
+  /** @param {string} id */
+  rule(id) {
+    return this.ruleset.rules.find((rule) => rule.id === id);
+  }
+
+  /** A side's colour, as a CSS value. @param {string | undefined} side */
+  hueOf(side) {
+    const index = sidesOf(this.state.combatants).indexOf(side ?? "");
+    return index < 0 ? "var(--soft)" : hue(index);
+  }
+
+  /** @param {import("./address.js").Place} place */
+  link(place) {
+    return linkTo({ combat: this.id, ...place });
+  }
+}
+
+/** @param {number} index */
+export const hue = (index) => `var(--hue-${index % HUES})`;
+
+/** @param {readonly { side: string }[]} fighters */
+export const sidesOf = (fighters) => [...new Set(fighters.map(({ side }) => side))];
