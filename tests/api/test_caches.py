@@ -1,0 +1,39 @@
+"""The stream is the only truth."""
+
+import redis
+
+from events.store import INDEX, keys_of
+from service.local.folder import DataFolder
+from tests.support.combat import RUN, Combat, ok, refused
+from tests.support.service import Service
+
+
+def test_snapshots_and_the_index_can_be_deleted(tmp_path):
+    with Service(tmp_path) as first, first.client() as api:
+        combat = Combat(api)
+        states = [combat.state()]
+        while states[-1]["seq"] < 2200:
+            states.append(ok(combat.post("advance"))["state"])
+            if len(states) % 100 == 0:  # some go back past a page of the log
+                states.append(ok(combat.post("undo", to=states[1]["seq"]))["state"])
+        socket = DataFolder(tmp_path).redis_url
+        redis.Redis.from_url(socket).delete(INDEX, keys_of(combat.id).snapshots)
+        with Service(tmp_path / "other", redis_url=socket) as second, second.client() as combat.api:
+            assert combat.state() == states[-1]
+            assert [combat.state(at=state["seq"]) for state in states[::13]] == states[::13]
+            assert [item["id"] for item in ok(combat.api.get("/v1/combats"))["items"]] == [combat.id]
+
+
+def test_a_cached_state_does_not_outlive_a_lost_history(api, redis_url, tmp_path):
+    """As after a failover: the same seq comes to name another event."""
+    combat = Combat(api)
+    store, key = redis.Redis.from_url(redis_url), keys_of(combat.id).events
+    before, prompts = store.dump(key), {who: combat.prompt(who) for who in ("astrid", "bjorn")}
+    lost = ok(combat.declare("astrid", RUN))
+    store.restore(key, 0, before, replace=True)
+    with Service(tmp_path, redis_url=redis_url) as other, other.client() as elsewhere:
+        kept = ok(Combat(elsewhere, opened=combat.opened).declare("bjorn", RUN))
+    assert kept["seq"] == lost["seq"]
+    resolved = ok(combat.declare("astrid", RUN, prompt=prompts["astrid"]))
+    assert resolved["state"]["phase"] == 2
+    refused(combat.declare("bjorn", RUN, prompt=prompts["bjorn"]), 409, "stale_prompt")
