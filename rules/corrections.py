@@ -52,7 +52,9 @@ def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
     if not changed:
         raise Illegal("nothing_to_change", f"Say what to change about {fighter.name}.")
     check_conditions(turn.game, change.add_conditions, "add_conditions")
-    check_conditions(turn.game, change.remove_conditions, "remove_conditions")
+    # Whatever he has can be lifted, even a condition that only a spell on someone's sheet names.
+    not_held = tuple(it for it in change.remove_conditions if it not in fighter.conditions)
+    check_conditions(turn.game, not_held, "remove_conditions")
     if fighter.hidden and change.hidden is False:
         turn.show(fighter)
     turn.emit(
