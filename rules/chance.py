@@ -1,4 +1,4 @@
-"""Exact distributions of dice, and the shape of the odds that each game works out from them."""
+"""Exact distributions of dice."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -7,7 +7,13 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
+from events.notation import Dice
+from events.play import Mark
+from events.refusal import Illegal
+
 K = TypeVar("K")
+
+MOST_TOTALS = 500
 
 
 @lru_cache(maxsize=256)
@@ -24,3 +30,15 @@ def shares(weights: Counter[K]) -> dict[K, Fraction]:
     """Weights as chances that add up to 1."""
     whole = weights.total()
     return {key: Fraction(weight, whole) for key, weight in weights.items() if weight}
+
+
+def totals(dice: Dice) -> dict[int, Fraction]:
+    if sum(dice.sides) - len(dice.sides) >= MOST_TOTALS:
+        detail = f"{dice} has too many totals to list; odds are given for up to {MOST_TOTALS}."
+        raise Illegal("too_many_dice", detail)
+    return shares(Counter({total + dice.bonus: count for total, count in ways(dice.sides).items()}))
+
+
+def effective(mark: Mark) -> int:
+    """What is added to the dice, or rolled against."""
+    return mark.base + sum(modifier.value for modifier in mark.modifiers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any, Generic
+from typing import Any, Generic, get_args
 
 from msgspec import Struct
 
@@ -11,10 +11,13 @@ from events.values import Position
 from projections.state import F, O, Play
 from projections.views import Health, Legal
 from projections.visibility import health_of
-from rules.field import distance
+from rules.field import MELEE_DISTANCE, distance
 from rules.ruleset import Ruleset
 
 Maneuvers = tuple[Any, ...]
+
+_ARMS_LENGTH = 1  # metres: where a bot stops short of its foe
+_HARM = {health: rank for rank, health in enumerate(get_args(Health))}
 
 
 class Glimpse(Struct, frozen=True, gc=False):
@@ -26,6 +29,10 @@ class Glimpse(Struct, frozen=True, gc=False):
     position: Position | None
     metres: float | None
 
+    @property
+    def in_reach(self) -> bool:
+        return (self.metres or 0) <= MELEE_DISTANCE
+
 
 class Sight(Generic[F, O]):
     """Far cheaper than a seat's whole view, which a simulation would build a million times."""
@@ -35,10 +42,27 @@ class Sight(Generic[F, O]):
         self.me = me
         self.options = play.options
         self.step = play.step
+        self.declarers = play.declarers
         self.foes = [
             Glimpse(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
             for foe in play.foes_of(me)
         ]
+
+    def prey(self, rng: Random) -> Glimpse | None:
+        """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""
+        if len(self.foes) < 2:
+            return next(iter(self.foes), None)
+        return min(
+            self.foes, key=lambda foe: (0 if foe.in_reach else foe.metres, -_HARM[foe.health], rng.random())
+        )
+
+    def towards(self, foe: Glimpse, most: float) -> Position:
+        """Where `most` metres take him on his way to a foe who is out of reach."""
+        here, there = self.me.position, foe.position
+        assert here and there and foe.metres  # noqa: PT018
+        # A little short, so that rounding to the millimetre cannot make the move too long.
+        share = max(0, min(most - 0.01, foe.metres - _ARMS_LENGTH)) / foe.metres
+        return Position(here.x + (there.x - here.x) * share, here.y + (there.y - here.y) * share)
 
     def legal(self) -> Sequence[Legal]:
         return self._game.legal(self._play, self.me)

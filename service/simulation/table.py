@@ -1,5 +1,6 @@
 """A report for a terminal."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich import box
@@ -29,8 +30,9 @@ def _scenario(figures: Figures, prefix: str, max_rounds: int) -> Iterator[Render
             sides.add_row(Text(f"({label})", style="italic"), _cell(rate))
     yield sides
     fighters = _table("Fighter", "Falls", "Dies", "Mean HP left")
+    names = Counter(fighter.name for fighter in figures.fighters)
     for fighter in figures.fighters:
-        name = Text(printable(f"{fighter.name} ({fighter.side})"))
+        name = Text(printable(fighter.name + f" ({fighter.id})" * (names[fighter.name] > 1)))
         hp = f"{fighter.mean_hp:.1f} of {fighter.max_hp}"
         fighters.add_row(name, _cell(fighter.falls), _cell(fighter.dies), hp)
     yield fighters
@@ -39,8 +41,8 @@ def _scenario(figures: Figures, prefix: str, max_rounds: int) -> Iterator[Render
             f"Rounds: mean {rounds.mean:.1f}, median {rounds.median}, "
             f"nine in ten within {rounds.p90}, longest {rounds.longest}."
         )
-    if won := [f"{printable(s.side)} wins run {s.wins.first_run}" for s in figures.sides if s.wins.count]:
-        yield Text(f"To replay with --export: {', '.join(won)}.")
+    if won := [f"run {s.wins.first_run} for {printable(s.side)}" for s in figures.sides if s.wins.count]:
+        yield Text(f"Wins to --export: {', '.join(won)}.")
 
 
 def _table(first: str, *others: str) -> Table:

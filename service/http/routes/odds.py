@@ -1,0 +1,190 @@
+"""Exact odds: between any two fighters, and of a declaration in a live combat."""
+
+import asyncio
+from fractions import Fraction
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from events import commands as c
+from events.games import vocabulary_of
+from events.play import Outcome
+from events.reading import read
+from events.refusal import Refusal, within
+from events.values import Amount, Id, Json, Modifier, Position, Value
+from projections.visibility import GAME_MASTER
+from rules.authority import require_control
+from rules.chance import effective
+from rules.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
+from rules.odds import HITS, OUTCOMES
+from rules.oddsmaker import Prospect, oddsmaker_of
+from service.http.call import Call
+from service.http.routing import COMBAT, Access, route
+
+ATTACKER, DEFENDER = "attacker", "defender"
+
+
+class Duellist(Value, frozen=True, kw_only=True):
+    """As a combatant, but that his id is `attacker` or `defender`."""
+
+    preset: Id | None = None
+    sheet: Json = {}
+    position: Position | None = None
+    wounds: Amount = 0
+    bruises: Amount = 0
+    conditions: c.Conditions = ()
+    maneuvers: Annotated[tuple[Json, ...], Meta(max_length=40)] | None = None
+
+
+class Duel(Value, frozen=True, kw_only=True):
+    """By default the attacker makes one plain attack, and the defender meets it as best he can."""
+
+    ruleset: Id
+    options: Json = {}
+    attacker: Duellist
+    defender: Duellist
+
+
+class Question(Value, frozen=True, kw_only=True):
+    """Without `maneuvers`, the declaration that he has in. `assume` is by the id of a target."""
+
+    combatant: Id
+    maneuvers: Maneuvers | None = None
+    assume: dict[Id, Guess] = {}
+
+
+class Exact(Struct, frozen=True):
+    """A fraction in its lowest terms, such as `5/18`, and the same as a number."""
+
+    exact: str
+    value: float
+
+
+class Roller(Struct, frozen=True):
+    """One side's figure before the dice. If it is not `rolled`, it stands as it is."""
+
+    combatant: str
+    purpose: str
+    skill: str | None
+    base: int
+    modifiers: tuple[Modifier, ...]
+    effective: int
+    rolled: bool
+
+
+class DamageChance(Struct, frozen=True):
+    amount: int
+    chance: Exact
+
+
+class AttackOdds(Struct, frozen=True):
+    """`outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0."""
+
+    kind: str
+    target: str
+    weapon: str | None
+    marks: list[Roller]
+    hit: Exact
+    outcomes: dict[Outcome, Exact]
+    mean_damage: Exact
+    damage: list[DamageChance]
+
+
+class Odds(Struct, frozen=True):
+    """One entry in `attacks` for each roll against a foe. `caveat` is what holds for all of them."""
+
+    attacks: list[AttackOdds]
+    assumed: list[Assumed]
+    caveat: str
+
+
+@route("POST", "/v1/odds", Access.ANY_TOKEN, body=Duel, answer=Odds)
+async def duel_odds(call: Call) -> Odds:
+    """The exact odds of one fighter's attack on another, outside any combat."""
+    return await asyncio.to_thread(lambda: _shown(_forecast_of(call.body)))
+
+
+@route("POST", f"{COMBAT}/odds", Access.VIEWER, body=Question, answer=Odds)
+async def declaration_odds(call: Call) -> Odds:
+    """The exact odds of a declaration, from what the caller may know. Nothing is written.
+
+    A foe's secret sheet or declaration is never used: `assumed` says what stood in for it.
+    """
+    asked: Question = call.body
+    require_control(call.seat, asked.combatant)
+    combat, viewer = call.combat, call.viewer()
+    return await asyncio.to_thread(
+        lambda: _shown(forecast(combat, viewer, asked.combatant, asked.maneuvers, asked.assume))
+    )
+
+
+def _forecast_of(duel: Duel) -> Forecast:
+    entrants = (_entrant(ATTACKER, duel.attacker), _entrant(DEFENDER, duel.defender))
+    encounter = c.Encounter(ruleset=duel.ruleset, options=duel.options, combatants=entrants)
+    attack = _maneuvers(duel, ATTACKER, duel.attacker)
+    if attack is None:
+        attack = oddsmaker_of(duel.ruleset).plain_attack(DEFENDER)
+    defence = _maneuvers(duel, DEFENDER, duel.defender)
+    guesses = {} if defence is None else {DEFENDER: Guess(maneuvers=defence)}
+    try:
+        return forecast(first_phase(encounter), GAME_MASTER, ATTACKER, attack, guesses)
+    except Refusal as refusal:
+        for inner, outer in _FIELDS.items():
+            if refusal.field and refusal.field.startswith(inner):
+                refusal.field = outer + refusal.field.removeprefix(inner)
+        raise
+
+
+# Where the fields of the combat that is set up for a duel stand in the request.
+_FIELDS = {
+    "combatants[0]": ATTACKER,
+    "combatants[1]": DEFENDER,
+    "maneuvers": f"{ATTACKER}.maneuvers",
+    f"assume.{DEFENDER}": DEFENDER,
+}
+
+
+def _entrant(role: str, it: Duellist) -> c.Entrant:
+    return c.Entrant(
+        id=role,
+        name=role.title(),
+        side=role,
+        preset=it.preset,
+        sheet=it.sheet,
+        position=it.position,
+        wounds=it.wounds,
+        bruises=it.bruises,
+        conditions=it.conditions,
+    )
+
+
+def _maneuvers(duel: Duel, role: str, it: Duellist) -> tuple[Any, ...] | None:
+    hook = vocabulary_of(duel.ruleset).hook
+    with within(role):
+        return read({"maneuvers": it.maneuvers}, Guess, hook).maneuvers
+
+
+def _shown(found: Forecast) -> Odds:
+    return Odds([_attack(prospect) for prospect in found.prospects], found.assumed, found.caveat)
+
+
+def _attack(prospect: Prospect) -> AttackOdds:
+    chances = {outcome: prospect.outcomes.get(outcome, Fraction()) for outcome in OUTCOMES}
+    damage = [(amount, chance) for amount, chance in sorted(prospect.damage.items()) if chance]
+    return AttackOdds(
+        kind=prospect.kind,
+        target=prospect.target,
+        weapon=prospect.weapon,
+        marks=[
+            Roller(m.combatant, m.purpose, m.skill, m.base, m.modifiers, effective(m), m.roll is not None)
+            for m in prospect.marks
+        ],
+        hit=_exact(sum(chances[outcome] for outcome in HITS)),
+        outcomes={outcome: _exact(chance) for outcome, chance in chances.items()},
+        mean_damage=_exact(sum(amount * chance for amount, chance in damage)),
+        damage=[DamageChance(amount, _exact(chance)) for amount, chance in damage],
+    )
+
+
+def _exact(number: Fraction | int) -> Exact:
+    return Exact(str(number), float(number))
