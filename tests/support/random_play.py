@@ -3,11 +3,11 @@
 from math import cos, sin, tau
 from random import Random
 
-from msgspec import inspect
+from msgspec import inspect, structs
 
 from events.games import vocabulary_of
 from events.refusal import AgainstRule
-from events.values import Options
+from events.values import Options, tag_of, target_of
 from projections.prompts import roll_prompt
 from rules.declaring import prompt_for
 from rules.ruleset import ruleset_of
@@ -41,14 +41,25 @@ def with_field(maneuver, name, value):
     return {**maneuver, outer: {**maneuver.get(outer, {}), inner: value} if inner else value}
 
 
+def example_against(entry, target):
+    """The entry's example turned on another target, and with it any companion that had the same one."""
+    return [
+        structs.replace(m, target=target) if tag_of(m) == entry.type or target_of(m) else m
+        for m in entry.example
+    ]
+
+
 class RandomTable:
-    """Everyone at the table, game master included. `refusals` are the rules that turned a whim down."""
+    """Everyone at the table, game master included.
+
+    `cited` are the rules that a declared maneuver was listed under, or that turned a whim down.
+    """
 
     def __init__(self, ruleset, seed, *, fighters=2, dice="server"):
         self.random = Random(f"{ruleset}/{seed}")
         self.game = ruleset_of(ruleset)
         self.on_map = self.random.random() < 0.3
-        self.refusals = set()
+        self.cited = set()
         options = {
             name: values[0] if self.random.random() < 0.4 else self.random.choice(values)
             for name, values in own_options(ruleset).items()
@@ -87,7 +98,8 @@ class RandomTable:
     def declare(self, id):
         """Try something elaborate. Not every combination is promised to be legal, but every example is."""
         prompt = self.prompt(id)
-        if prompt.may_be_empty and (not prompt.legal or self.random.random() < 0.15):
+        idleness = 0.1 if any(entry.targets for entry in prompt.legal) else 0.6
+        if prompt.may_be_empty and (not prompt.legal or self.random.random() < idleness):
             self.fight.declare(id)
             return
         weights = [4 if entry.targets else 1 for entry in prompt.legal]
@@ -95,30 +107,35 @@ class RandomTable:
         try:
             self.fight.declare(id, *self.whim(id, entry, prompt.legal))
         except AgainstRule as refusal:
-            self.refusals.add(refusal.rule)
+            self.cited.add(refusal.rule)
             self.fight.declare(id, *map(as_json, entry.example))
+        self.cited.add(entry.rule)
 
     def whim(self, id, entry, legal):
-        maneuvers = self.varied(id, entry)
+        # Some rules show only when fighters keep at the same foe.
+        target = entry.targets and self.random.choice(entry.targets[: self.random.choice((1, 1, None, None))])
+        maneuvers = self.varied(id, entry, target)
         partners = [other for other in legal if other.type in entry.combines_with]
         while partners and len(maneuvers) < 5 and self.random.random() < 0.4:
             partner = self.random.choice(partners)
-            maneuvers += [m for m in self.varied(id, partner) if m["type"] == partner.type]
+            if partner.targets and (target not in partner.targets or self.random.random() < 0.3):
+                target = self.random.choice(partner.targets)
+            maneuvers += [m for m in self.varied(id, partner, target) if m["type"] == partner.type]
         return maneuvers
 
-    def varied(self, id, entry):
-        """The entry's example, with another target, weapon and fields for its own maneuver."""
-        example = map(as_json, entry.example)
+    def varied(self, id, entry, target):
+        """The entry's example, with another weapon and other fields for its own maneuver."""
+        example = map(as_json, example_against(entry, target) if entry.targets else entry.example)
         return [self.vary(id, entry, m) if m["type"] == entry.type else m for m in example]
 
     def vary(self, id, entry, maneuver):
         random = self.random
-        if entry.targets and (entry.target_required or random.random() < 0.5):
-            maneuver["target"] = random.choice(entry.targets)
+        if not entry.target_required and random.random() < 0.3:
+            maneuver.pop("target", None)
         if entry.weapons and random.random() < 0.3:
             maneuver["weapon"] = random.choice(entry.weapons)
         for field in entry.fields:
-            if field.required or random.random() < (0.8 if field.kind == "position" else 0.15):
+            if field.required or random.random() < (0.8 if field.kind == "position" else 0.25):
                 maneuver = with_field(maneuver, field.name, self.value_for(id, field))
         return maneuver
 
@@ -134,7 +151,9 @@ class RandomTable:
                 return random.sample(field.choices, random.randint(1, most))
             case "number":
                 most = 10 if field.most is None else field.most
-                return min(int(most), 1 + int(most * random.random() ** 3))
+                if field.required and random.random() < 0.1:
+                    return int(most) + 1  # one too many, for the rules to refuse
+                return min(int(most), 1 + int(most * random.random() ** 4))
             case "position":
                 return self.step_towards_the_middle(self.fight[id].position, field.most or 2)
         return "something daring"

@@ -1,0 +1,72 @@
+"""Writes each game's reference page from the data that the service serves: python -m docs.rules.generate"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import msgspec
+
+from events.games import GAMES, vocabulary_of
+from projections.game import Rule, projection_of
+from rules.ruleset import ruleset_of
+
+ORIGINS = {"book": "From the book", "parent": "From the parent game", "ruling": "Our ruling"}
+
+
+def path_of(game: str) -> Path:
+    return Path(__file__).with_name(f"{game}.md")
+
+
+def page(game: str) -> str:
+    return "\n\n".join(block.strip() for block in _blocks(game)) + "\n"
+
+
+def _blocks(game: str) -> Iterator[str]:
+    book, vocabulary, presets = projection_of(game).book, vocabulary_of(game), ruleset_of(game).presets
+    yield f"<!-- Edit projections/{game}/book.toml, then run: python -m docs.rules.generate -->"
+    yield f"# {book.title}"
+    yield book.summary
+    yield book.credit
+    yield f"The rule set's name is `{game}`. `GET /v1/rulesets/{game}` serves all of this as JSON."
+    for section, rules in groupby(book.rules, lambda rule: rule.section):
+        yield f"## {section}"
+        for rule in rules:
+            yield from _rule(rule)
+    yield "## Options"
+    yield _table(("Option", "Values, default first", "Meaning"), _options(vocabulary.options))
+    yield "## Presets"
+    yield presets.note
+    fighters = [(f"`{id}`", preset.name, preset.summary) for id, preset in presets.fighters.items()]
+    yield _table(("Preset", "Name", "Summary"), fighters)
+    columns = list(dict.fromkeys(name for weapon in presets.weapons.values() for name in weapon))
+    weapons = [
+        (f"`{id}`", *(_cell(w.get(name, "")) for name in columns)) for id, w in presets.weapons.items()
+    ]
+    yield _table(("Weapon", *(f"`{name}`" for name in columns)), weapons)
+
+
+def _rule(rule: Rule) -> Iterator[str]:
+    yield f"### {rule.id}: {rule.title}"
+    yield f"{ORIGINS[rule.origin]}." + (f" The book's term: *{rule.term}*." if rule.term else "")
+    yield rule.text
+    if rule.rulings:
+        yield "\n".join(f"- Ruling: {ruling}" for ruling in rule.rulings)
+
+
+def _options(options: type) -> Iterator[Sequence[str]]:
+    for name, schema in msgspec.json.schema(options)["$defs"][options.__name__]["properties"].items():
+        values = dict.fromkeys((schema["default"], *schema.get("enum", ())))
+        yield f"`{name}`", ", ".join(f"`{_cell(value)}`" for value in values), schema.get("description", "")
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+if __name__ == "__main__":
+    for name in GAMES:
+        path_of(name).write_text(page(name), "utf-8")
