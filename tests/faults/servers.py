@@ -1,4 +1,4 @@
-"""Redis servers to be hard on, and a relay that loses replies. All on loopback, and ended by their own ids."""
+"""Redis servers to be hard on, and a relay that loses replies. On loopback, and ended by their own ids."""
 
 import socket
 import subprocess
