@@ -131,8 +131,8 @@ def _header(line: int, value: Any) -> Header:
     if not isinstance(value, dict) or value.get("format") != "clashlog":
         detail = f'Line {line}: this is not a Clashlog export, whose first line has "format": "clashlog".'
         raise Malformed("not_a_log", detail)
-    if (version := value.get("version")) != FORMAT:
-        detail = f"Line {line}: the log is of format {version!r:.20}, and this release reads format {FORMAT}."
+    if isinstance(version := value.get("version"), int) and version != FORMAT:
+        detail = f"Line {line}: the log is of format {version}, and this release reads format {FORMAT}."
         raise Malformed("unknown_format", detail)
     try:
         header = msgspec.json.decode(canonical(value), type=Header)
