@@ -17,8 +17,19 @@ View = Sight[MalleusFighter, MalleusOptions]
 
 def sensible(sight: View, rng: Random) -> Maneuvers:
     foe = sight.prey(rng)
-    wishes = _wishes(sight, foe, rng) if foe else ()
-    return next(filter(sight.accepts, wishes), None) or sight.fallback()
+    if foe is None:
+        return sight.fallback()
+    if foe.in_reach and _simply_strikes(sight.me):
+        return (do.Attack(target=foe.id),)
+    return next(filter(sight.accepts, _wishes(sight, foe, rng)), None) or sight.fallback()
+
+
+def _simply_strikes(me: MalleusFighter) -> bool:
+    """The usual case, which is worth sparing a dry run: on his feet, with a blade and an action for it."""
+    held = kit.main_weapon(me)
+    if held is kit.FISTS or held.ranged or me.kit.off_hand or me.sheet.talents:
+        return False
+    return me.general > 0 and not me.has(PRONE)
 
 
 def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:

@@ -16,6 +16,7 @@ from projections.state import AnyCombat, Dispute, Seat
 from projections.timeline import spans_of_round
 from projections.views import CombatView, DeclarePrompt
 from projections.visibility import view, viewer_at
+from rules.odds import with_odds
 from service.combats import Combats, Live
 
 _NEAR = 50  # events this close together are fetched in one read
@@ -74,9 +75,10 @@ class Reader:
                 continue
             events = self.viewer.among(await self.between(max(first, after + 1), last))
             if chosen := {event.seq for event in events if isinstance(event, Contested) and wanted(event)}:
-                for contest in audit(await self.dossier(events, [events[0].seq]), events):
+                dossier = await self.dossier(events, [events[0].seq])
+                for contest in audit(dossier, events):
                     if contest.seq in chosen:
-                        yield contest
+                        yield with_odds(dossier.game.name, contest, dossier.by_seq)
 
     async def contested(self, id: str) -> Contested:
         is_seq = id.isascii() and id.isdigit() and len(id) < 16 and not id.startswith("0")
@@ -141,7 +143,8 @@ class Reader:
             last += 1  # such as a foe's wounds, which show as his health
         before = await self.combats.state_at(self.live, phase.first if phase.step else phase.first - 1)
         after = await self.combats.state_at(self.live, last)
-        return structs.replace(phase, before=self._view(before), after=self._view(after))
+        contests = [with_odds(after.table.ruleset, contest, by_seq) for contest in phase.contests]
+        return structs.replace(phase, contests=contests, before=self._view(before), after=self._view(after))
 
     def _view(self, combat: AnyCombat) -> CombatView:
         unasked = DeclarePrompt("", "", "", False, ())
