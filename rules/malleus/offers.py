@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import inf
 from typing import get_args
 
 from msgspec import Struct, structs
@@ -51,7 +52,7 @@ class Footing(Struct, frozen=True):
     posture: tuple[str, ...]
     contacts: tuple[str, ...]
     on_map: bool
-    foes: tuple[tuple[str, float | None], ...]  # each with his distance, if the map gives it
+    foes: tuple[tuple[str, float | None], ...]  # each with his `_band`
     options: MalleusOptions
 
 
@@ -65,10 +66,19 @@ def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
         tuple([posture for posture in (PRONE, MOUNTED) if posture in fighter.conditions]),
         fighter.contacts,
         fighter.position is not None,
-        tuple([(foe.id, field.distance(fighter, foe)) for foe in play.foes_of(fighter)]),
+        tuple([(foe.id, _band(fighter, foe)) for foe in play.foes_of(fighter)]),
         play.options,
     )
     return _offers(footing)
+
+
+def _band(fighter: MalleusFighter, foe: MalleusFighter) -> float | None:
+    """The shortest reach or range that covers the foe, so that most moves leave the offers as they were."""
+    metres = field.distance(fighter, foe)
+    if metres is None:
+        return None
+    reaches = (field.MELEE_DISTANCE, *(weapon.range for weapon in fighter.sheet.weapons))
+    return min((reach for reach in reaches if metres <= reach), default=inf)
 
 
 def fallback(fighter: MalleusFighter) -> Declaration:
