@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
-SYNC := $(UV) sync --locked --inexact --quiet --python $(PYTHON)
+SYNC := $(UV) sync --locked --inexact --compile-bytecode --quiet --python $(PYTHON)
 
 .PHONY: run test lint bench setup
 

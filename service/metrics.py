@@ -32,7 +32,7 @@ def count_request(method: str, route: str, status: int, seconds: float) -> None:
     _series(method, route, status).observe(seconds)
 
 
-class _StoreReading(Struct):
+class _StoreReading(Struct, frozen=True):
     combats: int | None
 
     def collect(self) -> Iterator[Metric]:

@@ -3,6 +3,7 @@
 import errno
 import multiprocessing
 import os
+import resource
 import shutil
 import signal
 import socket
@@ -21,6 +22,7 @@ from service.local import Unready
 from service.settings import Settings
 
 BACKLOG = 2048
+MOST_DESCRIPTORS = 65536
 # How long a request that is under way at shutdown may take to finish.
 GRACE_SECONDS = 10
 # Tells prometheus_client in each worker where to count, so that any of them can add up all.
@@ -44,6 +46,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(settings: Settings, listener: socket.socket, *, workers: int, log_level: str) -> None:
     """Serve until SIGINT or SIGTERM."""
+    _allow_many_connections()
     config = uvicorn.Config(
         partial(_application, settings, log_level),
         factory=True,
@@ -71,6 +74,15 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
     server = uvicorn.Server(config)
     with suppress(KeyboardInterrupt):
         server.run(sockets=[listener])
+
+
+def _allow_many_connections() -> None:
+    """Each viewer holds a descriptor, and the usual soft limit is 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = MOST_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, MOST_DESCRIPTORS)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):  # macOS may allow less than it says.
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _application(settings: Settings, log_level: str) -> ASGIApp:
