@@ -78,7 +78,8 @@ def _card(card: Element, contest: Contest, verdict: str) -> None:
     _add(top, "span", f"outcome {contest.outcome}", _OUTCOMES.get(contest.outcome, contest.outcome))
     marks = _add(card, "div", "marks")
     for mark in contest.marks:
-        _mark(_add(marks, "div", "mark won" if mark.combatant == contest.winner else "mark"), mark, contest)
+        won = mark.combatant == contest.winner and mark.grade not in ("failure", "fumble")
+        _mark(_add(marks, "div", "mark won" if won else "mark"), mark, contest)
     _add(card, "p", "verdict", verdict)
 
 

@@ -1,5 +1,6 @@
 """What a report says, whatever it is written in."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -54,11 +55,12 @@ def report_on(log: Log, round: int | None = None) -> Report:
     after = dict(standings(dossier))
     header = log.header
     viewer = "the game master" if header.view == GM else dossier.actor(header.view)
-    cited = {id for it in played for contest in _contests(it) for id in _rules_in(contest)}
+    chapters = [_chapter(it, after.get(it.round, [])) for it in played]
+    cited = {id for chapter in chapters for section in chapter.sections for id in _rules_in(section.phase)}
     return Report(
         title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
         subtitle=f"{dossier.game.book.title}, as {viewer} saw it",
-        chapters=[_chapter(it, after.get(it.round, [])) for it in played],
+        chapters=chapters,
         rules=[rule for id, rule in dossier.game.rules.items() if id in cited],
         colophon=f"Combat {header.combat}, {header.events} events, receipt {header.head}",
     )
@@ -75,16 +77,11 @@ def _title(phase: Phase) -> str:
     return f"Phase {phase.phase}" if phase.phase else "Before the fight"
 
 
-def _contests(round: Round) -> Iterator[Contest]:
-    for phase in (*round.phases, *(phase for span in round.voided for phase in span.phases)):
-        yield from phase.contests
-
-
-def _rules_in(contest: Contest) -> Iterator[str]:
-    yield contest.rule.id
-    yield from (term.rule for mark in contest.marks for term in mark.modifiers)
-    yield from (blow.rule.id for blow in contest.damage)
-    yield from (term.rule for blow in contest.damage for term in blow.terms)
+def _rules_in(phase: Phase) -> Iterator[str]:
+    """Every word that may be a rule's id. A fixed figure's modifiers are in no sentence."""
+    for line in phase.lines:
+        yield from re.findall(r"\w+", line.text)
+    yield from (term.rule for contest in phase.contests for mark in contest.marks for term in mark.modifiers)
 
 
 # Phrases that every format uses

@@ -22,7 +22,7 @@ def test_a_contest_explains_itself(api):
     )
     [surprise] = astrid["modifiers"]
     assert (surprise["rule"], surprise["value"], surprise["origin"]) == ("M60", 5, "book")
-    assert (surprise["by"], surprise["by_name"]) == (duel.red["id"], "astrid")
+    assert (surprise["by"], surprise["by_name"]) == (duel.red["id"], duel.state()["seats"][0]["name"])
     assert (bjorn["value"], contest["winner"], contest["rule"]["id"]) == (6, "astrid", "M02")
     assert [(roll["purpose"], roll["source"]) for roll in contest["rolls"]] == [
         ("attack", "table"),

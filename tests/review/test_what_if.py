@@ -153,3 +153,40 @@ def test_bad_requests_name_their_field_and_write_nothing(duel):
         assert (response.is_client_error, response.json()["field"]) == (True, field)
     refused(duel.post("what-if", duel.red["token"], round=1), 403)
     assert duel.state()["seq"] == seq
+
+
+def test_what_advance_and_a_ruling_on_a_claim_settled_is_repeated(api):
+    duel = Duel(api, options={"claims": "held"})
+    ok(duel.declare("astrid", attack("bjorn", situation={"surprise": True}), duel.red["token"]))
+    for _ in range(2):  # Björn's declaration, then her claim
+        ok(duel.post("advance"))
+    while duel.state()["locked"]:
+        ok(duel.post("advance"))
+    assert duel.what_if()["same"]
+    for change in (
+        {"options": {"claims": "trusted"}},
+        {"situations": [{**SURPRISE, "situation": {"surprise": True}}]},
+    ):
+        [contest] = duel.what_if(**change)["what_if"]["contests"]
+        assert [term["rule"] for term in contest["marks"][0]["modifiers"]] == ["M60"]
+
+
+def test_a_changed_declaration_replaces_all_that_he_made_in_that_phase(api):
+    duel = Duel(api)
+    ok(duel.declare("astrid", [{"type": "run"}]))
+    ok(duel.request("DELETE", "declarations/astrid"))
+    prompt = duel.prompt("astrid")
+    for maneuvers in ([{"type": "dodge"}], attack("bjorn")):
+        ok(duel.declare("astrid", maneuvers, prompt=prompt))
+    ok(duel.declare("bjorn", [{"type": "run"}]))
+    duel.roll("astrid", 10)
+    duel.roll("astrid", 6, 5)
+    answer = duel.what_if(declarations=[{"combatant": "astrid", "phase": 1, "maneuvers": [{"type": "run"}]}])
+    assert (answer["stopped"], hit_points(answer["what_if"])) == (None, [30, 30])
+
+
+def test_a_latecomer_keeps_the_id_that_he_was_given(duel):
+    id = ok(duel.post("combatants", side="blue", preset="bandit"))["id"]
+    ok(duel.correct(id, damage=1))
+    duel.what_if(situations=[SURPRISE], apply="replay", seq=duel.state()["seq"])
+    assert duel.fighter(id)["health"] == "scratched"
