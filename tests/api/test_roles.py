@@ -68,7 +68,7 @@ def test_a_route_lets_in_only_its_roles(api, service, route):
         "revoked": revoked["token"],
         "stranger": Combat(api).gm_token,
         **{
-            scope: ok(api.post("/v1/keys", json={"name": scope, "scope": scope}))["key"]
+            scope: ok(api.post("/v1/keys", json={"name": scope, "scope": scope}))["token"]
             for scope in ("open", "read")
         },
         "spectator": combat.seat()["token"],
