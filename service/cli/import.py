@@ -2,7 +2,9 @@
 
 import gzip
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import httpx
@@ -18,10 +20,24 @@ _OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "alrea
 _TIMEOUT = httpx.Timeout(600, connect=10)
 
 
+def _address(ctx: click.Context, param: click.Parameter, url: str) -> str:
+    """httpx lets a port over 65535 wrap round, and would send the key to whoever listens there."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    raise click.BadParameter("Give the service's address, such as http://127.0.0.1:8000.")
+
+
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
-    "--url", envvar="CLASHLOG_URL", show_envvar=True, default="http://127.0.0.1:8000", show_default=True
+    "--url",
+    callback=_address,
+    envvar="CLASHLOG_URL",
+    show_envvar=True,
+    default="http://127.0.0.1:8000",
+    show_default=True,
 )
 @click.option("--key", envvar="CLASHLOG_API_KEY", show_envvar=True, required=True, help="The operator key.")
 def command(paths: tuple[Path, ...], url: str, key: str) -> None:

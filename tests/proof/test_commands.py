@@ -1,4 +1,4 @@
-"""`clashlog verify`, as it is run."""
+"""`clashlog verify` as it is run, and what `clashlog import` refuses before it connects."""
 
 import json
 
@@ -71,3 +71,9 @@ def test_a_reason_cannot_write_to_the_terminal(run, flags):
     assert "2J" in printed
     assert not {"\x1b", "\x07", "\x9b"} & set(printed)
     assert "rules    passed" not in printed.splitlines()
+
+
+@pytest.mark.parametrize("url", ["nonsense", "http://[", "ftp://127.0.0.1", "http://127.0.0.1:99999"])
+def test_import_refuses_a_mistyped_address(tmp_path, url):
+    result = CliRunner().invoke(main, ["import", str(tmp_path), "--key", "k", "--url", url])
+    assert (result.exit_code, "service's address" in result.stderr) == (2, True)
