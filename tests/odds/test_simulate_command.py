@@ -1,0 +1,119 @@
+import json
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from events import export
+from events.refusal import Refusal
+from events.table import Closed
+from service.cli import main
+from service.simulation.encounter_file import EncounterFile
+from tests.support.service import ROOT
+
+EXAMPLES = [ROOT / "examples" / name for name in ("duel.json", "ambush.yaml", "cellar.toml")]
+DUEL, AMBUSH, CELLAR = EXAMPLES
+
+
+def clashlog(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def simulate(file, *flags):
+    return clashlog("simulate", file, "--runs", 10, "--seed", 1, "--cores", 1, *flags)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_the_first_win_of_each_side_exports_as_a_log_that_verifies(example, tmp_path):
+    for side in json.loads(simulate(example, "--json").stdout)["baseline"]["sides"]:
+        if run := side["wins"]["first_run"]:
+            log = tmp_path / "run.jsonl"
+            log.write_bytes(simulate(example, "--export", run).stdout_bytes)
+            assert clashlog("verify", log).exit_code == 0
+            assert [e.winner for e in export.load(log).events if isinstance(e, Closed)] == [side["side"]]
+
+
+def test_the_table_shows_names_as_text(tmp_path):
+    encounter = json.loads(DUEL.read_bytes())
+    encounter["combatants"][0] |= {"name": "[bold]Ast\x1b[2Jrid", "side": "[/red]"}
+    (tmp_path / "odd.json").write_text(json.dumps(encounter))
+    table = simulate(tmp_path / "odd.json").stdout
+    assert "[bold]Ast[2Jrid" in table
+    assert "[/red]" in table
+
+
+def test_a_change_compares_like_a_file_with_that_change(tmp_path):
+    encounter = json.loads(DUEL.read_bytes()) | {"options": {"critical_value": "twenty"}}
+    encounter["combatants"][1]["sheet"] = {"armour": 15}
+    (tmp_path / "plate.yaml").write_text(yaml.safe_dump(encounter))
+    by_file = simulate(DUEL, "--json", "--compare", tmp_path / "plate.yaml")
+    changes = ("--compare", "bjorn.sheet.armour=15", "--compare", "options.critical_value=twenty")
+    assert json.loads(by_file.stdout) == json.loads(simulate(DUEL, "--json", *changes).stdout)
+    assert "Variant: Duel at the ford" in simulate(DUEL, *changes).stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--compare", "bjorm.sheet.armour=9"), "Did you mean `bjorn`?"),
+        (("--compare", "bjorn.sheet.armor=9"), "Did you mean `armour`?"),
+        (("--compare", "options.rounding=up"), "options.rounding"),
+        (("--compare", "missing.json"), "missing.json: No such file"),
+    ],
+)
+def test_a_bad_variant_is_explained(flags, message):
+    result = simulate(DUEL, *flags)
+    assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_is_saved_or_named(example, encoding, newline):
+    saved = example.read_text("utf-8").replace("\n", newline).encode(encoding)
+    clean = EncounterFile.load(example).encounter
+    assert EncounterFile(example.name, saved).encounter == EncounterFile("a.txt", saved).encounter == clean
+
+
+def test_yaml_reads_numbers_and_dates_as_they_are_typed():
+    text = b"ruleset: rogues\nname: 2026-01-01\ncombatants: [{side: a, wounds: 012, bruises: 3.0}]"
+    encounter = EncounterFile("a.yaml", text).encounter
+    assert (encounter.name, encounter.combatants[0].wounds, encounter.combatants[0].bruises) == (
+        "2026-01-01",
+        12,
+        3,
+    )
+
+
+@pytest.mark.parametrize(
+    ("example", "old", "new", "messages"),
+    [
+        (DUEL, '"mercenary"', '"mercenery"', ["line 6", "combatants[1].preset", "Did you mean `mercenary`?"]),
+        (DUEL, '"mercenary"}', '"mercenary"},', ["Line ", "Remove the comma"]),
+        (DUEL, '  "name": "Duel', '  // a note\n  "name": "Duel', ["Line 3", "no comments"]),
+        (DUEL, '"side": "red"', '"side": "red", "side": "blue"', ["`side` stands twice"]),
+        (DUEL, '"blue"', '"red"', ["at least two sides"]),
+        (AMBUSH, "wounds: 3", "wonds: 3", ["line 12", "Did you mean `wounds`?"]),
+        (AMBUSH, "skills:", "skils:", ["line 23", "combatants[6].sheet.skils", "Did you mean `skills`?"]),
+        (AMBUSH, "    name: Torkel", "\tname: Torkel", ["Line 8", "not tabs"]),
+        (AMBUSH, "name: Torkel", "id: Torkel", ["Line 8", "`id` stands twice"]),
+        (AMBUSH, "name: Torkel", "name: !!python/name:os.getcwd", ["Line 8", "not YAML"]),
+        (CELLAR, "light =", "lihgt =", ["options.lihgt", "Did you mean `light`?"]),
+        (CELLAR, '"dim"', "dim", ["line 6"]),
+    ],
+)
+def test_a_mistake_gets_its_place_and_a_suggestion(example, old, new, messages, tmp_path):
+    file = tmp_path / example.name
+    file.write_text(example.read_text("utf-8").replace(old, new), "utf-8")
+    result = simulate(file)
+    assert result.exit_code == 2
+    assert [message for message in [example.name, *messages] if message not in result.stderr] == []
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"[1]", b"\xff\x00\xfe", b"name: Bj\xf6rn", b"[\n" * 2000, b"a: &a [*a]"]
+)
+@pytest.mark.parametrize("name", ["a.json", "a.yaml", "a.toml"])
+def test_what_is_no_encounter_is_refused_by_name(name, data):
+    with pytest.raises(Refusal, match=name):
+        EncounterFile(name, data)
