@@ -1,0 +1,232 @@
+"""One fight's figures, from the play that stands and that one viewer may see."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import sqrt
+
+from msgspec import Struct
+
+from events import play as p
+from events.base import Event, FighterEvent, PlayEvent, side_audience
+from events.values import DiceMode
+from projections.analytics import HITS, Odds, hit_chance
+from projections.analytics.fairness import Fairness, fairness
+from projections.state import Table
+from projections.timeline import voided_by
+from projections.visibility import Viewer
+
+MOST_POINTS = 200
+
+
+class Luck(Struct, frozen=True, kw_only=True):
+    """Results against the exact odds. `net` is hits above expectation, less hits taken above it.
+
+    `z` is `net` in standard deviations; it is null until chance has played a part.
+    """
+
+    attacks: int
+    hits: int
+    expected_hits: float
+    defences: int
+    hits_taken: int
+    expected_hits_taken: float
+    net: float
+    z: float | None
+
+
+class FighterStats(Struct, frozen=True, kw_only=True):
+    """`hp` and `damage` (all that blows have done to him so far) have a value for each of `rounds`.
+
+    Both are null while he is not in the fight, and `hp` also where the viewer was not told.
+    """
+
+    id: str
+    name: str
+    side: str
+    max_hp: int | None
+    hp: list[int | None]
+    damage: list[int | None]
+    damage_dealt: int
+    damage_taken: int
+    criticals: int
+    fumbles: int
+    luck: Luck
+
+
+class DieStats(Struct, frozen=True, kw_only=True):
+    """`counts[0]` is how often it showed 1."""
+
+    source: DiceMode
+    sides: int
+    counts: list[int]
+    fairness: Fairness
+
+
+class CombatStats(Struct, frozen=True, kw_only=True):
+    """The figures as of `seq`. `rounds` are sampled at their ends: 0 is the setup, the last is the present.
+
+    A very long log takes several requests to count; ask again until `complete`.
+    """
+
+    seq: int
+    complete: bool
+    rounds: list[int]
+    combatants: list[FighterStats]
+    dice: list[DieStats]
+
+
+class _Trials(Struct):
+    count: int = 0
+    hits: int = 0
+    expected: float = 0
+    variance: float = 0
+
+    def add(self, hit: bool, chance: float) -> None:
+        self.count += 1
+        self.hits += hit
+        self.expected += chance
+        self.variance += chance * (1 - chance)
+
+
+class _Score:
+    def __init__(self, name: str, side: str) -> None:
+        self.name, self.side, self.present = name, side, True
+        self.hp: int | None = None
+        self.max_hp: int | None = None
+        self.wounds: int | None = None
+        self.dealt = self.taken = 0
+        self.outcomes = Counter[str]()
+        self.attacking, self.defending = _Trials(), _Trials()
+
+    def luck(self) -> Luck:
+        attacking, defending = self.attacking, self.defending
+        net = (attacking.hits - attacking.expected) - (defending.hits - defending.expected)
+        deviation = sqrt(attacking.variance + defending.variance)
+        return Luck(
+            attacks=attacking.count,
+            hits=attacking.hits,
+            expected_hits=round(attacking.expected, 4),
+            defences=defending.count,
+            hits_taken=defending.hits,
+            expected_hits_taken=round(defending.expected, 4),
+            net=round(net, 4),
+            z=round(net / deviation, 4) if deviation else None,
+        )
+
+
+_Sample = dict[str, tuple[int | None, int]]  # HP and damage taken, by fighter
+
+
+class Scorer:
+    """Takes a log in order, a part at a time. It holds while the `table`'s undos stay as they are."""
+
+    def __init__(self, table: Table, viewer: Viewer, odds: Odds) -> None:
+        self._table, self._viewer, self._odds = table, viewer, odds
+        self.seq = self._round = 0
+        self._scores: dict[str, _Score] = {}
+        self._samples: dict[int, _Sample] = {}
+        self._stride = 1
+        self._faces: defaultdict[tuple[DiceMode, int], Counter[int]] = defaultdict(Counter)
+        self._voided_sources: dict[int, DiceMode | None] = {}
+
+    def count(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self.seq = event.seq
+            if not isinstance(event, PlayEvent) or not self._viewer.sees(event):
+                continue
+            if not voided_by(self._table, event.seq):
+                self._note(event)
+            elif isinstance(event, p.Rolled):
+                self._voided_sources[event.seq] = self._source(event)
+
+    def _source(self, roll: p.Rolled) -> DiceMode | None:
+        """Who first rolled these faces, if the viewer saw it."""
+        return self._voided_sources.get(roll.origin or 0) if roll.source == "carried" else roll.source
+
+    def _note(self, event: PlayEvent) -> None:
+        match event:
+            case p.RoundBegan():
+                self._end_round()
+                self._round = event.number
+            case p.Rolled() if source := self._source(event):
+                for sides, face in zip(event.dice, event.faces, strict=True):
+                    self._faces[source, sides][face] += 1
+            case p.Contested():
+                self._contest(event)
+            case p.Enrolled() | p.Shown():
+                score = self._scores.setdefault(event.combatant, _Score(event.name, event.side))
+                score.name, score.side, score.present = event.name, event.side, True
+                if isinstance(event, p.Enrolled):
+                    score.hp, score.max_hp, score.wounds = event.max_hp, event.max_hp, 0
+            case FighterEvent() if event.combatant in self._scores:
+                self._befall(self._scores[event.combatant], event)
+
+    def _contest(self, contest: p.Contested) -> None:
+        hit, chance = contest.outcome in HITS, hit_chance(self._odds(contest))
+        if attacker := self._scores.get(contest.attacker):
+            attacker.attacking.add(hit, chance)
+            attacker.outcomes[contest.outcome] += 1
+        if defender := self._scores.get(contest.defender):
+            defender.defending.add(hit, chance)
+
+    def _befall(self, score: _Score, event: FighterEvent) -> None:
+        match event:
+            case p.Hurt():
+                # HP is unknown until the event that follows a blow, if that is seen, tells it.
+                score.hp, score.wounds, score.taken = None, None, score.taken + event.amount
+                if striker := self._scores.get(event.by or ""):
+                    striker.dealt += event.amount
+            case p.HealthSet():
+                score.hp, score.wounds = event.hp, event.wounds
+            case p.SheetSet():
+                score.max_hp = event.max_hp
+                score.hp = None if score.wounds is None else max(0, event.max_hp - score.wounds)
+            case p.SideChanged():
+                score.side, viewer = event.side, self._viewer
+                if not viewer.controls(event.combatant) and side_audience(event.side) not in viewer.audiences:
+                    score.hp = score.wounds = None
+            case p.Renamed():
+                score.name = event.name
+            case p.Left():
+                score.present = False
+
+    def _sample(self) -> _Sample:
+        return {id: (score.hp, score.taken) for id, score in self._scores.items() if score.present}
+
+    def _end_round(self) -> None:
+        """A long fight keeps every second round, then every fourth, so that the answer stays small."""
+        if self._round % self._stride == 0:
+            self._samples[self._round] = self._sample()
+        if len(self._samples) >= MOST_POINTS:
+            self._stride *= 2
+            self._samples = {n: sample for n, sample in self._samples.items() if n % self._stride == 0}
+
+    def stats(self, last_seq: int) -> CombatStats:
+        samples = self._samples | {self._round: self._sample()}
+        combatants = [
+            FighterStats(
+                id=id,
+                name=score.name,
+                side=score.side,
+                max_hp=score.max_hp,
+                hp=[sample[id][0] if id in sample else None for sample in samples.values()],
+                damage=[sample[id][1] if id in sample else None for sample in samples.values()],
+                damage_dealt=score.dealt,
+                damage_taken=score.taken,
+                criticals=score.outcomes["critical"],
+                fumbles=score.outcomes["fumble"],
+                luck=score.luck(),
+            )
+            for id, score in self._scores.items()
+        ]
+        dice = []
+        for (source, sides), faces in sorted(self._faces.items()):
+            counts = [faces[face] for face in range(1, sides + 1)]
+            dice.append(DieStats(source=source, sides=sides, counts=counts, fairness=fairness(counts)))
+        return CombatStats(
+            seq=self.seq,
+            complete=self.seq >= last_seq,
+            rounds=list(samples),
+            combatants=combatants,
+            dice=dice,
+        )

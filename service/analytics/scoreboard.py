@@ -1,0 +1,49 @@
+"""Keeps the count of the fights that are being watched, so that a request reads only what is new."""
+
+import asyncio
+from collections.abc import Hashable
+from functools import partial
+
+from events.games import vocabulary_of
+from projections.analytics.figures import CombatStats, Scorer
+from projections.visibility import Viewer
+from rules.odds import contest_odds
+from service.combats import Live
+from service.services import Services
+
+MOST_KEPT = 128
+MOST_EVENTS = 50_000  # counted for one request
+
+
+class Scoreboard:
+    def __init__(self, services: Services) -> None:
+        self._store = services.store
+        self._kept: dict[Hashable, tuple[Scorer, str]] = {}  # with the hash of the last event counted
+        # Threads share the interpreter with live play, so only one counts at a time.
+        self._turn = asyncio.Lock()
+
+    async def stats(self, live: Live, viewer: Viewer) -> CombatStats:
+        table, last = live.combat.table, live.combat.seq
+        key = (live.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
+        scorer, head = await self._take(key, live) or (
+            Scorer(table, viewer, partial(contest_odds, table.ruleset)),
+            "",
+        )
+        decode = vocabulary_of(table.ruleset).decode
+        async for page in self._store.pages(live.id, scorer.seq + 1, min(last, scorer.seq + MOST_EVENTS)):
+            async with self._turn:
+                await asyncio.to_thread(scorer.count, (decode(record.data) for record in page))
+            head = page[-1].hash
+        stats = await asyncio.to_thread(scorer.stats, last)
+        self._kept[key] = scorer, head
+        if len(self._kept) > MOST_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return stats
+
+    async def _take(self, key: Hashable, live: Live) -> tuple[Scorer, str] | None:
+        """An earlier count, for this request alone, if the log still begins with what it counted."""
+        if key not in self._kept:
+            return None
+        scorer, head = self._kept.pop(key)
+        records = await self._store.read(live.id, scorer.seq, scorer.seq)
+        return (scorer, head) if records and records[0].hash == head else None
