@@ -3,8 +3,9 @@
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} [properties]
  * @param {...(Node | string | false | null)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
