@@ -25,11 +25,12 @@ export function combatScreen(table) {
   const views = {};
 
   function update() {
-    const { name, prompts, open_disputes } = table.state;
+    const { name, open_disputes } = table.state;
+    const asked = table.asked.length;
     const current = tabAt(here());
     /** @type {Record<string, number>} */
-    const waiting = { play: current === "play" ? 0 : prompts.length, review: open_disputes.length };
-    document.title = `${prompts.length ? "● " : ""}${name} · Clashlog`;
+    const waiting = { play: current === "play" ? 0 : asked, review: open_disputes.length };
+    document.title = `${asked ? "● " : ""}${name} · Clashlog`;
     redraw(tabs, [current, waiting], () =>
       Object.keys(TABS).map((view) => {
         const link = { href: table.link({ view }), "aria-label": title(view), "aria-current": view === current && "page" };

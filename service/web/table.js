@@ -4,7 +4,7 @@ import { Clashlog } from "/clashlog.js";
 import { linkTo } from "./address.js";
 import { keep } from "./keyring.js";
 
-/** @import { Ruleset, State } from "./types.js" */
+/** @import { Prompt, Ruleset, State } from "./types.js" */
 
 const HUES = 6;
 
@@ -46,6 +46,17 @@ export class Table {
 
   get role() {
     return this.state.seats.find(({ id }) => id === this.state.viewer)?.name ?? "Game master";
+  }
+
+  /** The prompts that nobody else will answer. */
+  get asked() {
+    return this.state.prompts.filter((prompt) => !this.playerFor(prompt));
+  }
+
+  /** The game master gets every prompt; this names the player who should answer it, if any. @param {Prompt} prompt */
+  playerFor({ kind, combatant }) {
+    if (!this.isGm || kind === "claim") return undefined;
+    return this.state.seats.find(({ combatants }) => combatants.includes(combatant))?.name;
   }
 
   /** @param {string} id */

@@ -38,7 +38,7 @@ class Invitee(Value, frozen=True, kw_only=True):
 
 
 class Invitation(Struct, frozen=True):
-    """`image` is the link's QR code, as a `data:` URL. A `local` link works only on the service's computer."""
+    """`image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer."""
 
     link: str
     image: str

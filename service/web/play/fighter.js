@@ -5,7 +5,7 @@ import { button, h, hint } from "../ui/dom.js";
 import { ask, checkbox, dialog, field, number, select, text, tick, ticks } from "../ui/forms.js";
 import { reporting } from "../ui/notices.js";
 import { plain, title } from "../ui/words.js";
-import { healthBar } from "./roster.js";
+import { healthBar, traits } from "./roster.js";
 
 /** @import { Table } from "../table.js" */
 /** @import { Fighter } from "../types.js" */
@@ -30,7 +30,7 @@ export function openFighter(table, fighter) {
     onward("Remove", () => askToRemove(table, fighter)),
   ];
   const sheet = fighter.sheet ? sheetFacts(fighter.sheet) : hint("Only this fighter's own side sees the sheet.");
-  const body = h("div", { class: "stack" }, healthBar(fighter), table.rules && h("div", { class: "actions" }, tools), sheet);
+  const body = h("div", { class: "stack" }, healthBar(fighter), h("ul", { class: "traits" }, traits(table, fighter)), table.rules && h("div", { class: "actions" }, tools), sheet);
   const shown = dialog(fighter.name, body);
 }
 

@@ -26,7 +26,7 @@ export function inputsOf(maneuver, legal, nameOf) {
       { class: "fields" },
       targets.length > 0 &&
         control({ name: "target", kind: "choice", choices: targets, required: legal.target_required }, nameOf),
-      weapons.length > 0 && control({ name: "weapon", kind: "choice", choices: weapons }),
+      weapons.length > (maneuver.weapon ? 1 : 0) && control({ name: "weapon", kind: "choice", choices: weapons }),
       fields.filter(upFront).map((input) => control(input)),
     ),
     tucked.length > 0 &&

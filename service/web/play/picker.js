@@ -19,12 +19,13 @@ export function picker(table, draft, changed = () => {}) {
     draw();
   };
 
-  /** @param {Legal} legal */
-  function chip(legal) {
+  /** @param {Legal} legal @param {number} index */
+  function chip(legal, index) {
     const chosen = draft.has(legal.type);
     return button(title(legal.type), then(() => draft.toggle(legal)), {
       class: ["chip", !chosen && !draft.fits(legal) && "replaces"],
       "aria-pressed": chosen,
+      tabindex: index > 0 && -1,
       title: table.rule(legal.rule)?.text,
     });
   }
@@ -55,7 +56,7 @@ export function picker(table, draft, changed = () => {}) {
     const groups = [...new Set(legal.map(({ role }) => role))].map((role) =>
       h(
         "div",
-        { class: "chips", role: "group", "aria-label": title(role) },
+        { class: "chips", role: "toolbar", "aria-label": title(role), onkeydown: stepBetweenChips },
         h("span", { class: "eyebrow" }, role),
         h("div", {}, legal.filter((it) => it.role === role).map(chip)),
       ),
@@ -67,4 +68,13 @@ export function picker(table, draft, changed = () => {}) {
 
   draw();
   return { element, draw };
+}
+
+/** A row of chips is one stop for Tab, and the arrow keys move along it. @param {KeyboardEvent} event */
+function stepBetweenChips(event) {
+  const chip = /** @type {Element} */ (event.target);
+  const next = { ArrowLeft: chip.previousElementSibling, ArrowRight: chip.nextElementSibling }[event.key];
+  if (!(next instanceof HTMLElement)) return;
+  event.preventDefault();
+  next.focus();
 }

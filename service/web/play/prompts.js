@@ -16,7 +16,7 @@ export function promptList(table) {
   const together = h("div", { class: "actions together" });
   /** @type {Map<string, Asked>} */
   let asked = new Map();
-  const declarings = () => [...asked.values()].flatMap(({ declaring }) => declaring ?? []);
+  const declarings = () => [...asked.values()].flatMap(({ declaring }) => declaring ?? []).filter((it) => !table.playerFor(it.draft.prompt));
 
   /** @param {Prompt} prompt @returns {Asked} */
   function ask(prompt) {
@@ -24,13 +24,13 @@ export function promptList(table) {
     const body = prompt.kind === "roll" ? rollForm(table, prompt) : prompt.kind === "claim" ? claimForm(table, prompt) : null;
     const copy = declaring && button("Copy to allies", () => copyToAllies(declaring), { class: "quiet copy" });
     const skip = table.isGm && prompt.kind === "roll" && button("Let the server roll", reporting(() => table.combat.advance([prompt])), { class: "quiet" });
-    const card = h(
-      "section",
-      { class: "panel prompt", "--hue": table.hueOf(table.fighter(prompt.combatant)?.side) },
-      h("div", { class: "spread" }, h("h2", {}, table.nameOf(prompt.combatant)), copy, skip),
-      declaring?.element ?? body,
-    );
-    return { card, declaring };
+    const [name, other] = [table.nameOf(prompt.combatant), table.playerFor(prompt)];
+    const answer = declaring?.element ?? body;
+    const content = other
+      ? h("details", {}, h("summary", {}, h("strong", {}, name), ` is waiting for ${other}. Step in`), h("div", { class: "stack" }, answer, skip))
+      : [h("div", { class: "spread" }, h("h2", {}, name), copy, skip), answer];
+    const hue = table.hueOf(table.fighter(prompt.combatant)?.side);
+    return { card: h("section", { class: ["panel prompt", other && "theirs"], "--hue": hue }, content), declaring };
   }
 
   /** @param {Declaring} source */
@@ -66,8 +66,10 @@ export function promptList(table) {
 
   function update() {
     const { prompts } = table.state;
-    asked = new Map(prompts.map((prompt) => [prompt.id, asked.get(prompt.id) ?? ask(prompt)]));
-    for (const prompt of prompts) if (prompt.kind === "declare") asked.get(prompt.id)?.declaring?.follow(prompt);
+    const keyOf = (/** @type {Prompt} */ prompt) => `${prompt.id} ${table.playerFor(prompt)}`;
+    const ownFirst = [...table.asked, ...prompts.filter((prompt) => !table.asked.includes(prompt))];
+    asked = new Map(ownFirst.map((prompt) => [keyOf(prompt), asked.get(keyOf(prompt)) ?? ask(prompt)]));
+    for (const prompt of prompts) if (prompt.kind === "declare") asked.get(keyOf(prompt))?.declaring?.follow(prompt);
     const answering = element.contains(document.activeElement);
     drawTogether();
     fill(element, [...asked.values()].map(({ card }) => card), together);

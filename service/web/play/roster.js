@@ -6,6 +6,7 @@ import { plain, signed, title, words } from "../ui/words.js";
 
 /** @import { Table } from "../table.js" */
 /** @import { Fighter } from "../types.js" */
+/** @typedef {{ waiting?: readonly string[], open?: (fighter: Fighter) => void }} Extras */
 
 /** How full the bar is drawn when only the band is known. */
 const BANDS = { unhurt: 1, scratched: 0.87, wounded: 0.62, badly_wounded: 0.3, down: 0 };
@@ -17,20 +18,20 @@ const SHARED = new Set(
 );
 
 /** @param {Table} table @param {readonly Fighter[]} fighters
- *  @param {{ waiting?: readonly string[], open?: (fighter: Fighter) => void }} [extras] */
+ *  @param {Extras} [extras] */
 export function roster(table, fighters, extras = {}) {
   return sidesOf(fighters).map((side) =>
     h(
       "section",
       { class: "side", "--hue": table.hueOf(side) },
       h("h2", { class: "eyebrow" }, side),
-      h("ul", {}, fighters.filter((it) => it.side === side).map((it) => card(it, extras))),
+      h("ul", {}, fighters.filter((it) => it.side === side).map((it) => card(table, it, extras))),
     ),
   );
 }
 
-/** @param {Fighter} fighter @param {NonNullable<Parameters<typeof roster>[2]>} extras */
-function card(fighter, { waiting = [], open }) {
+/** @param {Table} table @param {Fighter} fighter @param {Extras} extras */
+function card(table, fighter, { waiting = [], open }) {
   const name = open ? h("button", { type: "button", onclick: () => open(fighter) }, fighter.name) : fighter.name;
   const status = waiting.includes(fighter.id) ? badge("Waiting", "accent") : fighter.ready && badge("Ready", "good");
   const marks = [
@@ -42,11 +43,11 @@ function card(fighter, { waiting = [], open }) {
   ];
   return h(
     "li",
-    { class: ["fighter", fighter.health], "aria-label": fighter.name },
+    { class: ["fighter", fighter.health, fighter.yours && "yours"], "aria-label": fighter.name },
     h("div", { class: "spread" }, h("h3", {}, name), status),
     healthBar(fighter),
     h("div", { class: "row" }, marks),
-    h("dl", { class: "traits" }, traits(fighter)),
+    fighter.health !== "down" && h("ul", { class: "traits" }, traits(table, fighter)),
   );
 }
 
@@ -64,16 +65,19 @@ export function healthBar({ hp, max_hp, health }) {
   );
 }
 
-/** @param {Fighter} fighter */
-function traits(fighter) {
+/** @param {Table} table @param {Fighter} fighter */
+export function traits(table, fighter) {
   /** @type {[string, unknown][]} */
   const own = Object.entries(fighter).filter(([name]) => !SHARED.has(name));
   if (fighter.position) own.push(["at", `${fighter.position.x}, ${fighter.position.y} m`]);
   return own
     .filter(([, value]) => value && plain(value) !== "none")
-    .map(([name, value]) =>
-      h("div", { class: name === "actions" && "pools" }, h("dt", {}, words(name)), h("dd", {}, name === "actions" ? pips(name, value) : plain(value))),
-    );
+    .map(([name, value]) => {
+      if (value === true) return h("li", {}, words(name));
+      const label = h("small", {}, words(name));
+      if (name === "actions") return h("li", { class: "pools" }, label, h("span", {}, pips(name, value)));
+      return h("li", {}, label, " ", [value].flat().map((part) => table.fighter(String(part))?.name ?? plain(part)).join(", "));
+    });
 }
 
 /** Actions left, a row of pips for each pool. @param {string} pool @param {unknown} left @returns {HTMLElement[]} */

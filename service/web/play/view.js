@@ -19,7 +19,7 @@ const PHASES_SHOWN = 4;
 /** @param {Table} table @returns {View} */
 export function playView(table) {
   const standing = h("div", { class: "standing", role: "status" });
-  const tools = h("div", { class: "actions", role: "toolbar", "aria-label": "Game master" });
+  const tools = h("div", { class: "actions", role: "group", "aria-label": "Game master" });
   const fighters = h("div", { class: "roster" });
   const prompts = promptList(table);
   const orders = h("div", { class: "stack" });

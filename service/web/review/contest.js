@@ -21,7 +21,7 @@ export function contestCard(table, contest, { brief = false, supposed = false } 
   const { attacker_name, defender_name, marks, rolls, damage, outcome, voided } = contest;
   const heading = `${attacker_name} → ${defender_name}`;
   const what = [words(contest.kind), contest.weapon && words(contest.weapon)].filter(Boolean).join(", ");
-  const others = rolls.filter(({ seq }) => !marks.some(({ roll }) => roll === seq));
+  const others = rolls.filter((roll) => !isShown(contest, roll));
   const told = contest.consequences.filter(({ type }) => type !== "hurt" && type !== "health_set");
   return h(
     "article",
@@ -30,11 +30,18 @@ export function contestCard(table, contest, { brief = false, supposed = false } 
     h("div", { class: "marks" }, marks.map((it) => mark(table, contest, it))),
     damage.map((it) => blow(table, it)),
     !brief && h("p", { class: "explanation" }, contest.explanation),
-    told.map(({ text }) => h("p", { class: "hint" }, text)),
+    told.length > 0 && h("p", { class: "hint" }, told.map(({ text }) => text).join(" ")),
     !brief && others.length > 0 && h("ul", { class: "other-rolls" }, others.map((roll) => otherRoll(table, roll))),
     !brief && odds(contest),
     h("footer", { class: "spread" }, h("small", {}, `${title(contest.rule.title)} `, cite(table, contest.rule.id)), !supposed && h("div", {}, tools(table, contest))),
   );
+}
+
+/** Whether a mark or a blow already shows all there is to say of a roll.
+ *  @param {Contest} contest @param {Schemas["AuditedRoll"]} roll */
+function isShown({ marks, damage }, { seq, combatant, faces, effective, source }) {
+  const dealt = damage.some((blow) => blow.by === combatant && blow.faces.join() === faces.join());
+  return marks.some(({ roll }) => roll === seq) || (dealt && effective === null && source === "server");
 }
 
 /** @param {readonly number[]} faces */

@@ -1,7 +1,7 @@
 // Ids and figures as people read them.
 
 /** `off_hand_attack` is "off hand attack". @param {string | number} id */
-export const words = (id) => String(id).replace(/_/g, " ").replace(/:/g, ": ");
+export const words = (id) => String(id).replace(/_/g, " ").replace(/:/g, ": ").replace(/\bhp\b/, "HP");
 
 /** @param {string | number} id */
 export const title = (id) => words(id).replace(/^./, (first) => first.toUpperCase());
@@ -13,7 +13,7 @@ export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);
 export const percent = (share) => `${(share * 100).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
 
 /** @param {string[]} names */
-export const listed = (names) => new Intl.ListFormat("en").format(names);
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
