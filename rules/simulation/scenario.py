@@ -1,6 +1,7 @@
 """A starting point, and one run from it. A run's dice and choices follow from its seed alone."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from hashlib import sha256
 from itertools import count
 from random import Random
@@ -67,7 +68,7 @@ class Stage:
         """Each command of one run, until the fight is decided or cut off."""
         combat = self.opening.combat
         dice, rng = KeyedDice({combat.table.epoch.commitment: seed}), Random(seed)
-        for decision in self._prepare(dice):
+        for decision in self._started if combat.play.status == "setup" else self._prepare(dice):
             yield decision
             combat = decision.combat
         last_round = combat.play.round + self._scenario.max_rounds - 1
@@ -87,6 +88,11 @@ class Stage:
         for decision in self._prepare(KeyedDice({combat.table.epoch.commitment: seed_of_run(0, 0)})):
             combat = decision.combat
         return combat
+
+    @cached_property
+    def _started(self) -> list[Decision]:
+        """Before the first phase nothing rolls, so every run begins alike."""
+        return list(self._prepare(KeyedDice({})))
 
     def _prepare(self, dice: KeyedDice) -> Iterator[Decision]:
         """Finish a phase that waits for the table, hand everyone to a bot, make the changes, and start."""

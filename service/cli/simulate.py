@@ -1,7 +1,9 @@
 """`clashlog simulate`: an encounter file played many times, with no server."""
 
 import secrets
+import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any, get_args
 
@@ -90,6 +92,8 @@ def command(
     if as_json:
         click.echo(msgspec.json.format(msgspec.json.encode(result)))
     else:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # a name need not fit the terminal's encoding
         Console(highlight=False).print(*rendered(result), sep="\n")
 
 

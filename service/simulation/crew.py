@@ -90,6 +90,7 @@ def _work(task: Task[Any], pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
+    gc.set_threshold(50_000)  # a run makes thousands of small objects, and nearly all are freed by count
     with suppress(BrokenPipeError):
         for value in task():
             pipe.send(value)

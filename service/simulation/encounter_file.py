@@ -18,6 +18,7 @@ MOST_BYTES = 2**20
 
 _FORMATS = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w.]+\]\]?|[\w.]+\s*=)", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _STEP = re.compile(r"\[(\d+)\]|([^.[]+)")
 
 
@@ -90,7 +91,8 @@ def _text_of(data: bytes) -> str:
         raise _unreadable(f"Line {line} is not {error.encoding.upper()}. Save the file as UTF-8.") from None
     if not text.strip():
         raise _unreadable("The file is empty.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _FENCE.sub("", text).replace("\xa0", " ")  # as copied from a web page
 
 
 def _format_of(text: str) -> str:

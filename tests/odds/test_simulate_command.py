@@ -42,6 +42,11 @@ def test_the_table_shows_names_as_text(tmp_path):
     assert "[/red]" in table
 
 
+def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_table():
+    result = CliRunner(charset="ascii").invoke(main, ["simulate", str(DUEL), "--runs", "1"])
+    assert (result.exit_code, "Bj?rn" in result.stdout) == (0, True)
+
+
 def test_a_change_compares_like_a_file_with_that_change(tmp_path):
     encounter = json.loads(DUEL.read_bytes()) | {"options": {"critical_value": "twenty"}}
     encounter["combatants"][1]["sheet"] = {"armour": 15}
@@ -73,6 +78,12 @@ def test_a_file_reads_the_same_however_it_is_saved_or_named(example, encoding, n
     saved = example.read_text("utf-8").replace("\n", newline).encode(encoding)
     clean = EncounterFile.load(example).encounter
     assert EncounterFile(example.name, saved).encounter == EncounterFile("a.txt", saved).encounter == clean
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+def test_a_file_copied_from_a_web_page_reads_the_same(example):
+    copied = "```text\n" + example.read_text("utf-8").replace(" ", "\xa0") + "```\n"
+    assert EncounterFile(example.name, copied.encode()).encounter == EncounterFile.load(example).encounter
 
 
 def test_yaml_reads_numbers_and_dates_as_they_are_typed():
