@@ -1,37 +1,57 @@
 """Whether a Redis that someone else runs can be trusted with the only copy of a combat."""
 
-import redis
+from collections.abc import Iterator
+from typing import Any
+
+from redis import Redis, RedisCluster
 from redis.backoff import NoBackoff
+from redis.exceptions import RedisClusterException, RedisError
 from redis.retry import Retry
 
+from events.connection import TIMEOUT_SECONDS, connect
 from service.local import Unready
 
 
-def doubts_about(url: str) -> list[str]:
+def doubts_about(url: str, *, cluster: bool = False) -> list[str]:
     """What the operator should be warned of. A server that is away is no reason not to start."""
     try:
-        client = redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), socket_connect_timeout=3)
-    except ValueError as error:
+        connect(url, cluster=cluster)  # This only reads the URL.
+    except (ValueError, RedisClusterException) as error:
         raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
-    with client:
-        try:
-            # INFO, because hosted servers often forbid CONFIG.
-            info = client.info()
-        except redis.RedisError as error:
-            return [f"Redis could not be checked for durability: {error}"]
-        doubts = []
-        if not info.get("aof_enabled"):
-            doubts.append("Redis has no append-only file, so a restart loses commands. Set appendonly yes.")
-        elif _fsync_policy(client) not in ("always", None):
-            doubts.append("Redis answers before a command is on disk. Set appendfsync always.")
-        # The volatile policies too: they evict the records that keep a retry from running twice.
-        if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
-            doubts.append("Redis may evict keys when it is full. Set maxmemory-policy noeviction.")
-        return doubts
-
-
-def _fsync_policy(client: redis.Redis) -> object:
+    options: dict[str, Any] = {
+        "retry": Retry(NoBackoff(), 0),
+        "socket_connect_timeout": TIMEOUT_SECONDS,
+        "socket_timeout": TIMEOUT_SECONDS,
+    }
     try:
-        return client.config_get("appendfsync").get("appendfsync")
-    except redis.RedisError:
+        if not cluster:
+            with Redis.from_url(url, **options) as server:
+                return list(_doubts(server, "Redis"))
+        with RedisCluster.from_url(url, **options) as nodes:
+            return [
+                doubt
+                for node in nodes.get_nodes()  # Replicas too, as any may become a master.
+                for doubt in _doubts(nodes.get_redis_connection(node), f"Redis at {node.name}")
+            ]
+    except (RedisError, RedisClusterException) as error:
+        return [f"Redis could not be checked for durability: {error}"]
+    except TypeError as error:  # An unknown option in the URL's query.
+        raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
+
+
+def _doubts(server: Redis, name: str) -> Iterator[str]:
+    info = server.info()  # Hosted servers often forbid CONFIG.
+    if not info.get("aof_enabled"):
+        yield f"{name} has no append-only file, so a restart loses commands. Set appendonly yes."
+    elif _fsync_policy(server) not in ("always", None):
+        yield f"{name} answers before a command is on disk. Set appendfsync always."
+    # The volatile policies too: they evict records that keep a retry from running twice.
+    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
+        yield f"{name} may evict keys when it is full. Set maxmemory-policy noeviction."
+
+
+def _fsync_policy(server: Redis) -> object:
+    try:
+        return server.config_get("appendfsync").get("appendfsync")
+    except RedisError:
         return None

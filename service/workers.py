@@ -1,6 +1,7 @@
 """Running the application under uvicorn, in this process or in several that end with it."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import resource
@@ -91,7 +92,11 @@ def _application(settings: Settings, log_level: str) -> ASGIApp:
     logs.configure(log_level)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    return create_app(settings)
+    application = create_app(settings)
+    # States hold no cycles, and the default pace has the collector walk every cached one again and again.
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
+    return application
 
 
 def _end_with(parent: multiprocessing.process.BaseProcess) -> None:

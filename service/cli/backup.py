@@ -15,7 +15,8 @@ from service.upkeep.reach import with_store
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
 @options.data_dir
 @options.redis_url
-def command(file: Path, folder: DataFolder, redis_url: str | None) -> None:
+@options.redis_cluster
+def command(file: Path, folder: DataFolder, redis_url: str | None, redis_cluster: bool) -> None:
     """Save every combat to FILE, whether or not the service is running.
 
     FILE holds the dice seeds of fights in progress, so keep it from the players.
@@ -27,5 +28,5 @@ def command(file: Path, folder: DataFolder, redis_url: str | None) -> None:
     if file.exists() and not file.is_file():
         raise click.BadParameter("It must be an ordinary file.", param_hint="FILE")
     with replacing(file) as draft:
-        count = with_store(folder, redis_url, lambda store: back_up(store, draft))
+        count = with_store(folder, redis_url, redis_cluster, lambda store: back_up(store, draft))
     click.echo(f"Combats saved: {count:,}")

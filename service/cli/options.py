@@ -28,6 +28,7 @@ data_dir = setting(
     help="Holds the operator key and the private Redis.",
 )
 redis_url = setting("--redis-url", metavar="URL", help="A Redis of your own, in place of the private one.")
+redis_cluster = setting("--redis-cluster", is_flag=True, help="The URL names one node of a Redis Cluster.")
 url = setting("--url", default="http://127.0.0.1:8000", help="Where the service is running.")
 
 

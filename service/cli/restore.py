@@ -14,8 +14,11 @@ from service.upkeep.reach import with_store
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @options.data_dir
 @options.redis_url
+@options.redis_cluster
 @click.option("--check", "only_check", is_flag=True, help="Only check that FILE is whole.")
-def command(file: Path, folder: DataFolder, redis_url: str | None, only_check: bool) -> None:
+def command(
+    file: Path, folder: DataFolder, redis_url: str | None, redis_cluster: bool, only_check: bool
+) -> None:
     """Put back the combats of a backup.
 
     FILE is checked to its end before anything is written. A combat that is in the store is left as it is.
@@ -26,5 +29,5 @@ def command(file: Path, folder: DataFolder, redis_url: str | None, only_check: b
     if only_check:
         click.echo(f"The backup is whole. Combats: {count:,}")
         return
-    outcome = with_store(folder, redis_url, lambda store: restore(store, file))
+    outcome = with_store(folder, redis_url, redis_cluster, lambda store: restore(store, file))
     click.echo(f"Combats restored: {outcome.restored:,}. Already there: {outcome.already_there:,}.")

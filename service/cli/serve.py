@@ -42,7 +42,7 @@ class Address(click.ParamType[str]):
 @setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
 @options.data_dir
 @options.redis_url
-@setting("--redis-cluster", is_flag=True, help="The URL names one node of a Redis Cluster.")
+@options.redis_cluster
 @setting("--wait-replicas", default=0, type=click.IntRange(0, 16), help="Replicas to confirm each command.")
 @setting("--rate-limit", default=500, type=click.IntRange(0), help="Requests a second per token; 0: any.")
 @setting("--workers", "worker_count", default=1, type=click.IntRange(1, 256), help="Processes to serve with.")
@@ -86,7 +86,7 @@ def command(
     with ExitStack() as running:
         listener = running.enter_context(workers.listen(host, port))
         if redis_url:
-            for doubt in doubts_about(redis_url):
+            for doubt in doubts_about(redis_url, cluster=redis_cluster):
                 structlog.get_logger().warning(doubt)
         else:
             running.enter_context(folder.locked())

@@ -17,13 +17,15 @@ from service.local.server import PrivateRedis
 T = TypeVar("T")
 
 
-def with_store(folder: DataFolder, redis_url: str | None, work: Callable[[Store], Awaitable[T]]) -> T:
+def with_store(
+    folder: DataFolder, redis_url: str | None, cluster: bool, work: Callable[[Store], Awaitable[T]]
+) -> T:
     """Use the Redis at `redis_url`, or else the folder's own, which is started if no service runs it."""
 
     async def run() -> T:
         try:
-            store = Store(redis_url or folder.redis_url)
-        except ValueError as error:
+            store = Store(redis_url, cluster=cluster) if redis_url else Store(folder.redis_url)
+        except (ValueError, RedisClusterException) as error:
             raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
         try:
             return await work(store)

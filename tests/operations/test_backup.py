@@ -1,6 +1,7 @@
 """A backup of a running service, restored into another folder, plays on as the original does."""
 
 import gzip
+import json
 import stat
 from types import SimpleNamespace
 
@@ -8,13 +9,19 @@ import pytest
 from click.testing import CliRunner
 
 from service.cli import main
+from service.durability import doubts_about
+from tests.faults.servers import Server
 from tests.operations.playing import Duel, post
-from tests.support.service import Service
+from tests.support.service import Service, eventually, free_port
 
 
 def run(*arguments):
     unset = {"CLASHLOG_REDIS_URL": None}
     return CliRunner().invoke(main, list(map(str, arguments)), env=unset, catch_exceptions=False)
+
+
+def parts_of(backup):
+    return [json.loads(line) for line in gzip.decompress(backup.read_bytes()).splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +35,7 @@ def original(tmp_path_factory):
         reader = post(api, "/v1/keys", {"name": "reports", "scope": "read"})
         file = folder / "backup.gz"
         assert run("backup", file, "--data-dir", service.data_dir).output == "Combats saved: 2\n"
-        yield SimpleNamespace(**locals())
+        yield SimpleNamespace(api=api, closed=closed, duel=duel, seat=seat, reader=reader, file=file)
 
 
 def test_a_restored_service_has_the_same_logs_tokens_and_retries(original, tmp_path):
@@ -58,6 +65,20 @@ def test_a_restored_service_has_the_same_logs_tokens_and_retries(original, tmp_p
         # The seed came too, so closing can reveal it.
         assert "seed_revealed" in [event["type"] for event in duel.close(api)["events"]]
     assert run("backup", tmp_path / "again.gz", "--data-dir", tmp_path).output == "Combats saved: 2\n"
+
+
+def test_a_backup_moves_combats_onto_a_cluster_and_off_it_again(original, tmp_path):
+    with Server(tmp_path / "node", "--cluster-enabled", "yes", "--cluster-port", free_port()) as node:
+        node("CONFIG", "SET", "cluster-announce-ip", "127.0.0.1")
+        node("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        eventually(lambda: b"cluster_state:ok" in node("CLUSTER", "INFO"))
+        cluster = ("--redis-url", node.url, "--redis-cluster")
+        assert "restored: 2." in run("restore", original.file, *cluster).output
+        run("backup", tmp_path / "again.gz", *cluster)
+        node("CONFIG", "SET", "appendfsync", "no")
+        [doubt] = doubts_about(node.url, cluster=True)
+        assert f"127.0.0.1:{node.port} answers before" in doubt
+    assert parts_of(tmp_path / "again.gz") == parts_of(original.file)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
