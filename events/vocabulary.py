@@ -10,7 +10,7 @@ import msgspec
 
 from events import play, table
 from events.base import Event
-from events.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet
+from events.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet, tag_of
 
 T = TypeVar("T")
 
@@ -45,12 +45,17 @@ class Vocabulary:
         self.events = events
         self.event_type = union((*SHARED_EVENTS, *events))
         self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
+        self._by_type = {tag_of(kind): kind for kind in maneuvers}
         self._decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(self.event_type, dec_hook=self.hook)
         self.decode = self._decoder.decode
 
     def hook(self, stand_in: type, data: Any) -> Any:
         """msgspec's `dec_hook`: reads a stand-in as this game's own type."""
+        shape = self._own[stand_in]
+        # msgspec works a union out anew for each call, which takes many times as long as reading a maneuver.
+        if stand_in is AnyManeuver and isinstance(data, dict):
+            shape = self._by_type.get(str(data.get("type")), shape)
         try:
-            return msgspec.convert(data, self._own[stand_in])
+            return msgspec.convert(data, shape)
         except msgspec.ValidationError as error:
             raise ValueError(str(error)) from None  # so that msgspec adds the outer path

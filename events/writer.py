@@ -8,6 +8,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+import hiredis
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 
@@ -110,7 +111,7 @@ class _Lane:
         connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
         replies: list[Any] = []
         try:
-            await connection.send_packed_command(connection.pack_commands(commands))
+            await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)))
             for _ in commands:
                 try:
                     replies.append(await connection.read_response())

@@ -4,10 +4,10 @@
 than the fighters.
 """
 
-from copy import copy
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.commands import CarriedRoll, Policy, Verdict
 from events.values import AnyManeuver, DiceMode, Options, Origin, Position, Sheet
@@ -113,8 +113,8 @@ class Play(Struct, Generic[F, O], kw_only=True):
     carried: dict[str, CarriedRoll] = {}
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.fighters = {id: copy(fighter) for id, fighter in self.fighters.items()}
+        twin = replace(self)
+        twin.fighters = {id: replace(fighter) for id, fighter in self.fighters.items()}
         return twin
 
     @property
@@ -203,8 +203,8 @@ class Combat(Struct, Generic[F, O], kw_only=True):
     command_last: int
 
     def copy(self) -> Self:
-        twin = copy(self)
-        twin.table, twin.play = copy(self.table), self.play.copy()
+        twin = replace(self)
+        twin.table, twin.play = replace(self.table), self.play.copy()
         return twin
 
     @property

@@ -1,8 +1,9 @@
 """The commands of one request, decided one after another and appended together or not at all."""
 
 import secrets
+import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from functools import lru_cache
 from random import Random
 
 from events.base import Event
@@ -29,7 +30,13 @@ _bot_luck = Random()
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_to_the_second(seconds)}.{milliseconds:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _to_the_second(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
 
 
 def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
-from events.base import Event
+from events.base import Event, TableEvent
 from events.chain import GENESIS
 from events.games import vocabulary_of
 from events.refusal import Illegal, Refusal, WrongMoment
@@ -104,8 +104,9 @@ class Commander:
     async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
         combat, base, records = batch.combat, batch.live, batch.records()
         head = records[-1].hash
-        nonce = secrets.token_hex(16)
-        minted = _mint(id, order.caller, nonce, batch.events)
+        holders = _holders(batch.events)
+        nonce = secrets.token_hex(16) if holders else ""
+        minted = _mint(id, order.caller, nonce, holders)
         new_secrets = batch.new_secrets | {token_field(token): held_by for held_by, token in minted.items()}
         record = order.record
         # After an undo too, so that a state is always reached from a snapshot without going further back.
@@ -146,16 +147,22 @@ class Commander:
         decode = vocabulary_of(combat.table.ruleset).decode
         pages = self._store.pages(id, answered.first, answered.last)
         events = [decode(record.data) async for page in pages for record in page]
-        return Done(combat, events, receipt, seat, _by_seat(_mint(id, order.caller, answered.nonce, events)))
+        return Done(
+            combat, events, receipt, seat, _by_seat(_mint(id, order.caller, answered.nonce, _holders(events)))
+        )
 
 
-def _mint(id: str, caller: Caller, nonce: str, events: Iterable[Event]) -> dict[str, str]:
-    """Tokens follow from the caller's own and a stored nonce, so a repeat gets the same ones."""
-    holders = [
+def _holders(events: Iterable[Event]) -> list[str]:
+    """Whom these events call for a token for."""
+    return [
         GM if isinstance(event, Opened | Forked) else holder(event.seat, event.seq)
         for event in events
-        if isinstance(event, (Opened, Forked, SeatAdded, SeatReissued))
+        if isinstance(event, TableEvent) and isinstance(event, (Opened, Forked, SeatAdded, SeatReissued))
     ]
+
+
+def _mint(id: str, caller: Caller, nonce: str, holders: list[str]) -> dict[str, str]:
+    """Tokens follow from the caller's own and a stored nonce, so a repeat gets the same ones."""
     return {held_by: f"{id}.{caller.derive('token', nonce, held_by)[:40]}" for held_by in holders}
 
 

@@ -7,9 +7,9 @@ import msgspec
 from events.base import Event
 from events.refusal import Refusal
 from projections.state import Seat
-from projections.visibility import view, viewer_at
-from rules.declaring import prompt_for
+from projections.visibility import viewer_at
 from service.combats import Live
+from service.http.answers import state_for
 
 _encode = msgspec.json.Encoder().encode
 
@@ -28,7 +28,7 @@ def events(live: Live, seat: Seat | None, run: Iterable[Event]) -> bytes:
 
 
 def state(live: Live, seat: Seat | None) -> bytes:
-    shown = view(live.combat, viewer_at(live.combat, seat), prompt_for)
+    shown = state_for(live.combat, seat)
     return _named("state", seq=live.combat.seq, receipt=live.head, state=shown)
 
 

@@ -10,7 +10,8 @@ from redis.exceptions import RedisClusterException, RedisError
 from service.http.cors import shared_with
 from service.http.journal import journalled
 from service.http.problems import answer_failure
-from service.http.routing import all_routes, handler_for
+from service.http.routing import all_routes
+from service.http.serving import handler_for
 from service.services import Services
 from service.settings import Settings
 

@@ -3,10 +3,10 @@
 from hashlib import sha256
 from typing import Annotated, Any
 
+import msgspec
 from litestar import Request
 from msgspec import Meta
 
-from events.chain import canonical
 from events.commands import AnyCommand
 from events.refusal import Malformed, Missing
 from events.values import Json
@@ -19,6 +19,8 @@ from service.commanding import Done, Order, Plan
 from service.services import Services
 
 MOST_KEY_LENGTH = 255
+
+_in_order = msgspec.json.Encoder(order="sorted").encode
 
 AsSeat = Annotated[str, Meta(description="Game master only: answer as this seat would see it.")]
 
@@ -66,7 +68,7 @@ class Call:
         if not 0 < len(key) <= MOST_KEY_LENGTH:
             detail = f"An Idempotency-Key has 1 to {MOST_KEY_LENGTH} characters."
             raise Malformed("malformed", detail, field="Idempotency-Key")
-        asked = canonical([self.request.method, self.request.scope["path"], self.json])
+        asked = _in_order([self.request.method, self.request.scope["path"], self.json])
         return Order(self.caller, key, sha256(asked).hexdigest()[:32])
 
     async def execute(self, plan: Plan) -> Done:

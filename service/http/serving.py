@@ -1,0 +1,116 @@
+"""A request's way to its route: who may call it, then the query, the body, and the answer."""
+
+import re
+from typing import Any
+from urllib.parse import parse_qsl
+
+import msgspec
+from litestar import Request, Response
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import ASGIApp, Receive, Scope, Send
+
+from events.games import vocabulary_of
+from events.reading import read
+from events.refusal import Forbidden, Malformed, Missing, Refusal
+from service.access import COMBAT_ID_LENGTH, Caller, Unauthorised, require_gm
+from service.http.bodies import as_batch, parse_object, read_bytes
+from service.http.call import Call
+from service.http.problems import TooMany
+from service.http.routing import COMBAT, Access, Query, Route
+from service.services import Services
+
+_COMBAT_ID = re.compile(rf"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
+_encode = msgspec.json.Encoder().encode
+
+
+def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
+    """Litestar's argument injection and response building would cost a command a tenth of its time.
+
+    So the handler takes no argument, and hands back an ASGI application.
+    """
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        request: Request[Any, Any, Any] = Request(scope, receive, send)
+        result = await _answer(route, Call(request, services))
+        if isinstance(result, Response):
+            respond = result.to_asgi_response(
+                None, request, media_type=route.media_type, status_code=route.status
+            )
+            return await respond(scope, receive, send)
+        body = _encode(result)
+        headers = [(b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))]
+        await send({"type": "http.response.start", "status": route.status, "headers": headers})
+        return await send({"type": "http.response.body", "body": body, "more_body": False})
+
+    async def handle() -> ASGIApp:
+        return serve
+
+    path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
+    method: Any = route.method
+    return HTTPRouteHandler(path, http_method=method, status_code=200, name=f"{method} {route.path}")(handle)
+
+
+async def _answer(route: Route, call: Call) -> object:
+    if route.access is not Access.PUBLIC:
+        await _let_in(route, call)
+    query_string = call.request.scope["query_string"]
+    if route.query or (route.documented and query_string):
+        call.query = _query(query_string, route.query or Query)
+    if route.method != "POST" or route.body is bytes:
+        return await route.function(call)
+    call.json = parse_object(await read_bytes(call.request))
+    single = route.batch and "items" not in call.json
+    try:
+        call.body = _body(call, as_batch(call.json, route.body) if single else call.json, route.body or Query)
+        return await route.function(call)
+    except Refusal as refusal:
+        if single and refusal.field:
+            refusal.field = refusal.field.removeprefix("items[0]").removeprefix(".") or None
+        raise
+
+
+async def _bearer(call: Call) -> Caller:
+    scheme, _, token = (call.header("Authorization") or "").partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
+    return await call.services.doorkeeper.identify(token.strip())
+
+
+async def _let_in(route: Route, call: Call) -> None:
+    services, access = call.services, route.access
+    caller = call.caller = (await route.identify(call) if route.identify else None) or await _bearer(call)
+    if not services.throttle.allows(caller.digest):
+        raise TooMany(
+            "too_many_requests", f"A token may make {services.throttle.per_second} requests a second."
+        )
+    id = call.path["id"] if route.path.startswith(COMBAT) else None
+    if caller.combat != id or caller.scope not in access.scopes:
+        await services.doorkeeper.vouch_for(caller)
+    if caller.scope not in access.scopes:
+        raise Forbidden("forbidden", f"This is for {access.who}.")
+    if id is None:
+        return
+    if caller.combat not in (None, id):
+        raise Forbidden("other_combat", "That token belongs to another combat.")
+    if not _COMBAT_ID.fullmatch(id):
+        raise Missing("unknown_combat", f"There is no combat `{id}`.")
+    live = await (services.combats.cached(id) if route.cached else services.combats.current(id))
+    call.live, call.seat = await services.doorkeeper.admit(caller, live)
+    if not access.seats:
+        require_gm(call.seat)
+
+
+def _query(query_string: bytes, shape: type[Query]) -> Query:
+    try:
+        pairs = (
+            parse_qsl(query_string.decode(), keep_blank_values=True, errors="strict") if query_string else ()
+        )
+    except UnicodeError:
+        raise Malformed("malformed", "The query is not UTF-8 text.") from None
+    return read(dict(pairs), shape, strict=False)
+
+
+def _body(call: Call, data: Any, shape: Any) -> Any:
+    """On a combat's routes, maneuvers are read as that combat's game has them."""
+    hook = vocabulary_of(call.combat.table.ruleset).hook if hasattr(call, "live") else None
+    return read(data, shape, hook)
