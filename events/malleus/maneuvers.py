@@ -16,6 +16,8 @@ MOST_FRIENDS_IN_WAY = 20
 
 
 class MalleusSituation(Situation, frozen=True, kw_only=True):
+    """What only the map knows (M16, M54 to M60). A shot needs `distance`, unless both have positions."""
+
     favourable: ClassVar[tuple[str, ...]] = ("surprise", "charge", "around_cover")
 
     distance: Metres | None = None
@@ -246,12 +248,13 @@ class Reload(MalleusManeuver, frozen=True, kw_only=True):
 
 
 class Aim(MalleusManeuver, frozen=True, kw_only=True):
-    """+5 if his next declaration is a shot at this target."""
+    """+5 if his next declaration is a shot at this target. Only that shot's `situation` counts."""
 
     rule: ClassVar[str] = "M34"
     role: ClassVar[Role] = "special"
     needs_target: ClassVar[bool] = True
     stealthy: ClassVar[bool] = True
+    situation: MalleusSituation = NOTHING_SPECIAL
 
 
 class Shoot(Strike, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 """A fighter's figures, and those of his weapons, spells and talents."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
@@ -15,9 +15,11 @@ Length = Annotated[int, Meta(ge=0, le=4, description="0 knife or fist, 1 short, 
 Hands = Literal[1, 2]
 ParryBonus = Literal["half", "none"]
 Trait = Literal["knife", "lance", "light"]
-DodgeSkill = Literal["dance", "mobility", "acrobatics"]
 
-DODGE_SKILLS: tuple[DodgeSkill, ...] = get_args(DodgeSkill)
+DODGE_SKILLS = ("dance", "mobility", "acrobatics")
+# Any other skill is well formed, and it is M15 that refuses it.
+DodgeSkill = Annotated[str, Meta(max_length=200, extra_json_schema={"enum": list(DODGE_SKILLS)})]
+
 SHIELD, BARE_HANDS, GENERAL = "shield", "bare_hands", "general"
 # A weapon's id also names it in a maneuver and names its pool of actions.
 _RESERVED = (SHIELD, BARE_HANDS, GENERAL, *DODGE_SKILLS)
@@ -44,7 +46,11 @@ class Grip(Figures, frozen=True, kw_only=True):
 
 
 class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
-    """`damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place."""
+    """`damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place.
+
+    `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
+    `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
+    """
 
     id: Id
     skill: Name
@@ -81,6 +87,8 @@ class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
 
 
 class Spell(Figures, frozen=True, kw_only=True):
+    """It takes `phases` of work, and has either `damage` or a `condition` (M19)."""
+
     id: Id
     skill: Name
     phases: Annotated[int, Meta(ge=1, le=100)] = 3
@@ -103,6 +111,13 @@ class Talent(Figures, frozen=True, kw_only=True):
 
 
 class MalleusSheet(Sheet, frozen=True, kw_only=True):
+    """A skill that is left out counts as 0. The hands hold ids from `weapons`.
+
+    Besides those of weapons and spells, the skills that matter are `acrobatics`, `dance`, `disarm`,
+    `fencing`, `mobility`, `riding`, `shield`, `two_weapons` and `wrestling`.
+    Without `serious_wound`, M49 takes it from `hp`.
+    """
+
     strength: Level
     agility: Level
     wits: Level

@@ -40,7 +40,7 @@ class Sidestep(Stance, frozen=True, kw_only=True, tag="sidestep"):
 class Guard(Stance, frozen=True, kw_only=True, tag="guard"):
     """Hold the shield before these body parts."""
 
-    parts: Annotated[tuple[Part, ...], Meta(max_length=20)]
+    parts: Annotated[tuple[Part, ...], Meta(max_length=20)] = ()
 
 
 class QuickDraw(Stance, frozen=True, kw_only=True, tag="quick_draw"):

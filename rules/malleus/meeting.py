@@ -130,10 +130,12 @@ class Meeting:
         ignored = any(isinstance(it, do.Ignore) and it.target == attack.fighter.id for it in plan.maneuvers)
         if ignored:
             return None
+        unspent = self._unspent[attack.foe.id]
         for move in plan.moves.values():
             if _shelters(move, attack):
+                if move in unspent:
+                    unspent.remove(move)  # from now on it meets only the shots that M16 gives it
                 return Move(move.maneuver, None, None, move.skill)  # a roll of its own, with no riders
-        unspent = self._unspent[attack.foe.id]
         for index, move in enumerate(unspent):
             if _can_meet(move, attack):
                 return unspent.pop(index)

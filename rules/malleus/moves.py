@@ -61,6 +61,8 @@ def declared(fighter: MalleusFighter, kit: Kit, maneuver: do.Opposed) -> Move:
     """`kit` is as the declaration's draws and grips leave it."""
     if isinstance(maneuver, do.Dodge):
         skill = dodge_skill(fighter.sheet, maneuver)
+        if maneuver.skill not in (None, *DODGE_SKILLS):
+            raise AgainstRule("M15", f"A dodge is made with one of: {', '.join(DODGE_SKILLS)}.", "skill")
         if maneuver.difficulty and skill != ACROBATICS:
             raise AgainstRule("M15", "Only an acrobatic dodge can take a `difficulty`.", "difficulty")
         return Move(maneuver, maneuver.target, None, skill)

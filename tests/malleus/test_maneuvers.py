@@ -70,6 +70,10 @@ def test_m15_a_dodge_rolls_the_best_or_the_named_skill(skills, fields, effective
     assert fight["bo"].wounds == 13
 
 
+def test_m15_no_other_skill_dodges():
+    assert Arena().refusal("ann", do("dodge", skill="blade")).rule == "M15"
+
+
 def test_m15_cover_gives_the_whole_parry_bonus():
     fight = Arena()
     dice = {"ann attack bo": 9, "bo dodge ann": 8, "ann damage bo": FIVES}

@@ -40,6 +40,12 @@ def test_m16_a_shot_around_the_cover_is_not_among_them():
     )
 
 
+def test_m16_the_first_shot_spends_an_untargeted_dodge():
+    fight = Arena(bo=sheet(BOW), cy=sheet(BOW))
+    rolled = volley(fight, {"ann dodge bo": 1, "ann desperate cy": 1}, INTO_COVER, around_cover=True)
+    assert (rolled["ann dodge bo"], rolled["ann desperate cy"]) == (11, 6)
+
+
 def test_m16_continued_it_takes_no_penalty_against_shots():
     fight = Arena(sheet(**SLOW), sheet(BOW), cy=sheet(BOW))
     fight.exchange(ann=INTO_COVER)
@@ -75,6 +81,7 @@ def test_m34_a_bow_is_shot_not_thrown_and_loaded_only_when_empty():
     ("before", "effective"),
     [
         ([do("aim", "bo")], 18),
+        (shot("bo", 60, "aim"), 18),
         ([do("aim", "bo"), do("aim", "bo")], 18),
         ([do("aim", "bo"), do("walk")], 13),
         ([do("aim", "cy")], 13),

@@ -157,6 +157,10 @@ def test_r12_a_guard_names_parts_that_the_shield_can_cover(parts):
     assert Arena(rogue(shield=BUCKLER)).refusal("ilona", do("guard", parts=parts)) == "R12"
 
 
+def test_r12_a_guard_that_leaves_its_parts_out_is_refused_by_the_rule():
+    assert Arena(rogue(shield=BUCKLER)).refusal("ilona", do("guard")) == "R12"
+
+
 def test_r12_a_guard_needs_a_shield():
     assert Arena().refusal("ilona", do("guard", parts=["head"])) == "R12"
 
