@@ -1,11 +1,12 @@
 """Writes each game's reference page from the data that the service serves: python -m docs.rules.generate"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 import msgspec
 
+from docs.rules.shapes import Shapes, cell, kind_of, table
 from events.games import GAMES, vocabulary_of
 from projections.game import Rule, projection_of
 from rules.ruleset import ruleset_of
@@ -28,21 +29,28 @@ def _blocks(game: str) -> Iterator[str]:
     yield book.summary
     yield book.credit
     yield f"The rule set's name is `{game}`. `GET /v1/rulesets/{game}` serves all of this as JSON."
+    yield (
+        "After the rules come what a client sends: the [sheet](#sheet), the [maneuvers](#maneuver-fields) "
+        "and the [options](#options), and then the [presets](#presets)."
+    )
     for section, rules in groupby(book.rules, lambda rule: rule.section):
         yield f"## {section}"
         for rule in rules:
             yield from _rule(rule)
+    shapes = Shapes(vocabulary)
+    yield "## Sheet"
+    yield from shapes.sheet()
+    yield "## Maneuver fields"
+    yield from shapes.maneuvers()
     yield "## Options"
-    yield _table(("Option", "Values, default first", "Meaning"), _options(vocabulary.options))
+    yield table(("Option", "Values, default first", "Meaning"), _options(vocabulary.options))
     yield "## Presets"
     yield presets.note
     fighters = [(f"`{id}`", preset.name, preset.summary) for id, preset in presets.fighters.items()]
-    yield _table(("Preset", "Name", "Summary"), fighters)
+    yield table(("Preset", "Name", "Summary"), fighters)
     columns = list(dict.fromkeys(name for weapon in presets.weapons.values() for name in weapon))
-    weapons = [
-        (f"`{id}`", *(_cell(w.get(name, "")) for name in columns)) for id, w in presets.weapons.items()
-    ]
-    yield _table(("Weapon", *(f"`{name}`" for name in columns)), weapons)
+    weapons = [(f"`{id}`", *(cell(w.get(name, "")) for name in columns)) for id, w in presets.weapons.items()]
+    yield table(("Weapon", *(f"`{name}`" for name in columns)), weapons)
 
 
 def _rule(rule: Rule) -> Iterator[str]:
@@ -56,15 +64,11 @@ def _rule(rule: Rule) -> Iterator[str]:
 def _options(options: type) -> Iterator[Sequence[str]]:
     for name, schema in msgspec.json.schema(options)["$defs"][options.__name__]["properties"].items():
         values = dict.fromkeys((schema["default"], *schema.get("enum", ())))
-        yield f"`{name}`", ", ".join(f"`{_cell(value)}`" for value in values), schema.get("description", "")
-
-
-def _cell(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+        others = "" if "enum" in schema else f", or any {kind_of(schema)}"
+        if schema.get("type") == "boolean":
+            values, others = dict.fromkeys((*values, True, False)), ""
+        listed = ", ".join(f"`{cell(value)}`" for value in values)
+        yield f"`{name}`", listed + others, schema.get("description", "")
 
 
 if __name__ == "__main__":
