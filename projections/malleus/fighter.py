@@ -98,12 +98,17 @@ class MalleusFighterView(FighterView, frozen=True, kw_only=True):
     desperate_rolls: int
 
 
+def _actions(fighter: MalleusFighter) -> ActionsView:
+    """A weapon shows 0 alike whether its pool is spent or was empty from the start."""
+    return ActionsView(fighter.general, {weapon.id: 0 for weapon in fighter.sheet.weapons} | fighter.bonus)
+
+
 def view(fighter: MalleusFighter, intimate: bool, shared: dict[str, Any]) -> MalleusFighterView:
     kit = fighter.kit
     return MalleusFighterView(
         **shared,
         bruises=fighter.bruises if intimate else None,
-        actions=ActionsView(fighter.general, fighter.bonus) if intimate else None,
+        actions=_actions(fighter) if intimate else None,
         main_hand=kit.main_hand,
         off_hand=kit.off_hand,
         shield=kit.shield,

@@ -126,3 +126,8 @@ def test_m12_a_skill_is_checked_after_the_phase_s_wounds():
     fight = Arena(bo=sheet(hp=24))
     dice = {"ann attack bo": 3, "ann damage bo": FIVES, "bo skill": 2}
     assert fight.exchange(dice, ann=AT_BO, bo=[do("use_skill", skill="aim")])["bo skill"] == 13 - 5
+
+
+def test_m08_a_weapon_with_no_bonus_actions_shows_none_left():
+    ann, _ = Arena(sheet({**SABRE, "actions": -2}, skills={"dance": 16})).view().combatants
+    assert ann.actions.bonus == {"sabre": 0, "dance": 1}
