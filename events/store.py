@@ -52,6 +52,8 @@ class Store:
     def __init__(self, url: str, *, cluster: bool = False, replicas: int = 0) -> None:
         """An append counts as stored once that many `replicas` have it too."""
         self.redis: Any = connect(url, cluster=cluster)
+        # As it comes: the client would make a dict of each entry and slow a cold fold.
+        self.redis.set_response_callback("XRANGE", lambda entries, **_: entries)
         self._replicas = replicas
         self._writer = Writer(self.redis, replicas)
 
@@ -107,7 +109,7 @@ class Store:
 
     async def read(self, combat: str, first: int, last: int | None = None, limit: int = PAGE) -> list[Record]:
         entries = await self.redis.xrange(keys_of(combat).events, first, "+" if last is None else last, limit)
-        return [Record(int(id[:-2]), fields[b"hash"].decode(), fields[b"event"]) for id, fields in entries]
+        return [Record(int(id[:-2]), hash.decode(), event) for id, (_, hash, _, event) in entries]
 
     async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
         while last is None or first <= last:

@@ -16,6 +16,7 @@ from events.connection import TIMEOUT_SECONDS
 
 WAIT_MILLISECONDS = 1000
 PAUSE_SECONDS = 0.02
+SLOWEST_BYTES_A_SECOND = 1_000_000  # a long import or fork is given longer
 
 Command = tuple[Any, ...]
 
@@ -95,8 +96,7 @@ class _Lane:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                async with asyncio.timeout(TIMEOUT_SECONDS):
-                    replies = await self._exchange([command for command, _ in batch])
+                replies = await self._exchange([command for command, _ in batch])
             except Exception as error:
                 failure = exceptions.TimeoutError() if isinstance(error, TimeoutError) else error
                 batch, self._waiting = batch + self._waiting, []  # they would only wait as long again
@@ -108,22 +108,28 @@ class _Lane:
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if self._replicas:
             commands.append(("WAIT", self._replicas, WAIT_MILLISECONDS))
+        packed = b"".join(map(hiredis.pack_command, commands))
+        async with asyncio.timeout(TIMEOUT_SECONDS + len(packed) / SLOWEST_BYTES_A_SECOND):
+            replies = await self._round_trip(packed, len(commands))
+        if self._replicas:
+            confirmed = replies.pop()
+            if not isinstance(confirmed, int) or confirmed < self._replicas:
+                return [reply if isinstance(reply, Exception) else NotReplicated() for reply in replies]
+        return replies
+
+    async def _round_trip(self, packed: bytes, commands: int) -> list[Any]:
         connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
         replies: list[Any] = []
         try:
-            await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)))
-            for _ in commands:
+            await connection.send_packed_command(packed)
+            for _ in range(commands):
                 try:
                     replies.append(await connection.read_response())
                 except exceptions.ResponseError as error:
                     replies.append(error)
         finally:
             # A server that has become a replica is dialled anew, in case its name has moved on.
-            if len(replies) < len(commands) or any(isinstance(r, exceptions.ReadOnlyError) for r in replies):
+            if len(replies) < commands or any(isinstance(r, exceptions.ReadOnlyError) for r in replies):
                 await connection.disconnect(nowait=True)
             await self.pool.release(connection)
-        if self._replicas:
-            confirmed = replies.pop()
-            if not isinstance(confirmed, int) or confirmed < self._replicas:
-                return [reply if isinstance(reply, Exception) else NotReplicated() for reply in replies]
         return replies
