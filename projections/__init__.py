@@ -1,1 +1,1 @@
-"""Pure folds of events: state, the undo timeline, what a seat may see, the audit."""
+"""Pure folds of events: what a log amounts to, and how much of it each seat is shown."""

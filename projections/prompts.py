@@ -1,4 +1,4 @@
-"""Prompt ids and roll keys. An id survives other players' declarations; an undo makes new ones."""
+"""Prompt ids and roll keys. An id lasts for its phase, or until an undo or a redo."""
 
 from events.values import DiceMode
 from projections.state import AnyCombat, AnyPlay, Fighter, Table

@@ -70,7 +70,7 @@ class Commander:
                     batch = Batch(self._combats, await self._writable(live), seat)
                     await plan(batch)
                 except Refusal:
-                    # A retry is recognised before it can be refused, and a stale cache refuses nothing.
+                    # A repeat of a success is often illegal by now, and the cache may be behind.
                     if repeat := await self._repeat(id, order, seat):
                         return repeat
                     stale, live = live, await self._combats.current(id)

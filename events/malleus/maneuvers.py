@@ -213,7 +213,7 @@ class PowerBlow(Rider, frozen=True, kw_only=True):
 
 
 class AimedBlow(Rider, frozen=True, kw_only=True):
-    """The base attack is at -5 and does 3d6 more."""
+    """Trades 5 of the base attack's skill for three more damage dice."""
 
     rule: ClassVar[str] = "M31"
 

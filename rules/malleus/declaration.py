@@ -67,7 +67,7 @@ def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) ->
 
 
 def _check_shape(maneuvers: Sequence[do.MalleusManeuver]) -> None:
-    """M10: one base maneuver with any extras, or one special maneuver alone."""
+    """M10: which roles may share a declaration."""
     if not maneuvers:
         raise AgainstRule("M10", "A fighter with actions left spends at least one each phase.", "maneuvers")
     bases = [maneuver for maneuver in maneuvers if maneuver.role == "base"]

@@ -162,7 +162,7 @@ def regripping(fighter: MalleusFighter, kit: Kit, wanted: ChangeGrip) -> list[Ki
     if id not in kit.regripped and all(grip.hands != wanted.hands for grip in weapon.grips):
         raise AgainstRule("M21", f"`{id}` has no grip for {wanted.hands} hand(s).", "hands")
     if wanted.hands == 2 and (kit.off_hand or kit.shield):
-        raise AgainstRule("M21", "Two hands need a free off hand and no shield.", "hands")
+        raise AgainstRule("M21", "The other hand is busy with a weapon or a shield.", "hands")
     kit = structs.replace(kit, regripped=tuple(sorted({id}.symmetric_difference(kit.regripped))))
     return [change(fighter, "changed_grip", id, "M21", kit)]
 

@@ -230,7 +230,7 @@ def _precedence(move: Move) -> tuple[bool, bool]:
 
 
 def _can_meet(move: Move, attack: Attempt) -> bool:
-    """M38: from afar, only a dodge, or a parry by someone with a shield."""
+    """M38: a shot from afar can be dodged, but it takes a shield to parry it."""
     return not attack.from_afar or move.weapon is None or (move.parries and attack.foe.kit.shield)
 
 

@@ -77,7 +77,7 @@ def command(
     """Run the service.
 
     The operator key is CLASHLOG_API_KEY (several may be parted by commas). Without it, one is made
-    on the first start, kept in the data folder and printed.
+    once, stored with the data, and shown at each start.
     """
     if (redis_cluster or wait_replicas) and not redis_url:
         raise click.UsageError("--redis-cluster and --wait-replicas need a --redis-url.")

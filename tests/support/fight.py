@@ -19,12 +19,12 @@ TIME = "2026-01-01T20:00:00.000Z"
 
 
 def do(kind, target=None, **fields):
-    return {"type": kind, **({"target": target} if target else {}), **fields}
+    return dict(fields, type=kind) if target is None else dict(fields, type=kind, target=target)
 
 
 def roll_name(roll):
     """Such as "astrid attack bjorn", or "bjorn knockdown"."""
-    return " ".join(filter(None, (roll.combatant, roll.purpose, roll.against)))
+    return f"{roll.combatant} {roll.purpose} {roll.against or ''}".strip()
 
 
 class Fight:
@@ -78,7 +78,7 @@ class Fight:
         return self.send("correct", reason="test", items=[{"combatant": who, **change}])
 
     def enter(self, dice):
-        """Enter exactly these rolls, by name: a face, a list of faces, or a tuple of those for repeats."""
+        """Enter these rolls and no others. A list is one roll's faces; a tuple is several rolls."""
         left = {name: list(faces) if isinstance(faces, tuple) else [faces] for name, faces in dice.items()}
         while self.play.wanted:
             key, wanted = next(iter(self.play.wanted.items()))
