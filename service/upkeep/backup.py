@@ -10,6 +10,7 @@ import json
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
+from secrets import token_hex
 from typing import IO, Literal
 
 import msgspec
@@ -25,6 +26,12 @@ from service.access import KEYS
 _INSTANT = """#!lua flags=no-writes
 return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2]), redis.call('HGETALL', KEYS[3])}
 """
+
+_PUBLISH = """#!lua
+if redis.call('XLEN', KEYS[1]) ~= tonumber(ARGV[1]) then return redis.error_reply('the draft was lost') end
+return redis.call('RENAMENX', KEYS[1], KEYS[2]) == 1 and redis.call('PERSIST', KEYS[2])
+"""
+DRAFT_SECONDS = 600  # until Redis drops what an interrupted restore left
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
@@ -112,11 +119,21 @@ async def _put_back(store: Store, saved: Saved) -> bool:
     keys = keys_of(saved.id)
     if await store.redis.exists(keys.events):
         return False
-    # The stream goes last: it is what makes the combat exist, so an interrupted restore can be run again.
+    # A page at a time, so that a long log holds nobody up; but under another name until it is whole.
+    draft, records = f"{keys.events}:{token_hex(8)}", saved.records
+    for start in range(0, len(records), PAGE):
+        page = store.redis.pipeline(transaction=False)
+        for record in records[start : start + PAGE]:
+            page.xadd(draft, {"hash": record.hash, "event": record.data}, id=f"{record.seq}-0")
+        await page.expire(draft, DRAFT_SECONDS).execute()
+    for key, fields in (
+        (keys.requests, list(saved.requests.items())),
+        (keys.secrets, list(saved.secrets.items())),
+    ):
+        for start in range(0, len(fields), PAGE):
+            await store.redis.hset(key, mapping=dict(fields[start : start + PAGE]))
     await store.redis.zadd(INDEX, {saved.id: saved.place})
-    if saved.requests:
-        await store.redis.hset(keys.requests, mapping=saved.requests)
-    return await store.append(saved.id, GENESIS, saved.records, secrets=saved.secrets) is True
+    return bool(await store.redis.eval(_PUBLISH, 2, draft, keys.events, len(records)))
 
 
 def _read(path: Path) -> Iterator[Header | Saved]:
@@ -126,7 +143,7 @@ def _read(path: Path) -> Iterator[Header | Saved]:
         try:
             part = decode(line)
         except (msgspec.DecodeError, RecursionError) as error:
-            if begun:
+            if begun or '"backup"' in line:
                 raise _damaged(path, f"line {number} cannot be read ({error})") from None
             break
         if ended or isinstance(part, Header) == begun:
@@ -143,7 +160,7 @@ def _read(path: Path) -> Iterator[Header | Saved]:
                 raise _damaged(path, f"the events on line {number} do not match their hashes")
         yield part
     if not begun:
-        detail = f"{path} was not made by `clashlog backup`. For an export, use `clashlog import`."
+        detail = f"{path} does not begin as a backup does. For an export, use `clashlog import`."
         raise Malformed("not_a_backup", detail)
     if not ended:
         raise _damaged(path, "it is cut off")

@@ -30,7 +30,7 @@ def with_store(
         try:
             return await work(store)
         except (RedisError, RedisClusterException) as error:
-            raise Unready("store_away", f"Redis failed: {error}") from None
+            raise Unready("store_away", f"Redis failed: {str(error) or 'no answer in time'}") from None
         finally:
             await store.close()
 

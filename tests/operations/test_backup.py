@@ -74,6 +74,7 @@ def test_a_backup_moves_combats_onto_a_cluster_and_off_it_again(original, tmp_pa
         eventually(lambda: b"cluster_state:ok" in node("CLUSTER", "INFO"))
         cluster = ("--redis-url", node.url, "--redis-cluster")
         assert "restored: 2." in run("restore", original.file, *cluster).output
+        assert b"expires=0" in node("INFO", "keyspace")
         run("backup", tmp_path / "again.gz", *cluster)
         node("CONFIG", "SET", "appendfsync", "no")
         [doubt] = doubts_about(node.url, cluster=True)
@@ -97,7 +98,7 @@ def test_an_unzipped_backup_can_be_read(original, tmp_path, encoding):
         (lambda lines: b"".join(lines).replace(b"Astrid", b"Ingrid"), "line 2 do not match their hashes"),
         (lambda lines: b"".join(lines + lines), "line 5 is out of place"),
         (lambda lines: b'{"format":"clashlog"}\n', "use `clashlog import`"),
-        (lambda lines: b"", "was not made by"),
+        (lambda lines: b"", "does not begin as a backup"),
     ],
 )
 def test_a_spoilt_backup_is_refused_before_anything_is_written(original, tmp_path, spoil, complaint):
