@@ -13,6 +13,7 @@ from projections.state import (
     AnyCombat,
     AnyPlay,
     Combat,
+    Detour,
     Dispute,
     Intent,
     Play,
@@ -138,6 +139,7 @@ def _(combat: AnyCombat, event: t.Redone) -> None:
     kept = [rewind.seq for rewind in table.rewinds].index(event.undo)
     table.bindings = table.rewinds[kept].bindings
     table.redoable -= len(table.rewinds) - kept
+    table.detours += tuple(Detour(it.seq, combat.command_first - 1, it.to) for it in table.rewinds[kept:])
     table.rewinds = table.rewinds[:kept]
     table.era = event.seq
     _enter_leg(combat)

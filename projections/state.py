@@ -172,6 +172,14 @@ class Rewind(Struct, frozen=True):
     bindings: tuple[Binding, ...] = ()  # as they were before it, for a redo
 
 
+class Detour(Struct, frozen=True):
+    """An undo that was redone. From `first` to `last` in the log, play stood as it did at `to`."""
+
+    first: int
+    last: int
+    to: int
+
+
 class Table(Struct, kw_only=True):
     id: str
     ruleset: str
@@ -190,6 +198,7 @@ class Table(Struct, kw_only=True):
     bindings: tuple[Binding, ...] = ()
     last_reveal: int = 0
     rewinds: tuple[Rewind, ...] = ()
+    detours: tuple[Detour, ...] = ()
     redoable: int = 0  # how many of the last rewinds nothing has been played after
     era: int = 0  # the seq of the last undo or redo, which makes prompt ids new
     legs: tuple[tuple[int, int], ...] = ((1, 0),)  # (seq, round) wherever the log moves to another round

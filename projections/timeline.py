@@ -8,6 +8,13 @@ def voided_by(table: Table, seq: int) -> Rewind | None:
     return next((rewind for rewind in table.rewinds if rewind.to < seq < rewind.seq), None)
 
 
+def before_detours(table: Table, seq: int) -> int:
+    """The seq with the same play that is on no detour. An undo to a detour would void too little."""
+    while around := [detour for detour in table.detours if detour.first <= seq <= detour.last]:
+        seq = max(around, key=lambda detour: detour.first).to
+    return seq
+
+
 def redoable(table: Table) -> tuple[Rewind, ...]:
     return table.rewinds[len(table.rewinds) - table.redoable :]
 

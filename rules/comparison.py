@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from events import play as p
 from events.base import Event, PlayEvent
 from events.commands import Change
-from events.values import GM
+from events.values import GM, MOST_AMOUNT
 from projections import story
 from projections.audit import AuditedRoll, Contest, audit, audited_roll
 from projections.dossier import Dossier
@@ -188,9 +188,14 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
     changing = bool(shift.wounds or shift.bruises)
     return Change(
         combatant=now.id,
-        damage=max(0, shift.wounds),
-        heal=max(0, -shift.wounds),
-        bruises=max(0, now.bruises + shift.bruises) if shift.bruises else None,
+        damage=_amount(shift.wounds),
+        heal=_amount(-shift.wounds),
+        bruises=_amount(now.bruises + shift.bruises) if shift.bruises else None,
         add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
         remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
     )
+
+
+def _amount(points: int) -> int:
+    """Within what a recorded command may hold."""
+    return min(max(0, points), MOST_AMOUNT)

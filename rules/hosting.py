@@ -83,6 +83,7 @@ def close(turn: Turn, command: c.Close) -> None:
     if command.winner is not None and command.winner not in sides:
         detail = f"There is no side `{command.winner}`; there are {', '.join(sides) or 'none'}."
         raise Illegal("unknown_side", detail, field="winner")
-    reason = command.reason or ("last_side_standing" if play.winner and not command.winner else "called_off")
+    fought_out = play.winner and command.winner in (None, play.winner)
+    reason = command.reason or ("last_side_standing" if fought_out else "called_off")
     turn.emit(t.Closed(winner=command.winner or play.winner, reason=reason))
     turn.emit(t.SeedRevealed(seed=command.seed))

@@ -6,7 +6,7 @@ from events.play import FacesCarried
 from events.refusal import Illegal, WrongMoment
 from events.table import Redone, Undone
 from projections.state import AnyCombat
-from projections.timeline import before_last_move, redoable, voided_by
+from projections.timeline import before_detours, before_last_move, redoable, voided_by
 from rules.turn import Turn
 
 
@@ -30,7 +30,7 @@ def _undo_target(combat: AnyCombat, command: Undo) -> int:
     if nearest != to:
         detail = f"Seq {to} has been undone. The nearest that stands is {nearest}."
         raise Illegal("not_a_live_command", detail, field="to")
-    return max(to, 2)  # there is no state before `opened`
+    return max(before_detours(combat.table, to), 2)  # there is no state before `opened`
 
 
 def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:

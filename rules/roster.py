@@ -9,6 +9,7 @@ from events.commands import MOST_COMBATANTS, Encounter, Entrant, Join, Leave, St
 from events.play import Enrolled, Excused, Left
 from events.reading import suggestion
 from events.refusal import Illegal, Malformed, WrongMoment
+from events.values import MOST_AMOUNT
 from projections.state import DEAD, FLED, SHARED_CONDITIONS, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter
 from rules import flow
 from rules.ruleset import AnyRuleset, ruleset_of
@@ -29,6 +30,8 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
         raise Illegal("too_many_combatants", f"A combat holds at most {MOST_COMBATANTS} combatants.")
     if entrant.id in fighters:
         raise Illegal("id_taken", f"Another combatant has the id `{entrant.id}`.", field="id")
+    if entrant.id in (".", ".."):
+        raise Malformed("malformed", f"`{entrant.id}` cannot stand in a URL, so it is no id.", field="id")
     preset = preset_of(game, entrant.preset) if entrant.preset else None
     name = entrant.name or (preset and preset.name)
     if not name:
@@ -114,7 +117,7 @@ def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
         external_id=fighter.external_id,
         dice=fighter.dice,
         bot=fighter.bot,
-        wounds=fighter.wounds,
-        bruises=fighter.bruises,
+        wounds=min(fighter.wounds, MOST_AMOUNT),  # with more, the recorded command could not be read back
+        bruises=min(fighter.bruises, MOST_AMOUNT),
         conditions=(*shared, *game.lasting_conditions(fighter)),
     )

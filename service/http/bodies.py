@@ -12,6 +12,7 @@ from events.values import Json, to_millimetre
 from service.http.problems import TooLarge
 
 MOST_BYTES = 1024 * 1024
+MOST_DEPTH = 64
 
 
 def _fraction(text: str) -> float:
@@ -52,7 +53,22 @@ def parse_object(body: bytes) -> Json:
         raise Malformed("malformed", f"The body cannot be read. {error}.") from None
     if not isinstance(data, dict):
         raise Malformed("malformed", "The body must be a JSON object.")
+    if body.count(b"[") + body.count(b"{") > MOST_DEPTH and _too_deep(data):
+        raise Malformed("malformed", "The body is nested too deeply.")
     return data
+
+
+def _too_deep(data: Json) -> bool:
+    """What only just decodes would overflow the stack of whatever walks it later."""
+    level: list[Any] = [data]
+    for _ in range(MOST_DEPTH):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+    return bool(level)
 
 
 def as_batch(data: Json, batch: type[msgspec.Struct]) -> Json:

@@ -180,12 +180,16 @@ async def next_fight(call: Call) -> Created:
 
     async def plan(batch: Batch) -> None:
         encounter = survivors(call.combat)
+        survived = {entrant.id for entrant in encounter.combatants}
+        for index, newcomer in enumerate(call.body.combatants):
+            if newcomer.id in survived:
+                detail = f"A survivor has the id `{newcomer.id}`."
+                raise Illegal("id_taken", detail, field=f"combatants[{index}].id")
         # Newcomers first, so that a refusal's path counts as the request does.
         combatants = (*call.body.combatants, *encounter.combatants)
         encounter = structs.replace(encounter, name=call.body.name or encounter.name, combatants=combatants)
         after = Origin(call.live.id, call.combat.seq, call.live.head)
         await batch.run(c.Open(id=id, encounter=encounter, commitment=batch.new_seed(), after=after))
-        survived = {entrant.id for entrant in combatants[len(call.body.combatants) :]}
         for seat in call.combat.table.seats.values():
             await batch.run(
                 c.AddSeat(name=seat.name, combatants=tuple(id for id in seat.combatants if id in survived))

@@ -1,0 +1,47 @@
+"""Odd moments and odd input, each of which once went wrong."""
+
+import pytest
+
+from tests.support.combat import DUEL, Combat, ok, refused
+
+
+def test_an_undo_to_an_undo_that_was_redone_voids_the_play_that_it_takes_back(api):
+    combat = Combat(api)
+    start = combat.state()
+    combat.exchange()
+    for to in (ok(combat.post("undo", to=start["seq"]))["seq"], combat.seat()["seq"]):
+        ok(combat.post("redo"))
+        answer = ok(combat.post("undo", to=to))
+        assert answer["events"][-1]["to"] == start["seq"]
+        assert answer["state"]["combatants"] == start["combatants"]
+        assert {contest["voided"] for contest in ok(combat.get("contests"))["items"]} == {True}
+
+
+@pytest.mark.parametrize("depth", [100, 600, 900, 5000])
+def test_a_deeply_nested_body_is_refused(api, depth):
+    body = '{"ruleset": "malleus", "options": {"light": ' + "[" * depth + "]" * depth + "}}"
+    answer = api.post("/v1/combats", content=body, headers={"Idempotency-Key": f"deep-{depth}"})
+    assert "nested too deeply" in refused(answer, 400)["detail"]
+
+
+def test_the_next_fight_of_a_survivor_with_absurd_wounds_can_be_read(api):
+    combat = Combat(api)
+    ok(combat.correct("astrid", damage=100_000))
+    ok(combat.correct("astrid", damage=100_000, remove_conditions=["dead"]))
+    events = Combat(api, opened=ok(combat.post("next"))).events()
+    assert [event["hp"] for event in events if event["type"] == "health_set"] == [0]
+
+
+def test_a_newcomer_with_a_survivors_id_is_named_by_his_place_in_the_request(api):
+    assert refused(Combat(api).post("next", combatants=[DUEL[1]]), 422)["field"] == "combatants[0].id"
+
+
+@pytest.mark.parametrize("id", [".", ".."])
+def test_an_id_that_a_url_would_swallow_is_refused(api, id):
+    assert refused(Combat(api).post("combatants", id=id, side="red", preset="knight"), 400)["field"] == "id"
+
+
+def test_naming_the_side_left_standing_does_not_call_the_fight_off(api):
+    combat = Combat(api)
+    ok(combat.correct("bjorn", add_conditions=["surrendered"]))
+    assert ok(combat.post("close", winner="red"))["state"]["closing_reason"] == "last_side_standing"
