@@ -1,0 +1,168 @@
+"""The tables, one row type for each. docs/analytics.md says what every column means."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+# Raise it when rows change in shape or meaning: an earlier export is then written anew.
+VERSION = 1
+
+# What pseudonyms do to a column: a name is replaced, and free text, which may hold names, is dropped.
+Named = Annotated[str, Meta(extra={"private": "name"})]
+Prose = Annotated[str, Meta(extra={"private": "prose"})]
+
+
+class Row(Struct, kw_only=True, gc=False):
+    key: str
+    combat: str
+    ruleset: str
+    tags: tuple[str, ...]
+    demo: bool
+
+
+class CombatRow(Row, kw_only=True):
+    name: Named
+    status: str
+    winner: Named | None
+    rounds: int
+    combatants: int
+    opened_at: datetime
+    updated_at: datetime
+    events: int
+    receipt: str
+    forked_from: str | None
+    follows: str | None
+    options: str
+    table_dice: bool
+    bot: bool
+
+
+class EventRow(Row, kw_only=True):
+    seq: int
+    time: datetime
+    round: int
+    phase: int
+    inherited: bool
+
+
+class UndoRow(EventRow, kw_only=True):
+    actor: str
+    back_to: int
+    dice: str
+    reason: Prose | None
+    dispute: str | None
+    redone: bool
+    rolls_voided: int
+
+
+class DisputeRow(EventRow, kw_only=True):
+    actor: str
+    disputed_round: int
+    contest: str | None
+    note: Prose | None
+    verdict: str | None = None
+    ruling: Prose | None = None
+    ruled_at: datetime | None = None
+
+
+class FighterRow(EventRow, kw_only=True):
+    voided: bool
+    combatant: str
+    name: Named
+    side: Named
+    external_id: Named | None
+    bot: bool
+    table_dice: bool
+
+
+class CombatantRow(FighterRow, kw_only=True):
+    id: Named
+    max_hp: int
+    hp: int
+    wounds: int
+    bruises: int
+    conditions: tuple[str, ...]
+    departed: bool
+
+
+class DeclarationRow(FighterRow, kw_only=True):
+    declaration: str
+    actor: str
+    maneuver: str | None
+    target: str | None
+    weapon: str | None
+    details: Prose | None
+
+
+class RollRow(FighterRow, kw_only=True):
+    purpose: str
+    against: str | None
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+    total: int
+    skill: str | None
+    base: int | None
+    effective: int | None
+    grade: str | None = None
+    source: str
+    throw: str
+    carried: bool
+    amended: bool
+
+
+class ModifierRow(FighterRow, kw_only=True):
+    applies_to: str
+    parent: str
+    rule: str
+    title: str | None
+    value: int
+    asserted_by: str | None
+
+
+class ContestRow(FighterRow, kw_only=True):
+    kind: str
+    weapon: str | None
+    declaration: str | None
+    defender: str
+    defender_name: Named
+    defender_external_id: Named | None
+    defender_declaration: str | None
+    attack_roll: str | None
+    defence_roll: str | None
+    outcome: str
+    rule: str
+    hit: bool
+    p_hit: float
+    p_critical: float
+    p_fumble: float
+
+
+class DamageRow(FighterRow, kw_only=True):
+    cause: str
+    contest: str | None = None
+    dealer: str | None = None
+    dealer_name: Named | None = None
+    dealer_external_id: Named | None = None
+    weapon: str | None = None
+    part: str | None = None
+    rule: str | None = None
+    rolled: int | None = None
+    amount: int
+    wounds: int
+    bruises: int
+    hp_before: int
+    hp_after: int
+
+
+TABLES: dict[str, type[Row]] = {
+    "combats": CombatRow,
+    "combatants": CombatantRow,
+    "declarations": DeclarationRow,
+    "rolls": RollRow,
+    "modifiers": ModifierRow,
+    "contests": ContestRow,
+    "damage": DamageRow,
+    "undos": UndoRow,
+    "disputes": DisputeRow,
+}

@@ -1,0 +1,358 @@
+"""A full log becomes rows. It is folded on the way, so each row has its fighter as he was at the time."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from events import play as p
+from events import table as t
+from events.base import Event
+from events.values import Modifier, tag_of, target_of
+from projections.analytics import HITS, Odds, hit_chance
+from projections.analytics import rows as r
+from projections.evolve import BOT
+from projections.fold import Folding, fold, returns_to, revisited
+from projections.game import projection_of
+from projections.prompts import dice_of
+from projections.state import Fighter
+from projections.timeline import voided_by
+
+Columns = dict[str, Any]
+
+
+def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
+    return _Tabulator(events, odds).rows(receipt)
+
+
+def _utc(event: Event) -> datetime:
+    return datetime.fromisoformat(event.time).astimezone(UTC)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class _Tabulator:
+    def __init__(self, events: Sequence[Event], odds: Odds) -> None:
+        self._events, self._odds = events, odds
+        self._end = fold(events)  # only the end tells what is voided
+        self._folding = Folding(events)
+        self._now = self._folding.combat
+        self._forked = max((event.seq for event in events if isinstance(event, t.Forked)), default=0)
+        table = self._end.table
+        self._book = projection_of(table.ruleset).rules
+        self._of_combat: Columns = {
+            "combat": table.id,
+            "ruleset": table.ruleset,
+            "tags": table.tags,
+            "demo": "demo" in table.tags,
+        }
+        self._rows: list[r.Row] = []
+        # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
+        self._cast: dict[str, str] = {}
+        self._combatants: dict[str, r.CombatantRow] = {}
+        self._declarations: dict[int, list[r.DeclarationRow]] = {}
+        self._rolls: dict[int, r.RollRow] = {}
+        self._throws: dict[tuple[int | None, str, tuple[int, ...]], str] = {}
+        self._disputes: dict[str, r.DisputeRow] = {}
+        self._cause = "entry"
+
+    def rows(self, receipt: str) -> list[r.Row]:
+        casts = dict.fromkeys(revisited(self._events), self._cast)
+        for event in self._events:
+            self._before(event)
+            self._folding.apply(event)
+            if earlier := returns_to(event):
+                self._cast = casts[earlier]
+            self._after(event)
+            if event.seq in casts:
+                casts[event.seq] = self._cast
+        for fighter in self._end.play.fighters.values():
+            self._settle(fighter)
+        return [self._combat(receipt), *self._rows]
+
+    def _before(self, event: Event) -> None:
+        """Events whose rows need the state that they replace."""
+        if isinstance(event, p.HealthSet):
+            self._damage(event)
+        elif isinstance(event, p.ClaimRuled):
+            self._claim(event)
+        elif isinstance(event, p.Left) and not self._voided(event):
+            self._settle(self._now.play.fighters[event.combatant]).departed = True
+
+    def _after(self, event: Event) -> None:
+        match event:
+            case p.Rolled():
+                self._roll(event)
+            case p.Revealed():
+                self._declaration(event)
+            case p.Contested():
+                self._contest(event)
+            case p.Checked():
+                self._grade(event, event.roll, event.grade)
+            case p.Enrolled():
+                self._enrol(event)
+            case p.Corrected():
+                self._cause = "correction"
+            case t.Undone():
+                self._undo(event)
+            case t.Disputed():
+                self._dispute(event)
+            case t.Ruled():
+                row = self._disputes[event.dispute]
+                row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, _utc(event)
+
+    # Columns that tables share
+
+    def _key(self, seq: int | str) -> str:
+        return f"{self._end.table.id}:{seq}"
+
+    def _voided(self, event: Event) -> bool:
+        return voided_by(self._end.table, event.seq) is not None
+
+    def _of_event(self, event: Event) -> Columns:
+        return self._of_combat | {
+            "key": self._key(event.seq),
+            "seq": event.seq,
+            "time": _utc(event),
+            "round": event.round,
+            "phase": event.phase,
+            "inherited": event.seq < self._forked,
+        }
+
+    def _of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
+        """`rolls` are those that the row rests on. Without them, `table_dice` is how he rolls as a rule."""
+        fighter, intent = self._now.play.fighters[id], self._now.play.intents.get(id)
+        return self._of_event(event) | {
+            "voided": self._voided(event),
+            "combatant": self._cast[id],
+            "name": fighter.name,
+            "side": fighter.side,
+            "external_id": fighter.external_id,
+            "bot": intent.by == BOT if intent else fighter.bot is not None,
+            "table_dice": dice_of(self._now.table, fighter) == "table"
+            if rolls is None
+            else any(self._rolls[seq].table_dice for seq in rolls if seq),
+        }
+
+    # The tables
+
+    def _combat(self, receipt: str) -> r.CombatRow:
+        table, play = self._end.table, self._end.play
+        standing = [row for row in self._rows if isinstance(row, r.FighterRow) and not row.voided]
+        return r.CombatRow(
+            **self._of_combat,
+            key=table.id,
+            name=table.name,
+            status=self._end.status,
+            winner=table.winner if table.closed else play.winner,
+            rounds=play.round,
+            combatants=len(play.fighters),
+            opened_at=datetime.fromisoformat(table.opened_at).astimezone(UTC),
+            updated_at=_utc(self._events[-1]),
+            events=self._end.seq,
+            receipt=receipt,
+            forked_from=table.origin.combat if table.origin else None,
+            follows=table.after.combat if table.after else None,
+            options=_json(play.options),
+            table_dice=any(row.table_dice for row in standing),
+            bot=any(row.bot for row in standing),
+        )
+
+    def _enrol(self, event: p.Enrolled) -> None:
+        self._cast, self._cause = {**self._cast, event.combatant: self._key(event.seq)}, "entry"
+        row = r.CombatantRow(
+            **self._of_fighter(event, event.combatant),
+            id=event.combatant,
+            max_hp=event.max_hp,
+            hp=event.max_hp,
+            wounds=0,
+            bruises=0,
+            conditions=(),
+            departed=False,
+        )
+        self._combatants[row.key] = row
+        self._rows.append(row)
+
+    def _settle(self, fighter: Fighter) -> r.CombatantRow:
+        """His row shows him as he was last seen."""
+        row = self._combatants[self._cast[fighter.id]]
+        row.name, row.side, row.conditions = fighter.name, fighter.side, fighter.conditions
+        row.max_hp, row.hp = fighter.max_hp, fighter.hp
+        row.wounds, row.bruises = fighter.wounds, fighter.bruises
+        row.bot, row.table_dice = fighter.bot is not None, dice_of(self._now.table, fighter) == "table"
+        return row
+
+    def _declaration(self, event: p.Revealed) -> None:
+        shared = self._of_fighter(event, event.combatant)
+        key = shared.pop("key")
+        self._declarations[event.seq] = [
+            r.DeclarationRow(
+                **shared,
+                key=f"{key}:{index}",
+                declaration=key,
+                actor=self._now.play.intents[event.combatant].by,
+                maneuver=maneuver and tag_of(maneuver),
+                target=self._cast.get(target_of(maneuver) or "") if maneuver else None,
+                weapon=getattr(maneuver, "weapon", None),
+                details=maneuver and _json(maneuver),
+            )
+            for index, maneuver in enumerate(event.maneuvers or (None,))
+        ]
+        self._rows += self._declarations[event.seq]
+
+    def _claim(self, event: p.ClaimRuled) -> None:
+        """A ruling restates a declaration, without the claims that were struck."""
+        rows = self._declarations[self._now.play.intents[event.combatant].seq]
+        self._declarations[event.seq] = rows
+        if rows[0].voided == self._voided(event):
+            for row, maneuver in zip(rows, event.maneuvers, strict=False):
+                row.details = _json(maneuver)
+
+    def _declared(self, id: str) -> str | None:
+        intent = self._now.play.intents.get(id)
+        return self._declarations[intent.seq][0].declaration if intent and intent.seq else None
+
+    def _roll(self, event: p.Rolled) -> None:
+        origin = self._rolls[event.origin] if event.origin else None
+        carried = event.source == "carried"
+        source = origin.source if origin and carried else event.source
+        # Named after the combat that it was first made in, so that forks agree on it.
+        throw = f"{self._now.table.id}:{event.seq}"
+        if origin and origin.source == source:
+            throw = origin.throw
+        elif source == "server":  # keyed dice show the same faces again after an undo
+            throw = self._throws.setdefault((event.epoch, event.key, event.dice), throw)
+        shared = self._of_fighter(event, event.combatant)
+        shared["table_dice"] = source == "table"
+        self._rolls[event.seq] = r.RollRow(
+            **shared,
+            purpose=event.purpose,
+            against=self._cast.get(event.against or ""),
+            dice=event.dice,
+            faces=event.faces,
+            total=sum(event.faces),
+            skill=event.skill,
+            base=event.base,
+            effective=event.effective,
+            source=source,
+            throw=throw,
+            carried=carried,
+            amended=origin is not None and (origin.amended or not carried),
+        )
+        self._rows.append(self._rolls[event.seq])
+        self._modifiers(shared, "rolls", event.modifiers)
+
+    def _grade(self, outcome: Event, seq: int, grade: p.Grade | None) -> None:
+        if self._rolls[seq].voided == self._voided(outcome):
+            self._rolls[seq].grade = grade
+
+    def _modifiers(self, shared: Columns, table: str, modifiers: Iterable[Modifier], first: int = 0) -> None:
+        self._rows += (
+            r.ModifierRow(
+                **dict(shared, key=f"{shared['key']}:{index}"),
+                applies_to=table,
+                parent=shared["key"],
+                rule=modifier.rule,
+                title=self._book[modifier.rule].title if modifier.rule in self._book else None,
+                value=modifier.value,
+                asserted_by=modifier.by,
+            )
+            for index, modifier in enumerate(modifiers, first)
+        )
+
+    def _contest(self, event: p.Contested) -> None:
+        odds, defender = self._odds(event), self._now.play.fighters[event.defender]
+        rolls = {mark.combatant: self._key(mark.roll) for mark in reversed(event.marks) if mark.roll}
+        row = r.ContestRow(
+            **self._of_fighter(event, event.attacker, (mark.roll for mark in event.marks)),
+            kind=event.kind,
+            weapon=event.weapon,
+            declaration=self._declared(event.attacker),
+            defender=self._cast[event.defender],
+            defender_name=defender.name,
+            defender_external_id=defender.external_id,
+            defender_declaration=self._declared(event.defender),
+            attack_roll=rolls.get(event.attacker),
+            defence_roll=rolls.get(event.defender),
+            outcome=event.outcome,
+            rule=event.rule,
+            hit=event.outcome in HITS,
+            p_hit=hit_chance(odds),
+            p_critical=float(odds["critical"]),
+            p_fumble=float(odds["fumble"]),
+        )
+        self._rows.append(row)
+        listed = 0
+        for mark in event.marks:
+            if mark.roll:
+                self._grade(event, mark.roll, mark.grade)
+            else:
+                self._modifiers(
+                    self._of_fighter(event, mark.combatant, ()), "contests", mark.modifiers, listed
+                )
+                listed += len(mark.modifiers)
+
+    def _damage(self, health: p.HealthSet) -> None:
+        """Every change of health has a row, so that the rows add up to the state."""
+        fighters = self._now.play.fighters
+        was = fighters[health.combatant]
+        wounds, bruises = health.wounds - was.wounds, health.bruises - was.bruises
+        change: Columns = {
+            "amount": wounds + bruises,
+            "wounds": wounds,
+            "bruises": bruises,
+            "hp_before": health.hp_before,
+            "hp_after": health.hp,
+        }
+        blow = self._events[health.seq - 2]
+        if not isinstance(blow, p.Hurt):
+            self._rows.append(
+                r.DamageRow(**self._of_fighter(health, was.id, ()), **change, cause=self._cause)
+            )
+            return
+        shared, dealer = self._of_fighter(blow, was.id, blow.rolls), fighters.get(blow.by or "")
+        row = r.DamageRow(
+            **shared,
+            **change,
+            cause="blow",
+            contest=blow.contest and self._key(blow.contest),
+            dealer=self._cast[dealer.id] if dealer else None,
+            dealer_name=dealer.name if dealer else None,
+            dealer_external_id=dealer.external_id if dealer else None,
+            weapon=blow.weapon,
+            part=blow.part,
+            rule=blow.rule,
+            rolled=blow.rolled,
+        )
+        self._rows.append(row)
+        self._modifiers(shared, "damage", blow.terms)
+
+    def _undo(self, event: t.Undone) -> None:
+        earlier = [rewind for rewind in self._now.table.rewinds if rewind.seq != event.seq]
+        row = r.UndoRow(
+            **self._of_event(event),
+            actor=event.actor,
+            back_to=event.to,
+            dice=event.dice,
+            reason=event.reason or None,
+            dispute=self._disputes[event.dispute].key if event.dispute else None,
+            redone=all(rewind.seq != event.seq for rewind in self._end.table.rewinds),
+            rolls_voided=sum(
+                isinstance(it, p.Rolled) and not any(undo.to < it.seq < undo.seq for undo in earlier)
+                for it in self._events[event.to : event.seq]
+            ),
+        )
+        self._rows.append(row)
+
+    def _dispute(self, event: t.Disputed) -> None:
+        self._disputes[event.dispute] = r.DisputeRow(
+            **self._of_event(event),
+            actor=event.actor,
+            disputed_round=event.disputed_round,
+            contest=event.disputed_contest and self._key(event.disputed_contest),
+            note=event.note,
+        )
+        self._rows.append(self._disputes[event.dispute])

@@ -1,0 +1,109 @@
+"""A folder of tables as DuckDB views: `all_rolls` has every row, and `rolls` those that were asked for."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from msgspec import Struct
+
+from events.refusal import Malformed
+from projections.analytics.columns import Column, Kind, columns_of
+from projections.analytics.rows import TABLES, VERSION
+from service.analytics.folder import read_manifest
+
+Records = list[dict[str, Any]]
+
+_TYPES: dict[Kind, str] = {
+    "text": "VARCHAR",
+    "integer": "BIGINT",
+    "number": "DOUBLE",
+    "flag": "BOOLEAN",
+    "time": "TIMESTAMPTZ",
+    "texts": "VARCHAR[]",
+    "integers": "BIGINT[]",
+}
+
+
+class Scope(Struct, frozen=True, kw_only=True):
+    """The kinds of play to let in. With `tags`, only combats that have them all."""
+
+    voided: bool = False
+    demo: bool = False
+    inherited: bool = False
+    tags: tuple[str, ...] = ()
+
+
+class Database:
+    def __init__(self, folder: Path, scope: Scope) -> None:
+        manifest = read_manifest(folder)
+        if manifest.version != VERSION or not manifest.parts:
+            raise Malformed("old_tables", f"{folder} is unfinished or of another release. Export it again.")
+        self._duckdb = duckdb.connect(config={"autoinstall_known_extensions": False})
+        self._duckdb.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        for table, shape in TABLES.items():
+            files = [manifest.file(folder.absolute(), table, part) for part in manifest.parts]
+            if lost := next((file for file in files if not file.is_file()), None):
+                raise Malformed("damaged_tables", f"{lost} is missing. Export again to restore it.")
+            columns = columns_of(shape)
+            self.records(f"CREATE VIEW all_{table} AS {_reading(manifest.format, files, columns)}")
+            self.records(f"CREATE VIEW {table} AS FROM all_{table} WHERE {_wanted(table, columns, scope)}")
+
+    def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The columns' names, and the rows."""
+        if re.search("[\ud800-\udfff]", sql):
+            raise Malformed("bad_query", "A query, a tag and a folder's name must be UTF-8 text.")
+        try:
+            result = self._duckdb.sql(sql)
+            if result is None:
+                return [], []
+            table = result.to_arrow_table()  # DuckDB's own conversion of times needs pytz
+            return table.column_names, list(zip(*(it.to_pylist() for it in table.columns), strict=True))
+        except (duckdb.Error, ValueError, OverflowError) as error:
+            raise Malformed("bad_query", str(error).partition("\n\nLINE")[0]) from None
+
+    def records(self, sql: str) -> Records:
+        names, rows = self.query(sql)
+        return [dict(zip(names, row, strict=True)) for row in rows]
+
+    def close(self) -> None:
+        self._duckdb.close()
+
+
+def _quoted(text: str) -> str:
+    """A view cannot take parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _reading(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:
+    literal = ("".join(f"[{c}]" if c in "*?[" else c for c in str(file)) for file in files)
+    source = f"[{', '.join(map(_quoted, literal))}], hive_partitioning = false"
+    if format == "parquet":
+        return f"FROM read_parquet({source})"
+    types = {column.name: _TYPES[column.kind] for column in columns}
+    if format == "jsonl":
+        return f"FROM read_json({source}, format = 'newline_delimited', columns = {types})"
+    types = {name: "JSON" if kind.endswith("[]") else kind for name, kind in types.items()}
+    dialect = "auto_detect = false, header = true, escape = '\"', allow_quoted_nulls = false"
+    return f"SELECT {', '.join(map(_uncsv, columns))} FROM read_csv({source}, {dialect}, columns = {types})"
+
+
+def _uncsv(column: Column) -> str:
+    """Takes off the apostrophe that kept a text from being a formula, and reads a list."""
+    name = f'"{column.name}"'
+    value = (
+        f"regexp_replace({name}, '^''', '')" if column.kind == "text" else f"{name}::{_TYPES[column.kind]}"
+    )
+    return f"{value} AS {name}"
+
+
+def _wanted(table: str, columns: tuple[Column, ...], scope: Scope) -> str:
+    # A fork's combatants joined before it, and fight on in it.
+    flags = {
+        "voided": scope.voided,
+        "demo": scope.demo,
+        "inherited": scope.inherited or table == "combatants",
+    }
+    conditions = [f"NOT {column.name}" for column in columns if flags.get(column.name) is False]
+    conditions += (f"list_contains(tags, {_quoted(tag)})" for tag in scope.tags)
+    return " AND ".join(conditions) or "true"

@@ -1,0 +1,164 @@
+"""A folder of tables: TABLE/part-N.FORMAT, and a manifest of the combats in each part.
+
+A part holds whole combats and is never changed. A refresh makes new parts out of sight, moves them in,
+switches the manifest and deletes the parts that it no longer names.
+"""
+
+import fcntl
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Set
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from events.refusal import Illegal, Malformed, WrongMoment
+from projections.analytics.rows import TABLES, VERSION, Row
+from service.analytics.formats import FORMATS
+from service.analytics.sources import MANIFEST
+
+ROWS_IN_A_PART = 25_000  # all that is held in memory, unless one combat alone has more
+
+_PART_FILE = re.compile(rf"part-(\d+)\.({'|'.join(FORMATS)})")
+
+
+class Manifest(Struct, kw_only=True):
+    """`pseudonyms` tells one secret from another. `parts` have each of their combats' receipts."""
+
+    version: int = VERSION
+    format: str
+    pseudonyms: str | None
+    parts: dict[int, dict[str, str]] = {}
+
+    def file(self, folder: Path, table: str, part: int) -> Path:
+        return folder / table / f"part-{part:05}.{self.format}"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        manifest = msgspec.json.decode((folder / MANIFEST).read_bytes(), type=Manifest)
+        if manifest.format not in FORMATS:
+            raise ValueError("unknown format")
+    except (msgspec.DecodeError, ValueError) as error:
+        detail = f"{folder / MANIFEST} is damaged ({error}). Export into a new folder."
+        raise Malformed("damaged_tables", detail) from None
+    return manifest
+
+
+def write_whole(file: Path, data: bytes) -> None:
+    draft = file.with_name(f".{file.name}.new")
+    draft.write_bytes(data)
+    draft.replace(file)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise WrongMoment("folder_busy", f"Another export is writing to {folder}.") from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+class TableFolder:
+    """One refresh of a claimed folder. Readers see nothing of it before `publish`."""
+
+    def __init__(self, folder: Path, format: str, pseudonyms: str | None) -> None:
+        self._folder, self._staging = folder, folder / ".staging"
+        self._format = FORMATS[format]
+        self._manifest = Manifest(format=format, pseudonyms=pseudonyms)
+        earlier = self._earlier()
+        self._last_part = max(earlier.parts, default=0)
+        if earlier.version == VERSION:  # a part that has lost a file is as good as never written
+            self._manifest.parts = {n: held for n, held in earlier.parts.items() if self._is_whole(n)}
+        self._old_parts = list(self._manifest.parts)
+        self.receipts = {id: it for held in self._manifest.parts.values() for id, it in held.items()}
+        self._rows: list[Row] = []
+        self._held: dict[str, str] = {}
+        self.discard()
+        for table in TABLES:
+            (self._staging / table).mkdir(parents=True)
+
+    def _earlier(self) -> Manifest:
+        wanted = self._manifest
+        if not (self._folder / MANIFEST).exists():
+            if taken := [table for table in TABLES if (self._folder / table).exists()]:
+                detail = f"{self._folder} has a `{taken[0]}` that no export made. Choose another --out."
+                raise Illegal("folder_taken", detail)
+            return wanted
+        earlier = read_manifest(self._folder)
+        if earlier.format != wanted.format:
+            detail = f"{self._folder} holds {earlier.format} tables. Give that --format, or another --out."
+            raise Illegal("other_format", detail)
+        if earlier.pseudonyms != wanted.pseudonyms:
+            detail = f"{self._folder} was written with other --pseudonyms. Give the same, or another --out."
+            raise Illegal("other_pseudonyms", detail)
+        return earlier
+
+    def _is_whole(self, part: int) -> bool:
+        return all(self._manifest.file(self._folder, table, part).is_file() for table in TABLES)
+
+    def add(self, combat: str, receipt: str, rows: Iterable[Row]) -> None:
+        self._held[combat] = receipt
+        self._rows += rows
+        if len(self._rows) >= ROWS_IN_A_PART:
+            self._flush()
+
+    def _new_part(self, held: dict[str, str]) -> int:
+        self._last_part += 1
+        self._manifest.parts[self._last_part] = held
+        return self._last_part
+
+    def _flush(self) -> None:
+        part = self._new_part(self._held)
+        for table, shape in TABLES.items():
+            rows = [row for row in self._rows if type(row) is shape]
+            self._format.write(self._manifest.file(self._staging, table, part), shape, rows)
+        self._rows, self._held = [], {}
+
+    def _take_out(self, part: int, outdated: Set[str]) -> None:
+        kept = {id: receipt for id, receipt in self._manifest.parts.pop(part).items() if id not in outdated}
+        if not kept:
+            return
+        successor = self._new_part(kept)
+        for table, shape in TABLES.items():
+            source = self._manifest.file(self._folder, table, part)
+            try:
+                self._format.copy(
+                    source, self._manifest.file(self._staging, table, successor), shape, kept.keys()
+                )
+            except (ValueError, KeyError, msgspec.DecodeError):
+                detail = f"{source} is not as it was exported. Delete it and export again."
+                raise Malformed("damaged_tables", detail) from None
+
+    def publish(self, outdated: Set[str]) -> None:
+        """`outdated` are the combats whose earlier rows must go."""
+        for part in self._old_parts:
+            if not outdated.isdisjoint(self._manifest.parts[part]):
+                self._take_out(part, outdated)
+        if self._held or not self._manifest.parts:  # even with no combats, every table has its columns
+            self._flush()
+        if not (self._folder / MANIFEST).exists():  # so that the folder is known as ours if we die here
+            self._record(msgspec.structs.replace(self._manifest, parts={}))
+        for table in TABLES:
+            (self._folder / table).mkdir(exist_ok=True)
+            for file in (self._staging / table).iterdir():
+                file.replace(self._folder / table / file.name)
+        self._record(self._manifest)
+        for file in [file for table in TABLES for file in (self._folder / table).iterdir()]:
+            if (named := _PART_FILE.fullmatch(file.name)) and int(named[1]) not in self._manifest.parts:
+                file.unlink()
+
+    def _record(self, manifest: Manifest) -> None:
+        write_whole(self._folder / MANIFEST, msgspec.json.encode(manifest))
+
+    def discard(self) -> None:
+        shutil.rmtree(self._staging, ignore_errors=True)

@@ -1,0 +1,173 @@
+"""Where logs come from: export files, or a running service."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from time import sleep
+from typing import TypeVar
+
+import httpx
+import msgspec
+from msgspec import Struct
+
+from events import export
+from events.refusal import Malformed, Missing, Refusal
+
+T = TypeVar("T")
+Complain = Callable[[str, Refusal], None]
+
+MANIFEST = "clashlog-tables.json"  # marks a folder of tables, whose .jsonl files are not logs
+MOST_TRIES = 20
+LONGEST_WAIT = 30
+
+_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+_COMBAT_ID = re.compile("[0-9a-f]{20}")
+_BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
+
+
+class Unreachable(Refusal):
+    """The service cannot be used at all, so there is no point in going on to the next combat."""
+
+
+class Offer(Struct, frozen=True):
+    """A log that has not been read yet. Its `receipt` tells whether it needs to be."""
+
+    place: str
+    combat: str
+    receipt: str
+    events: int
+    fetch: Callable[[], bytes]
+
+
+def full_log(offer: Offer) -> export.Log:
+    log = export.parse(offer.fetch())
+    _require_full(log.header)
+    if log.header.combat != offer.combat:
+        raise Malformed("damaged_log", f"This is the log of another combat, {log.header.combat}.")
+    return log
+
+
+def _require_full(header: export.Header) -> None:
+    if header.view != "gm":
+        detail = "This is a seat's export, which lacks secret events. Use the game master's."
+        raise Malformed("partial_log", detail)
+    if not _COMBAT_ID.fullmatch(header.combat):
+        raise Malformed("damaged_log", "Line 1: a combat's id is 20 hexadecimal digits.")
+
+
+# Files
+
+
+def from_files(paths: Iterable[Path], complain: Complain) -> Iterator[Offer]:
+    """Of several exports of one combat, the longest."""
+    longest: dict[str, Offer] = {}
+    for file in (file for path in paths for file in _files_in(path)):
+        try:
+            header = header_of(file)
+            _require_full(header)
+        except Refusal as refusal:
+            complain(file, refusal)
+            continue
+        if header.combat not in longest or longest[header.combat].events < header.events:
+            fetch = partial(export.contents_of, file)
+            longest[header.combat] = Offer(file, header.combat, header.head, header.events, fetch)
+    yield from longest.values()
+
+
+def _files_in(path: Path) -> list[str]:
+    if not path.is_dir():
+        return [str(path)]
+    files: list[str] = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = [] if MANIFEST in names else [name for name in folders if not name.startswith(".")]
+        # A Mac leaves a hidden twin beside each file that it copies.
+        logs = (name for name in names if name.lower().endswith(_SUFFIXES) and not name.startswith("."))
+        files += (f"{folder}{os.sep}{name}" for name in logs)
+    if not files:
+        raise Missing("no_logs", f"There is no exported log (.jsonl) in {path}.")
+    return sorted(files)
+
+
+def header_of(file: Path | str) -> export.Header:
+    """From the first line alone, if the file is as it was written."""
+    with suppress(OSError, UnicodeError, msgspec.DecodeError, RecursionError), Path(file).open("rb") as lines:
+        return msgspec.json.decode(lines.readline(4096), type=export.Header)
+    return export.scan(export.contents_of(file))[0]
+
+
+# A service
+
+
+class _Listed(Struct):
+    id: str
+    receipt: str
+    seq: int
+
+
+class _Page(Struct):
+    items: list[_Listed]
+    next: int | None
+
+
+class _Problem(Struct):
+    code: str
+    detail: str
+
+
+def from_service(url: str, key: str) -> Iterator[Offer]:
+    """Every combat; or, for a game master's token, his own."""
+    headers = {"Authorization": f"Bearer {key}"}
+    with httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(120, connect=10)) as client:
+        if _COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
+            data = _get(client, f"/v1/combats/{own}/export")
+            header, _ = export.scan(data)
+            yield Offer(f"combat {own}", own, header.head, header.events, lambda: data)
+            return
+        query = {"limit": 500}
+        while True:
+            page = _decoded(_get(client, "/v1/combats", query), _Page)
+            for item in page.items:
+                if not _COMBAT_ID.fullmatch(item.id):
+                    raise _stranger()
+                fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
+                yield Offer(f"combat {item.id}", item.id, item.receipt, item.seq, fetch)
+            if page.next is None:
+                return
+            query["after"] = page.next
+
+
+def _get(client: httpx.Client, path: str, query: dict[str, int] | None = None) -> bytes:
+    for attempt in range(1, MOST_TRIES + 1):
+        try:
+            answer = client.get(path, params=query)
+        except httpx.HTTPError as error:
+            raise Unreachable("no_answer", f"The service at --url does not answer: {error}") from None
+        if answer.is_success:
+            return answer.content
+        if answer.status_code not in _BUSY:
+            raise _refusal(answer)
+        if attempt < MOST_TRIES:
+            asked = answer.headers.get("Retry-After", "")
+            sleep(min(int(asked) if re.fullmatch("[0-9]{1,9}", asked) else attempt, LONGEST_WAIT))
+    raise Unreachable("busy", f"The service still answers {answer.status_code} after {MOST_TRIES} tries.")
+
+
+def _refusal(answer: httpx.Response) -> Refusal:
+    problem = _decoded(answer.content, _Problem)
+    if answer.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+        return Unreachable(problem.code, f"The service refuses the key: {problem.detail}")
+    return Refusal(problem.code, problem.detail)
+
+
+def _decoded(data: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(data, type=shape)
+    except (msgspec.DecodeError, UnicodeError):
+        raise _stranger() from None
+
+
+def _stranger() -> Unreachable:
+    return Unreachable("not_clashlog", "What answers at --url does not look like a Clashlog service.")
