@@ -367,6 +367,7 @@ export class Combat {
     this.#setConnection("connecting");
     for (let attempt = 0; ; attempt++) {
       const watchdog = new Watchdog(silence, signal);
+      const held = this.state;
       let retryAfter = 0;
       try {
         const options = { query: cursor, signal: watchdog.signal };
@@ -382,8 +383,10 @@ export class Combat {
           }
           if (kind === "state") {
             [cursor, attempt] = [{ after: data.seq, receipt: data.receipt }, 0];
-            this.#setConnection("live");
+            // What we held before connecting cannot be newer than this, unless a failover has lost it.
+            if (this.state === held && JSON.stringify(held) !== JSON.stringify(data.state)) this.state = null;
             this.#take(data.state, events);
+            if (!signal.aborted) this.#setConnection("live");
             events = [];
           }
         }

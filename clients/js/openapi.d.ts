@@ -469,6 +469,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/combats/{id}/odds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The exact odds of a declaration, from what the caller may know. Nothing is written.
+         * @description A foe's secret sheet or declaration is never used: `assumed` says what stood in for it.
+         *
+         *     For any seat, the game master, or a `read` key.
+         */
+        post: operations["declaration_odds"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/combats/{id}/redo": {
         parameters: {
             query?: never;
@@ -623,6 +645,28 @@ export interface paths {
          * @description For the game master.
          */
         post: operations["start_combat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * HP round by round, each fighter's luck against the exact odds, and how the dice fell.
+         * @description Voided play is left out, and so is all that the caller may not see.
+         *
+         *     For any seat, the game master, or a `read` key.
+         */
+        get: operations["get_stats"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -820,6 +864,26 @@ export interface paths {
          * @description For the operator.
          */
         delete: operations["revoke_key"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/odds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The exact odds of one fighter's attack on another, outside any combat.
+         * @description For any token or key.
+         */
+        post: operations["duel_odds"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1032,7 +1096,7 @@ export interface components {
         };
         /**
          * AimedBlow
-         * @description The base attack is at -5 and does 3d6 more.
+         * @description Trades 5 of the base attack's skill for three more damage dice.
          */
         AimedBlow: {
             /** @default null */
@@ -1110,6 +1174,37 @@ export interface components {
             times: number;
             /** @enum {unknown} */
             type: "assailed";
+        };
+        /**
+         * Assumed
+         * @description What the odds took a foe to be and to do: as `known`, as `given` by the caller, or by `default`.
+         *
+         *     `maneuvers` is null if he does not declare in this phase.
+         */
+        Assumed: {
+            combatant: string;
+            maneuvers: components["schemas"]["AnyManeuver"][] | null;
+            /** @enum {unknown} */
+            maneuvers_basis: "default" | "given" | "known";
+            sheet: components["schemas"]["AnySheet"];
+            /** @enum {unknown} */
+            sheet_basis: "default" | "given" | "known";
+        };
+        /**
+         * AttackOdds
+         * @description `outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0.
+         */
+        AttackOdds: {
+            damage: components["schemas"]["DamageChance"][];
+            hit: components["schemas"]["Exact"];
+            kind: string;
+            marks: components["schemas"]["Roller"][];
+            mean_damage: components["schemas"]["Exact"];
+            outcomes: {
+                [key: string]: components["schemas"]["Exact"];
+            };
+            target: string;
+            weapon: string | null;
         };
         /** AuditedDeclaration */
         AuditedDeclaration: {
@@ -1414,6 +1509,19 @@ export interface components {
         CombatPage: {
             items: components["schemas"]["CombatSummary"][];
             next: number | null;
+        };
+        /**
+         * CombatStats
+         * @description The figures as of `seq`. `rounds` are sampled at their ends: 0 is the setup, the last is the present.
+         *
+         *     A very long log takes several requests to count; ask again until `complete`.
+         */
+        CombatStats: {
+            combatants: components["schemas"]["FighterStats"][];
+            complete: boolean;
+            dice: components["schemas"]["DieStats"][];
+            rounds: number[];
+            seq: number;
         };
         /** CombatSummary */
         CombatSummary: {
@@ -1744,6 +1852,11 @@ export interface components {
             terms: components["schemas"]["Term"][];
             weapon: string | null;
         };
+        /** DamageChance */
+        DamageChance: {
+            amount: number;
+            chance: components["schemas"]["Exact"];
+        };
         /**
          * Decided
          * @description At most one side is left standing.
@@ -1843,6 +1956,17 @@ export interface components {
             step: string;
         };
         /**
+         * DieStats
+         * @description `counts[0]` is how often it showed 1.
+         */
+        DieStats: {
+            counts: number[];
+            fairness: components["schemas"]["Fairness"];
+            sides: number;
+            /** @enum {unknown} */
+            source: "server" | "table";
+        };
+        /**
          * Disarm
          * @description If the attack hits, try to knock the weapon from the foe's main hand.
          */
@@ -1924,7 +2048,7 @@ export interface components {
             /** @default {} */
             situation?: components["schemas"]["MalleusSituation"];
             /** @default null */
-            skill?: ("acrobatics" | "dance" | "mobility") | null;
+            skill?: ("dance" | "mobility" | "acrobatics") | null;
             /** @default null */
             target?: string | null;
             /** @default null */
@@ -1956,6 +2080,37 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "dormancy_set";
+        };
+        /**
+         * Duel
+         * @description By default the attacker makes one plain attack, and the defender meets it as best he can.
+         */
+        Duel: {
+            attacker: components["schemas"]["Duellist"];
+            defender: components["schemas"]["Duellist"];
+            /** @default {} */
+            options?: Record<string, never>;
+            ruleset: string;
+        };
+        /**
+         * Duellist
+         * @description As a combatant, but that his id is `attacker` or `defender`.
+         */
+        Duellist: {
+            /** @default 0 */
+            bruises?: number;
+            /** @default [] */
+            conditions?: string[];
+            /** @default null */
+            maneuvers?: Record<string, never>[] | null;
+            /** @default null */
+            position?: components["schemas"]["Position"] | null;
+            /** @default null */
+            preset?: string | null;
+            /** @default {} */
+            sheet?: Record<string, never>;
+            /** @default 0 */
+            wounds?: number;
         };
         /**
          * Encounter
@@ -2094,9 +2249,11 @@ export interface components {
         };
         /**
          * Aim
-         * @description +5 if his next declaration is a shot at this target.
+         * @description +5 if his next declaration is a shot at this target. Only that shot's `situation` counts.
          */
         "events.malleus.maneuvers.Aim": {
+            /** @default {} */
+            situation?: components["schemas"]["MalleusSituation"];
             /** @default null */
             target?: string | null;
             /** @enum {unknown} */
@@ -2230,6 +2387,9 @@ export interface components {
         /**
          * Weapon
          * @description `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place.
+         *
+         *     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
+         *     `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
          */
         "events.malleus.sheet.Weapon": {
             /** @default 0 */
@@ -2413,6 +2573,14 @@ export interface components {
             skill: string;
         };
         /**
+         * Exact
+         * @description A fraction in its lowest terms, such as `5/18`, and the same as a number.
+         */
+        Exact: {
+            exact: string;
+            value: number;
+        };
+        /**
          * Excused
          * @description He can no longer act in this phase, and is not waited for.
          */
@@ -2493,6 +2661,18 @@ export interface components {
             type: "faces_carried";
         };
         /**
+         * Fairness
+         * @description `p_value` is how often a fair die would be this uneven. It is null under `needed` throws.
+         */
+        Fairness: {
+            chi_square: number;
+            needed: number;
+            p_value: number | null;
+            throws: number;
+            /** @enum {unknown} */
+            verdict: "fair" | "suspect" | "too_few";
+        };
+        /**
          * Feint
          * @description If the roll succeeds, +5 against that foe in the next phase.
          */
@@ -2543,6 +2723,25 @@ export interface components {
             name: string;
             /** @enum {unknown} */
             policy: "random" | "sensible";
+            side: string;
+        };
+        /**
+         * FighterStats
+         * @description `hp` and `damage` (all that blows have done to him so far) have a value for each of `rounds`.
+         *
+         *     Both are null while he is not in the fight, and `hp` also where the viewer was not told.
+         */
+        FighterStats: {
+            criticals: number;
+            damage: (number | null)[];
+            damage_dealt: number;
+            damage_taken: number;
+            fumbles: number;
+            hp: (number | null)[];
+            id: string;
+            luck: components["schemas"]["Luck"];
+            max_hp: number | null;
+            name: string;
             side: string;
         };
         FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"];
@@ -2650,7 +2849,8 @@ export interface components {
          * @description Hold the shield before these body parts.
          */
         Guard: {
-            parts: ("head" | "left_arm" | "left_leg" | "right_arm" | "right_leg" | "torso")[];
+            /** @default [] */
+            parts?: ("head" | "left_arm" | "left_leg" | "right_arm" | "right_leg" | "torso")[];
             /** @enum {unknown} */
             type: "guard";
         };
@@ -2681,6 +2881,18 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "guard_set";
+        };
+        /**
+         * Guess
+         * @description What to take a foe to be, and to do. `sheet` overrides `preset`, or else his sheet if it is known.
+         */
+        Guess: {
+            /** @default null */
+            maneuvers?: components["schemas"]["AnyManeuver"][] | null;
+            /** @default null */
+            preset?: string | null;
+            /** @default {} */
+            sheet?: Record<string, never>;
         };
         /** HandsSet */
         HandsSet: {
@@ -2887,7 +3099,7 @@ export interface components {
         };
         /**
          * Invitation
-         * @description `image` is the link's QR code, as a `data:` URL. A `local` link works only on the service's computer.
+         * @description `image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer.
          */
         Invitation: {
             image: string;
@@ -3090,6 +3302,22 @@ export interface components {
             type: "locked";
         };
         /**
+         * Luck
+         * @description Results against the exact odds. `net` is hits above expectation, less hits taken above it.
+         *
+         *     `z` is `net` in standard deviations; it is null until chance has played a part.
+         */
+        Luck: {
+            attacks: number;
+            defences: number;
+            expected_hits: number;
+            expected_hits_taken: number;
+            hits: number;
+            hits_taken: number;
+            net: number;
+            z: number | null;
+        };
+        /**
          * MalleusFighterView
          * @description `empty`: the reload actions that each unloaded weapon needs. `spellwork`: phases worked, by spell.
          */
@@ -3183,7 +3411,14 @@ export interface components {
              */
             ties_break_weapons?: boolean;
         };
-        /** MalleusSheet */
+        /**
+         * MalleusSheet
+         * @description A skill that is left out counts as 0. The hands hold ids from `weapons`.
+         *
+         *     Besides those of weapons and spells, the skills that matter are `acrobatics`, `dance`, `disarm`,
+         *     `fencing`, `mobility`, `riding`, `shield`, `two_weapons` and `wrestling`.
+         *     Without `serious_wound`, M49 takes it from `hp`.
+         */
         MalleusSheet: {
             agility: number;
             /** @default false */
@@ -3225,7 +3460,10 @@ export interface components {
             weapons?: components["schemas"]["events.malleus.sheet.Weapon"][];
             wits: number;
         };
-        /** MalleusSituation */
+        /**
+         * MalleusSituation
+         * @description What only the map knows (M16, M54 to M60). A shot needs `distance`, unless both have positions.
+         */
         MalleusSituation: {
             /** @default false */
             around_cover?: boolean;
@@ -3310,6 +3548,15 @@ export interface components {
             combatants?: components["schemas"]["Entrant"][];
             /** @default null */
             name?: string | null;
+        };
+        /**
+         * Odds
+         * @description One entry in `attacks` for each roll against a foe. `caveat` is what holds for all of them.
+         */
+        Odds: {
+            assumed: components["schemas"]["Assumed"][];
+            attacks: components["schemas"]["AttackOdds"][];
+            caveat: string;
         };
         /**
          * OneOffSet
@@ -3665,6 +3912,19 @@ export interface components {
             type: "pulled_blow";
             /** @default null */
             weapon?: string | null;
+        };
+        /**
+         * Question
+         * @description Without `maneuvers`, the declaration that he has in. `assume` is by the id of a target.
+         */
+        Question: {
+            /** @default {} */
+            assume?: {
+                [key: string]: components["schemas"]["Guess"];
+            };
+            combatant: string;
+            /** @default null */
+            maneuvers?: components["schemas"]["AnyManeuver"][] | null;
         };
         /**
          * QuickDraw
@@ -4082,6 +4342,19 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "rolled";
+        };
+        /**
+         * Roller
+         * @description One side's figure before the dice. If it is not `rolled`, it stands as it is.
+         */
+        Roller: {
+            base: number;
+            combatant: string;
+            effective: number;
+            modifiers: components["schemas"]["Modifier"][];
+            purpose: string;
+            rolled: boolean;
+            skill: string | null;
         };
         /** RollPrompt */
         RollPrompt: {
@@ -4672,7 +4945,10 @@ export interface components {
             /** @enum {unknown} */
             why: "already_infighting" | "cannot_fight" | "not_infighting" | "target_out";
         };
-        /** Spell */
+        /**
+         * Spell
+         * @description It takes `phases` of work, and has either `damage` or a `condition` (M19).
+         */
         Spell: {
             /** @default null */
             condition?: string | null;
@@ -7587,6 +7863,115 @@ export interface operations {
             };
         };
     };
+    declaration_odds: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Odds"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     redo: {
         parameters: {
             query?: never;
@@ -8391,6 +8776,102 @@ export interface operations {
             };
             /** @description Request Entity Too Large */
             413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_stats: {
+        parameters: {
+            query?: {
+                as?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CombatStats"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -9420,6 +9901,113 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    duel_odds: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Duel"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Odds"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
                 headers: {
                     [name: string]: unknown;
                 };

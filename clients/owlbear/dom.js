@@ -30,7 +30,7 @@ export function complain(error) {
 }
 
 /**
- * A handler for a click or a submit, which shows what goes wrong.
+ * A handler for a click, which shows what goes wrong.
  *
  * @param {() => unknown} action
  */
@@ -49,4 +49,15 @@ export function attempt(action) {
 /** @type {(text: string, action: () => unknown) => HTMLButtonElement} */
 export function button(text, action) {
   return make("button", { type: "button", onclick: attempt(action) }, text);
+}
+
+/**
+ * A form's own button. It acts on the click, since a sandboxed frame may be denied the submit event.
+ *
+ * @type {(text: string, action: () => unknown) => HTMLButtonElement}
+ */
+export function submitButton(text, action) {
+  const submit = make("button", { className: "primary" }, text);
+  submit.onclick = attempt(() => submit.form?.reportValidity() && action());
+  return submit;
 }

@@ -1,7 +1,7 @@
 /** The extension's entry: sitting down with a link or a token, and leaving. */
 
 import { Clashlog, Unauthorized } from "../clashlog.js";
-import { attempt, complain, part } from "./dom.js";
+import { attempt, complain, part, submitButton } from "./dom.js";
 import { sitAt } from "./table.js";
 import OBR from "./vendor/sdk.js";
 
@@ -44,7 +44,7 @@ async function leave() {
 }
 
 async function begin() {
-  signIn.onsubmit = attempt(() => sitDown(String(new FormData(signIn).get("link"))));
+  signIn.append(submitButton("Sit down", () => sitDown(String(new FormData(signIn).get("link")))));
   part("leave").onclick = attempt(leave);
   const link = stored((storage, key) => storage.getItem(key));
   try {

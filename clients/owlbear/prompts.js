@@ -3,7 +3,7 @@
 /** @import { Combat } from "../js/clashlog.js" */
 /** @import { Prompt, Schemas, State } from "../js/types.js" */
 
-import { attempt, button, make, spoken } from "./dom.js";
+import { button, make, spoken, submitButton } from "./dom.js";
 import { positionsOf } from "./scene.js";
 
 /** @typedef {{ name: string, element: HTMLElement, read: () => unknown }} Control */
@@ -33,8 +33,7 @@ export function formFor(combat, state, prompt) {
 
 /** @type {(title: string, verb: string, fields: Node[], submit: () => unknown) => HTMLFormElement} */
 function form(title, verb, fields, submit) {
-  const send = make("button", { className: "primary" }, verb);
-  return make("form", { ariaLabel: title, onsubmit: attempt(submit) }, make("h2", {}, title), ...fields, send);
+  return make("form", { ariaLabel: title }, make("h2", {}, title), ...fields, submitButton(verb, submit));
 }
 
 /**

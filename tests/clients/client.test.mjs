@@ -142,6 +142,15 @@ test("a reset takes the state back, and gives the log again", async () => {
   assert.deepEqual([events, state], [await logOf(combat), real]);
 });
 
+test("a state that the store has lost gives way to the feed's", async () => {
+  const combat = await duel();
+  const real = await combat.refresh();
+  combat.state = { ...real, seq: 500 };
+  const stop = combat.follow({ after: real.seq });
+  assert.deepEqual(await next(combat, "state"), real);
+  stop();
+});
+
 test("a revoked seat's feed stops with an error", async () => {
   const master = await duel();
   const seat = await master.addSeat("Player", ["astrid"]);

@@ -44,7 +44,7 @@ def test_the_guides_example_plays_a_fight_to_its_end(tab, shared, site, tmp_path
     while "wins" not in (moment := heading.inner_text()):
         (attack if attack.count() else tab.get_by_role("button").first).click()
         expect(heading).not_to_have_text(moment)
-    assert moment in ("red wins", "blue wins")
+    assert moment in ("red wins", "blue wins", "nobody wins")
     expect(tab.get_by_role("alert")).to_be_empty()
 
 

@@ -54,9 +54,8 @@ def _file(call: Call, folder: str, name: str) -> Response[bytes]:
         raise Missing("not_found", "The extension has no such file. It starts at /owlbear/manifest.json.")
     content, tag = _contents(folder)[name]
     headers = _HEADERS | {"ETag": tag}
-    if call.header("If-None-Match") == tag:
-        return Response(b"", status_code=304, headers=headers)
-    return Response(content, media_type=_MEDIA_TYPES[PurePath(name).suffix], headers=headers)
+    status, body = (304, b"") if call.header("If-None-Match") == tag else (200, content)
+    return Response(body, status_code=status, media_type=_MEDIA_TYPES[PurePath(name).suffix], headers=headers)
 
 
 @cache

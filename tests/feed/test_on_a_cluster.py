@@ -1,4 +1,4 @@
-"""Wake-ups on a real Redis Cluster of two shards."""
+"""The feed on a real Redis Cluster of two shards."""
 
 import asyncio
 import subprocess
@@ -12,8 +12,9 @@ from redis.crc import key_slot
 
 from events.store import wake_channel
 from service.feed.wakeups import Wakeups
+from tests.support.feed import Table
 from tests.support.needs import require_program
-from tests.support.service import eventually, free_port
+from tests.support.service import Service, eventually, free_port
 
 
 def answers(node: Redis) -> bool:
@@ -22,15 +23,16 @@ def answers(node: Redis) -> bool:
     return False
 
 
-@pytest.fixture
-def shards(tmp_path) -> Iterator[list[Redis]]:
+@pytest.fixture(scope="module")
+def shards(tmp_path_factory) -> Iterator[list[Redis]]:
+    folder = tmp_path_factory.mktemp("cluster")
     program, nodes = require_program("redis-server"), []
     with ExitStack() as running:
         for slots in ((0, 8191), (8192, 16383)):
             port, bus = free_port(), free_port()
             flags = f"--bind 127.0.0.1 --port {port} --cluster-port {bus} --cluster-enabled yes"
             command = [program, *flags.split(), "--cluster-config-file", f"{port}.conf"]
-            server = running.enter_context(subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL))
+            server = running.enter_context(subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL))
             running.callback(server.kill)
             nodes.append(running.enter_context(Redis("127.0.0.1", port)))
             eventually(lambda: answers(nodes[-1]))
@@ -59,3 +61,16 @@ def test_each_shard_has_one_connection_and_rings_its_own_bells(shards):
             await wakeups.close()
 
     asyncio.run(asyncio.wait_for(listen(), 60))
+
+
+def test_keys_tickets_and_feeds_work_across_shards(shards, tmp_path):
+    url = f"redis://127.0.0.1:{shards[0].get_connection_kwargs()['port']}"
+    with Service(tmp_path, "--redis-cluster", redis_url=url) as service, service.client() as api:
+        asked = {"json": {"name": "Notebook", "scope": "read"}, "headers": {"Idempotency-Key": "once"}}
+        key = api.post("/v1/keys", **asked).raise_for_status().json()
+        for table in [Table(service, api) for _ in range(6)]:
+            with table.follow(ticket=table.post("tickets", key["token"])["ticket"]) as feed:
+                feed.until("state")
+                feed.until("state", table.stir()["seq"])
+            assert feed.events == table.events()
+        assert "feed_" not in service.log

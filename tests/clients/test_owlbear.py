@@ -1,0 +1,141 @@
+"""The extension and the official SDK in Chromium, inside a stand-in for Owlbear's own page."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import FrameLocator, Page, expect
+
+from tests.support.feed import DUELLISTS, Table
+from tests.support.service import eventually
+
+ON_THE_MAP = [{**DUELLISTS[0], "external_id": "token-a"}, {**DUELLISTS[1], "external_id": "token-b"}]
+
+
+@pytest.fixture
+def popover(tab, site, tmp_path, service) -> FrameLocator:
+    shutil.copy(Path(__file__).with_name("room.html"), tmp_path)
+    tab.goto(f"{site}/room.html#{service.url}/owlbear/manifest.json")
+    return tab.frame_locator("iframe")
+
+
+def sit(popover: FrameLocator, link: str) -> None:
+    popover.get_by_label("Your link or token").fill(link)
+    popover.get_by_role("button", name="Sit down").click()
+
+
+def labels(tab: Page) -> dict[str, str]:
+    return dict(tab.evaluate("room.local.map((label) => [label.attachedTo, label.text.plainText])"))
+
+
+def test_the_game_master_links_tokens_and_takes_positions(tab, popover, service, api):
+    table = Table(service, api)
+    sit(popover, table.gm_token)
+    popover.get_by_role("button", name="Link").first.click()
+    expect(popover.get_by_role("alert")).to_contain_text("Select one token")
+    for name, token in (("Astrid", "token-b"), ("Astrid", "token-a"), ("Bjorn", "token-b")):
+        tab.evaluate("(id) => (room.selection = [id])", token)
+        popover.get_by_role("listitem", name=name).get_by_role("button").click()
+        eventually(lambda token=token: token in labels(tab))
+        expect(popover.get_by_role("listitem", name=name)).to_contain_text("Relink")
+        if token == "token-a":
+            assert list(labels(tab)) == [token]
+
+    take = popover.get_by_role("button", name="Take positions")
+    tab.evaluate("room.scale.parsed.unit = 'sq'")
+    take.click()
+    expect(popover.get_by_role("alert")).to_contain_text("Give it in m, km, ft or yd")
+    tab.evaluate("room.scale.parsed.unit = 'ft'")
+    take.click()
+    eventually(lambda: table.state()["combatants"][0]["position"])
+    positions = [fighter["position"] for fighter in table.state()["combatants"]]
+    assert positions == [{"x": 1.524, "y": 3.048}, {"x": 3.048, "y": 3.048}]
+    assert tab.evaluate("room.items[0].metadata") == {
+        "clashlog/link": {"combat": table.id, "combatant": "astrid"}
+    }
+    assert table.gm_token.partition(".")[2] not in tab.evaluate("JSON.stringify(room)")
+
+
+def test_a_player_declares_rolls_and_sees_results(tab, popover, service, api):
+    marked = {**ON_THE_MAP[1], "name": "<b>Bjorn</b>"}
+    table = Table(service, api, combatants=[{**ON_THE_MAP[0], "dice": "table"}, marked])
+    token = table.seat("astrid")["token"]
+    hp = table.post("start")["state"]["combatants"][0]["hp"]
+    sit(popover, f" {service.url}/#token={token}&combat={table.id} ")
+    eventually(lambda: labels(tab) == {"token-a": f"{hp}/{hp} HP", "token-b": "unhurt"})
+
+    popover.get_by_label("Add a maneuver").select_option("attack")
+    table.post("advance", prompts=[p["id"] for p in table.state()["prompts"] if p["combatant"] == "bjorn"])
+    expect(popover.get_by_role("status")).to_contain_text("Waiting for Astrid.")
+    popover.get_by_role("button", name="Declare").click()  # The form has outlived Bjorn's declaration.
+    popover.get_by_label("d20").fill("9")
+    popover.get_by_role("button", name="Enter dice").click()
+    eventually(lambda: any(event.get("source") == "table" for event in table.events()))
+    while table.state()["locked"]:
+        table.post("advance")
+
+    [contest] = table.send("GET", "contests", token).json()["items"]
+    expect(popover.get_by_label("Results")).to_have_text(contest["explanation"])
+    eventually(lambda: tab.evaluate("room.notifications") == [contest["explanation"]])
+    table.post("corrections", combatant="astrid", hp=hp - 1, reason="A thorn")
+    eventually(lambda: labels(tab).get("token-a", "").startswith(f"{hp - 1}/{hp} HP"))
+    expect(popover.get_by_role("listitem", name="Bjorn")).to_contain_text("<b>Bjorn</b>")
+    assert token.partition(".")[2] not in tab.evaluate("JSON.stringify(room)")
+
+
+@pytest.mark.parametrize("ruleset", ["malleus", "rogues"])
+def test_every_maneuver_on_offer_can_be_declared_as_it_comes(popover, service, api, ruleset):
+    table = Table(service, api, ruleset=ruleset, combatants=ON_THE_MAP)
+    token = table.seat("astrid")["token"]
+    table.post("start")
+    sit(popover, token)
+    [prompt] = table.state(token)["prompts"]
+    for legal in prompt["legal"]:
+        popover.get_by_label("Add a maneuver").select_option(legal["type"])
+        popover.get_by_role("button", name="Declare").dispatch_event("click")
+        declared = eventually(lambda: table.state(token)["combatants"][0]["declaration"])
+        assert declared["maneuvers"] == legal["example"]
+        popover.get_by_role("button", name="Withdraw").dispatch_event("click")
+        expect(popover.get_by_role("listitem", name="Astrid")).not_to_contain_text("Withdraw")
+
+
+def test_a_move_goes_to_where_the_token_was_dragged(tab, popover, service, api):
+    placed = [
+        {**fighter, "position": {"x": 1.524 + 9 * n, "y": 3.048}} for n, fighter in enumerate(ON_THE_MAP)
+    ]
+    table = Table(service, api, combatants=placed)
+    token = table.seat("astrid")["token"]
+    table.post("start")
+    [prompt] = table.state(token)["prompts"]
+    move = next(legal for legal in prompt["legal"] if any(f["name"] == "to" for f in legal.get("fields", ())))
+    sit(popover, token)
+    popover.get_by_label("Add a maneuver").select_option(move["type"])
+    tab.evaluate("room.items[0].position.x += 150; changed()")
+    popover.get_by_label("to where the token stands").check()
+    popover.get_by_role("button", name="Declare").click()
+    declared = eventually(lambda: table.state(token)["combatants"][0]["declaration"])
+    assert {"x": 3.048, "y": 3.048} in [maneuver.get("to") for maneuver in declared["maneuvers"]]
+
+
+def test_a_seat_is_remembered_until_it_is_revoked(tab, popover, site, service, api):
+    # A private window denies storage to another site's frame, so this room differs only in its port.
+    tab.goto(tab.url.replace(site, site.replace("localhost", "127.0.0.1")))
+    table = Table(service, api, name="The ford", combatants=ON_THE_MAP)
+    seat = table.seat("astrid")
+    sit(popover, f"{table.id}.wrong")
+    expect(popover.get_by_role("alert")).to_contain_text("not known here")
+    sit(popover, seat["token"])
+    expect(popover.get_by_role("heading", name="The ford")).to_be_visible()
+    tab.reload()
+    expect(popover.get_by_role("heading", name="The ford")).to_be_visible()
+    eventually(lambda: labels(tab))
+    table.send("DELETE", f"seats/{seat['id']}")
+    expect(popover.get_by_role("alert")).to_contain_text("revoked")
+    expect(popover.get_by_role("button", name="Sit down")).to_be_visible()
+    assert labels(tab) == {}
+
+
+def test_outside_owlbear_the_page_says_what_it_is_for(tab, service):
+    tab.goto(f"{service.url}/owlbear/index.html")
+    expect(tab.get_by_role("alert")).to_have_text(re.compile(r"owlbear/manifest\.json"))
