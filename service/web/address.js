@@ -16,7 +16,11 @@ export function goTo(place) {
   location.hash = linkTo(place);
 }
 
-/** Corrects the address, with no new entry in the history. @param {Place} place */
+/**
+ * Corrects the address, with no new entry in the history.
+ *
+ * @param {Place} place
+ */
 export function settleAt(place) {
   history.replaceState(null, "", linkTo(place));
 }

@@ -21,7 +21,11 @@ export function combatScreen(table) {
   const tabs = h("nav", { class: "tabs", "aria-label": "Views" });
   const connection = h("span", { role: "status" });
   const content = h("div");
-  /** Tabs are kept, so that a look at another costs no half-made declaration. @type {Record<string, View>} */
+  /**
+   * Tabs are kept, so that a look at another costs no half-made declaration.
+   *
+   * @type {Record<string, View>}
+   */
   const views = {};
 
   function update() {
@@ -33,7 +37,11 @@ export function combatScreen(table) {
     document.title = `${asked ? "● " : ""}${name} · Clashlog`;
     redraw(tabs, [current, waiting], () =>
       Object.keys(TABS).map((view) => {
-        const link = { href: table.link({ view }), "aria-label": title(view), "aria-current": view === current && "page" };
+        const link = {
+          href: table.link({ view }),
+          "aria-label": title(view),
+          "aria-current": view === current && "page",
+        };
         return h("a", link, title(view), waiting[view] > 0 && badge(waiting[view], "accent"));
       }),
     );

@@ -9,7 +9,11 @@ export const combatOf = (token) => /^([0-9a-f]{20})\.\w+$/.exec(token)?.[1];
 /** A browser that is set to keep nothing throws on any use of storage; then the token lasts until a reload. */
 const unkept = new Map();
 
-/** @param {"sessionStorage" | "localStorage"} shelf @param {string} name @returns {any} */
+/**
+ * @param {"sessionStorage" | "localStorage"} shelf
+ * @param {string} name
+ * @returns {any}
+ */
 export function recall(shelf, name) {
   try {
     return JSON.parse(window[shelf].getItem(`clashlog:${name}`) ?? "null");
@@ -18,7 +22,11 @@ export function recall(shelf, name) {
   }
 }
 
-/** @param {"sessionStorage" | "localStorage"} shelf @param {string} name @param {unknown} value null forgets it */
+/**
+ * @param {"sessionStorage" | "localStorage"} shelf
+ * @param {string} name
+ * @param {unknown} value null forgets it
+ */
 export function store(shelf, name, value) {
   try {
     if (value === null) window[shelf].removeItem(`clashlog:${name}`);
@@ -30,13 +38,24 @@ export function store(shelf, name, value) {
 
 /** @typedef {{ token: string, name: string, role: string, gm: boolean }} Known */
 
-/** The combats that this browser has been let into, oldest first. @returns {Record<string, Known>} */
+/**
+ * The combats that this browser has been let into, oldest first.
+ *
+ * @returns {Record<string, Known>}
+ */
 export const known = () => recall("localStorage", "combats") ?? {};
 
-/** The operator's key opens every combat, so it never outlives its tab. @returns {string | null} */
+/**
+ * The operator's key opens every combat, so it never outlives its tab.
+ *
+ * @returns {string | null}
+ */
 export const operatorKey = () => recall("sessionStorage", OPERATOR);
 
-/** @param {string} combat @returns {string | null} */
+/**
+ * @param {string} combat
+ * @returns {string | null}
+ */
 export const tokenFor = (combat) => recall("sessionStorage", combat) ?? known()[combat]?.token ?? operatorKey();
 
 /** @param {string} token */
@@ -44,7 +63,11 @@ export function hold(token) {
   store("sessionStorage", combatOf(token) ?? OPERATOR, token);
 }
 
-/** Keeps a token that has proved good. A player's never displaces the game master's. @param {Known} entry */
+/**
+ * Keeps a token that has proved good. A player's never displaces the game master's.
+ *
+ * @param {Known} entry
+ */
 export function keep(entry) {
   const combat = combatOf(entry.token);
   if (combat && (entry.gm || !known()[combat]?.gm)) store("localStorage", "combats", { ...known(), [combat]: entry });

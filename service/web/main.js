@@ -49,8 +49,12 @@ function leave() {
   return visit.signal;
 }
 
-/** @param {ReturnType<typeof here>} place @param {string | null} token
- *  @param {AbortSignal} signal @param {(error: unknown) => void} fail */
+/**
+ * @param {ReturnType<typeof here>} place
+ * @param {string | null} token
+ * @param {AbortSignal} signal
+ * @param {(error: unknown) => void} fail
+ */
 async function screenAt({ combat, view }, token, signal, fail) {
   if (!token) return signIn(combat && "This browser has no link to that fight yet. Open your own link first.");
   if (!combat) return view === "new" ? newFight(token) : lobby(token);

@@ -9,7 +9,10 @@ import { keep } from "./keyring.js";
 const HUES = 6;
 
 export class Table {
-  /** @param {string} token @param {string} id */
+  /**
+   * @param {string} token
+   * @param {string} id
+   */
   static async join(token, id) {
     const client = new Clashlog({ token });
     const combat = client.combat(id);
@@ -19,8 +22,13 @@ export class Table {
     return table;
   }
 
-  /** @param {string} token @param {Clashlog} client @param {import("/clashlog.js").Combat} combat
-   *  @param {State} state @param {Ruleset} ruleset */
+  /**
+   * @param {string} token
+   * @param {Clashlog} client
+   * @param {import("/clashlog.js").Combat} combat
+   * @param {State} state
+   * @param {Ruleset} ruleset
+   */
   constructor(token, client, combat, state, ruleset) {
     this.id = combat.id;
     this.token = token;
@@ -53,7 +61,11 @@ export class Table {
     return this.state.prompts.filter((prompt) => !this.playerFor(prompt));
   }
 
-  /** The game master gets every prompt; this names the player who should answer it, if any. @param {Prompt} prompt */
+  /**
+   * The game master gets every prompt; this names the player who should answer it, if any.
+   *
+   * @param {Prompt} prompt
+   */
   playerFor({ kind, combatant }) {
     if (!this.isGm || kind === "claim") return undefined;
     return this.state.seats.find(({ combatants }) => combatants.includes(combatant))?.name;
@@ -71,7 +83,11 @@ export class Table {
     return this.ruleset.rules.find((rule) => rule.id === id);
   }
 
-  /** A side's colour, as a CSS value. @param {string | undefined} side */
+  /**
+   * A side's colour, as a CSS value.
+   *
+   * @param {string | undefined} side
+   */
   hueOf(side) {
     const index = sidesOf(this.state.combatants).indexOf(side ?? "");
     return index < 0 ? "var(--soft)" : hue(index);

@@ -9,7 +9,11 @@ const MARGIN = { left: 30, right: 14, top: 10, bottom: 24 };
 const MOST_LABELS = 10;
 const MOST_DOTTED = 30;
 
-/** @param {string} label @param {number[]} rounds @param {Series[]} series */
+/**
+ * @param {string} label
+ * @param {number[]} rounds
+ * @param {Series[]} series
+ */
 export function lineChart(label, rounds, series) {
   const highest = Math.max(4, ...series.map(({ values }) => Math.max(...values.map(Number))));
   const step = roundStep(highest / 4);
@@ -28,10 +32,16 @@ export function lineChart(label, rounds, series) {
 
   const lines = series.map(({ name, hue, values }) => {
     // Where a value is unknown the line breaks: it never guesses.
-    const moves = values.map((value, index) => (value === null ? "" : `${values[index - 1] == null ? "M" : "L"}${x(rounds[index])} ${y(value)}`));
+    const moves = values.map((value, index) =>
+      value === null ? "" : `${values[index - 1] == null ? "M" : "L"}${x(rounds[index])} ${y(value)}`,
+    );
     const dots = values.map((value, index) => {
       if (value === null || rounds.length > MOST_DOTTED) return null;
-      return svg("circle", { cx: x(rounds[index]), cy: y(value), r: 3 }, svg("title", {}, `${name}, round ${rounds[index]}: ${value}`));
+      return svg(
+        "circle",
+        { cx: x(rounds[index]), cy: y(value), r: 3 },
+        svg("title", {}, `${name}, round ${rounds[index]}: ${value}`),
+      );
     });
     return svg("g", { "--hue": hue }, svg("path", { d: moves.join("") }), dots);
   });
@@ -40,15 +50,31 @@ export function lineChart(label, rounds, series) {
   return h(
     "figure",
     { class: "stack" },
-    svg("svg", { class: "lines", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label }, across, along, lines),
+    svg(
+      "svg",
+      { class: "lines", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+      across,
+      along,
+      lines,
+    ),
     h("ul", { class: "legend" }, legend),
   );
 }
 
-/** Maps 0…most onto from…to. @param {number} most @param {number} from @param {number} to */
+/**
+ * Maps 0…most onto from…to.
+ *
+ * @param {number} most
+ * @param {number} from
+ * @param {number} to
+ */
 const scale = (most, from, to) => (/** @type {number} */ value) => from + ((to - from) * value) / most;
 
-/** The least of 1, 2, 5, 10, 20… that is at least `rough`. @param {number} rough */
+/**
+ * The least of 1, 2, 5, 10, 20… that is at least `rough`.
+ *
+ * @param {number} rough
+ */
 function roundStep(rough) {
   const power = 10 ** Math.floor(Math.log10(rough));
   return power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);

@@ -13,8 +13,14 @@ const POLL_MS = 300;
 
 /** @param {Table} table */
 export function simulationPanel(table) {
-  const runs = select([200, 1000, 5000, 20_000].map((count) => [String(count), count.toLocaleString("en")]), "1000");
-  const policy = select([["sensible", "Sensibly"], ["random", "At random"]]);
+  const runs = select(
+    [200, 1000, 5000, 20_000].map((count) => [String(count), count.toLocaleString("en")]),
+    "1000",
+  );
+  const policy = select([
+    ["sensible", "Sensibly"],
+    ["random", "At random"],
+  ]);
   const options = optionsEditor(table.ruleset, table.state.options);
   const result = h("div", { class: "stack", "aria-live": "polite" });
 
@@ -26,7 +32,18 @@ export function simulationPanel(table) {
     let job = await table.client.request("POST", "/v1/simulations", { body });
     const path = `/v1/simulations/${job.id}`;
     const progress = h("progress", { max: job.runs, "aria-label": "Fights played" });
-    fill(result, h("div", { class: "row" }, progress, button("Cancel", reporting(() => table.client.request("DELETE", path)))));
+    fill(
+      result,
+      h(
+        "div",
+        { class: "row" },
+        progress,
+        button(
+          "Cancel",
+          reporting(() => table.client.request("DELETE", path)),
+        ),
+      ),
+    );
     try {
       while (job.status === "queued" || job.status === "running") {
         await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -53,23 +70,41 @@ export function simulationPanel(table) {
   );
 }
 
-/** @param {Table} table @param {Schemas["Report"]} figures @param {number | null} seq */
+/**
+ * @param {Table} table
+ * @param {Schemas["Report"]} figures
+ * @param {number | null} seq
+ */
 function report(table, { runs, seed, confidence, baseline, variant }, seq) {
   const note = `${counted(runs, "fight")} from event ${seq}, seed ${seed}. The ranges are ${percent(confidence)} confidence intervals.`;
   return [
-    h("div", { class: "halves" }, outcomes(table, baseline, variant && "As it is"), variant && outcomes(table, variant, "With the other options")),
+    h(
+      "div",
+      { class: "halves" },
+      outcomes(table, baseline, variant && "As it is"),
+      variant && outcomes(table, variant, "With the other options"),
+    ),
     hint(note),
   ];
 }
 
-/** @param {Table} table @param {Schemas["Report"]["baseline"]} figures @param {string | null} heading */
+/**
+ * @param {Table} table
+ * @param {Schemas["Report"]["baseline"]} figures
+ * @param {string | null} heading
+ */
 function outcomes(table, { sides, draw, cut_off, rounds, fighters }, heading) {
   const endings = [
     ...sides.map(({ side, wins }) => ending(`Victory for ${side}`, wins, table.hueOf(side))),
     draw.count > 0 && ending("Nobody is left standing", draw, "var(--soft)"),
     cut_off.count > 0 && ending("Cut off undecided", cut_off, "var(--soft)"),
   ];
-  const rows = fighters.map(({ name, falls, dies, mean_hp, max_hp }) => [name, percent(falls.rate), percent(dies.rate), `${mean_hp.toFixed(1)} / ${max_hp}`]);
+  const rows = fighters.map(({ name, falls, dies, mean_hp, max_hp }) => [
+    name,
+    percent(falls.rate),
+    percent(dies.rate),
+    `${mean_hp.toFixed(1)} / ${max_hp}`,
+  ]);
   return h(
     "div",
     { class: "stack" },
@@ -80,14 +115,23 @@ function outcomes(table, { sides, draw, cut_off, rounds, fighters }, heading) {
   );
 }
 
-/** @param {string} label @param {Schemas["Rate"]} share @param {string} hue */
+/**
+ * @param {string} label
+ * @param {Schemas["Rate"]} share
+ * @param {string} hue
+ */
 function ending(label, { rate, low, high, change }, hue) {
   const clear = change && (change.low > 0 || change.high < 0);
   const shift = change && `, ${clear ? `${signed(Math.round(change.rate * 1000) / 10)} points` : "no clear change"}`;
   return h(
     "div",
     { class: "ending" },
-    h("p", { class: "spread" }, label, h("span", {}, h("strong", {}, percent(rate)), h("small", {}, ` ${percent(low)}–${percent(high)}`, shift))),
+    h(
+      "p",
+      { class: "spread" },
+      label,
+      h("span", {}, h("strong", {}, percent(rate)), h("small", {}, ` ${percent(low)}–${percent(high)}`, shift)),
+    ),
     h("div", { class: "bar", "--share": rate, "--tone": hue }),
   );
 }

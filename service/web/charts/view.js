@@ -10,7 +10,10 @@ import { simulationPanel } from "./simulation.js";
 /** @import { Table } from "../table.js" */
 /** @import { Reply, Schemas, View } from "../types.js" */
 
-/** @param {Table} table @returns {View} */
+/**
+ * @param {Table} table
+ * @returns {View}
+ */
 export function chartsView(table) {
   const figures = h("div", { class: "halves even" });
   const simulation = table.isGm && simulationPanel(table);
@@ -28,10 +31,26 @@ export function chartsView(table) {
 
 /** @param {Reply<"stats">} stats */
 function overTime({ rounds, combatants }) {
-  /** @param {string} label @param {"hp" | "damage"} figure @param {string} note */
+  /**
+   * @param {string} label
+   * @param {"hp" | "damage"} figure
+   * @param {string} note
+   */
   function chart(label, figure, note) {
-    const series = combatants.map((fighter, index) => ({ name: fighter.name, hue: hue(index), values: fighter[figure] }));
-    return panel(label, hint(note), lineChart(label, rounds, series.filter(({ values }) => values.some((value) => value !== null))));
+    const series = combatants.map((fighter, index) => ({
+      name: fighter.name,
+      hue: hue(index),
+      values: fighter[figure],
+    }));
+    return panel(
+      label,
+      hint(note),
+      lineChart(
+        label,
+        rounds,
+        series.filter(({ values }) => values.some((value) => value !== null)),
+      ),
+    );
   }
   const secret = combatants.some(({ max_hp }) => max_hp === null) ? " Other sides' HP is secret." : "";
   return [
@@ -49,7 +68,12 @@ function luck(fighters) {
     name,
     against(hits, expected_hits),
     against(hits_taken, expected_hits_taken),
-    h("div", { class: ["luck", net < 0 ? "bad" : "good"], "--share": net / widest }, h("i"), signed(Math.round(net * 10) / 10)),
+    h(
+      "div",
+      { class: ["luck", net < 0 ? "bad" : "good"], "--share": net / widest },
+      h("i"),
+      signed(Math.round(net * 10) / 10),
+    ),
   ]);
   const note = "Hits landed and taken, with what the exact odds expected in brackets. Luck is the difference, in hits.";
   return panel("Luck", hint(note), grid(["Fighter", "Landed", "Taken", "Luck"], rows));
@@ -57,7 +81,15 @@ function luck(fighters) {
 
 /** @param {Schemas["DieStats"][]} kinds */
 function dice(kinds) {
-  return panel("Dice", hint(kinds.length ? "How often each face came up. The dashed line is a fair die's average." : "No die has been rolled yet."), kinds.map(histogram));
+  return panel(
+    "Dice",
+    hint(
+      kinds.length
+        ? "How often each face came up. The dashed line is a fair die's average."
+        : "No die has been rolled yet.",
+    ),
+    kinds.map(histogram),
+  );
 }
 
 /** @param {Schemas["DieStats"]} die */
@@ -70,11 +102,27 @@ function histogram({ source, sides, counts, fairness: { throws, needed, verdict 
   }[verdict];
   const name = `d${sides}, ${source === "table" ? "at the table" : "the server's"}`;
   const tally = counts.map((count, index) => `${index + 1}: ${counted(count, "time")}`);
-  const bars = counts.map((count, index) => h("span", { "--share": count / tallest, title: tally[index] }, sides <= 20 && index + 1));
+  const bars = counts.map((count, index) =>
+    h("span", { "--share": count / tallest, title: tally[index] }, sides <= 20 && index + 1),
+  );
   return h(
     "figure",
     {},
-    h("figcaption", { class: "spread" }, h("span", {}, h("strong", {}, name), " ", h("small", {}, counted(throws, "throw"))), finding),
-    h("div", { class: "histogram", role: "img", "aria-label": `${name}. ${tally.join(", ")}`, "--fair": throws / sides / tallest }, bars),
+    h(
+      "figcaption",
+      { class: "spread" },
+      h("span", {}, h("strong", {}, name), " ", h("small", {}, counted(throws, "throw"))),
+      finding,
+    ),
+    h(
+      "div",
+      {
+        class: "histogram",
+        role: "img",
+        "aria-label": `${name}. ${tally.join(", ")}`,
+        "--fair": throws / sides / tallest,
+      },
+      bars,
+    ),
   );
 }

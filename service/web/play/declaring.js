@@ -3,10 +3,11 @@
 import { recall, store } from "../keyring.js";
 import { button, fill, h } from "../ui/dom.js";
 import { checkbox, form, submit, tick } from "../ui/forms.js";
-import { explain } from "../ui/notices.js";
+import { explain, reporting } from "../ui/notices.js";
 import { latest } from "../ui/regions.js";
 import { counted, declared } from "../ui/words.js";
 import { Draft } from "./draft.js";
+import { showOdds } from "./odds.js";
 import { picker } from "./picker.js";
 
 /** @import { Table } from "../table.js" */
@@ -19,14 +20,25 @@ export class Declaring {
   #standing = checkbox();
   #send = submit("Declare");
 
-  /** @param {Table} table @param {DeclarePrompt} prompt @param {() => void} changed */
+  /**
+   * @param {Table} table
+   * @param {DeclarePrompt} prompt
+   * @param {() => void} changed
+   */
   constructor(table, prompt, changed) {
     this.#table = table;
     this.draft = new Draft(prompt);
     const quote = latest(() => this.#quote());
+    const odds = button(
+      "Odds",
+      reporting(() => showOdds(table, this.draft)),
+    );
     this.#picker = picker(table, this.draft, () => {
+      odds.hidden = !this.draft.maneuvers.some(({ target }) => target);
       this.#send.disabled = !this.draft.answerable;
-      this.#send.textContent = this.draft.maneuvers.length || !this.draft.answerable ? "Declare" : "Declare nothing";
+      const idle = this.draft.answerable && !this.draft.maneuvers.length;
+      this.#send.textContent = idle ? "Declare nothing" : "Declare";
+      this.#send.classList.toggle("primary", !idle);
       quote();
       changed();
     });
@@ -37,11 +49,15 @@ export class Declaring {
       { class: "stack", "aria-label": `Declare for ${table.nameOf(prompt.combatant)}` },
       again && h("div", { class: "again" }, again),
       this.#picker.element,
-      h("div", { class: "actions" }, this.#send, tick("Standing order", this.#standing), this.#price),
+      h("div", { class: "actions" }, this.#send, odds, tick("Standing order", this.#standing), this.#price),
     );
   }
 
-  /** A correction or a newcomer changes what is legal without ending the phase. @param {DeclarePrompt} prompt */
+  /**
+   * A correction or a newcomer changes what is legal without ending the phase.
+   *
+   * @param {DeclarePrompt} prompt
+   */
   follow(prompt) {
     if (JSON.stringify(prompt) === JSON.stringify(this.draft.prompt)) return;
     this.draft.prompt = prompt;
@@ -54,7 +70,11 @@ export class Declaring {
     this.#picker.draw();
   }
 
-  /** What he last declared in such a phase, if he could declare it now. @returns {Maneuver[] | null} */
+  /**
+   * What he last declared in such a phase, if he could declare it now.
+   *
+   * @returns {Maneuver[] | null}
+   */
   get last() {
     const maneuvers = recall("sessionStorage", this.#memory);
     return maneuvers?.length && this.draft.allows(maneuvers) ? maneuvers : null;
@@ -77,7 +97,10 @@ export class Declaring {
   async #quote() {
     if (!this.draft.maneuvers.length) return fill(this.#price);
     try {
-      const { cost } = await this.#table.combat.request("POST", "declarations", { body: this.item, query: { dry_run: true } });
+      const { cost } = await this.#table.combat.request("POST", "declarations", {
+        body: this.item,
+        query: { dry_run: true },
+      });
       fill(this.#price, cost ? `Costs ${counted(cost, "action")}` : "Costs no action");
     } catch (error) {
       fill(this.#price, h("span", { class: "problem" }, explain(error)));
@@ -85,7 +108,12 @@ export class Declaring {
   }
 }
 
-/** All or none. @param {Table} table @param {Declaring[]} forms */
+/**
+ * All or none.
+ *
+ * @param {Table} table
+ * @param {Declaring[]} forms
+ */
 export async function declare(table, forms) {
   for (const each of forms) each.remember(); // first, since the answer draws the next phase's forms
   const items = forms.map(({ item }) => item);

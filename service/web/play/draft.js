@@ -25,7 +25,11 @@ export class Draft {
     return this.maneuvers.some((maneuver) => maneuver.type === type);
   }
 
-  /** Whether it could be added with nothing taken away. @param {Legal} legal */
+  /**
+   * Whether it could be added with nothing taken away.
+   *
+   * @param {Legal} legal
+   */
   fits(legal) {
     return this.maneuvers.every(({ type }) => legal.combines_with?.includes(type));
   }
@@ -36,7 +40,11 @@ export class Draft {
     else this.add(legal);
   }
 
-  /** What it cannot stand beside makes way, and what it cannot do without comes along. @param {Legal} legal */
+  /**
+   * What it cannot stand beside makes way, and what it cannot do without comes along.
+   *
+   * @param {Legal} legal
+   */
   add(legal) {
     this.maneuvers = this.maneuvers.filter(({ type }) => legal.combines_with?.includes(type));
     const example = structuredClone(/** @type {Maneuver[]} */ (legal.example));
@@ -58,7 +66,11 @@ export class Draft {
     this.maneuvers.splice(index - 1, 2, this.maneuvers[index], this.maneuvers[index - 1]);
   }
 
-  /** Whether an earlier declaration, or another fighter's, could be this one's. @param {readonly Maneuver[]} maneuvers */
+  /**
+   * Whether an earlier declaration, or another fighter's, could be this one's.
+   *
+   * @param {readonly Maneuver[]} maneuvers
+   */
   allows(maneuvers) {
     if (!maneuvers.length) return this.prompt.may_be_empty;
     return maneuvers.every(({ type, target, weapon }) => {
@@ -82,13 +94,22 @@ export class Draft {
   }
 }
 
-/** @param {Maneuver} maneuver @param {string} path such as `part`, or `situation.surprise` */
+/**
+ * @param {Maneuver} maneuver
+ * @param {string} path such as `part`, or `situation.surprise`
+ */
 export function valueAt(maneuver, path) {
   const [outer, inner] = path.split(".");
   return inner ? maneuver[outer]?.[inner] : maneuver[outer];
 }
 
-/** `undefined` leaves the field out. @param {Maneuver} maneuver @param {string} path @param {unknown} value */
+/**
+ * `undefined` leaves the field out.
+ *
+ * @param {Maneuver} maneuver
+ * @param {string} path
+ * @param {unknown} value
+ */
 export function setValue(maneuver, path, value) {
   const [outer, inner] = path.split(".");
   const holder = inner ? (maneuver[outer] ??= {}) : maneuver;

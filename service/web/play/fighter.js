@@ -12,16 +12,29 @@ import { healthBar, traits } from "./roster.js";
 
 /** @param {string | null} [policy] */
 export const playedBy = (policy) =>
-  select([["", "A person"], ["sensible", "A sensible bot"], ["random", "A random bot"]], policy);
+  select(
+    [
+      ["", "A person"],
+      ["sensible", "A sensible bot"],
+      ["random", "A random bot"],
+    ],
+    policy,
+  );
 
-/** @param {Table} table @param {Fighter} fighter */
+/**
+ * @param {Table} table
+ * @param {Fighter} fighter
+ */
 export function openFighter(table, fighter) {
   /** @type {(label: string, next: () => unknown) => HTMLElement} */
   const onward = (label, next) =>
-    button(label, reporting(() => {
-      shown.close();
-      return next();
-    }));
+    button(
+      label,
+      reporting(() => {
+        shown.close();
+        return next();
+      }),
+    );
   const [bot, reason] = fighter.bot ? [null, "Taken back from the bot."] : ["sensible", "Handed to a bot."];
   const hand = () => table.combat.command("corrections", { combatant: fighter.id, bot, reason });
   const tools = [
@@ -30,7 +43,14 @@ export function openFighter(table, fighter) {
     onward("Remove", () => askToRemove(table, fighter)),
   ];
   const sheet = fighter.sheet ? sheetFacts(fighter.sheet) : hint("Only this fighter's own side sees the sheet.");
-  const body = h("div", { class: "stack" }, healthBar(fighter), h("ul", { class: "traits" }, traits(table, fighter)), table.rules && h("div", { class: "actions" }, tools), sheet);
+  const body = h(
+    "div",
+    { class: "stack" },
+    healthBar(fighter),
+    h("ul", { class: "traits" }, traits(table, fighter)),
+    table.rules && h("div", { class: "actions" }, tools),
+    sheet,
+  );
   const shown = dialog(fighter.name, body);
 }
 
@@ -38,22 +58,38 @@ export function openFighter(table, fighter) {
 function sheetFacts(sheet) {
   const rows = Object.entries(sheet)
     .filter(([, value]) => value !== false && plain(value) !== "none")
-    .flatMap(([name, value]) => [h("dt", {}, title(name)), h("dd", {}, Array.isArray(value) ? value.map(item) : plain(value))]);
+    .flatMap(([name, value]) => [
+      h("dt", {}, title(name)),
+      h("dd", {}, Array.isArray(value) ? value.map(item) : plain(value)),
+    ]);
   return h("dl", { class: "facts" }, rows);
 }
 
-/** A weapon, a spell or the like: its id, and those of its figures that say something. @param {any} value */
+/**
+ * A weapon, a spell or the like: its id, and those of its figures that say something.
+ *
+ * @param {any} value
+ */
 function item(value) {
   if (!value?.id) return h("p", {}, plain(value));
   const figures = Object.entries(value).filter(([name, part]) => name !== "id" && part && plain(part) !== "none");
   return h("p", {}, plain(value.id), " ", h("small", {}, plain(Object.fromEntries(figures))));
 }
 
-/** The controls of a correction. `read` gives only what was changed. @param {Table} table @param {Fighter} fighter */
+/**
+ * The controls of a correction. `read` gives only what was changed.
+ *
+ * @param {Table} table
+ * @param {Fighter} fighter
+ */
 export function correction(table, fighter) {
   const [damage, heal] = [number({ min: 0 }), number({ min: 0 })];
   const modifier = number({ value: fighter.modifier });
-  const conditions = ticks("Conditions", table.ruleset.conditions.map((it) => [it, title(it)]), fighter.conditions);
+  const conditions = ticks(
+    "Conditions",
+    table.ruleset.conditions.map((it) => [it, title(it)]),
+    fighter.conditions,
+  );
   const [name, side] = [text({ value: fighter.name, required: true }), text({ value: fighter.side, required: true })];
   const [bot, dice] = [playedBy(fighter.bot), select(["server", "table"], fighter.dice)];
   const [hidden, dormant, rest] = [checkbox(fighter.hidden), checkbox(fighter.dormant), checkbox()];
@@ -84,7 +120,13 @@ export function correction(table, fighter) {
     element: h(
       "div",
       { class: "stack" },
-      h("div", { class: "fields" }, field("Damage", damage), field("Heal", heal), field("Next check", modifier)),
+      h(
+        "div",
+        { class: "fields" },
+        field("Damage", damage),
+        field("Heal", heal),
+        field("Modifier to next check", modifier),
+      ),
       fold("Conditions", conditions.element, tick("Rested: bruises are gone", rest)),
       fold(
         "Part in the fight",
@@ -96,13 +138,18 @@ export function correction(table, fighter) {
       fold("Sheet", sheet.element),
     ),
     read() {
-      const changed = Object.entries(all()).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key]));
+      const changed = Object.entries(all()).filter(
+        ([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key]),
+      );
       return { combatant: fighter.id, ...Object.fromEntries(changed) };
     },
   };
 }
 
-/** @param {Table} table @param {Fighter} fighter */
+/**
+ * @param {Table} table
+ * @param {Fighter} fighter
+ */
 function askToCorrect(table, fighter) {
   const { element, read } = correction(table, fighter);
   const reason = text({ required: true, maxlength: 2000 });
@@ -110,7 +157,10 @@ function askToCorrect(table, fighter) {
   ask(`Correct ${fighter.name}`, "Correct", send, element, field("Reason", reason, "Players see it."));
 }
 
-/** @param {Table} table @param {Fighter} fighter */
+/**
+ * @param {Table} table
+ * @param {Fighter} fighter
+ */
 function askToRemove(table, { id, name }) {
   const send = () => table.combat.command(`combatants/${encodeURIComponent(id)}`, undefined, { method: "DELETE" });
   ask(`Remove ${name}`, "Remove", send, hint("The fighter leaves the fight. An undo takes this back."));

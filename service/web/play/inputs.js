@@ -7,11 +7,19 @@ import { setValue, valueAt } from "./draft.js";
 
 /** @import { Input, Legal, Maneuver } from "../types.js" */
 
-/** The controls write straight into `maneuver`.
- *  @param {Maneuver} maneuver @param {Legal} legal @param {(id: string) => string} nameOf */
+/**
+ * The controls write straight into `maneuver`.
+ *
+ * @param {Maneuver} maneuver
+ * @param {Legal} legal
+ * @param {(id: string) => string} nameOf
+ */
 export function inputsOf(maneuver, legal, nameOf) {
   const { targets = [], weapons = [], fields = [] } = legal;
-  /** @param {Input} input @param {(choice: string) => string} [label] */
+  /**
+   * @param {Input} input
+   * @param {(choice: string) => string} [label]
+   */
   const control = (input, label = title) =>
     CONTROLS[input.kind](title(input.name.split(".").at(-1) ?? ""), input, {
       value: valueAt(maneuver, input.name),
@@ -34,7 +42,11 @@ export function inputsOf(maneuver, legal, nameOf) {
         "details",
         {},
         h("summary", {}, "Details and situation"),
-        h("div", { class: "fields" }, tucked.map((input) => control(input))),
+        h(
+          "div",
+          { class: "fields" },
+          tucked.map((input) => control(input)),
+        ),
       ),
   ];
 }
@@ -70,7 +82,11 @@ const CONTROLS = {
 
   choices(name, { choices = [], most }, { value, set, label }) {
     const legend = most ? `${name} (up to ${most})` : name;
-    const group = ticks(legend, choices.map((choice) => [String(choice), label(String(choice))]), value?.map(String));
+    const group = ticks(
+      legend,
+      choices.map((choice) => [String(choice), label(String(choice))]),
+      value?.map(String),
+    );
     group.element.oninput = () => set(choices.filter((choice) => group.read().includes(String(choice))));
     return group.element;
   },

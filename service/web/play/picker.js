@@ -8,8 +8,13 @@ import { inputsOf } from "./inputs.js";
 /** @import { Legal, Maneuver } from "../types.js" */
 /** @import { Draft } from "./draft.js" */
 
-/** `changed` hears of every change to the draft; call `draw` after changing it from outside.
- *  @param {Table} table @param {Draft} draft @param {() => void} [changed] */
+/**
+ * `changed` hears of every change to the draft; call `draw` after changing it from outside.
+ *
+ * @param {Table} table
+ * @param {Draft} draft
+ * @param {() => void} [changed]
+ */
 export function picker(table, draft, changed = () => {}) {
   const element = h("div", { class: "stack", oninput: changed });
 
@@ -19,24 +24,35 @@ export function picker(table, draft, changed = () => {}) {
     draw();
   };
 
-  /** @param {Legal} legal @param {number} index */
+  /**
+   * @param {Legal} legal
+   * @param {number} index
+   */
   function chip(legal, index) {
     const chosen = draft.has(legal.type);
-    return button(title(legal.type), then(() => draft.toggle(legal)), {
-      class: ["chip", !chosen && !draft.fits(legal) && "replaces"],
-      "aria-pressed": chosen,
-      tabindex: index > 0 && -1,
-      title: table.rule(legal.rule)?.text,
-    });
+    return button(
+      title(legal.type),
+      then(() => draft.toggle(legal)),
+      {
+        class: ["chip", !chosen && !draft.fits(legal) && "replaces"],
+        "aria-pressed": chosen,
+        tabindex: index > 0 && -1,
+        title: table.rule(legal.rule)?.text,
+      },
+    );
   }
 
-  /** @param {Maneuver} maneuver @param {number} index */
+  /**
+   * @param {Maneuver} maneuver
+   * @param {number} index
+   */
   function entry(maneuver, index) {
     const legal = draft.legal(maneuver.type);
     if (!legal) return null;
     const name = title(maneuver.type);
     /** @type {(sign: string, label: string, change: () => void) => HTMLElement} */
-    const tool = (sign, label, change) => button(sign, then(change), { class: "quiet", "aria-label": label, title: label });
+    const tool = (sign, label, change) =>
+      button(sign, then(change), { class: "quiet", "aria-label": label, title: label });
     const tools = [
       draft.fits(legal) && tool("+", `${name} once more`, () => draft.add(legal)),
       index > 0 && tool("↑", `${name} earlier`, () => draft.moveUp(index)),
@@ -46,7 +62,12 @@ export function picker(table, draft, changed = () => {}) {
     return h(
       "li",
       { class: "entry" },
-      h("div", { class: "spread" }, h("span", { title: rule?.text }, h("strong", {}, name), " ", h("small", {}, legal.rule)), h("div", {}, tools)),
+      h(
+        "div",
+        { class: "spread" },
+        h("span", { title: rule?.text }, h("strong", {}, name), " ", h("small", {}, legal.rule)),
+        h("div", {}, tools),
+      ),
       ...inputsOf(maneuver, legal, table.nameOf),
     );
   }
@@ -70,7 +91,11 @@ export function picker(table, draft, changed = () => {}) {
   return { element, draw };
 }
 
-/** A row of chips is one stop for Tab, and the arrow keys move along it. @param {KeyboardEvent} event */
+/**
+ * A row of chips is one stop for Tab, and the arrow keys move along it.
+ *
+ * @param {KeyboardEvent} event
+ */
 function stepBetweenChips(event) {
   const chip = /** @type {Element} */ (event.target);
   const next = { ArrowLeft: chip.previousElementSibling, ArrowRight: chip.nextElementSibling }[event.key];

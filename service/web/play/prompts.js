@@ -10,24 +10,45 @@ import { Declaring, declare } from "./declaring.js";
 /** @import { ClaimPrompt, Prompt, RollPrompt } from "../types.js" */
 /** @typedef {{ card: HTMLElement, declaring?: Declaring }} Asked */
 
-/** A prompt's card lasts as long as its id, so another player's move never disturbs it. @param {Table} table */
+/**
+ * A prompt's card lasts as long as its id, so another player's move never disturbs it.
+ *
+ * @param {Table} table
+ */
 export function promptList(table) {
   const element = h("div", { class: "stack prompts", tabindex: -1 });
   const together = h("div", { class: "actions together" });
   /** @type {Map<string, Asked>} */
   let asked = new Map();
-  const declarings = () => [...asked.values()].flatMap(({ declaring }) => declaring ?? []).filter((it) => !table.playerFor(it.draft.prompt));
+  const declarings = () =>
+    [...asked.values()].flatMap(({ declaring }) => declaring ?? []).filter((it) => !table.playerFor(it.draft.prompt));
 
-  /** @param {Prompt} prompt @returns {Asked} */
+  /**
+   * @param {Prompt} prompt
+   * @returns {Asked}
+   */
   function ask(prompt) {
     const declaring = prompt.kind === "declare" ? new Declaring(table, prompt, drawTogether) : undefined;
-    const body = prompt.kind === "roll" ? rollForm(table, prompt) : prompt.kind === "claim" ? claimForm(table, prompt) : null;
+    const body =
+      prompt.kind === "roll" ? rollForm(table, prompt) : prompt.kind === "claim" ? claimForm(table, prompt) : null;
     const copy = declaring && button("Copy to allies", () => copyToAllies(declaring), { class: "quiet copy" });
-    const skip = table.isGm && prompt.kind === "roll" && button("Let the server roll", reporting(() => table.combat.advance([prompt])), { class: "quiet" });
+    const skip =
+      table.isGm &&
+      prompt.kind === "roll" &&
+      button(
+        "Let the server roll",
+        reporting(() => table.combat.advance([prompt])),
+        { class: "quiet" },
+      );
     const [name, other] = [table.nameOf(prompt.combatant), table.playerFor(prompt)];
     const answer = declaring?.element ?? body;
     const content = other
-      ? h("details", {}, h("summary", {}, h("strong", {}, name), ` is waiting for ${other}. Step in`), h("div", { class: "stack" }, answer, skip))
+      ? h(
+          "details",
+          {},
+          h("summary", {}, h("strong", {}, name), ` is waiting for ${other}. Step in`),
+          h("div", { class: "stack" }, answer, skip),
+        )
       : [h("div", { class: "spread" }, h("h2", {}, name), copy, skip), answer];
     const hue = table.hueOf(table.fighter(prompt.combatant)?.side);
     return { card: h("section", { class: ["panel prompt", other && "theirs"], "--hue": hue }, content), declaring };
@@ -43,7 +64,10 @@ export function promptList(table) {
   function copyToAllies(source) {
     const able = alliesOf(source).filter((ally) => ally.draft.allows(source.draft.maneuvers));
     for (const ally of able) ally.take(source.draft.maneuvers);
-    notify(able.length ? `Copied to ${counted(able.length, "fighter")}.` : "No ally can do that.", able.length ? "good" : "bad");
+    notify(
+      able.length ? `Copied to ${counted(able.length, "fighter")}.` : "No ally can do that.",
+      able.length ? "good" : "bad",
+    );
   }
 
   function drawTogether() {
@@ -60,7 +84,11 @@ export function promptList(table) {
       together,
       hint(`${chosen.length} of ${counted(all.length, "fighter")} can declare`),
       repeaters.length > 1 && button("Same again for all", repeat),
-      button("Declare together", reporting(() => declare(table, chosen)), { class: "primary", disabled: !chosen.length }),
+      button(
+        "Declare together",
+        reporting(() => declare(table, chosen)),
+        { class: "primary", disabled: !chosen.length },
+      ),
     );
   }
 
@@ -72,15 +100,23 @@ export function promptList(table) {
     for (const prompt of prompts) if (prompt.kind === "declare") asked.get(keyOf(prompt))?.declaring?.follow(prompt);
     const answering = element.contains(document.activeElement);
     drawTogether();
-    fill(element, [...asked.values()].map(({ card }) => card), together);
+    fill(
+      element,
+      [...asked.values()].map(({ card }) => card),
+      together,
+    );
     // The next roll is typed straight after the last; no other control takes the focus unasked.
-    if (answering && !document.activeElement?.closest("form")) element.querySelector(/** @type {"input"} */ (".dice-boxes input"))?.focus();
+    if (answering && !document.activeElement?.closest("form"))
+      element.querySelector(/** @type {"input"} */ (".dice-boxes input"))?.focus();
   }
 
   return { element, update };
 }
 
-/** @param {Table} table @param {RollPrompt} prompt */
+/**
+ * @param {Table} table
+ * @param {RollPrompt} prompt
+ */
 function rollForm(table, prompt) {
   const { element, read } = diceBoxes(prompt.dice);
   const against = prompt.against ? ` against ${table.nameOf(prompt.against)}` : "";
@@ -93,9 +129,16 @@ function rollForm(table, prompt) {
   );
 }
 
-/** @param {Table} table @param {ClaimPrompt} prompt */
+/**
+ * @param {Table} table
+ * @param {ClaimPrompt} prompt
+ */
 function claimForm(table, prompt) {
-  const allowed = ticks("Claims that count", prompt.claims.map((claim) => [claim, title(claim)]), prompt.claims);
+  const allowed = ticks(
+    "Claims that count",
+    prompt.claims.map((claim) => [claim, title(claim)]),
+    prompt.claims,
+  );
   const struck = () => prompt.claims.filter((claim) => !allowed.read().includes(claim));
   return form(
     () => table.combat.command("claims", { prompt: prompt.id, strike: struck() }),

@@ -17,20 +17,31 @@ const SHARED = new Set(
    declaration standing_orders sheet`.split(/\s+/),
 );
 
-/** @param {Table} table @param {readonly Fighter[]} fighters
- *  @param {Extras} [extras] */
+/**
+ * @param {Table} table
+ * @param {readonly Fighter[]} fighters
+ * @param {Extras} [extras]
+ */
 export function roster(table, fighters, extras = {}) {
   return sidesOf(fighters).map((side) =>
     h(
       "section",
       { class: "side", "--hue": table.hueOf(side) },
       h("h2", { class: "eyebrow" }, side),
-      h("ul", {}, fighters.filter((it) => it.side === side).map((it) => card(table, it, extras))),
+      h(
+        "ul",
+        {},
+        fighters.filter((it) => it.side === side).map((it) => card(table, it, extras)),
+      ),
     ),
   );
 }
 
-/** @param {Table} table @param {Fighter} fighter @param {Extras} extras */
+/**
+ * @param {Table} table
+ * @param {Fighter} fighter
+ * @param {Extras} extras
+ */
 function card(table, fighter, { waiting = [], open }) {
   const name = open ? h("button", { type: "button", onclick: () => open(fighter) }, fighter.name) : fighter.name;
   const status = waiting.includes(fighter.id) ? badge("Waiting", "accent") : fighter.ready && badge("Ready", "good");
@@ -56,7 +67,12 @@ export function healthBar({ hp, max_hp, health }) {
   const exact = hp !== null && max_hp;
   const share = exact ? hp / max_hp : BANDS[health];
   const text = exact ? `${hp} / ${max_hp}` : title(health);
-  const meter = { role: "meter", "aria-label": "Health", "aria-valuenow": Math.round(share * 100), "aria-valuetext": text };
+  const meter = {
+    role: "meter",
+    "aria-label": "Health",
+    "aria-valuenow": Math.round(share * 100),
+    "aria-valuetext": text,
+  };
   return h(
     "div",
     { class: ["health", health] },
@@ -65,7 +81,10 @@ export function healthBar({ hp, max_hp, health }) {
   );
 }
 
-/** @param {Table} table @param {Fighter} fighter */
+/**
+ * @param {Table} table
+ * @param {Fighter} fighter
+ */
 export function traits(table, fighter) {
   /** @type {[string, unknown][]} */
   const own = Object.entries(fighter).filter(([name]) => !SHARED.has(name));
@@ -76,11 +95,26 @@ export function traits(table, fighter) {
       if (value === true) return h("li", {}, words(name));
       const label = h("small", {}, words(name));
       if (name === "actions") return h("li", { class: "pools" }, label, h("span", {}, pips(name, value)));
-      return h("li", {}, label, " ", [value].flat().map((part) => table.fighter(String(part))?.name ?? plain(part)).join(", "));
+      return h(
+        "li",
+        {},
+        label,
+        " ",
+        [value]
+          .flat()
+          .map((part) => table.fighter(String(part))?.name ?? plain(part))
+          .join(", "),
+      );
     });
 }
 
-/** Actions left, a row of pips for each pool. @param {string} pool @param {unknown} left @returns {HTMLElement[]} */
+/**
+ * Actions left, a row of pips for each pool.
+ *
+ * @param {string} pool
+ * @param {unknown} left
+ * @returns {HTMLElement[]}
+ */
 function pips(pool, left) {
   if (typeof left !== "number") return Object.entries(left ?? {}).flatMap(([name, part]) => pips(name, part));
   const drawn = left > MOST_PIPS ? `${left} ×◆` : "◆".repeat(left);

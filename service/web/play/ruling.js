@@ -8,9 +8,15 @@ import { words } from "../ui/words.js";
 /** @import { Table } from "../table.js" */
 
 export const undoDice = () =>
-  select([["keep", "Keep: the same roll gets the same faces"], ["fresh", "Fresh: everything is rolled anew"]]);
+  select([
+    ["keep", "Keep: the same roll gets the same faces"],
+    ["fresh", "Fresh: everything is rolled anew"],
+  ]);
 
-/** @param {Table} table @param {{ to: number, what: string }} [point] without it, the last move is undone */
+/**
+ * @param {Table} table
+ * @param {{ to: number, what: string }} [point] without it, the last move is undone
+ */
 export function askToUndo(table, point) {
   const [reason, dice] = [text({ maxlength: 2000 }), undoDice()];
   const send = () => table.combat.command("undo", { to: point?.to, reason: reason.value, dice: dice.value });
@@ -28,10 +34,15 @@ export function askToUndo(table, point) {
 export function askToAdvance(table) {
   const { prompts } = table.state;
   const labels = prompts.map((prompt) => {
-    const what = prompt.kind === "roll" ? `${words(prompt.purpose)} roll` : prompt.kind === "claim" ? "claims" : "declaration";
+    const what =
+      prompt.kind === "roll" ? `${words(prompt.purpose)} roll` : prompt.kind === "claim" ? "claims" : "declaration";
     return /** @type {const} */ ([prompt.id, `${table.nameOf(prompt.combatant)}: ${what}`]);
   });
-  const chosen = ticks("Stop waiting for", labels, prompts.map(({ id }) => id));
+  const chosen = ticks(
+    "Stop waiting for",
+    labels,
+    prompts.map(({ id }) => id),
+  );
   const send = () => {
     if (!chosen.read().length) throw new Error("Tick at least one.");
     return table.combat.command("advance", { prompts: chosen.read() });

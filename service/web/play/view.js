@@ -16,7 +16,10 @@ import { askToAdvance, askToClose, askToUndo } from "./ruling.js";
 
 const PHASES_SHOWN = 4;
 
-/** @param {Table} table @returns {View} */
+/**
+ * @param {Table} table
+ * @returns {View}
+ */
 export function playView(table) {
   const standing = h("div", { class: "standing", role: "status" });
   const tools = h("div", { class: "actions", role: "group", "aria-label": "Game master" });
@@ -35,7 +38,9 @@ export function playView(table) {
   const drawRecent = latest(async () => {
     const phases = await lastPhases(table);
     redraw(recent, [table.isOpen, phases.map(({ lines }) => lines)], () =>
-      phases.length ? phases.map((phase) => story(table, phase, { brief: true })) : hint("Blows will be told here as they fall."),
+      phases.length
+        ? phases.map((phase) => story(table, phase, { brief: true }))
+        : hint("Blows will be told here as they fall."),
     );
   });
 
@@ -72,48 +77,95 @@ function awaited({ state, nameOf }) {
   return `${state.locked ? "Rolling" : title(state.step)}: waiting for ${names.length ? listed(names) : "the game master"}.`;
 }
 
-/** @param {Table} table @param {Reply<"timeline">} timeline */
+/**
+ * @param {Table} table
+ * @param {Reply<"timeline">} timeline
+ */
 function toolsFor(table, { undo_to, redo }) {
   const { status, prompts } = table.state;
   return [
     button("Undo", () => askToUndo(table), { disabled: undo_to === null }),
-    button("Redo", reporting(() => table.combat.redo({ undo: redo })), { disabled: redo === null }),
+    button(
+      "Redo",
+      reporting(() => table.combat.redo({ undo: redo })),
+      { disabled: redo === null },
+    ),
     status === "running" && button("Stop waiting", () => askToAdvance(table), { disabled: !prompts.length }),
     button("Add fighter", () => addFighter(table)),
   ];
 }
 
-/** What has been declared and can still be taken back; at an open table, the others' too. @param {Table} table */
+/**
+ * What has been declared and can still be taken back; at an open table, the others' too.
+ *
+ * @param {Table} table
+ */
 function declarations(table) {
   const { combatants, locked, status } = table.state;
   const rows = combatants.flatMap(({ id, name, yours, declaration, standing_orders }) => {
     const orders = Object.values(standing_orders ?? {});
     const said = declaration ? [declaration.maneuvers] : orders;
     if (!said.length) return [];
-    const withdraw = button("Withdraw", reporting(() => table.combat.withdraw(id)), { "aria-label": `Withdraw for ${name}` });
+    const withdraw = button(
+      "Withdraw",
+      reporting(() => table.combat.withdraw(id)),
+      { "aria-label": `Withdraw for ${name}` },
+    );
     const what = said.map((maneuvers) => declared(maneuvers, table.nameOf)).join("; ");
-    const text = h("p", {}, h("strong", {}, name), `: ${what}`, orders.length > 0 && h("small", {}, " · standing order"));
+    const text = h(
+      "p",
+      {},
+      h("strong", {}, name),
+      `: ${what}`,
+      orders.length > 0 && h("small", {}, " · standing order"),
+    );
     return h("li", { class: "spread" }, text, yours && !locked && withdraw);
   });
   if (status !== "running") return null;
   if (rows.length) return panel("Declared", h("ul", { class: "stack" }, rows));
-  return !table.state.prompts.length && panel("Nothing to do just now", hint("Your move will appear here when it is asked for."));
+  return (
+    !table.state.prompts.length &&
+    panel("Nothing to do just now", hint("Your move will appear here when it is asked for."))
+  );
 }
 
-/** Before the first round, and after the last. @param {Table} table */
+/**
+ * Before the first round, and after the last.
+ *
+ * @param {Table} table
+ */
 function interlude(table) {
-  const go = (/** @type {string} */ view, /** @type {string} */ label) => h("a", { class: "button", href: table.link({ view }) }, label);
+  const go = (/** @type {string} */ view, /** @type {string} */ label) =>
+    h("a", { class: "button", href: table.link({ view }) }, label);
   if (table.state.status === "setup") {
     if (!table.isGm) return panel("You have a seat", hint("The fight begins when the game master starts it."));
-    const start = button("Start the fight", reporting(() => table.combat.start()), { class: "primary" });
-    return panel("Ready when you are", hint("Hand each player a link. You act for everyone else."), h("div", { class: "actions" }, start, go("table", "Invite players")));
+    const start = button(
+      "Start the fight",
+      reporting(() => table.combat.start()),
+      { class: "primary" },
+    );
+    return panel(
+      "Ready when you are",
+      hint("Hand each player a link. You act for everyone else."),
+      h("div", { class: "actions" }, start, go("table", "Invite players")),
+    );
   }
   const close = table.rules && button("Close the fight", () => askToClose(table), { class: "primary" });
-  const note = table.isOpen ? "Until it is closed, a round can still be disputed or undone." : "The dice seed is revealed, so every roll can be checked.";
-  return panel("After the fight", hint(note), h("div", { class: "actions" }, close, go("review", "Review it"), go("charts", "See the charts")));
+  const note = table.isOpen
+    ? "Until it is closed, a round can still be disputed or undone."
+    : "The dice seed is revealed, so every roll can be checked.";
+  return panel(
+    "After the fight",
+    hint(note),
+    h("div", { class: "actions" }, close, go("review", "Review it"), go("charts", "See the charts")),
+  );
 }
 
-/** Newest first, reaching back into the round before while this one is young. @param {Table} table */
+/**
+ * Newest first, reaching back into the round before while this one is young.
+ *
+ * @param {Table} table
+ */
 async function lastPhases({ combat, state }) {
   /** @type {Phase[]} */
   const phases = [];

@@ -10,7 +10,10 @@ import { title } from "../ui/words.js";
 /** @import { Table } from "../table.js" */
 /** @import { Dispute } from "../types.js" */
 
-/** @param {Table} table @param {{ round: number } | { contest: string }} subject */
+/**
+ * @param {Table} table
+ * @param {{ round: number } | { contest: string }} subject
+ */
 export function askToDispute(table, subject) {
   const note = h("textarea", { required: true, maxlength: 2000, rows: 3 });
   async function send() {
@@ -18,18 +21,39 @@ export function askToDispute(table, subject) {
     notify("The game master has been asked to rule.");
   }
   const heading = "round" in subject ? `Dispute round ${subject.round}` : `Dispute contest #${subject.contest}`;
-  ask(heading, "Raise the dispute", send, field("What is wrong?", note, "The whole table sees it. Play goes on meanwhile."));
+  ask(
+    heading,
+    "Raise the dispute",
+    send,
+    field("What is wrong?", note, "The whole table sees it. Play goes on meanwhile."),
+  );
 }
 
-/** @param {Table} table @param {Dispute} dispute @param {() => void} suppose opens a what-if that can settle it */
+/**
+ * @param {Table} table
+ * @param {Dispute} dispute
+ * @param {() => void} suppose opens a what-if that can settle it
+ */
 export function disputeCard(table, dispute, suppose) {
   const { by_name, round, contest, note, ruling } = dispute;
-  const subject = h("a", { href: table.link({ round, contest: contest ?? undefined }) }, contest ? `contest #${contest}` : `round ${round}`);
-  const tools = [button("Rule on it", () => askToRule(table, dispute), { class: "primary" }), button("Try a what-if", suppose)];
+  const subject = h(
+    "a",
+    { href: table.link({ round, contest: contest ?? undefined }) },
+    contest ? `contest #${contest}` : `round ${round}`,
+  );
+  const tools = [
+    button("Rule on it", () => askToRule(table, dispute), { class: "primary" }),
+    button("Try a what-if", suppose),
+  ];
   return h(
     "article",
     { class: ["dispute", ruling ? "good" : "warn"], "aria-label": `Dispute by ${by_name}` },
-    h("div", { class: "spread" }, h("p", {}, h("strong", {}, by_name), " disputes ", subject), badge(ruling ? title(ruling.verdict) : "Open", ruling ? "good" : "warn")),
+    h(
+      "div",
+      { class: "spread" },
+      h("p", {}, h("strong", {}, by_name), " disputes ", subject),
+      badge(ruling ? title(ruling.verdict) : "Open", ruling ? "good" : "warn"),
+    ),
     h("q", {}, note),
     ruling?.note && h("p", {}, h("small", {}, "Ruling: "), ruling.note),
     ruling?.followed.map(({ text }) => hint(text)),
@@ -37,10 +61,17 @@ export function disputeCard(table, dispute, suppose) {
   );
 }
 
-/** @param {Table} table @param {Dispute} dispute */
+/**
+ * @param {Table} table
+ * @param {Dispute} dispute
+ */
 function askToRule(table, { id, round, contest, note: complaint }) {
   const back = contest ? "the start of the contest's phase" : `the start of round ${round}`;
-  const verdict = select([["stands", "It stands"], ["corrected", "Correct a fighter"], ["undone", `Undo to ${back}`]]);
+  const verdict = select([
+    ["stands", "It stands"],
+    ["corrected", "Correct a fighter"],
+    ["undone", `Undo to ${back}`],
+  ]);
   const who = select(table.state.combatants.map(({ id, name }) => [id, name]));
   const [note, dice] = [text({ maxlength: 2000 }), undoDice()];
   const [whoField, diceField, remedy] = [field("Fighter", who), field("Dice", dice), h("div", { class: "stack" })];
@@ -60,8 +91,17 @@ function askToRule(table, { id, round, contest, note: complaint }) {
   }
 
   verdict.oninput = who.oninput = drawRemedy;
-  const send = () => table.combat.command(rulingRoute(id), { verdict: verdict.value, note: note.value, ...readRemedy() });
-  ask("Rule on the dispute", "Rule", send, h("q", {}, complaint), field("Verdict", verdict), remedy, field("Note", note, "Optional. Players see it."));
+  const send = () =>
+    table.combat.command(rulingRoute(id), { verdict: verdict.value, note: note.value, ...readRemedy() });
+  ask(
+    "Rule on the dispute",
+    "Rule",
+    send,
+    h("q", {}, complaint),
+    field("Verdict", verdict),
+    remedy,
+    field("Note", note, "Optional. Players see it."),
+  );
 }
 
 /** @param {string} dispute */

@@ -12,13 +12,21 @@ const ORIGINS = { book: "From the book", parent: "From the parent game", ruling:
 /** @param {Ruleset["rules"][number]} rule */
 export function ruleText({ origin, term, text, rulings = [] }) {
   return [
-    h("div", { class: "row" }, badge(ORIGINS[origin], origin === "book" ? "good" : "warn"), term && h("small", {}, term)),
+    h(
+      "div",
+      { class: "row" },
+      badge(ORIGINS[origin], origin === "book" ? "good" : "warn"),
+      term && h("small", {}, term),
+    ),
     h("p", {}, text),
     ...rulings.map((ruling) => h("p", { class: "hint" }, `Ruling: ${ruling}`)),
   ];
 }
 
-/** @param {Table} table @param {string} id */
+/**
+ * @param {Table} table
+ * @param {string} id
+ */
 export function cite(table, id) {
   const rule = table.rule(id);
   if (!rule) return h("span", { class: "cite" }, id);

@@ -9,23 +9,33 @@ const MOST_MARKS = 16;
 
 /** @param {(seq: number) => void} moved */
 export function scrubber(moved) {
-  const slider = h("input", { type: "range", min: FIRST, "aria-label": "Timeline", oninput: () => moved(slider.valueAsNumber) });
+  const slider = h("input", {
+    type: "range",
+    min: FIRST,
+    "aria-label": "Timeline",
+    oninput: () => moved(slider.valueAsNumber),
+  });
   const track = h("div", { class: "track", "aria-hidden": true });
 
   /** @param {Reply<"timeline">} timeline */
   function draw({ seq: last, legs, undos }) {
     const along = (/** @type {number} */ seq) => Math.max(0, seq - FIRST) / Math.max(1, last - FIRST);
-    const starts = legs.filter(({ round }) => round > 0);
+    const starts = legs.filter(({ round }, index) => round > 0 && round !== legs[index - 1]?.round);
     const every = Math.ceil(starts.length / MOST_MARKS);
     slider.max = String(last);
     fill(
       track,
       undos.map(({ to, seq }) => h("i", { class: "void", "--from": along(to), "--to": along(seq) })),
-      starts.filter((_, index) => index % every === 0).map(({ seq, round }) => h("span", { "--from": along(seq) }, round)),
+      starts
+        .filter((_, index) => index % every === 0)
+        .map(({ seq, round }) => h("span", { "--from": along(seq) }, round)),
     );
   }
 
-  /** @param {number} seq @param {string} spoken */
+  /**
+   * @param {number} seq
+   * @param {string} spoken
+   */
   function show(seq, spoken) {
     slider.valueAsNumber = seq;
     slider.setAttribute("aria-valuetext", spoken);

@@ -17,11 +17,18 @@ import { openWhatIf } from "./what-if.js";
 /** @import { Table } from "../table.js" */
 /** @import { Dispute, Phase, Reply, Round, View } from "../types.js" */
 
-/** @param {Table} table @returns {View} */
+/**
+ * @param {Table} table
+ * @returns {View}
+ */
 export function reviewView(table) {
   /** @type {Reply<"timeline">} */
   let timeline;
-  /** The seq on show; null follows the present. @type {number | null} */
+  /**
+   * The seq on show; null follows the present.
+   *
+   * @type {number | null}
+   */
   let at = null;
   /** The address as last heeded, and the round that `told` holds. */
   let [heeded, loaded] = ["", ""];
@@ -36,7 +43,11 @@ export function reviewView(table) {
 
   const roundAt = (/** @type {number} */ seq) => timeline.legs.findLast((leg) => leg.seq <= seq)?.round ?? 0;
 
-  /** Where a round was last played to. @param {number} round */
+  /**
+   * Where a round was last played to.
+   *
+   * @param {number} round
+   */
   function endOf(round) {
     const index = timeline.legs.findLastIndex((leg) => leg.round === round);
     return index < 0 ? undefined : (timeline.legs[index + 1]?.seq ?? timeline.seq + 1) - 1;
@@ -56,7 +67,9 @@ export function reviewView(table) {
     heeded = location.hash;
     at = null;
     try {
-      const number = contest ? (await table.combat.request("GET", `contests/${encodeURIComponent(contest)}`)).round : round;
+      const number = contest
+        ? (await table.combat.request("GET", `contests/${encodeURIComponent(contest)}`)).round
+        : round;
       if (number !== undefined) at = endOf(Number(number)) ?? null;
       if (number !== undefined && at === null) throw new Error(`Round ${number} has not been played.`);
     } catch (error) {
@@ -83,22 +96,31 @@ export function reviewView(table) {
     slider.show(at ?? timeline.seq, `${momentOf(then)}. ${where}`);
     fill(fighters, roster(table, then.combatants));
     fill(steps, stepButtons(number, seq));
-    for (const item of told.querySelectorAll("[data-seq]")) item.classList.toggle("ahead", Number(item.getAttribute("data-seq")) > seq);
+    for (const item of told.querySelectorAll("[data-seq]"))
+      item.classList.toggle("ahead", Number(item.getAttribute("data-seq")) > seq);
     pointOut(told, here().contest, arriving);
   });
 
   async function catchUp() {
-    const [newer, { items }] = await Promise.all(["timeline", "disputes"].map((route) => table.combat.request("GET", route)));
+    const [newer, { items }] = await Promise.all(
+      ["timeline", "disputes"].map((route) => table.combat.request("GET", route)),
+    );
     slider.draw((timeline = newer));
     redraw(disputes, [items, table.rules], () => disputeCards(table, items));
     const { seats } = table.state;
-    redraw(eyes, seats, () => [{ id: "", name: "The game master" }, ...seats].map(({ id, name }) => h("option", { value: id }, name)));
+    redraw(eyes, seats, () =>
+      [{ id: "", name: "The game master" }, ...seats].map(({ id, name }) => h("option", { value: id }, name)),
+    );
   }
 
-  /** @param {number} round @param {number} seq */
+  /**
+   * @param {number} round
+   * @param {number} seq
+   */
   function stepButtons(round, seq) {
     /** @type {(label: string, name: string, to?: number) => HTMLElement} */
-    const step = (label, name, to) => button(label, () => to && scrubTo(to), { "aria-label": name, title: name, disabled: !to });
+    const step = (label, name, to) =>
+      button(label, () => to && scrubTo(to), { "aria-label": name, title: name, disabled: !to });
     const note = "A new fight that shares this one's past up to here.";
     return [
       step("‹", "The round before", endOf(round - 1)),
@@ -110,10 +132,17 @@ export function reviewView(table) {
 
   const controls = h("div", { class: "fields" }, table.isGm && field("As seen by", eyes), steps);
   const head = h("div", { class: "panel head" }, h("div", { class: "spread" }, moment, controls), slider.element);
-  return { element: h("div", { class: "review" }, head, fighters, h("div", { class: "stack" }, disputes, told)), update: draw };
+  return {
+    element: h("div", { class: "review" }, head, fighters, h("div", { class: "stack" }, disputes, told)),
+    update: draw,
+  };
 }
 
-/** @param {HTMLElement} told @param {string | undefined} contest @param {boolean} arriving */
+/**
+ * @param {HTMLElement} told
+ * @param {string | undefined} contest
+ * @param {boolean} arriving
+ */
 function pointOut(told, contest, arriving) {
   for (const card of told.querySelectorAll(/** @type {"article"} */ ("[data-contest]"))) {
     if (!card.classList.toggle("linked", card.dataset.contest === contest) || !arriving) continue;
@@ -122,23 +151,50 @@ function pointOut(told, contest, arriving) {
   }
 }
 
-/** Open ones stand in plain sight; settled ones fold away. @param {Table} table @param {Dispute[]} disputes */
+/**
+ * Open ones stand in plain sight; settled ones fold away.
+ *
+ * @param {Table} table
+ * @param {Dispute[]} disputes
+ */
 function disputeCards(table, disputes) {
-  const card = (/** @type {Dispute} */ it) => disputeCard(table, it, reporting(() => openWhatIf(table, it.round, it.id)));
+  const card = (/** @type {Dispute} */ it) =>
+    disputeCard(
+      table,
+      it,
+      reporting(() => openWhatIf(table, it.round, it.id)),
+    );
   const settled = disputes.filter(({ ruling }) => ruling);
   return [
     disputes.filter(({ ruling }) => !ruling).map(card),
-    settled.length > 0 && h("details", {}, h("summary", {}, `Settled disputes (${settled.length})`), h("div", { class: "stack" }, settled.map(card))),
+    settled.length > 0 &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `Settled disputes (${settled.length})`),
+        h("div", { class: "stack" }, settled.map(card)),
+      ),
   ];
 }
 
-/** @param {Table} table @param {Round} round */
+/**
+ * @param {Table} table
+ * @param {Round} round
+ */
 function roundStory(table, { round, phases, voided }) {
   const played = round > 0 && phases.length > 0;
   const tools = [
     played && table.isOpen && button("Dispute this round", () => askToDispute(table, { round })),
-    played && table.isGm && button("What if…", reporting(() => openWhatIf(table, round))),
-    button("Copy link", reporting(() => copy(new URL(table.link({ round }), location.href).href))),
+    played &&
+      table.isGm &&
+      button(
+        "What if…",
+        reporting(() => openWhatIf(table, round)),
+      ),
+    button(
+      "Copy link",
+      reporting(() => copy(new URL(table.link({ round }), location.href).href)),
+    ),
   ];
   const struck = voided.map(({ undo, phases }) =>
     h(
@@ -148,15 +204,25 @@ function roundStory(table, { round, phases, voided }) {
       phases.map((phase) => story(table, phase)),
     ),
   );
-  const standing = phases.filter(({ lines }) => lines.length).map((phase) => story(table, phase, { tools: undoButton(table, phase) }));
+  const standing = phases
+    .filter(({ lines }) => lines.length)
+    .map((phase) => story(table, phase, { tools: undoButton(table, phase) }));
   return [
-    h("div", { class: "spread" }, h("h2", {}, round ? `Round ${round}` : "Before the fight"), h("div", { class: "actions" }, tools)),
+    h(
+      "div",
+      { class: "spread" },
+      h("h2", {}, round ? `Round ${round}` : "Before the fight"),
+      h("div", { class: "actions" }, tools),
+    ),
     standing.length ? standing : hint("Nothing stands in this round yet."),
     struck,
   ];
 }
 
-/** @param {Table} table @param {Phase} phase */
+/**
+ * @param {Table} table
+ * @param {Phase} phase
+ */
 function undoButton(table, { round, phase, step }) {
   const ask = async () => {
     const { seq } = await table.combat.stateAt({ round, phase });

@@ -17,11 +17,16 @@ import { telling } from "./story.js";
 /** @import { Round, Schemas, State } from "../types.js" */
 /** @typedef {{ element: HTMLElement, read: () => object }} Change */
 
-/** Each way in which things could have been otherwise: its controls, and the fields that it adds to the request.
- *  @type {Record<string, (table: Table, round: Round, start: State) => Change>} */
+/**
+ * Each way in which things could have been otherwise: its controls, and the fields that it adds to the request.
+ *
+ * @type {Record<string, (table: Table, round: Round, start: State) => Change>}
+ */
 const CHANGES = {
   "The dice had fallen otherwise"(table, { phases }) {
-    const rolls = new Map(phases.flatMap(({ contests }) => contests.flatMap(({ rolls }) => rolls)).map((roll) => [roll.seq, roll]));
+    const rolls = new Map(
+      phases.flatMap(({ contests }) => contests.flatMap(({ rolls }) => rolls)).map((roll) => [roll.seq, roll]),
+    );
     if (!rolls.size) return { element: hint("No contest has been rolled in this round."), read: () => ({}) };
     const { element, read } = otherFaces(table, [...rolls.values()]);
     return { element, read: () => ({ faces: [read()] }) };
@@ -33,7 +38,8 @@ const CHANGES = {
     const [who, holder] = [select(combatants.map(({ id, name }) => [id, name])), h("div")];
     /** @type {ReturnType<typeof sheetEditor>} */
     let editor;
-    const choose = () => fill(holder, (editor = sheetEditor(table.ruleset, combatants[who.selectedIndex].sheet ?? {})).element);
+    const choose = () =>
+      fill(holder, (editor = sheetEditor(table.ruleset, combatants[who.selectedIndex].sheet ?? {})).element);
     who.oninput = choose;
     choose();
     const element = h("div", { class: "stack" }, field("Fighter", who), holder);
@@ -46,10 +52,19 @@ const CHANGES = {
   },
 };
 
-/** The picker of live play, given the prompt that was open back then. @param {Table} table @param {Round} round */
+/**
+ * The picker of live play, given the prompt that was open back then.
+ *
+ * @param {Table} table
+ * @param {Round} round
+ */
 function otherDeclaration(table, { round, phases }) {
-  const slots = phases.flatMap(({ phase, before }) => (before?.waiting_for ?? []).map((combatant) => ({ phase, combatant })));
-  const menu = select(slots.map(({ phase, combatant }, index) => [String(index), `Phase ${phase}: ${table.nameOf(combatant)}`]));
+  const slots = phases.flatMap(({ phase, before }) =>
+    (before?.waiting_for ?? []).map((combatant) => ({ phase, combatant })),
+  );
+  const menu = select(
+    slots.map(({ phase, combatant }, index) => [String(index), `Phase ${phase}: ${table.nameOf(combatant)}`]),
+  );
   const holder = h("div");
   /** @type {Draft | undefined} */
   let draft;
@@ -66,11 +81,21 @@ function otherDeclaration(table, { round, phases }) {
   return { element: h("div", { class: "stack" }, field("Declaration", menu), holder), read };
 }
 
-/** @param {Table} table @param {number} number @param {string} [dispute] the one that applying it settles */
+/**
+ * @param {Table} table
+ * @param {number} number
+ * @param {string} [dispute] the one that applying it settles
+ */
 export async function openWhatIf(table, number, dispute) {
-  const [round, start] = await Promise.all([table.combat.request("GET", `rounds/${number}`), table.combat.stateAt({ round: number })]);
+  const [round, start] = await Promise.all([
+    table.combat.request("GET", `rounds/${number}`),
+    table.combat.stateAt({ round: number }),
+  ]);
   const kind = select(Object.keys(CHANGES));
-  const through = select([["round", "To the end of the round"], ["present", "Up to the present"]]);
+  const through = select([
+    ["present", "Up to the present"],
+    ["round", "To the end of the round"],
+  ]);
   const [holder, result] = [h("div"), h("div", { class: "stack", "aria-live": "polite" })];
   /** @type {Change} */
   let change;
@@ -82,8 +107,19 @@ export async function openWhatIf(table, number, dispute) {
     const asked = structuredClone({ round: number, through: through.value, ...change.read() });
     /** @type {Schemas["Comparison"]} */
     const compared = await table.combat.request("POST", "what-if", { body: asked });
-    const applying = table.rules && !compared.same && applyForm(table, { ...asked, seq: compared.seq }, dispute, () => shown.close());
-    fill(result, verdict(compared), applying, h("div", { class: "halves" }, outcome(table, "As it happened", compared.recorded), outcome(table, "What if", compared.what_if)));
+    const applying =
+      table.rules && !compared.same && applyForm(table, { ...asked, seq: compared.seq }, dispute, () => shown.close());
+    fill(
+      result,
+      verdict(compared),
+      applying,
+      h(
+        "div",
+        { class: "halves" },
+        outcome(table, "As it happened", compared.recorded),
+        outcome(table, "What if", compared.what_if),
+      ),
+    );
     result.scrollIntoView({ block: "start" });
   }
 
@@ -107,14 +143,26 @@ function verdict({ same, first_difference: parting, shifts, stopped, throwaway }
   return h(
     "div",
     { class: "entry" },
-    h("h3", {}, same ? "It makes no difference" : parting ? `They part in round ${parting.round}, phase ${parting.phase}` : "It ends otherwise"),
+    h(
+      "h3",
+      {},
+      same
+        ? "It makes no difference"
+        : parting
+          ? `They part in round ${parting.round}, phase ${parting.phase}`
+          : "It ends otherwise",
+    ),
     shifted,
     stopped && hint(`Both stop in round ${stopped.round}, phase ${stopped.phase}. ${stopped.detail}`),
     throwaway.length > 0 && hint("It needed rolls that were never made. Those dice are made up, and foretell nothing."),
   );
 }
 
-/** @param {Table} table @param {string} name @param {Schemas["Comparison"]["recorded"]} played */
+/**
+ * @param {Table} table
+ * @param {string} name
+ * @param {Schemas["Comparison"]["recorded"]} played
+ */
 function outcome(table, name, played) {
   return h(
     "section",
@@ -125,15 +173,33 @@ function outcome(table, name, played) {
   );
 }
 
-/** @param {Table} table @param {object} asked @param {string | undefined} dispute @param {() => void} done */
+/**
+ * @param {Table} table
+ * @param {{ round: number, through: string, seq: number }} asked
+ * @param {string | undefined} dispute
+ * @param {() => void} done
+ */
 function applyForm(table, asked, dispute, done) {
-  const how = select([["replay", "Undo, and play it again so"], ["difference", "Correct the fighters by the difference"]]);
+  const how = select([
+    ["replay", "Undo, and play it again so"],
+    ["difference", "Correct the fighters by the difference"],
+  ]);
+  // Playing one round again would void those after it.
+  if (asked.through === "round" && asked.round < table.state.round) how.remove(0);
   const reason = text({ maxlength: 2000 });
   async function apply() {
     const what_if = { ...asked, apply: how.value, reason: reason.value };
     const ruling = { verdict: "corrected", note: reason.value, what_if };
-    tellIfStopped(await (dispute ? table.combat.command(rulingRoute(dispute), ruling) : table.combat.command("what-if", what_if)));
+    tellIfStopped(
+      await (dispute ? table.combat.command(rulingRoute(dispute), ruling) : table.combat.command("what-if", what_if)),
+    );
     done();
   }
-  return form(apply, { class: "fields" }, field("Make it so", how), field("Reason", reason), submit(dispute ? "Apply and rule" : "Apply"));
+  return form(
+    apply,
+    { class: "fields" },
+    field("Make it so", how),
+    field("Reason", reason),
+    submit(dispute ? "Apply and rule" : "Apply"),
+  );
 }

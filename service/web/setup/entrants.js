@@ -9,10 +9,16 @@ import { sheetEditor } from "./sheet.js";
 /** @import { Table } from "../table.js" */
 /** @import { Ruleset } from "../types.js" */
 
-/** @param {Ruleset} ruleset @param {{ side: string, preset?: string }} start */
+/**
+ * @param {Ruleset} ruleset
+ * @param {{ side: string, preset?: string }} start
+ */
 export function entrant(ruleset, start) {
   const { fighters } = ruleset.presets;
-  const preset = select(Object.entries(fighters).map(([id, { name }]) => [id, name]), start.preset);
+  const preset = select(
+    Object.entries(fighters).map(([id, { name }]) => [id, name]),
+    start.preset,
+  );
   const [name, side, bot] = [text(), text({ value: start.side, required: true }), playedBy()];
   const [hidden, dormant] = [checkbox(), checkbox()];
   const [summary, sheetHolder] = [h("small"), h("div")];
@@ -29,12 +35,24 @@ export function entrant(ruleset, start) {
 
   preset.oninput = takePreset;
   takePreset();
-  const secrecy = h("div", { class: "ticks" }, tick("Hidden until acting", hidden), tick("Dormant until woken", dormant));
+  const secrecy = h(
+    "div",
+    { class: "ticks" },
+    tick("Hidden until acting", hidden),
+    tick("Dormant until woken", dormant),
+  );
   return {
     element: h(
       "div",
       { class: "stack" },
-      h("div", { class: "fields" }, field("Name", name), field("Preset", preset), field("Side", side), field("Played by", bot)),
+      h(
+        "div",
+        { class: "fields" },
+        field("Name", name),
+        field("Preset", preset),
+        field("Side", side),
+        field("Played by", bot),
+      ),
       summary,
       h("details", {}, h("summary", {}, "Sheet and secrecy"), h("div", { class: "stack" }, secrecy, sheetHolder)),
     ),

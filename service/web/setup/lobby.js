@@ -24,9 +24,11 @@ export function signIn(why) {
     goTo({ token });
   }
 
-  const fights = Object.entries(known()).reverse().map(([combat, { name, role }]) =>
-    h("li", { class: "spread" }, h("a", { href: linkTo({ combat }) }, name), badge(role)),
-  );
+  const fights = Object.entries(known())
+    .reverse()
+    .map(([combat, { name, role }]) =>
+      h("li", { class: "spread" }, h("a", { href: linkTo({ combat }) }, name), badge(role)),
+    );
   return frame(
     h("div", { class: "end" }, reference()),
     form(
@@ -34,7 +36,9 @@ export function signIn(why) {
       { class: "panel welcome" },
       h("h1", {}, "Take your seat"),
       why && h("p", { class: "problem" }, why),
-      hint("Players open the link that their game master gives them. To set up a fight, enter the operator key that the service printed as it started."),
+      hint(
+        "Players open the link that their game master gives them. To set up a fight, enter the operator key that the service printed as it started.",
+      ),
       field("Link or key", given),
       submit("Sign in"),
       fights.length > 0 && [h("h2", { class: "eyebrow" }, "Your fights"), h("ul", { class: "stack" }, fights)],
@@ -44,8 +48,20 @@ export function signIn(why) {
 
 /** @param {string} detail */
 export function trouble(detail) {
-  const ways = [button("Try again", () => location.reload(), { class: "primary" }), h("a", { class: "button", href: "#" }, "Back to the start")];
-  return frame(null, h("div", { class: "panel welcome" }, h("h1", {}, "That did not open"), h("p", { role: "alert" }, detail), h("div", { class: "actions" }, ways)));
+  const ways = [
+    button("Try again", () => location.reload(), { class: "primary" }),
+    h("a", { class: "button", href: "#" }, "Back to the start"),
+  ];
+  return frame(
+    null,
+    h(
+      "div",
+      { class: "panel welcome" },
+      h("h1", {}, "That did not open"),
+      h("p", { role: "alert" }, detail),
+      h("div", { class: "actions" }, ways),
+    ),
+  );
 }
 
 /** @param {string} token */
@@ -61,8 +77,14 @@ export async function lobby(token) {
     combats.push(...items);
     fill(
       list,
-      combats.length ? grid(["Fight", "Game", "Status", "Opened"], combats.map(row)) : hint("No fight has been opened yet."),
-      next !== null && button("Older fights", reporting(() => load(next))),
+      combats.length
+        ? grid(["Fight", "Game", "Status", "Opened"], combats.map(row))
+        : hint("No fight has been opened yet."),
+      next !== null &&
+        button(
+          "Older fights",
+          reporting(() => load(next)),
+        ),
     );
   }
 
@@ -77,7 +99,12 @@ export async function lobby(token) {
   const open = h("a", { class: "button primary", href: linkTo({ view: "new" }) }, "New fight");
   return frame(
     h("div", { class: "end" }, reference(), button("Sign out", signOut, { class: "quiet" })),
-    h("div", { class: "stack narrow" }, h("div", { class: "spread" }, h("h1", {}, "Fights"), open), panel("Newest first", list)),
+    h(
+      "div",
+      { class: "stack narrow" },
+      h("div", { class: "spread" }, h("h1", {}, "Fights"), open),
+      panel("Newest first", list),
+    ),
   );
 }
 

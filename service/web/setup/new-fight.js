@@ -17,14 +17,22 @@ export async function newFight(token) {
   const { items } = await client.request("GET", "/v1/rulesets");
   const games = (await Promise.all(items.map(({ name }) => client.ruleset(name)))).map(gameSetup);
   const name = text({ value: "A new fight", required: true });
-  const dice = select([["server", "The server rolls"], ["table", "We roll at the table"]]);
+  const dice = select([
+    ["server", "The server rolls"],
+    ["table", "We roll at the table"],
+  ]);
   const particulars = h("div", { class: "stack" }, games[0].panels);
   let chosen = games[0];
 
   const choices = games.map((game) => {
     const oninput = () => fill(particulars, (chosen = game).panels);
     const radio = h("input", { type: "radio", name: "game", checked: game === chosen, oninput });
-    return h("label", { class: "choice" }, radio, h("span", {}, h("h3", {}, game.ruleset.title), h("small", {}, game.ruleset.summary)));
+    return h(
+      "label",
+      { class: "choice" },
+      radio,
+      h("span", {}, h("h3", {}, game.ruleset.title), h("small", {}, game.ruleset.summary)),
+    );
   });
 
   async function open() {
@@ -38,21 +46,32 @@ export async function newFight(token) {
       open,
       { class: "stack narrow" },
       h("h1", {}, "Set up a fight"),
-      panel("Game", h("div", { class: "choices" }, choices), h("div", { class: "fields" }, field("Name of the fight", name), field("Dice", dice))),
+      panel(
+        "Game",
+        h("div", { class: "choices" }, choices),
+        h("div", { class: "fields" }, field("Name of the fight", name), field("Dice", dice)),
+      ),
       particulars,
       h("div", { class: "actions" }, submit("Open the fight"), h("a", { class: "button", href: "#" }, "Cancel")),
     ),
   );
 }
 
-/** The part of the form that depends on the game. @param {Ruleset} ruleset */
+/**
+ * The part of the form that depends on the game.
+ *
+ * @param {Ruleset} ruleset
+ */
 function gameSetup(ruleset) {
   const options = optionsEditor(ruleset);
   const list = h("ol", { class: "stack", "aria-label": "Fighters" });
   /** @type {Set<ReturnType<typeof entrant>>} */
   const entrants = new Set();
 
-  /** @param {string} side @param {string} [preset] */
+  /**
+   * @param {string} side
+   * @param {string} [preset]
+   */
   function add(side, preset) {
     const added = entrant(ruleset, { side, preset });
     const remove = () => {
@@ -60,7 +79,12 @@ function gameSetup(ruleset) {
       row.remove();
       more.focus();
     };
-    const row = h("li", { class: "entry removable" }, added.element, button("×", remove, { class: "quiet", "aria-label": "Remove this fighter" }));
+    const row = h(
+      "li",
+      { class: "entry removable" },
+      added.element,
+      button("×", remove, { class: "quiet", "aria-label": "Remove this fighter" }),
+    );
     entrants.add(added);
     list.append(row);
     row.querySelector("input")?.focus();
@@ -72,10 +96,11 @@ function gameSetup(ruleset) {
   add("Foes", second);
   return {
     ruleset,
-    panels: [
-      panel("Fighters", list, h("div", { class: "actions" }, more)),
-      panel("Options", options.element),
-    ],
-    read: () => ({ ruleset: ruleset.name, options: options.changes(), combatants: [...entrants].map((it) => it.read()) }),
+    panels: [panel("Fighters", list, h("div", { class: "actions" }, more)), panel("Options", options.element)],
+    read: () => ({
+      ruleset: ruleset.name,
+      options: options.changes(),
+      combatants: [...entrants].map((it) => it.read()),
+    }),
   };
 }

@@ -8,11 +8,18 @@ import { plain, title } from "../ui/words.js";
 /** @typedef {Record<string, any>} Json */
 /** @typedef {{ element: HTMLElement, read: () => unknown }} Control */
 
-/** `changes` gives the fields that differ from `sheet`, which is how the service takes them.
- *  @param {Ruleset} ruleset @param {Json} sheet */
+/**
+ * `changes` gives the fields that differ from `sheet`, which is how the service takes them.
+ *
+ * @param {Ruleset} ruleset
+ * @param {Json} sheet
+ */
 export function sheetEditor(ruleset, sheet) {
   const schema = /** @type {Json} */ (ruleset.schemas.sheet);
-  /** @param {Json} node @returns {Json} */
+  /**
+   * @param {Json} node
+   * @returns {Json}
+   */
   const resolve = (node) => {
     if (node.$ref) return schema.$defs[node.$ref.split("/").at(-1)];
     return node.anyOf ? resolve(node.anyOf.find((/** @type {Json} */ it) => it.type !== "null")) : node;
@@ -33,12 +40,19 @@ export function sheetEditor(ruleset, sheet) {
     ),
     changes: () =>
       Object.fromEntries(
-        controls.filter(({ read, before }) => JSON.stringify(read()) !== before).map(({ name, read }) => [name, read()]),
+        controls
+          .filter(({ read, before }) => JSON.stringify(read()) !== before)
+          .map(({ name, read }) => [name, read()]),
       ),
   };
 }
 
-/** @param {string} label @param {Json} schema @param {any} value @returns {Control} */
+/**
+ * @param {string} label
+ * @param {Json} schema
+ * @param {any} value
+ * @returns {Control}
+ */
 function controlFor(label, schema, value) {
   if (schema.type === "boolean") {
     const box = checkbox(value);
@@ -57,13 +71,20 @@ function controlFor(label, schema, value) {
     return { element: field(label, box), read: () => box.value.trim() || null };
   }
   const written = value == null ? "" : JSON.stringify(value).replaceAll(',"', ', "');
-  const area = h("textarea", { class: "code", rows: Math.min(6, Math.ceil((written.length + 1) / 55)), spellcheck: "false" }, written);
+  const area = h(
+    "textarea",
+    { class: "code", rows: Math.min(6, Math.ceil((written.length + 1) / 55)), spellcheck: "false" },
+    written,
+  );
   const element = field(`${label}, as JSON`, area);
   element.classList.add("long");
   return { element, read: () => parsed(label, area.value) };
 }
 
-/** @param {string} label @param {string} written */
+/**
+ * @param {string} label
+ * @param {string} written
+ */
 function parsed(label, written) {
   try {
     return written.trim() ? JSON.parse(written) : null;
@@ -72,19 +93,31 @@ function parsed(label, written) {
   }
 }
 
-/** `changes` gives the options that differ from `values`, or from the defaults.
- *  @param {Ruleset} ruleset @param {Json} [values] */
+/**
+ * `changes` gives the options that differ from `values`, or from the defaults.
+ *
+ * @param {Ruleset} ruleset
+ * @param {Json} [values]
+ */
 export function optionsEditor(ruleset, values = {}) {
   const controls = ruleset.options.map(({ name, choices, description, default: fallback }) => {
     const value = values[name] ?? fallback;
     const input = choices.length
-      ? select(choices.map((choice) => [String(choice), title(plain(choice))]), String(value))
+      ? select(
+          choices.map((choice) => [String(choice), title(plain(choice))]),
+          String(value),
+        )
       : number({ value, required: true, step: "any" });
     const read = () => choices.find((choice) => String(choice) === input.value) ?? Number(input.value);
     return { name, value, read, element: field(title(name), input, description) };
   });
   return {
-    element: h("div", { class: "fields explained" }, controls.map(({ element }) => element)),
-    changes: () => Object.fromEntries(controls.filter((it) => it.read() !== it.value).map((it) => [it.name, it.read()])),
+    element: h(
+      "div",
+      { class: "fields explained" },
+      controls.map(({ element }) => element),
+    ),
+    changes: () =>
+      Object.fromEntries(controls.filter((it) => it.read() !== it.value).map((it) => [it.name, it.read()])),
   };
 }

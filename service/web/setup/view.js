@@ -15,7 +15,10 @@ import { optionsEditor } from "./sheet.js";
 /** @import { Table } from "../table.js" */
 /** @import { View } from "../types.js" */
 
-/** @param {Table} table @returns {View} */
+/**
+ * @param {Table} table
+ * @returns {View}
+ */
 export function tableView(table) {
   const [people, game] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
   function update() {
@@ -49,14 +52,23 @@ function fightPanel(table) {
       { class: "actions" },
       table.isGm && setup && button("Start the fight", reporting(start), { class: "primary" }),
       button("Download the log", reporting(save)),
-      table.isGm && !setup && button("Next fight", () => askToBranch(table, "next", "The survivors go on as they are, and the seats with them.")),
+      table.isGm &&
+        !setup &&
+        button("Next fight", () =>
+          askToBranch(table, "next", "The survivors go on as they are, and the seats with them."),
+        ),
       table.rules && button("Close the fight", () => askToClose(table)),
       button("Sign out", () => ask("Sign out", "Sign out", leave, warning)),
     ),
   );
 }
 
-/** @param {Table} table @param {"next" | "fork"} route @param {string} note @param {number} [at] */
+/**
+ * @param {Table} table
+ * @param {"next" | "fork"} route
+ * @param {string} note
+ * @param {number} [at]
+ */
 export function askToBranch(table, route, note, at) {
   const name = text({ value: table.state.name, required: true });
   async function open() {
@@ -64,28 +76,51 @@ export function askToBranch(table, route, note, at) {
     for (const seat of seats) holdSeat(id, seat);
     goTo({ token: gm_token, view: "table" });
   }
-  ask(route === "next" ? "Next fight" : "Branch off", "Open it", open, hint(`${note} Everyone gets a new link.`), field("Name", name));
+  ask(
+    route === "next" ? "Next fight" : "Branch off",
+    "Open it",
+    open,
+    hint(`${note} Everyone gets a new link.`),
+    field("Name", name),
+  );
 }
 
 /** @param {Table} table */
 function rulesPanel(table) {
   const { ruleset, state } = table;
-  const options = Object.entries(state.options).flatMap(([name, value]) => [h("dt", {}, title(name)), h("dd", {}, plain(value))]);
+  const options = Object.entries(state.options).flatMap(([name, value]) => [
+    h("dt", {}, title(name)),
+    h("dd", {}, plain(value)),
+  ]);
   function change() {
     const [editor, reason] = [optionsEditor(ruleset, table.state.options), text({ required: true })];
     const send = () => table.combat.command("corrections", { options: editor.changes(), reason: reason.value });
     ask("Change the options", "Change", send, editor.element, field("Reason", reason, "Players see it."));
   }
   const tools = [button("Look up a rule", () => openBook(table)), table.rules && button("Change the options", change)];
-  return panel(ruleset.title, hint(ruleset.credit), h("dl", { class: "facts" }, options), h("div", { class: "actions" }, tools));
+  return panel(
+    ruleset.title,
+    hint(ruleset.credit),
+    h("dl", { class: "facts" }, options),
+    h("div", { class: "actions" }, tools),
+  );
 }
 
 /** @param {Table} table */
 function openBook({ ruleset }) {
   const [sought, found] = [text({ type: "search" }), h("div", { class: "stack" })];
   const search = () => {
-    const rules = ruleset.rules.filter(({ id, title, text }) => `${id} ${title} ${text}`.toLowerCase().includes(sought.value.toLowerCase()));
-    fill(found, rules.length ? rules.map((rule) => h("div", { class: "entry" }, h("h3", {}, `${rule.id} ${title(rule.title)}`), ruleText(rule))) : hint("No rule says that."));
+    const rules = ruleset.rules.filter(({ id, title, text }) =>
+      `${id} ${title} ${text}`.toLowerCase().includes(sought.value.toLowerCase()),
+    );
+    fill(
+      found,
+      rules.length
+        ? rules.map((rule) =>
+            h("div", { class: "entry" }, h("h3", {}, `${rule.id} ${title(rule.title)}`), ruleText(rule)),
+          )
+        : hint("No rule says that."),
+    );
   };
   sought.oninput = search;
   search();
@@ -100,12 +135,23 @@ function dicePanel(table) {
     entropy.value = "";
     notify("Mixed into all dice to come.");
   }
-  const note = hint("Every roll so far can then be checked in the log, and a new seed takes over. An undo past this point rolls fresh dice.");
+  const note = hint(
+    "Every roll so far can then be checked in the log, and a new seed takes over. An undo past this point rolls fresh dice.",
+  );
   const reveal = () => ask("Reveal the seed", "Reveal", () => table.combat.command("seed"), note);
   return panel(
     "Fair dice",
-    hint("The server's dice come from a seed whose hash it published beforehand. Mix in words of your own, and it cannot have picked the seed to suit them."),
+    hint(
+      "The server's dice come from a seed whose hash it published beforehand. Mix in words of your own, and it cannot have picked the seed to suit them.",
+    ),
     h("code", { "aria-label": "Hash of the seed" }, table.state.commitment),
-    table.isOpen && form(mix, { class: "fields" }, field("Any words", entropy), submit("Mix in", { class: null }), table.isGm && button("Reveal the seed", reveal)),
+    table.isOpen &&
+      form(
+        mix,
+        { class: "fields" },
+        field("Any words", entropy),
+        submit("Mix in", { class: null }),
+        table.isGm && button("Reveal the seed", reveal),
+      ),
   );
 }

@@ -6,18 +6,29 @@
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Props} [props] @param {...Child} children
+ * @param {Tag} tag
+ * @param {Props} [props]
+ * @param {...Child} children
  */
 export function h(tag, props = {}, ...children) {
   return dress(document.createElement(tag), props, children);
 }
 
-/** @param {keyof SVGElementTagNameMap} tag @param {Props} [props] @param {...Child} children */
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Props} [props]
+ * @param {...Child} children
+ */
 export function svg(tag, props = {}, ...children) {
   return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), props, children);
 }
 
-/** @template {HTMLElement | SVGElement} E @param {E} element @param {Props} props @param {Child[]} children */
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Props} props
+ * @param {Child[]} children
+ */
 function dress(element, props, children) {
   for (const [name, value] of Object.entries(props)) {
     if (value == null || (value === false && !name.startsWith("aria-"))) continue;
@@ -41,9 +52,11 @@ function nodes(children) {
 const CONTROLS = "button, a[href], input, select, textarea, summary";
 
 /**
- * Replaces what `parent` holds without losing the keyboard's place. Children that stay are not moved, so what
- * is being typed in them survives; a control that is drawn anew is found again by its label.
- * @param {Element} parent @param {...Child} children
+ * Replaces what `parent` holds without losing the keyboard's place. Children that stay are not moved, so what is being
+ * typed in them survives; a control that is drawn anew is found again by its label.
+ *
+ * @param {Element} parent
+ * @param {...Child} children
  */
 export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
@@ -64,17 +77,27 @@ function labelOf(control) {
   return control.getAttribute("aria-label") ?? (control.closest("label") ?? control).textContent;
 }
 
-/** @param {Child} label @param {(event: Event) => unknown} onclick @param {Props} [props] */
+/**
+ * @param {Child} label
+ * @param {(event: Event) => unknown} onclick
+ * @param {Props} [props]
+ */
 export function button(label, onclick, props = {}) {
   return h("button", { type: "button", onclick, ...props }, label);
 }
 
-/** @param {Child} text @param {string} [tone] */
+/**
+ * @param {Child} text
+ * @param {string} [tone]
+ */
 export function badge(text, tone) {
   return h("span", { class: ["badge", tone] }, text);
 }
 
-/** @param {string} title @param {...Child} children */
+/**
+ * @param {string} title
+ * @param {...Child} children
+ */
 export function panel(title, ...children) {
   return h("section", { class: "panel", "aria-label": title }, h("h2", {}, title), ...children);
 }
@@ -84,14 +107,30 @@ export function hint(text) {
   return h("p", { class: "hint" }, text);
 }
 
-/** @param {string[]} heads @param {Child[][]} rows */
+/**
+ * @param {string[]} heads
+ * @param {Child[][]} rows
+ */
 export function grid(heads, rows) {
-  const head = h("tr", {}, heads.map((text) => h("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))));
+  const head = h(
+    "tr",
+    {},
+    heads.map((text) => h("th", { scope: "col" }, text)),
+  );
+  const body = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, cell)),
+    ),
+  );
   return h("div", { class: "scrolls" }, h("table", {}, h("thead", {}, head), h("tbody", {}, body)));
 }
 
-/** @param {string} name @param {Blob} blob */
+/**
+ * @param {string} name
+ * @param {Blob} blob
+ */
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();

@@ -6,13 +6,20 @@ import { title } from "./words.js";
 
 /** @import { Child, Props } from "./dom.js" */
 
-/** @param {string} label @param {HTMLElement} control @param {string} [help] */
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {string} [help]
+ */
 export function field(label, control, help) {
   control.setAttribute("aria-label", label);
   return h("label", { class: "field" }, h("span", {}, label), control, help && h("small", {}, help));
 }
 
-/** @param {Child} label @param {HTMLInputElement} box */
+/**
+ * @param {Child} label
+ * @param {HTMLInputElement} box
+ */
 export function tick(label, box) {
   return h("label", { class: "tick" }, box, h("span", {}, label));
 }
@@ -23,19 +30,32 @@ export const text = (props) => h("input", { type: "text", maxlength: 200, autoco
 /** @param {Props} [props] */
 export const number = (props) => h("input", { type: "number", ...props });
 
-/** @param {boolean} [checked] @param {Props} [props] */
+/**
+ * @param {boolean} [checked]
+ * @param {Props} [props]
+ */
 export const checkbox = (checked = false, props = {}) => h("input", { type: "checkbox", checked, ...props });
 
-/** @param {readonly (string | readonly [string, string])[]} choices ids, or pairs of value and label
- *  @param {string | null} [chosen] @param {Props} [props] */
+/**
+ * @param {readonly (string | readonly [string, string])[]} choices ids, or pairs of value and label
+ * @param {string | null} [chosen]
+ * @param {Props} [props]
+ */
 export function select(choices, chosen, props) {
   const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, title(choice)] : choice));
-  return h("select", props, pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  return h(
+    "select",
+    props,
+    pairs.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 }
 
 /**
  * A tick for each choice, and a way to read those that are ticked.
- * @param {string} legend @param {readonly (readonly [string, string])[]} choices @param {readonly string[]} [chosen]
+ *
+ * @param {string} legend
+ * @param {readonly (readonly [string, string])[]} choices
+ * @param {readonly string[]} [chosen]
  */
 export function ticks(legend, choices, chosen = []) {
   const boxes = choices.map(([value]) => checkbox(chosen.includes(value), { value }));
@@ -46,11 +66,19 @@ export function ticks(legend, choices, chosen = []) {
   };
 }
 
-/** @param {string} label @param {Props} [props] */
+/**
+ * @param {string} label
+ * @param {Props} [props]
+ */
 export const submit = (label, props) => h("button", { type: "submit", class: "primary", ...props }, label);
 
-/** One submission at a time; what `send` throws is shown in the form.
- *  @param {() => unknown} send @param {Props} props @param {...Child} children */
+/**
+ * One submission at a time; what `send` throws is shown in the form.
+ *
+ * @param {() => unknown} send
+ * @param {Props} props
+ * @param {...Child} children
+ */
 export function form(send, props, ...children) {
   const problem = h("p", { class: "problem", role: "alert" });
   const element = h("form", props, ...children, problem);
@@ -71,7 +99,12 @@ export function form(send, props, ...children) {
   return element;
 }
 
-/** A modal dialog, gone once closed. @param {string} heading @param {...Child} children */
+/**
+ * A modal dialog, gone once closed.
+ *
+ * @param {string} heading
+ * @param {...Child} children
+ */
 export function dialog(heading, ...children) {
   const close = button("×", () => element.close(), { class: "quiet close", "aria-label": "Close" });
   const element = h("dialog", { "aria-label": heading }, h("h2", {}, heading), ...children, close);
@@ -81,10 +114,21 @@ export function dialog(heading, ...children) {
   return element;
 }
 
-/** A form in a dialog, which closes when `send` succeeds.
- *  @param {string} heading @param {string} verb @param {() => unknown} send @param {...Child} children */
+/**
+ * A form in a dialog, which closes when `send` succeeds.
+ *
+ * @param {string} heading
+ * @param {string} verb
+ * @param {() => unknown} send
+ * @param {...Child} children
+ */
 export function ask(heading, verb, send, ...children) {
-  const actions = h("div", { class: "actions" }, submit(verb), button("Cancel", () => element.close()));
+  const actions = h(
+    "div",
+    { class: "actions" },
+    submit(verb),
+    button("Cancel", () => element.close()),
+  );
   const sendAndClose = async () => {
     await send();
     element.close();
@@ -93,7 +137,12 @@ export function ask(heading, verb, send, ...children) {
   return element;
 }
 
-/** One box for each die. @param {readonly number[]} dice @param {readonly number[]} [faces] */
+/**
+ * One box for each die.
+ *
+ * @param {readonly number[]} dice
+ * @param {readonly number[]} [faces]
+ */
 export function diceBoxes(dice, faces = []) {
   const boxes = dice.map((sides, index) => {
     const label = { "aria-label": `Die ${index + 1}, d${sides}`, placeholder: `d${sides}` };

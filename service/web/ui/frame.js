@@ -4,7 +4,10 @@ import { button, h } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
-/** @param {Child} heading what follows the brand in the masthead @param {Child} content */
+/**
+ * @param {Child} heading what follows the brand in the masthead
+ * @param {Child} content
+ */
 export function frame(heading, content) {
   const main = h("main", { tabindex: -1 }, content);
   const logo = h("img", { src: "/web/icon.svg", alt: "", width: 26, height: 26 });

@@ -2,14 +2,21 @@
 
 import { h } from "./dom.js";
 
-/** @param {string} message @param {"good" | "bad"} [tone] */
+/**
+ * @param {string} message
+ * @param {"good" | "bad"} [tone]
+ */
 export function notify(message, tone = "good") {
   const notice = h("p", { class: ["notice", tone] }, message);
   document.getElementById("notices")?.replaceChildren(notice);
   setTimeout(() => notice.remove(), tone === "bad" ? 8000 : 3000);
 }
 
-/** A refusal's own words, with the rule or the field that it names. @param {unknown} error */
+/**
+ * A refusal's own words, with the rule or the field that it names.
+ *
+ * @param {unknown} error
+ */
 export function explain(error) {
   const { detail, message, rule, field, status } = /** @type {Record<string, any>} */ (error);
   const said = String(detail ?? message);
@@ -17,8 +24,11 @@ export function explain(error) {
   return cause && !said.includes(cause) ? `${said} (${cause})` : said;
 }
 
-/** A handler for a button that has no form to show a refusal in; a second press waits for the first.
- *  @param {() => unknown} action */
+/**
+ * A handler for a button that has no form to show a refusal in; a second press waits for the first.
+ *
+ * @param {() => unknown} action
+ */
 export function reporting(action) {
   let busy = false;
   return async () => {
@@ -34,7 +44,11 @@ export function reporting(action) {
   };
 }
 
-/** Browsers offer the clipboard only on HTTPS and localhost, and play on a LAN is neither. @param {string} text */
+/**
+ * Browsers offer the clipboard only on HTTPS and localhost, and play on a LAN is neither.
+ *
+ * @param {string} text
+ */
 export async function copy(text) {
   if (navigator.clipboard) await navigator.clipboard.writeText(text);
   else {

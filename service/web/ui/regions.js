@@ -8,8 +8,13 @@ import { explain, notify } from "./notices.js";
 /** @type {WeakMap<Element, string>} */
 const drawnFrom = new WeakMap();
 
-/** Fills `region` anew only if `facts` differ from last time.
- *  @param {Element} region @param {unknown} facts @param {() => Child} draw */
+/**
+ * Fills `region` anew only if `facts` differ from last time.
+ *
+ * @param {Element} region
+ * @param {unknown} facts
+ * @param {() => Child} draw
+ */
 export function redraw(region, facts, draw) {
   const signature = JSON.stringify(facts);
   if (drawnFrom.get(region) === signature) return;
@@ -17,8 +22,11 @@ export function redraw(region, facts, draw) {
   fill(region, draw());
 }
 
-/** Runs `load` one at a time. However many calls come meanwhile, one more run follows, and has the last word.
- *  @param {() => Promise<unknown>} load */
+/**
+ * Runs `load` one at a time. However many calls come meanwhile, one more run follows, and has the last word.
+ *
+ * @param {() => Promise<unknown>} load
+ */
 export function latest(load) {
   let [running, again] = [false, false];
   return async () => {
