@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
 from events.base import Secrecy
 from events.commands import Change, Correct
@@ -56,24 +56,30 @@ def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
     not_held = tuple(it for it in change.remove_conditions if it not in fighter.conditions)
     check_conditions(turn.game, not_held, "remove_conditions")
     if fighter.hidden and change.hidden is False:
+        _change_guise(turn, fighter, change)  # first, so that who he was while hidden stays secret
         turn.show(fighter)
+        change = structs.replace(change, name=None, side=None)
     turn.emit(
         Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=turn.stamp.dispute),
         turn.audience_of(fighter.id, fighter.side, Secrecy.OWN if fighter.hidden else Secrecy.PUBLIC),
     )
     if change.hidden and not fighter.hidden:
         turn.emit(Hid(combatant=fighter.id))
+    _change_guise(turn, fighter, change)
     _change_part(turn, fighter, change)
     _change_body(turn, fighter, change)
+
+
+def _change_guise(turn: Turn, fighter: Fighter, change: Change) -> None:
+    if change.name is not None:
+        turn.emit(Renamed(combatant=fighter.id, name=change.name))
+    if change.side is not None:
+        turn.emit(SideChanged(combatant=fighter.id, side=change.side))
 
 
 def _change_part(turn: Turn, fighter: Fighter, change: Change) -> None:
     """His part in the fight."""
     id = fighter.id
-    if change.name is not None:
-        turn.emit(Renamed(combatant=id, name=change.name))
-    if change.side is not None:
-        turn.emit(SideChanged(combatant=id, side=change.side))
     if change.dormant is not None:
         turn.emit(DormancySet(combatant=id, dormant=change.dormant))
     if change.dice is not UNSET or change.bot is not UNSET:

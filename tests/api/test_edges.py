@@ -45,3 +45,13 @@ def test_naming_the_side_left_standing_does_not_call_the_fight_off(api):
     combat = Combat(api)
     ok(combat.correct("bjorn", add_conditions=["surrendered"]))
     assert ok(combat.post("close", winner="red"))["state"]["closing_reason"] == "last_side_standing"
+
+
+def test_one_who_is_shown_under_another_name_and_side_does_not_give_the_old_ones_away(api):
+    spy = {"id": "x", "name": "Assassin", "side": "guild", "preset": "bandit", "hidden": True}
+    combat = Combat(api, [*DUEL, spy])
+    token = combat.seat("astrid")["token"]
+    ok(combat.correct("x", hidden=False, name="Beggar", side="town"))
+    for route in ("", "events", "rounds/1", "export"):
+        seen = combat.get(route, token).text
+        assert ("Beggar" in seen, "Assassin" in seen, "guild" in seen) == (True, False, False), route
