@@ -55,3 +55,13 @@ def test_one_who_is_shown_under_another_name_and_side_does_not_give_the_old_ones
     for route in ("", "events", "rounds/1", "export"):
         seen = combat.get(route, token).text
         assert ("Beggar" in seen, "Assassin" in seen, "guild" in seen) == (True, False, False), route
+
+
+def test_a_fork_of_a_fork_from_before_the_first_branching_verifies(api):
+    combat = Combat(api)
+    start = combat.state()["seq"]
+    combat.exchange()
+    child = Combat(api, opened=ok(combat.post("fork")))
+    grandchild = Combat(api, opened=ok(child.post("fork", at=start)))
+    assert grandchild.state()["origin"]["combat"] == combat.id
+    assert ok(api.post("/v1/imports", content=grandchild.get("export").content))["outcome"] == "unchanged"

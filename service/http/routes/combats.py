@@ -159,7 +159,8 @@ async def fork_combat(call: Call) -> Created:
             record async for page in services.store.pages(call.live.id, 1, combat.seq) for record in page
         ]
         batch.inherit(combat, records)
-        origin = Origin(call.live.id, combat.seq, records[-1].hash)
+        # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
+        origin = Origin(combat.table.id, combat.seq, records[-1].hash)
         await batch.run(c.Fork(id=id, name=call.body.name, origin=origin, commitment=batch.new_seed()))
 
     return created(await services.commander.create(id, order, plan))
