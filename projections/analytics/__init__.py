@@ -1,14 +1,21 @@
 """Play as numbers: one fight's figures, and tidy rows for many. Odds are a layer above, and are handed in."""
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
+from collections.abc import Callable
 
-from events.play import Contested
+from msgspec import Struct
 
-Odds = Callable[[Contested], Mapping[str, Fraction]]
-
-HITS = ("critical", "win", "partial_win")
+from events.play import Contested, Outcome
 
 
-def hit_chance(odds: Mapping[str, Fraction]) -> float:
-    return float(sum(odds[outcome] for outcome in HITS))
+class Attempt(Struct, frozen=True, kw_only=True):
+    """How one side's try at the other came out, and the chances that it had."""
+
+    outcome: Outcome
+    hit: bool
+    p_hit: float
+    p_critical: float
+    p_fumble: float
+
+
+# The attacker's attempt, and the defender's riposte if he met the blow with one of his own.
+Odds = Callable[[Contested], tuple[Attempt, Attempt | None]]

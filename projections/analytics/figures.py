@@ -9,7 +9,7 @@ from msgspec import Struct
 from events import play as p
 from events.base import Event, FighterEvent, PlayEvent, side_audience
 from events.values import DiceMode
-from projections.analytics import HITS, Odds, hit_chance
+from projections.analytics import Attempt, Odds
 from projections.analytics.fairness import Fairness, fairness
 from projections.state import Table
 from projections.timeline import voided_by
@@ -79,13 +79,12 @@ class _Trials(Struct):
     count: int = 0
     hits: int = 0
     expected: float = 0
-    variance: float = 0
 
-    def add(self, hit: bool, chance: float) -> None:
-        self.count += 1
-        self.hits += hit
-        self.expected += chance
-        self.variance += chance * (1 - chance)
+    def add(self, attempt: Attempt | None) -> None:
+        if attempt:
+            self.count += 1
+            self.hits += attempt.hit
+            self.expected += attempt.p_hit
 
 
 class _Score:
@@ -97,11 +96,21 @@ class _Score:
         self.dealt = self.taken = 0
         self.outcomes = Counter[str]()
         self.attacking, self.defending = _Trials(), _Trials()
+        self.variance = 0.0
+
+    def fight(self, own: Attempt | None, foes: Attempt | None) -> None:
+        self.attacking.add(own)
+        self.defending.add(foes)
+        if own:
+            self.outcomes[own.outcome] += 1
+        # As if two blows that meet never both landed. They seldom do, and it errs towards a smaller `z`.
+        gain, loss = own.p_hit if own else 0, foes.p_hit if foes else 0
+        self.variance += gain + loss - (gain - loss) ** 2
 
     def luck(self) -> Luck:
         attacking, defending = self.attacking, self.defending
         net = (attacking.hits - attacking.expected) - (defending.hits - defending.expected)
-        deviation = sqrt(attacking.variance + defending.variance)
+        deviation = sqrt(self.variance)
         return Luck(
             attacks=attacking.count,
             hits=attacking.hits,
@@ -162,12 +171,11 @@ class Scorer:
                 self._befall(self._scores[event.combatant], event)
 
     def _contest(self, contest: p.Contested) -> None:
-        hit, chance = contest.outcome in HITS, hit_chance(self._odds(contest))
+        attempt, riposte = self._odds(contest)
         if attacker := self._scores.get(contest.attacker):
-            attacker.attacking.add(hit, chance)
-            attacker.outcomes[contest.outcome] += 1
+            attacker.fight(attempt, riposte)
         if defender := self._scores.get(contest.defender):
-            defender.defending.add(hit, chance)
+            defender.fight(riposte, attempt)
 
     def _befall(self, score: _Score, event: FighterEvent) -> None:
         match event:

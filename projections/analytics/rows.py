@@ -136,14 +136,21 @@ class ContestRow(FighterRow, kw_only=True):
     p_hit: float
     p_critical: float
     p_fumble: float
+    riposte_outcome: str | None
+    riposte_hit: bool | None
+    riposte_p_hit: float | None
+    riposte_p_critical: float | None
+    riposte_p_fumble: float | None
 
 
 class DamageRow(FighterRow, kw_only=True):
     cause: str
+    declaration: str | None = None
     contest: str | None = None
     dealer: str | None = None
     dealer_name: Named | None = None
     dealer_external_id: Named | None = None
+    dealer_declaration: str | None = None
     weapon: str | None = None
     part: str | None = None
     rule: str | None = None

@@ -1,8 +1,6 @@
-"""A full log becomes rows. It is folded on the way, so each row has its fighter as he was at the time."""
+"""A full log becomes rows."""
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
-from typing import Any
 
 import msgspec
 
@@ -10,65 +8,43 @@ from events import play as p
 from events import table as t
 from events.base import Event
 from events.values import Modifier, tag_of, target_of
-from projections.analytics import HITS, Odds, hit_chance
+from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
-from projections.evolve import BOT
-from projections.fold import Folding, fold, returns_to, revisited
+from projections.analytics.walk import Columns, Walk, utc
 from projections.game import projection_of
 from projections.prompts import dice_of
 from projections.state import Fighter
-from projections.timeline import voided_by
-
-Columns = dict[str, Any]
 
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
     return _Tabulator(events, odds).rows(receipt)
 
 
-def _utc(event: Event) -> datetime:
-    return datetime.fromisoformat(event.time).astimezone(UTC)
-
-
 def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-class _Tabulator:
+def _attempt(attempt: Attempt | None, prefix: str = "") -> Columns:
+    return {prefix + name: attempt and getattr(attempt, name) for name in Attempt.__struct_fields__}
+
+
+class _Tabulator(Walk):
     def __init__(self, events: Sequence[Event], odds: Odds) -> None:
         self._events, self._odds = events, odds
-        self._end = fold(events)  # only the end tells what is voided
-        self._folding = Folding(events)
-        self._now = self._folding.combat
-        self._forked = max((event.seq for event in events if isinstance(event, t.Forked)), default=0)
-        table = self._end.table
-        self._book = projection_of(table.ruleset).rules
-        self._of_combat: Columns = {
-            "combat": table.id,
-            "ruleset": table.ruleset,
-            "tags": table.tags,
-            "demo": "demo" in table.tags,
-        }
+        super().__init__(events)
+        self._book = projection_of(self._end.table.ruleset).rules
         self._rows: list[r.Row] = []
-        # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
-        self._cast: dict[str, str] = {}
         self._combatants: dict[str, r.CombatantRow] = {}
         self._declarations: dict[int, list[r.DeclarationRow]] = {}
-        self._rolls: dict[int, r.RollRow] = {}
         self._throws: dict[tuple[int | None, str, tuple[int, ...]], str] = {}
         self._disputes: dict[str, r.DisputeRow] = {}
         self._cause = "entry"
 
     def rows(self, receipt: str) -> list[r.Row]:
-        casts = dict.fromkeys(revisited(self._events), self._cast)
         for event in self._events:
             self._before(event)
-            self._folding.apply(event)
-            if earlier := returns_to(event):
-                self._cast = casts[earlier]
+            self._step(event)
             self._after(event)
-            if event.seq in casts:
-                casts[event.seq] = self._cast
         for fighter in self._end.play.fighters.values():
             self._settle(fighter)
         return [self._combat(receipt), *self._rows]
@@ -102,42 +78,7 @@ class _Tabulator:
                 self._dispute(event)
             case t.Ruled():
                 row = self._disputes[event.dispute]
-                row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, _utc(event)
-
-    # Columns that tables share
-
-    def _key(self, seq: int | str) -> str:
-        return f"{self._end.table.id}:{seq}"
-
-    def _voided(self, event: Event) -> bool:
-        return voided_by(self._end.table, event.seq) is not None
-
-    def _of_event(self, event: Event) -> Columns:
-        return self._of_combat | {
-            "key": self._key(event.seq),
-            "seq": event.seq,
-            "time": _utc(event),
-            "round": event.round,
-            "phase": event.phase,
-            "inherited": event.seq < self._forked,
-        }
-
-    def _of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
-        """`rolls` are those that the row rests on. Without them, `table_dice` is how he rolls as a rule."""
-        fighter, intent = self._now.play.fighters[id], self._now.play.intents.get(id)
-        return self._of_event(event) | {
-            "voided": self._voided(event),
-            "combatant": self._cast[id],
-            "name": fighter.name,
-            "side": fighter.side,
-            "external_id": fighter.external_id,
-            "bot": intent.by == BOT if intent else fighter.bot is not None,
-            "table_dice": dice_of(self._now.table, fighter) == "table"
-            if rolls is None
-            else any(self._rolls[seq].table_dice for seq in rolls if seq),
-        }
-
-    # The tables
+                row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, utc(event.time)
 
     def _combat(self, receipt: str) -> r.CombatRow:
         table, play = self._end.table, self._end.play
@@ -150,8 +91,8 @@ class _Tabulator:
             winner=table.winner if table.closed else play.winner,
             rounds=play.round,
             combatants=len(play.fighters),
-            opened_at=datetime.fromisoformat(table.opened_at).astimezone(UTC),
-            updated_at=_utc(self._events[-1]),
+            opened_at=utc(table.opened_at),
+            updated_at=utc(self._events[-1].time),
             events=self._end.seq,
             receipt=receipt,
             forked_from=table.origin.combat if table.origin else None,
@@ -162,7 +103,7 @@ class _Tabulator:
         )
 
     def _enrol(self, event: p.Enrolled) -> None:
-        self._cast, self._cause = {**self._cast, event.combatant: self._key(event.seq)}, "entry"
+        self._cause = "entry"
         row = r.CombatantRow(
             **self._of_fighter(event, event.combatant),
             id=event.combatant,
@@ -252,7 +193,7 @@ class _Tabulator:
     def _modifiers(self, shared: Columns, table: str, modifiers: Iterable[Modifier], first: int = 0) -> None:
         self._rows += (
             r.ModifierRow(
-                **dict(shared, key=f"{shared['key']}:{index}"),
+                **Columns(shared, key=f"{shared['key']}:{index}"),
                 applies_to=table,
                 parent=shared["key"],
                 rule=modifier.rule,
@@ -264,7 +205,8 @@ class _Tabulator:
         )
 
     def _contest(self, event: p.Contested) -> None:
-        odds, defender = self._odds(event), self._now.play.fighters[event.defender]
+        attempt, riposte = self._odds(event)
+        defender = self._now.play.fighters[event.defender]
         rolls = {mark.combatant: self._key(mark.roll) for mark in reversed(event.marks) if mark.roll}
         row = r.ContestRow(
             **self._of_fighter(event, event.attacker, (mark.roll for mark in event.marks)),
@@ -277,12 +219,9 @@ class _Tabulator:
             defender_declaration=self._declared(event.defender),
             attack_roll=rolls.get(event.attacker),
             defence_roll=rolls.get(event.defender),
-            outcome=event.outcome,
             rule=event.rule,
-            hit=event.outcome in HITS,
-            p_hit=hit_chance(odds),
-            p_critical=float(odds["critical"]),
-            p_fumble=float(odds["fumble"]),
+            **_attempt(attempt),
+            **_attempt(riposte, "riposte_"),
         )
         self._rows.append(row)
         listed = 0
@@ -318,10 +257,12 @@ class _Tabulator:
             **shared,
             **change,
             cause="blow",
+            declaration=self._declared(was.id),
             contest=blow.contest and self._key(blow.contest),
             dealer=self._cast[dealer.id] if dealer else None,
             dealer_name=dealer.name if dealer else None,
             dealer_external_id=dealer.external_id if dealer else None,
+            dealer_declaration=self._declared(dealer.id) if dealer else None,
             weapon=blow.weapon,
             part=blow.part,
             rule=blow.rule,

@@ -27,25 +27,23 @@ FROM combats GROUP BY ALL ORDER BY ALL
 """
 
 _HITS = """
-SELECT ruleset, kind, count(*) AS contests,
+SELECT ruleset, kind, count(*) AS attempts,
        avg(hit::INT) AS hit_rate, avg(p_hit) AS hit_odds,
        avg((outcome = 'critical')::INT) AS critical_rate, avg(p_critical) AS critical_odds,
        avg((outcome = 'fumble')::INT) AS fumble_rate
-FROM contests GROUP BY ALL ORDER BY contests DESC, ruleset, kind
+FROM attempts GROUP BY ALL ORDER BY attempts DESC, ruleset, kind
 """
 
 # Maneuvers that are declared together share the credit for what came of the phase.
 _MANEUVERS = """
-WITH blows AS (SELECT contest, sum(amount) AS amount FROM damage GROUP BY ALL),
-fought AS (SELECT contests.*, amount FROM contests LEFT JOIN blows ON contest = key),
-dealt AS (
-    SELECT declaration, count(*) AS n, sum(hit::INT) AS hits, sum(amount) AS amount FROM fought GROUP BY ALL
-),
-taken AS (SELECT defender_declaration AS declaration, sum(amount) AS amount FROM fought GROUP BY ALL),
+WITH tried AS (SELECT declaration, count(*) AS n, sum(hit::INT) AS hits FROM attempts GROUP BY ALL),
+dealt AS (SELECT dealer_declaration AS declaration, sum(amount) AS amount FROM damage GROUP BY ALL),
+taken AS (SELECT declaration, sum(amount) AS amount FROM damage GROUP BY ALL),
 used AS (SELECT DISTINCT ruleset, declaration, maneuver FROM declarations WHERE maneuver IS NOT NULL)
 SELECT ruleset, maneuver, count(*) AS uses, sum(hits) / sum(n) AS hit_rate,
        avg(coalesce(dealt.amount, 0)) AS dealt_per_use, avg(coalesce(taken.amount, 0)) AS taken_per_use
-FROM used LEFT JOIN dealt USING (declaration) LEFT JOIN taken USING (declaration)
+FROM used
+LEFT JOIN tried USING (declaration) LEFT JOIN dealt USING (declaration) LEFT JOIN taken USING (declaration)
 GROUP BY ALL ORDER BY uses DESC, ruleset, maneuver
 """
 
@@ -55,15 +53,20 @@ SELECT ruleset, dealer_name AS name, dealer_external_id AS external_id, weapon, 
 FROM damage WHERE cause = 'blow' GROUP BY ALL ORDER BY damage DESC, ruleset, name, external_id, weapon
 """
 
+# A contest is worth +1 to whoever hits and -1 to whoever is hit; the variance is as in `figures`.
 _LUCK = """
-WITH trials AS (
-    SELECT name, external_id, p_hit AS chance, hit AS good FROM contests
+WITH fought AS (
+    SELECT *, coalesce(riposte_hit, false) AS hit_back, coalesce(riposte_p_hit, 0) AS p_back FROM contests
+), sides AS (
+    SELECT name, external_id, hit, p_hit AS gain, hit_back AS hurt, p_back AS loss FROM fought
     UNION ALL
-    SELECT defender_name, defender_external_id, 1 - p_hit, NOT hit FROM contests
+    SELECT defender_name, defender_external_id, hit_back, p_back, hit, p_hit FROM fought
 )
-SELECT name, external_id, count(*) AS contests, count(*) FILTER (good) AS went_well, sum(chance) AS expected,
-       went_well - expected AS luck, luck / nullif(sqrt(sum(chance * (1 - chance))), 0) AS z
-FROM trials GROUP BY name, external_id ORDER BY abs(round(z, 9)) DESC NULLS LAST, name, external_id
+SELECT name, external_id, count(*) AS contests, count(*) FILTER (hit) AS hits, sum(gain) AS expected_hits,
+       count(*) FILTER (hurt) AS taken, sum(loss) AS expected_taken,
+       (hits - expected_hits) - (taken - expected_taken) AS luck,
+       luck / nullif(sqrt(sum(gain + loss - pow(gain - loss, 2))), 0) AS z
+FROM sides GROUP BY name, external_id ORDER BY abs(round(z, 9)) DESC NULLS LAST, name, external_id
 """
 
 _UNDOS = """

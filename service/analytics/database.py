@@ -24,6 +24,17 @@ _TYPES: dict[Kind, str] = {
     "integers": "BIGINT[]",
 }
 
+_ATTEMPTS = """
+CREATE VIEW attempts AS
+SELECT key AS contest, combat, ruleset, kind, false AS riposte, combatant, name, external_id, declaration,
+       outcome, hit, p_hit, p_critical, p_fumble
+FROM contests
+UNION ALL
+SELECT key, combat, ruleset, kind, true, defender, defender_name, defender_external_id, defender_declaration,
+       riposte_outcome, riposte_hit, riposte_p_hit, riposte_p_critical, riposte_p_fumble
+FROM contests WHERE riposte_outcome IS NOT NULL
+"""
+
 
 class Scope(Struct, frozen=True, kw_only=True):
     """The kinds of play to let in. With `tags`, only combats that have them all."""
@@ -48,6 +59,7 @@ class Database:
             columns = columns_of(shape)
             self.records(f"CREATE VIEW all_{table} AS {_reading(manifest.format, files, columns)}")
             self.records(f"CREATE VIEW {table} AS FROM all_{table} WHERE {_wanted(table, columns, scope)}")
+        self.records(_ATTEMPTS)
 
     def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """The columns' names, and the rows."""

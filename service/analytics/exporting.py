@@ -12,7 +12,7 @@ from events.refusal import Malformed, Refusal
 from projections.analytics.pseudonyms import disguise, pseudonym
 from projections.analytics.rows import Row
 from projections.analytics.tabulate import tabulate
-from rules.odds import contest_odds
+from rules.attempts import attempts
 from service.analytics.folder import TableFolder, claimed, write_whole
 from service.analytics.sources import Complain, Offer, Unreachable, full_log, header_of
 
@@ -44,7 +44,7 @@ class Progress(Struct):
 
 def rows_of(log: export.Log, secret: str | None = None) -> list[Row]:
     try:
-        rows = tabulate(log.events, log.header.head, partial(contest_odds, log.header.ruleset))
+        rows = tabulate(log.events, log.header.head, partial(attempts, log.header.ruleset))
     except (LookupError, ValueError, ArithmeticError, AssertionError):
         # Anyone can hash a chain, so a whole one may still hold events that no fight could produce.
         detail = "Its events do not fit together. `clashlog verify` says where."

@@ -7,7 +7,7 @@ from functools import partial
 from events.games import vocabulary_of
 from projections.analytics.figures import CombatStats, Scorer
 from projections.visibility import Viewer
-from rules.odds import contest_odds
+from rules.attempts import attempts
 from service.combats import Live
 from service.services import Services
 
@@ -26,7 +26,7 @@ class Scoreboard:
         table, last = live.combat.table, live.combat.seq
         key = (live.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
         scorer, head = await self._take(key, live) or (
-            Scorer(table, viewer, partial(contest_odds, table.ruleset)),
+            Scorer(table, viewer, partial(attempts, table.ruleset)),
             "",
         )
         decode = vocabulary_of(table.ruleset).decode

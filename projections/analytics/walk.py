@@ -1,0 +1,79 @@
+"""The columns that tables share. The log is folded on the way, so a row has its fighter as he was then."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from events.base import Event
+from events.play import Enrolled
+from events.table import Forked
+from projections.analytics.rows import RollRow
+from projections.evolve import BOT
+from projections.fold import Folding, fold, returns_to, revisited
+from projections.prompts import dice_of
+from projections.timeline import voided_by
+
+Columns = dict[str, Any]
+
+
+def utc(time: str) -> datetime:
+    return datetime.fromisoformat(time).astimezone(UTC)
+
+
+class Walk:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self._end = fold(events)  # only the end tells what is voided
+        self._folding = Folding(events)
+        self._now = self._folding.combat
+        self._forked = max((event.seq for event in events if isinstance(event, Forked)), default=0)
+        table = self._end.table
+        self._of_combat: Columns = {
+            "combat": table.id,
+            "ruleset": table.ruleset,
+            "tags": table.tags,
+            "demo": "demo" in table.tags,
+        }
+        # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
+        self._cast: dict[str, str] = {}
+        self._past_casts = dict.fromkeys(revisited(events), self._cast)
+        self._rolls: dict[int, RollRow] = {}
+
+    def _step(self, event: Event) -> None:
+        self._folding.apply(event)
+        if isinstance(event, Enrolled):
+            self._cast = {**self._cast, event.combatant: self._key(event.seq)}
+        elif earlier := returns_to(event):
+            self._cast = self._past_casts[earlier]
+        if event.seq in self._past_casts:
+            self._past_casts[event.seq] = self._cast
+
+    def _key(self, seq: int | str) -> str:
+        return f"{self._end.table.id}:{seq}"
+
+    def _voided(self, event: Event) -> bool:
+        return voided_by(self._end.table, event.seq) is not None
+
+    def _of_event(self, event: Event) -> Columns:
+        return self._of_combat | {
+            "key": self._key(event.seq),
+            "seq": event.seq,
+            "time": utc(event.time),
+            "round": event.round,
+            "phase": event.phase,
+            "inherited": event.seq < self._forked,
+        }
+
+    def _of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
+        """`rolls` are those that the row rests on. Without them, `table_dice` is how he rolls as a rule."""
+        fighter, intent = self._now.play.fighters[id], self._now.play.intents.get(id)
+        return self._of_event(event) | {
+            "voided": self._voided(event),
+            "combatant": self._cast[id],
+            "name": fighter.name,
+            "side": fighter.side,
+            "external_id": fighter.external_id,
+            "bot": intent.by == BOT if intent else fighter.bot is not None,
+            "table_dice": dice_of(self._now.table, fighter) == "table"
+            if rolls is None
+            else any(self._rolls[seq].table_dice for seq in rolls if seq),
+        }
