@@ -88,6 +88,23 @@ def test_a_player_mixes_in_entropy_and_downloads_his_log(visit: Visit, api: http
     assert log.events[-1].entropy == "three crows"
 
 
+def test_the_next_fight_keeps_wounds_options_and_seats(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api)
+    fight.seat("Red", "astrid")
+    gm = visit(f"{fight.gm}&view=table")
+    press(gm, "Change the options")
+    answer(gm, "Change the options", "Change", {"Sheets": "open", "Reason": "Among friends."})
+    press(gm, "Next fight")
+    answer(gm, "Next fight", "Open it", {"Name": "The morning after"})
+    expect(gm.get_by_role("heading", name="The morning after")).to_be_visible()
+    press(gm, "Show link")
+    player = visit(gm.get_by_label("Link", exact=True).input_value())
+    expect(fighter(player, "Björn")).to_contain_text("24 / 30")
+    press(gm, "Close", "Revoke")
+    answer(gm, "Revoke the seat of Red", "Revoke")
+    expect(player.get_by_role("heading", name="Take your seat")).to_be_visible()
+
+
 def test_names_and_notes_stay_text_and_fit_a_phone(visit: Visit, api: httpx.Client):
     fight = wounded_duel(api, name=MARKUP, combatants=[DUEL[0] | {"name": MARKUP, "side": MARKUP}, DUEL[1]])
     fight.seat(MARKUP, "bjorn")

@@ -53,6 +53,7 @@ def invite(gm: Page, player: str, name: str) -> str:
 def play_to_the_end(gm: Page, players: dict[str, Page]) -> None:
     """Whoever the game master's page waits for attacks, if he can."""
     standing = gm.locator(".play .standing")
+    expect(standing).to_be_visible()
     for _ in range(MOST_PHASES):
         moment, awaited = standing.locator("> *").all_inner_texts()
         if not moment.startswith("Round"):

@@ -72,6 +72,18 @@ def test_every_maneuver_on_offer_makes_a_legal_declaration_at_one_press(
         assert quote.value.ok, quote.value.text()
 
 
+def test_a_move_on_the_map_is_typed_in_metres(visit: Visit, api: httpx.Client):
+    placed = [it | {"position": {"x": x, "y": 0}} for it, x in zip(DUEL, (0, 10), strict=True)]
+    fight = Arranged(api, combatants=placed)
+    fight.declare("bjorn", {"type": "dodge"})
+    page = visit(fight.seat("Red", "astrid"))
+    press(page, "Run")
+    page.get_by_label("x", exact=True).fill("8.5")
+    page.get_by_label("y", exact=True).fill("-1")
+    press(page, "Declare")
+    expect(fighter(page, "Astrid")).to_contain_text("at 8.5, -1 m")
+
+
 def test_the_odds_are_the_services_and_say_what_they_assume(visit: Visit, api: httpx.Client):
     fight = Arranged(api)
     page = visit(fight.gm)

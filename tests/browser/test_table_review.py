@@ -72,6 +72,15 @@ def test_the_game_master_amends_a_face_after_the_blow(visit: Visit, api: httpx.C
     expect(fighter(gm, "Björn")).to_contain_text("26 / 30")
 
 
+def test_a_ruling_corrects_a_fighter(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api)
+    fight.post("disputes", round=1, note="He had cover.")
+    gm = visit(f"{fight.gm}&view=review")
+    press(gm, "Rule on it")
+    answer(gm, "Rule on the dispute", "Rule", {"Verdict": "corrected", "Fighter": "bjorn", "Heal": "4"})
+    expect(fighter(gm, "Björn")).to_contain_text("28 / 30")
+
+
 def test_a_branch_starts_from_the_moment_on_show(visit: Visit, api: httpx.Client):
     fight = wounded_duel(api)
     gm = visit(f"{fight.gm}&view=review")
@@ -99,7 +108,9 @@ def test_a_players_charts_hold_his_own_hp_and_everyones_damage_and_dice(visit: V
 def test_the_game_master_simulates_the_rest_of_the_fight(visit: Visit, api: httpx.Client):
     gm = visit(f"{wounded_duel(api).gm}&view=charts")
     gm.get_by_label("Fights", exact=True).select_option("200")
+    gm.get_by_text("Compare with other options").click()
+    gm.get_by_label("Critical value").select_option("twenty")
     press(gm, "Simulate")
     expect(gm.get_by_text("200 fights from event")).to_be_visible()
     shares = [float(text.rstrip("%")) for text in gm.locator(".ending strong").all_inner_texts()]
-    assert 98 <= sum(shares) <= 102
+    assert 196 <= sum(shares) <= 204, "the endings of both variants are all there"

@@ -26,7 +26,8 @@ export function inputsOf(maneuver, legal, nameOf) {
       set: (value) => setValue(maneuver, input.name, value),
       label,
     });
-  const upFront = (/** @type {Input} */ input) => input.required || valueAt(maneuver, input.name) !== undefined;
+  const upFront = (/** @type {Input} */ input) =>
+    input.required || input.kind === "position" || valueAt(maneuver, input.name) !== undefined;
   const tucked = fields.filter((input) => !upFront(input));
   return [
     h(
