@@ -16,7 +16,7 @@ async def nothing() -> dict[str, bool]:
     return {"ok": True}
 
 
-app = Litestar([nothing])
+app = Litestar([nothing], logging_config=None)
 
 
 def _answers(url: str) -> bool:

@@ -51,7 +51,8 @@ class Answered(Struct, frozen=True, array_like=True):
 class Store:
     def __init__(self, url: str, *, cluster: bool = False, replicas: int = 0) -> None:
         """An append counts as stored once that many `replicas` have it too."""
-        self.redis: Any = connect(url, cluster=cluster)
+        redis: Any = connect(url, cluster=cluster)
+        self.redis = redis
         # As it comes: the client would make a dict of each entry and slow a cold fold.
         self.redis.set_response_callback("XRANGE", lambda entries, **_: entries)
         self._replicas = replicas

@@ -2,9 +2,7 @@
 
 import gzip
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 import httpx
@@ -12,6 +10,7 @@ import httpx
 from events import export
 from events.jsonlines import GZIP
 from events.refusal import Refusal
+from service.cli import options
 from service.terminal import printable
 
 _LOG_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
@@ -20,37 +19,19 @@ _OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "alrea
 _TIMEOUT = httpx.Timeout(600, connect=10)
 
 
-def _address(ctx: click.Context, param: click.Parameter, url: str) -> str:
-    """httpx lets a port over 65535 wrap round, and would send the key to whoever listens there."""
-    with suppress(ValueError):
-        parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
-            return url
-    raise click.BadParameter("Give the service's address, such as http://127.0.0.1:8000.")
-
-
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--url",
-    callback=_address,
-    envvar="CLASHLOG_URL",
-    show_envvar=True,
-    default="http://127.0.0.1:8000",
-    show_default=True,
-)
-@click.option("--key", envvar="CLASHLOG_API_KEY", show_envvar=True, required=True, help="The operator key.")
+@options.url
+@options.key(required=True, help="The operator key.")
 def command(paths: tuple[Path, ...], url: str, key: str) -> None:
     """Import full exports into the service at URL. A folder stands for the .jsonl files in it.
 
     Each file goes in whole or not at all, and one that is refused does not stop the others.
     """
     files = list(_files_in(paths))
-    if not (key.isascii() and key.isprintable() and key.strip()):
-        raise click.BadParameter("A key is made of visible ASCII characters.", param_hint="--key")
     refused = 0
     try:
-        headers = {"Authorization": f"Bearer {key.strip()}", "Content-Type": "application/octet-stream"}
+        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/octet-stream"}
         with httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT) as service:
             for file in files:
                 try:

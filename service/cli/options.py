@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -29,7 +31,36 @@ data_dir = setting(
 )
 redis_url = setting("--redis-url", metavar="URL", help="A Redis of your own, in place of the private one.")
 redis_cluster = setting("--redis-cluster", is_flag=True, help="The URL names one node of a Redis Cluster.")
-url = setting("--url", default="http://127.0.0.1:8000", help="Where the service is running.")
+
+
+def _address(_context: click.Context, _option: click.Parameter, url: str) -> str:
+    """httpx lets a port over 65535 wrap round, and would send the key to whoever listens there."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if url.isprintable() and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return url
+    raise click.BadParameter("Give the service's address, such as http://127.0.0.1:8000.")
+
+
+def _current_key(_context: click.Context, _option: click.Parameter, keys: str | None) -> str | None:
+    """During a rotation the variable holds several keys, and the first is the current one."""
+    if keys is None:
+        return None
+    key = keys.partition(",")[0].strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise click.BadParameter("A key is made of visible ASCII characters.")
+    return key
+
+
+url = setting(
+    "--url", default="http://127.0.0.1:8000", callback=_address, help="Where the service is running."
+)
+
+
+def key(**details: Any) -> Callable[[Command], Command]:
+    return click.option(
+        "--key", envvar="CLASHLOG_API_KEY", show_envvar=True, callback=_current_key, **details
+    )
 
 
 def combat_id(text: str) -> str:

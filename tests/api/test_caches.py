@@ -37,3 +37,14 @@ def test_a_cached_state_does_not_outlive_a_lost_history(api, redis_url, tmp_path
     resolved = ok(combat.declare("astrid", RUN, prompt=prompts["astrid"]))
     assert resolved["state"]["phase"] == 2
     refused(combat.declare("bjorn", RUN, prompt=prompts["bjorn"]), 409, "stale_prompt")
+
+
+def test_one_unreadable_log_does_not_hide_the_others(api, redis_url):
+    sound, damaged = (Combat(api, tags=["unreadable"]) for _ in range(2))
+    store, keys = redis.Redis.from_url(redis_url), keys_of(damaged.id)
+    store.xadd(
+        keys.events, {"hash": "0" * 64, "event": '{"type":"unknown"}'}, f"{damaged.state()['seq'] + 1}-0"
+    )
+    listed = ok(api.get("/v1/combats", params={"tag": "unreadable"}))["items"]
+    store.delete(*keys)
+    assert [item["id"] for item in listed] == [sound.id]

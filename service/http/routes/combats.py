@@ -3,7 +3,8 @@
 import asyncio
 from typing import Annotated
 
-from msgspec import Meta, Struct, structs
+import structlog
+from msgspec import DecodeError, Meta, Struct, structs
 
 from events import commands as c
 from events.refusal import Illegal, Missing
@@ -107,6 +108,9 @@ async def _summary(call: Call, id: str) -> CombatSummary | None:
     try:
         combat, head = await call.services.combats.load(id)
     except Missing:
+        return None
+    except DecodeError as error:  # such as a log that a later release wrote; the others can still be listed
+        structlog.get_logger().error("unreadable_log", combat=id, cause=str(error))
         return None
     table = combat.table
     return CombatSummary(
