@@ -119,7 +119,7 @@ def test_a_table_plays_disputes_undoes_and_scrubs_and_no_secret_leaks(
 
         for page in gm, red, blue:
             open_tab(page, "Review")
-            expect(page.locator(".roster .down").first).to_be_visible()
+            expect(page.locator(".review .roster .down").first).to_be_visible()
             page.get_by_role("slider", name="Timeline").press("Home")
             expect(heading(page, "Setting up")).to_be_visible()
             press(page, "The round after")

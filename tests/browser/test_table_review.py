@@ -95,13 +95,15 @@ def test_a_branch_starts_from_the_moment_on_show(visit: Visit, api: httpx.Client
 
 
 def test_a_players_charts_hold_his_own_hp_and_everyones_damage_and_dice(visit: Visit, api: httpx.Client):
-    page = visit(f"{wounded_duel(api).seat('Red', 'astrid')}&view=charts")
+    fight = wounded_duel(api)
+    page = visit(f"{fight.seat('Red', 'astrid')}&view=charts")
     for chart, legend in ("HP over time", ["Astrid 30"]), ("Damage taken", ["Astrid 0", "Björn 6"]):
         expect(page.get_by_role("region", name=chart).get_by_role("listitem")).to_have_text(legend)
     expect(
         page.get_by_role("img", name="d6, at the table. 1: 0 times, 2: 0 times, 3: 5 times")
     ).to_be_visible()
-    expect(page.locator(".luck").first).to_contain_text("+0.")
+    luck = round(fight.get("stats")["combatants"][0]["luck"]["net"], 1)
+    expect(page.locator(".luck")).to_have_text([f"+{luck:g}", f"−{luck:g}"])
     expect(page.get_by_text("How will it end?")).to_have_count(0)
 
 

@@ -12,6 +12,7 @@ export function scrubber(moved) {
   const slider = h("input", {
     type: "range",
     min: FIRST,
+    disabled: true, // until there is a timeline to move along
     "aria-label": "Timeline",
     oninput: () => moved(slider.valueAsNumber),
   });
@@ -23,6 +24,7 @@ export function scrubber(moved) {
     const starts = legs.filter(({ round }, index) => round > 0 && round !== legs[index - 1]?.round);
     const every = Math.ceil(starts.length / MOST_MARKS);
     slider.max = String(last);
+    slider.disabled = false;
     fill(
       track,
       undos.map(({ to, seq }) => h("i", { class: "void", "--from": along(to), "--to": along(seq) })),
