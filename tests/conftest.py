@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 import httpx
 import pytest
+from playwright.sync_api import Browser, expect, sync_playwright
 
 from service.local.folder import DataFolder
 from service.local.server import PrivateRedis
+from tests.support.needs import require_program
 from tests.support.service import Service
 
 
@@ -26,3 +28,14 @@ def service(tmp_path_factory: pytest.TempPathFactory, redis_url: str) -> Iterato
 def api(service: Service) -> Iterator[httpx.Client]:
     with service.client() as client:
         yield client
+
+
+@pytest.fixture(scope="module")  # no wider: Playwright's event loop would stand in other tests' way
+def chromium() -> Iterator[Browser]:
+    program = require_program("chromium")
+    expect.set_options(timeout=60_000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser,
+    ):
+        yield browser

@@ -28,6 +28,7 @@ _DEAREST_EXAMPLE = 2
 _ON_CRITICAL = Input("on_critical", "choice", choices=("damage", "shield"))
 _TARGET_HIGHER, _SURPRISE = Input("situation.target_higher", "flag"), Input("situation.surprise", "flag")
 _BASES = ("attack", "parry", "dodge", "throw", "run", "cast")
+_ONCE_ONLY = ("power_blow", "aimed_blow", "walk")
 _BLOWS = ("attack", "extra_attack")
 _NEEDS: dict[type[do.MalleusManeuver], tuple[str, ...]] = {
     do.PowerBlow: ("attack",),
@@ -116,7 +117,8 @@ def _offers(footing: Footing) -> tuple[Legal, ...]:
 def _among(offer: Legal, offers: list[Legal]) -> Legal:
     """Name only companions that are on offer themselves."""
     roles = {"base": ("extra",), "extra": ("base", "extra"), "special": ()}[offer.role]
-    companions = tuple([other.type for other in offers if other.role in roles])
+    others = (other for other in offers if other is not offer or offer.type not in _ONCE_ONLY)
+    companions = tuple([other.type for other in others if other.role in roles])
     needs = tuple([type for type in offer.needs if type in companions])
     return structs.replace(offer, combines_with=companions, needs=needs)
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import httpx
 from redis.exceptions import RedisClusterException, RedisError
@@ -53,10 +52,6 @@ class Operator:
             raise Unready("no_operator_key", detail)
         # The oldest, which a service that has not been restarted since a rotation knows too.
         key = (keys or operator_key.kept_in(folder))[-1]
-        try:
-            _ = urlsplit(url).port  # httpx would wrap a mistyped port round, and send the key there.
-        except ValueError as error:
-            raise Unready("bad_url", f"--url cannot be used: {error}") from None
         self._url = url.rstrip("/")
         self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"}, timeout=120)
 

@@ -165,7 +165,7 @@ def test_the_next_fight_has_the_survivors_as_they_are(api):
 
 
 def test_standing_orders_play_on_for_a_while_and_then_wait(api):
-    combat = Combat(api)
+    combat = Combat(api, [{**fighter, "preset": "bandit"} for fighter in DUEL])
     ok(combat.declare("astrid", RUN, standing=True))
     assert ok(combat.declare("bjorn", RUN))["state"]["waiting_for"] == ["bjorn"]
     paused = ok(combat.declare("bjorn", RUN, standing=True))["state"]

@@ -3,25 +3,13 @@
 from collections.abc import Iterator
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, Page, expect, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page
 
-from tests.support.needs import require_program
 from tests.support.service import Service
 from tests.support.table_page import Visit
 
 PATIENCE_MS = 30_000  # only keeps a broken test from hanging
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
-
-
-@pytest.fixture(scope="module")  # no wider: Playwright's event loop would stand in other tests' way
-def chromium() -> Iterator[Browser]:
-    program = require_program("chromium")
-    expect.set_options(timeout=PATIENCE_MS)
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=["--disable-gpu"]) as browser,
-    ):
-        yield browser
 
 
 @pytest.fixture

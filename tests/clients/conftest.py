@@ -5,18 +5,7 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
-from playwright.sync_api import Browser, Page, expect, sync_playwright
-
-from tests.support.needs import require_program
-
-
-@pytest.fixture(scope="module")
-def chromium() -> Iterator[Browser]:
-    """For one module only, since Playwright holds this thread's event loop."""
-    program = require_program("chromium")
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
-        yield browser
+from playwright.sync_api import Browser, Page
 
 
 @pytest.fixture

@@ -32,7 +32,8 @@ def test_readers_share_one_subscription_and_one_reading(service, api, redis):
         for feed in feeds:
             feed.until("state")
         eventually(lambda: [subscribers(redis, table) for table in tables] == [1, 1])
-        assert [client["ssub"] for client in redis.client_list(_type="pubsub")] == ["2"]
+        # An earlier test's viewer may not have been let go yet.
+        eventually(lambda: [client["ssub"] for client in redis.client_list(_type="pubsub")] == ["2"])
         before, seq = reads(), tables[0].stir()["seq"]
         for feed in feeds[::2]:
             feed.until("state", seq)

@@ -92,7 +92,7 @@ def test_an_erased_combat_is_gone_from_memory_disk_and_viewers(service, api, sto
 
 def test_a_port_out_of_range_is_refused_and_not_wrapped_round(service):
     result = run(service, "erase", "0" * 20, "--yes", "--url", f"http://127.0.0.1:{service.port + 2**16}")
-    assert "--url cannot be used" in result.output
+    assert "Invalid value for '--url'" in result.output
 
 
 def test_erasing_works_when_redis_is_full(api, store):

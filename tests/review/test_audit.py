@@ -112,7 +112,10 @@ def test_pages_and_exports_give_the_same_audit(api):
             page = ok(duel.get("contests", token, after=after, limit=2))
             paged, after = paged + page["items"], page["next"]
         assert len(paged) == 6
-        assert paged == as_json(contests(export.parse(duel.get("export", token).content).events))
+        assert all(contest["odds"] for contest in paged)  # the rules add these to what the log holds
+        assert [contest | {"odds": None} for contest in paged] == as_json(
+            contests(export.parse(duel.get("export", token).content).events)
+        )
     assert [contest["round"] for contest in duel.contests(round=2)] == [2, 2]
     assert duel.contests(combatant="nobody") == []
 
