@@ -15,7 +15,7 @@ from service.simulation.crew import Crew, cores_available
 from service.simulation.tasks import shares_of
 from tests.support.service import clashlog
 
-RUNS = 2000
+RUNS = 6000
 HTTP_SECONDS = 4
 
 

@@ -31,8 +31,8 @@ def to_millimetre(metres: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
-class Value(Struct, frozen=True, forbid_unknown_fields=True):
-    """Immutable, and strict about the fields that it reads."""
+class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+    """Strict about the fields that it reads. Immutable, so in no cycle for the collector to look for."""
 
 
 class Position(Value, frozen=True):

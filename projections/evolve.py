@@ -1,12 +1,14 @@
 """How each event changes the state. Nothing here consults a rule or a die."""
 
-from typing import TypeVar
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
 from msgspec import structs
 
 from events import play as p
 from events import table as t
-from events.base import Event, FighterEvent, PlayEvent
+from events.base import Event, PlayEvent
 from projections import epochs
 from projections.game import Appliers, projection_of
 from projections.state import (
@@ -48,16 +50,21 @@ def begin(opened: t.Opened, size: int) -> AnyCombat:
 def evolve(combat: AnyCombat, event: Event) -> None:
     """Apply an event in place. For an undo or a redo, `combat.play` has been replaced already."""
     combat.seq = event.seq
-    if apply := on.get(type(event)):
+    apply, is_play = _handling(combat.table.ruleset, type(event))
+    if apply:
         apply(combat, event)
-    elif isinstance(event, FighterEvent):
-        apply = projection_of(combat.table.ruleset).appliers.get(type(event))
-        if apply:
-            apply(combat.play.fighters[event.combatant], event)
-    if isinstance(event, PlayEvent):
+    if is_play:
         combat.table.redoable = 0
         if event.actor != BOT and event.actor != ORDERS:
             combat.play.last_move = combat.command_first
+
+
+@cache
+def _handling(game: str, kind: type[Event]) -> tuple[Callable[[AnyCombat, Any], None] | None, bool]:
+    """What folds this kind of event, and whether it is of play."""
+    if own := projection_of(game).appliers.get(kind):
+        return lambda combat, event: own(combat.play.fighters[event.combatant], event), True
+    return on.get(kind), issubclass(kind, PlayEvent)
 
 
 def _without(mapping: dict[str, V], key: str) -> dict[str, V]:

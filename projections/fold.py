@@ -7,6 +7,8 @@ from events.base import Event
 from projections.evolve import begin, evolve
 from projections.state import AnyCombat, AnyPlay
 
+_GOING_BACK = frozenset((t.Undone, t.Redone))
+
 
 def returns_to(event: Event) -> int | None:
     """The seq whose play an undo or a redo brings back."""
@@ -16,7 +18,7 @@ def returns_to(event: Event) -> int | None:
 
 
 def revisited(events: Iterable[Event]) -> set[int]:
-    return {seq for event in events if (seq := returns_to(event))}
+    return {seq for event in events if type(event) in _GOING_BACK and (seq := returns_to(event))}
 
 
 def fold(

@@ -14,6 +14,7 @@ from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
 from events.table import Forked, Opened, SeatAdded, SeatReissued
 from events.values import GM
+from projections.fold import revisited
 from projections.snapshot import freeze
 from projections.state import AnyCombat, Seat
 from service.access import COMBAT_ID_LENGTH, Caller, Doorkeeper, digest_of, holder, token_field
@@ -109,11 +110,12 @@ class Commander:
         minted = _mint(id, order.caller, nonce, holders)
         new_secrets = batch.new_secrets | {token_field(token): held_by for held_by, token in minted.items()}
         record = order.record
-        # After an undo too, so that a state is always reached from a snapshot without going further back.
+        # Also after an undo to before the last one, so that loading a state seldom has to go further back.
+        milestone = combat.seq - combat.seq % SNAPSHOT_EVERY
         snapshot_due = (
             base is None
-            or combat.seq // SNAPSHOT_EVERY != base.combat.seq // SNAPSHOT_EVERY
-            or combat.table.era != base.combat.table.era
+            or base.combat.seq < milestone
+            or (combat.table.era != base.combat.table.era and min(revisited(batch.events)) < milestone)
         )
         stored = await self._store.append(
             id,
