@@ -1,5 +1,6 @@
 """The Redis store: one stream per combat, and beside it only secrets, idempotency records and snapshots."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from hashlib import sha1
@@ -113,13 +114,25 @@ class Store:
         return [Record(int(id[:-2]), hash.decode(), event) for id, (_, hash, _, event) in entries]
 
     async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
-        while last is None or first <= last:
-            page = await self.read(combat, first, last)
-            if page:
+        """After a full page it reads ahead, so that Redis works while the caller does."""
+        ahead: dict[int, asyncio.Task[list[Record]]] = {}
+        try:
+            while last is None or first <= last:
+                page = await ahead.pop(first) if first in ahead else []
+                if len(page) < PAGE:  # a short page that was read early may have grown since
+                    page = await self.read(combat, first, last)
+                if len(page) < PAGE:
+                    if page:
+                        yield page
+                    return
+                first += PAGE
+                for start in (first, first + PAGE):
+                    if start not in ahead and (last is None or start <= last):
+                        ahead[start] = asyncio.create_task(self.read(combat, start, last))
                 yield page
-            if len(page) < PAGE:
-                return
-            first += PAGE
+        finally:
+            for reading in ahead.values():
+                reading.cancel()
 
     async def secrets(self, combat: str) -> dict[str, str]:
         stored = await self.redis.hgetall(keys_of(combat).secrets)

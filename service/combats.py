@@ -18,6 +18,7 @@ from projections.snapshot import freeze, thaw
 from projections.state import AnyCombat
 
 CACHED_COMBATS = 1000
+PAGES_A_SNAPSHOT = 2  # while rebuilding; each costs an fsync
 RECENT_STATES = 8  # the usual undo goes back no further, and so needs no reading
 
 
@@ -110,7 +111,7 @@ class Combats:
     ) -> tuple[AnyCombat, str]:
         async for page in self.store.pages(id, combat.seq + 1 if combat else 1, seq):
             combat, head = await self._fold(id, combat, page), page[-1].hash
-            if len(page) == PAGE:
+            if len(page) == PAGE and combat.seq // PAGE % PAGES_A_SNAPSHOT == 0:
                 with suppress(ResponseError):  # a full or read-only store can still be read
                     await self.store.keep_snapshot(id, combat.seq, freeze(combat, head))
         if combat is None:
