@@ -1,7 +1,7 @@
 """`clashlog export` of ten times as many combats: its time, and its peak memory."""
 
-import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -32,15 +32,17 @@ def _write_logs(folder: Path, count: int) -> None:
         file.write_bytes(export.write(records, id, opened.ruleset))
 
 
+# A child's peak memory counts its parent's at the fork, so it is started from a parent that is small.
+_WEIGH = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
 def _seconds_and_megabytes(logs: Path, out: Path) -> tuple[float, float]:
     began = time.perf_counter()
-    command = [*CLASHLOG, "export", str(logs), "--out", str(out)]
-    process = subprocess.Popen(command, cwd=ROOT, env=environment(), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)  # `wait` would not tell this one child's memory
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", _WEIGH, *CLASHLOG, "export", str(logs), "--out", str(out)]
+    kilobytes = int(subprocess.check_output(command, cwd=ROOT, env=environment()))
+    return time.perf_counter() - began, kilobytes / 1024
 
 
 def run(few: int = FEW) -> list[Row]:

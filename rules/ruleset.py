@@ -73,7 +73,7 @@ class Ruleset(ABC, Generic[F, O]):
 
     @abstractmethod
     def next_phase(self, play: Play[F, O]) -> tuple[str, list[F]]:
-        """The step of phase `play.phase + 1`, and the active fighters who declare in it. None: a new round."""
+        """The step of phase `play.phase + 1`, and who declares in it. Nobody: a new round begins."""
 
     @abstractmethod
     def check(self, play: Play[F, O], fighter: F, maneuvers: Sequence[Any]) -> Cost:
