@@ -3,6 +3,7 @@
 import pytest
 
 from events.play import Hurt
+from rules.rogues.sums import wounded_cool
 from tests.rogues.arena import (
     ATTACK,
     BUCKLER,
@@ -178,3 +179,7 @@ def test_r29_a_correction_can_kill_and_take_it_back():
     assert fight.vazul.conditions == ("critical_wound", "dead")
     fight.correct("vazul", heal=20)
     assert (fight.vazul.conditions, fight.play.status) == ((), "running")
+
+
+def test_r26_a_critical_wound_leaves_a_third_of_cool_rounded_up():
+    assert [wounded_cool(cool, "critical_wound") for cool in range(7)] == [0, 1, 1, 1, 2, 2, 2]
