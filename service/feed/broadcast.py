@@ -31,9 +31,11 @@ class Broadcast:
         self._combats, self._wakeups = combats, wakeups
         self._turn = asyncio.Lock()
         self._spoke = time.monotonic()
+        self._stopped = False
         self._task = asyncio.create_task(self._run())
 
     def stop(self) -> None:
+        self._stopped = True  # a cancellation that lands inside a Redis call can be swallowed
         self._task.cancel()
         self._wakeups.forget(wake_channel(self.live.id))
 
@@ -50,7 +52,7 @@ class Broadcast:
 
     async def _run(self) -> None:
         bell = asyncio.Event()
-        while True:
+        while not self._stopped:
             try:
                 self._wakeups.listen(wake_channel(self.live.id), bell)
                 await self._wait_for(bell)

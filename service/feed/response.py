@@ -40,8 +40,9 @@ class _Sending(ASGIResponse):
                 for ending in (self._pour(send), _hang_up(receive), self._dropped.wait())
             ]
             await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
-            for task in racing:
-                task.cancel()
+            # Again and again, since a cancellation that lands inside a Redis call can be swallowed.
+            while running := [task for task in racing if task.cancel()]:
+                await asyncio.wait(running, timeout=0.1)
         if self._dropped.is_set():
             structlog.get_logger().warning("feed_reader_dropped")
 

@@ -41,6 +41,16 @@ def test_readers_share_one_subscription_and_one_reading(service, api, redis):
     eventually(lambda: [subscribers(redis, table) for table in tables] == [0, 0])
 
 
+def test_a_reader_who_hangs_up_at_once_leaves_no_subscription(service, api, redis):
+    tables = [Table(service, api) for _ in range(30)]
+    for table in tables:
+        with api.stream("GET", f"/v1/combats/{table.id}/stream") as feed:
+            assert feed.is_success
+    for table in tables:
+        table.stir()
+    eventually(lambda: not any(subscribers(redis, table) for table in tables))
+
+
 def test_a_lost_subscription_loses_no_event_and_comes_back(table, redis):
     with table.follow() as feed:
         feed.until("state")
