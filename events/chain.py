@@ -1,5 +1,6 @@
 """The hash chain: each event's canonical JSON, its digest, and the hash that links it to all before it."""
 
+import re
 import secrets
 from collections.abc import Iterable
 from decimal import Decimal
@@ -15,6 +16,8 @@ FORMAT = 1
 GENESIS = "0" * 64
 
 _sorted = msgspec.json.Encoder(order="sorted").encode
+# Patterns that begin with a literal are searched several times faster than `in`, or than one alternation.
+_WHOLE_FLOAT, _TINY_FLOAT = re.compile(rb"\.0[,}\]]"), re.compile(rb"e-6")
 
 
 class Record(Struct, frozen=True, gc=False):
@@ -44,7 +47,7 @@ def _in_canonical_order(value: Any) -> Any:
 def encode(event: Event) -> bytes:
     data = _sorted(event)
     # msgspec's sorted form is canonical but for whole or tiny floats and for keys beyond the basic plane.
-    if b".0," in data or b".0}" in data or b".0]" in data or b"e-6" in data or not data.isascii():
+    if _WHOLE_FLOAT.search(data) or _TINY_FLOAT.search(data) or not data.isascii():
         return canonical(msgspec.json.decode(data))
     return data
 
