@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 from events import export
-from events.games import GAMES
+from events.chain import encode
+from events.games import GAMES, vocabulary_of
+from events.values import tag_of
+from events.vocabulary import SHARED_EVENTS
 from projections.fold import fold
 from projections.visibility import GAME_MASTER, view
 from rules.declaring import prompt_for
@@ -61,3 +64,22 @@ def test_it_imports_and_exports_unchanged(path, api):
     expected = expected_states(path)[-1]
     assert narrowed(api.get(combat).json(), expected) == expected
     assert api.get(f"{combat}/export").content.splitlines() == path.read_bytes().splitlines()
+
+
+def specimens(game):
+    """Single events, of the kinds and with the fields that the kept logs lack. Lines are only ever added."""
+    return (HERE / "specimens" / f"{game}.ndjson").read_bytes().splitlines()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_specimen_reads_back_whole(game):
+    stored = specimens(game)
+    assert [encode(vocabulary_of(game).decode(event)) for event in stored] == stored
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_kind_of_event_and_maneuver_is_kept(game):
+    vocabulary = vocabulary_of(game)
+    kept = b"".join([*specimens(game), *(path.read_bytes() for path in HERE.glob(f"*/{game}.jsonl"))])
+    kinds = map(tag_of, (*SHARED_EVENTS, *vocabulary.events, *vocabulary.maneuvers))
+    assert [kind for kind in kinds if f'"type":"{kind}"'.encode() not in kept] == []
