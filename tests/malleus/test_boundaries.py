@@ -4,7 +4,7 @@ import pytest
 
 from events.play import Contested
 from rules.malleus.checks import grade
-from tests.malleus.arena import AT_BO, FIVES, KNIFE, SABRE, Arena, sheet
+from tests.malleus.arena import AT_BO, FIVES, KNIFE, MISS, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 
 
@@ -67,3 +67,24 @@ def test_m45_the_one_die_that_is_always_rolled_is_a_d6():
     arena = Arena(sheet({**SABRE, "damage_dice": -3}))
     arena.blow([6])
     assert arena["bo"].wounds == 4
+
+
+def test_m23_what_is_in_hand_cannot_be_drawn():
+    refusal = Arena().refusal("ann", do("parry"), do("draw", weapon="sabre"))
+    assert (refusal.rule, refusal.field) == ("M23", "items[0].maneuvers[1].weapon")
+
+
+def test_m37_a_shield_parry_goes_on_with_the_shield():
+    arena = Arena(bo=sheet(shield=True, skills={"shield": 9}, **SLOW))
+    arena.exchange(bo=[do("parry", weapon="shield")])
+    arena.exchange({"ann attack bo": MISS, "bo desperate ann": 3}, ann=AT_BO)
+    assert arena.all(Contested)[-1].marks[1].skill == "shield"
+
+
+def test_m49_a_serious_wound_lasts_until_the_last_wound_is_healed():
+    arena = Arena(bo=sheet(serious_wound=10))
+    arena.blow()
+    arena.correct("bo", heal=12)
+    assert "seriously_wounded" in arena["bo"].conditions
+    arena.correct("bo", heal=1)
+    assert "seriously_wounded" not in arena["bo"].conditions

@@ -106,6 +106,17 @@ def test_r07_what_is_already_so_is_refused_or_skipped():
     assert fight.all(Skipped)[0].why == "already_infighting"
 
 
+def test_r07_a_break_away_after_a_failed_closing_is_skipped():
+    fight = Arena()
+    assert fight.turn(CLOSE_IN, BREAK_AWAY) == [10]
+    assert fight.all(Skipped)[0].why == "not_infighting"
+
+
+def test_r07_a_try_at_one_foe_does_not_excuse_a_break_away_from_another():
+    fight = Arena(None, None, entrant("zita", "blue")).stances()
+    assert fight.refusal("ilona", CLOSE_IN, do("break_away", "zita")) == "R07"
+
+
 def test_r07_infighting_ends_when_one_is_knocked_out():
     fight = locked_together(entrant("zita", "blue"))
     fight.hit(HEAD, 4, faint=6)
