@@ -148,4 +148,5 @@ class Reader:
 
     def _view(self, combat: AnyCombat) -> CombatView:
         unasked = DeclarePrompt("", "", "", False, ())
-        return structs.replace(view(combat, viewer_at(combat, self.seat), lambda *_: unasked), prompts=[])
+        shown = view(combat, viewer_at(combat, self.seat), lambda *_: unasked)
+        return structs.replace(shown, id=self.live.id, prompts=[])

@@ -147,6 +147,8 @@ def test_a_fork_shares_the_past_and_nothing_else(api):
     refused(fork.get("", seat["token"]), 403)
     assert fork.state(fork.opened["seats"][0]["token"])["viewer"] == seat["id"]
     assert fork.state(at=then["seq"])["combatants"] == state["combatants"]
+    assert fork.state(at=then["seq"])["id"] == fork.state(round=1)["id"] == fork.id
+    assert ok(fork.get("rounds/1"))["phases"][0]["before"]["id"] == fork.id
     ok(fork.post("undo", to=seat["seq"]))
     assert "contested" in kinds(fork.exchange())
     assert combat.state()["status"] == "closed"

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, field, structs
 
 from events.base import Event
 from events.refusal import Malformed, Missing
@@ -71,11 +71,14 @@ async def get_state(call: Call) -> CombatView:
         raise Malformed("malformed", "`phase` needs a `round`.", field="round")
     if moment.round is not None and moment.at is not None:
         raise Malformed("malformed", "Give `at` or `round`, not both.", field="at")
-    if moment.round is not None:
-        return state_for(await start_of_phase(combats, call.live, moment.round, moment.phase or 1), seat)
     if (moment.at or 0) > call.combat.seq:
         raise Missing("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
-    return state_for(await combats.state_at(call.live, moment.at or call.combat.seq), seat)
+    if moment.round is None:
+        combat = await combats.state_at(call.live, moment.at or call.combat.seq)
+    else:
+        combat = await start_of_phase(combats, call.live, moment.round, moment.phase or 1)
+    # In the part of a fork that it inherited, the log names the origin, which the caller may not reach.
+    return structs.replace(state_for(combat, seat), id=call.live.id)
 
 
 @route("GET", f"{COMBAT}/events", Access.VIEWER, query=EventQuery, answer=EventPage)
