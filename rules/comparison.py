@@ -15,6 +15,7 @@ from projections.dossier import Dossier
 from projections.state import DEAD, FLED, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter, Status
 from projections.views import FighterView
 from projections.visibility import GAME_MASTER, fighter_view
+from rules.odds import with_odds
 from rules.retake import Moment, Retake, Stop
 from rules.ruleset import ruleset_of
 from rules.scribe import Scribe, Stamp
@@ -111,7 +112,7 @@ def _outcome(combat: AnyCombat, dossier: Dossier, events: Sequence[Event]) -> Ou
         round=play.round,
         phase=play.phase,
         combatants=[fighter_view(combat, fighter, GAME_MASTER) for fighter in play.fighters.values()],
-        contests=audit(dossier, events),
+        contests=[with_odds(combat.table.ruleset, it, dossier.by_seq) for it in audit(dossier, events)],
         lines=story.lines(dossier, events),
     )
 

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from tests.review.duel import Duel
@@ -43,6 +45,13 @@ def test_a_change_shows_both_outcomes_and_where_they_part(duel, change, bjorn):
     assert (difference["round"], difference["phase"]) == (1, 1)
     assert difference["recorded"] != difference["what_if"]
     assert [(shift["combatant"], shift["wounds"]) for shift in answer["shifts"]] == [("bjorn", 21 - bjorn)]
+
+
+def test_each_side_shows_the_odds_that_it_had(duel):
+    answer = duel.what_if(situations=[SURPRISE])
+    recorded, supposed = (answer[side]["contests"][0]["odds"] for side in ("recorded", "what_if"))
+    assert recorded == duel.contests()[0]["odds"]
+    assert Fraction(supposed["win"]) < Fraction(recorded["win"])
 
 
 def test_a_rule_option_can_be_changed(api):
