@@ -8,9 +8,14 @@ import { positionsOf } from "./scene.js";
 
 /** @typedef {{ name: string, element: HTMLElement, read: () => unknown }} Control */
 
-/** @type {(state: State, id: string) => string} */
-export function nameOf(state, id) {
-  return state.combatants.find((fighter) => fighter.id === id)?.name ?? id;
+/**
+ * Namesakes are told apart by their ids, as in the service's own sentences.
+ *
+ * @type {(state: State, id: string) => string}
+ */
+export function nameOf({ combatants }, id) {
+  const name = combatants.find((fighter) => fighter.id === id)?.name ?? id;
+  return combatants.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name;
 }
 
 /** @type {(combat: Combat, state: State, prompt: Prompt) => HTMLFormElement} */

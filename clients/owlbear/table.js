@@ -111,7 +111,8 @@ function momentOf(state) {
 
 /** @type {(combat: Combat, state: State, fighter: Fighter, linked: boolean) => HTMLElement} */
 function rowFor(combat, state, fighter, linked) {
-  const { id, name, hp, max_hp } = fighter;
+  const { id, hp, max_hp } = fighter;
+  const name = nameOf(state, id);
   const about = make("span", {}, make("strong", {}, name), " ", make("span", { className: "quiet" }, healthOf(fighter)));
   const link = state.viewer === "gm" && button(linked ? "Relink" : "Link", () => linkSelected(state, fighter));
   const mayWithdraw = fighter.yours && fighter.ready && !state.locked;

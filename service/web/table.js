@@ -76,7 +76,12 @@ export class Table {
     return this.state.combatants.find((fighter) => fighter.id === id);
   }
 
-  nameOf = (/** @type {string} */ id) => this.fighter(id)?.name ?? id;
+  nameOf = (/** @type {string} */ id) => nameAmong(this.state.combatants, id);
+
+  /** Each fighter's id and name, for a menu. */
+  get cast() {
+    return this.state.combatants.map(({ id }) => /** @type {const} */ ([id, this.nameOf(id)]));
+  }
 
   /** @param {string} id */
   rule(id) {
@@ -97,6 +102,17 @@ export class Table {
   link(place) {
     return linkTo({ combat: this.id, ...place });
   }
+}
+
+/**
+ * Namesakes are told apart by their ids, as in the service's own sentences.
+ *
+ * @param {readonly { id: string, name: string }[]} fighters
+ * @param {string} id
+ */
+export function nameAmong(fighters, id) {
+  const name = fighters.find((it) => it.id === id)?.name ?? id;
+  return fighters.some((it) => it.name === name && it.id !== id) ? `${name} (${id})` : name;
 }
 
 /** @param {number} index */

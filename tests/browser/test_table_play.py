@@ -171,3 +171,16 @@ def test_a_player_amends_a_mistyped_face_while_the_phase_is_rolled(visit: Visit,
     press(page, "Amend")
     answer(page, "Amend a roll", "Amend", {"Die 1, d20": "12"})
     expect(page.get_by_text("Astrid rolls 12 for attack")).to_contain_text("amended from 2")
+
+
+def test_namesakes_are_told_apart_as_in_the_story(visit: Visit, api: httpx.Client):
+    bandits = [{"id": id, "side": "Blue", "preset": "bandit"} for id in ("b1", "b2")]
+    fight = Arranged(api, combatants=[DUEL[0], *bandits])
+    for bandit in "b1", "b2":
+        fight.declare(bandit, {"type": "parry"})
+    page = visit(fight.seat("Red", "astrid"))
+    expect(page.locator(".fighter h3")).to_have_text(["Astrid", "Bandit (b1)", "Bandit (b2)"])
+    press(page, "Attack")
+    page.get_by_label("Target", exact=True).select_option(label="Bandit (b2)")
+    press(page, "Declare")
+    expect(page.get_by_role("article", name="Astrid → Bandit (b2)")).to_be_visible()

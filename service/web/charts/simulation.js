@@ -99,8 +99,8 @@ function outcomes(table, { sides, draw, cut_off, rounds, fighters }, heading) {
     draw.count > 0 && ending("Nobody is left standing", draw, "var(--soft)"),
     cut_off.count > 0 && ending("Cut off undecided", cut_off, "var(--soft)"),
   ];
-  const rows = fighters.map(({ name, falls, dies, mean_hp, max_hp }) => [
-    name,
+  const rows = fighters.map(({ id, falls, dies, mean_hp, max_hp }) => [
+    table.nameOf(id),
     percent(falls.rate),
     percent(dies.rate),
     `${mean_hp.toFixed(1)} / ${max_hp}`,

@@ -1,6 +1,6 @@
 // The Charts tab: HP over time, luck, and how the dice fell. The game master can also simulate.
 
-import { hue } from "../table.js";
+import { hue, nameAmong } from "../table.js";
 import { badge, grid, h, hint, panel } from "../ui/dom.js";
 import { latest, redraw } from "../ui/regions.js";
 import { counted, signed } from "../ui/words.js";
@@ -38,7 +38,7 @@ function overTime({ rounds, combatants }) {
    */
   function chart(label, figure, note) {
     const series = combatants.map((fighter, index) => ({
-      name: fighter.name,
+      name: nameAmong(combatants, fighter.id),
       hue: hue(index),
       values: fighter[figure],
     }));
@@ -64,8 +64,8 @@ function luck(fighters) {
   const widest = Math.max(1, ...fighters.map(({ luck }) => Math.abs(luck.net)));
   /** @type {(count: number, expected: number) => (string | HTMLElement)[]} */
   const against = (count, expected) => [`${count} `, h("small", {}, `(${expected.toFixed(1)})`)];
-  const rows = fighters.map(({ name, luck: { net, hits, expected_hits, hits_taken, expected_hits_taken } }) => [
-    name,
+  const rows = fighters.map(({ id, luck: { net, hits, expected_hits, hits_taken, expected_hits_taken } }) => [
+    nameAmong(fighters, id),
     against(hits, expected_hits),
     against(hits_taken, expected_hits_taken),
     h(

@@ -51,7 +51,7 @@ export function openFighter(table, fighter) {
     table.rules && h("div", { class: "actions" }, tools),
     sheet,
   );
-  const shown = dialog(fighter.name, body);
+  const shown = dialog(table.nameOf(fighter.id), body);
 }
 
 /** @param {object} sheet */
@@ -154,14 +154,14 @@ function askToCorrect(table, fighter) {
   const { element, read } = correction(table, fighter);
   const reason = text({ required: true, maxlength: 2000 });
   const send = () => table.combat.command("corrections", { ...read(), reason: reason.value });
-  ask(`Correct ${fighter.name}`, "Correct", send, element, field("Reason", reason, "Players see it."));
+  ask(`Correct ${table.nameOf(fighter.id)}`, "Correct", send, element, field("Reason", reason, "Players see it."));
 }
 
 /**
  * @param {Table} table
  * @param {Fighter} fighter
  */
-function askToRemove(table, { id, name }) {
+function askToRemove(table, { id }) {
   const send = () => table.combat.command(`combatants/${encodeURIComponent(id)}`, undefined, { method: "DELETE" });
-  ask(`Remove ${name}`, "Remove", send, hint("The fighter leaves the fight. An undo takes this back."));
+  ask(`Remove ${table.nameOf(id)}`, "Remove", send, hint("The fighter leaves the fight. An undo takes this back."));
 }

@@ -1,6 +1,6 @@
 // The fighters, side by side: health, conditions, and whatever else their game shows of them.
 
-import { sidesOf } from "../table.js";
+import { nameAmong, sidesOf } from "../table.js";
 import { badge, h } from "../ui/dom.js";
 import { plain, signed, title, words } from "../ui/words.js";
 
@@ -31,7 +31,7 @@ export function roster(table, fighters, extras = {}) {
       h(
         "ul",
         {},
-        fighters.filter((it) => it.side === side).map((it) => card(table, it, extras)),
+        fighters.filter((it) => it.side === side).map((it) => card(table, it, nameAmong(fighters, it.id), extras)),
       ),
     ),
   );
@@ -40,10 +40,11 @@ export function roster(table, fighters, extras = {}) {
 /**
  * @param {Table} table
  * @param {Fighter} fighter
+ * @param {string} name
  * @param {Extras} extras
  */
-function card(table, fighter, { waiting = [], open }) {
-  const name = open ? h("button", { type: "button", onclick: () => open(fighter) }, fighter.name) : fighter.name;
+function card(table, fighter, name, { waiting = [], open }) {
+  const heading = open ? h("button", { type: "button", onclick: () => open(fighter) }, name) : name;
   const status = waiting.includes(fighter.id) ? badge("Waiting", "accent") : fighter.ready && badge("Ready", "good");
   const marks = [
     ...fighter.conditions.map((condition) => badge(words(condition), "warn")),
@@ -54,8 +55,8 @@ function card(table, fighter, { waiting = [], open }) {
   ];
   return h(
     "li",
-    { class: ["fighter", fighter.health, fighter.yours && "yours"], "aria-label": fighter.name },
-    h("div", { class: "spread" }, h("h3", {}, name), status),
+    { class: ["fighter", fighter.health, fighter.yours && "yours"], "aria-label": name },
+    h("div", { class: "spread" }, h("h3", {}, heading), status),
     healthBar(fighter),
     h("div", { class: "row" }, marks),
     fighter.health !== "down" && h("ul", { class: "traits" }, traits(table, fighter)),
@@ -102,7 +103,7 @@ export function traits(table, fighter) {
         " ",
         [value]
           .flat()
-          .map((part) => table.fighter(String(part))?.name ?? plain(part))
+          .map((part) => (table.fighter(String(part)) ? table.nameOf(String(part)) : plain(part)))
           .join(", "),
       );
     });

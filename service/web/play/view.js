@@ -102,7 +102,8 @@ function toolsFor(table, { undo_to, redo }) {
  */
 function declarations(table) {
   const { combatants, locked, status } = table.state;
-  const rows = combatants.flatMap(({ id, name, yours, declaration, standing_orders }) => {
+  const rows = combatants.flatMap(({ id, yours, declaration, standing_orders }) => {
+    const name = table.nameOf(id);
     const orders = Object.values(standing_orders ?? {});
     const said = declaration ? [declaration.maneuvers] : orders;
     if (!said.length) return [];

@@ -72,7 +72,7 @@ function askToRule(table, { id, round, contest, note: complaint }) {
     ["corrected", "Correct a fighter"],
     ["undone", `Undo to ${back}`],
   ]);
-  const who = select(table.state.combatants.map(({ id, name }) => [id, name]));
+  const who = select(table.cast);
   const [note, dice] = [text({ maxlength: 2000 }), undoDice()];
   const [whoField, diceField, remedy] = [field("Fighter", who), field("Dice", dice), h("div", { class: "stack" })];
   /** @type {() => object} */

@@ -5,6 +5,7 @@ import { picker } from "../play/picker.js";
 import { roster } from "../play/roster.js";
 import { momentOf } from "../play/view.js";
 import { optionsEditor, sheetEditor } from "../setup/sheet.js";
+import { nameAmong } from "../table.js";
 import { fill, h, hint } from "../ui/dom.js";
 import { dialog, field, form, select, submit, text } from "../ui/forms.js";
 import { latest } from "../ui/regions.js";
@@ -35,7 +36,7 @@ const CHANGES = {
   "Someone had declared otherwise": otherDeclaration,
 
   "A sheet had been different"(table, _, { combatants }) {
-    const [who, holder] = [select(combatants.map(({ id, name }) => [id, name])), h("div")];
+    const [who, holder] = [select(combatants.map(({ id }) => [id, nameAmong(combatants, id)])), h("div")];
     /** @type {ReturnType<typeof sheetEditor>} */
     let editor;
     const choose = () =>
@@ -111,7 +112,7 @@ export async function openWhatIf(table, number, dispute) {
       table.rules && !compared.same && applyForm(table, { ...asked, seq: compared.seq }, dispute, () => shown.close());
     fill(
       result,
-      verdict(compared),
+      verdict(table, compared),
       applying,
       h(
         "div",
@@ -133,9 +134,13 @@ export async function openWhatIf(table, number, dispute) {
   const shown = dialog(`What if, from round ${number}`, h("div", { class: "stack wide" }, asking, result));
 }
 
-/** @param {Schemas["Comparison"]} compared */
-function verdict({ same, first_difference: parting, shifts, stopped, throwaway }) {
-  const shifted = shifts.map(({ name, hp_recorded, hp_what_if, gained, lost }) => {
+/**
+ * @param {Table} table
+ * @param {Schemas["Comparison"]} compared
+ */
+function verdict(table, { same, first_difference: parting, shifts, stopped, throwaway }) {
+  const shifted = shifts.map(({ combatant, hp_recorded, hp_what_if, gained, lost }) => {
+    const name = table.nameOf(combatant);
     const conditions = [...gained.map(words), ...lost.map((it) => `not ${words(it)}`)];
     const hp = hp_what_if === hp_recorded ? [] : [`${hp_what_if} HP in place of ${hp_recorded}`];
     return h("p", {}, h("strong", {}, name), `: ${[...hp, ...conditions].join(", ") || "otherwise bruised"}`);

@@ -86,10 +86,7 @@ function seatTools(table, { id, name }) {
 /** @param {Table} table */
 function askToSeat(table) {
   const name = text({ required: true });
-  const fighters = ticks(
-    "Acts for",
-    table.state.combatants.map(({ id, name }) => [id, name]),
-  );
+  const fighters = ticks("Acts for", table.cast);
   const seat = async () => welcome(table, name.value, await table.combat.addSeat(name.value, fighters.read()));
   ask(
     "Invite a player",
