@@ -184,3 +184,21 @@ def test_namesakes_are_told_apart_as_in_the_story(visit: Visit, api: httpx.Clien
     page.get_by_label("Target", exact=True).select_option(label="Bandit (b2)")
     press(page, "Declare")
     expect(page.get_by_role("article", name="Astrid → Bandit (b2)")).to_be_visible()
+
+
+def test_a_phone_shows_the_target_beside_declare(visit: Visit, api: httpx.Client):
+    page = visit(Arranged(api, combatants=[*DUEL, ULF]).seat("Red", "astrid"), phone=True)
+    press(page, "Attack")
+    expect(page.get_by_text("→ Björn · Costs 1 action")).to_be_in_viewport()
+
+
+def test_a_refused_declaration_is_not_offered_again(visit: Visit, api: httpx.Client):
+    fight = Arranged(api)
+    fight.declare("bjorn", {"type": "parry"})
+    page = visit(fight.seat("Red", "astrid"))
+    press(page, "Parry", "Declare")
+    expect(heading(page, "Phase 2")).to_be_visible()
+    press(page, "Attack", "Extra attack", "Declare")
+    expect(page.get_by_role("alert")).to_contain_text("(M")
+    page.reload()
+    expect(page.get_by_role("button", name="Same again")).to_contain_text("parry")

@@ -5,7 +5,7 @@ import { button, fill, h } from "../ui/dom.js";
 import { checkbox, form, submit, tick } from "../ui/forms.js";
 import { explain, reporting } from "../ui/notices.js";
 import { latest } from "../ui/regions.js";
-import { counted, declared } from "../ui/words.js";
+import { counted, declared, listed } from "../ui/words.js";
 import { Draft } from "./draft.js";
 import { showOdds } from "./odds.js";
 import { picker } from "./picker.js";
@@ -85,12 +85,23 @@ export class Declaring {
     return { combatant: prompt.combatant, prompt: prompt.id, maneuvers, standing: this.#standing.checked };
   }
 
+  /** Returns a way to take it back. */
   remember() {
+    const before = recall("sessionStorage", this.#memory);
     store("sessionStorage", this.#memory, this.draft.maneuvers);
+    return () => store("sessionStorage", this.#memory, before);
   }
 
   get #memory() {
     return `${this.#table.id}/${this.draft.prompt.combatant}/${this.draft.prompt.step}`;
+  }
+
+  /** A target is filled in unasked, and on a phone its menu may be out of sight when Declare is not. */
+  get #aim() {
+    const { draft } = this;
+    const chosen = draft.maneuvers.filter(({ type }) => (draft.legal(type)?.targets?.length ?? 0) > 1);
+    const targets = [...new Set(chosen.flatMap(({ target }) => target ?? []))];
+    return targets.length > 0 && `→ ${listed(targets.map(this.#table.nameOf))} · `;
   }
 
   /** The service is the judge: a dry run gives the cost, or the rule that stands in the way. */
@@ -101,7 +112,7 @@ export class Declaring {
         body: this.item,
         query: { dry_run: true },
       });
-      fill(this.#price, cost ? `Costs ${counted(cost, "action")}` : "Costs no action");
+      fill(this.#price, this.#aim, cost ? `Costs ${counted(cost, "action")}` : "Costs no action");
     } catch (error) {
       fill(this.#price, h("span", { class: "problem" }, explain(error)));
     }
@@ -115,7 +126,12 @@ export class Declaring {
  * @param {Declaring[]} forms
  */
 export async function declare(table, forms) {
-  for (const each of forms) each.remember(); // first, since the answer draws the next phase's forms
+  const forgets = forms.map((each) => each.remember()); // first, since the answer draws the next phase's forms
   const items = forms.map(({ item }) => item);
-  await table.combat.command("declarations", items.length > 1 ? { items } : items[0]);
+  try {
+    await table.combat.command("declarations", items.length > 1 ? { items } : items[0]);
+  } catch (error) {
+    for (const forget of forgets) forget();
+    throw error;
+  }
 }
