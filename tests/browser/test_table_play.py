@@ -5,7 +5,18 @@ import pytest
 from playwright.sync_api import Locator, Page, expect
 
 from events.games import GAMES
-from tests.support.table_page import DUEL, Arranged, Visit, answer, button, fighter, heading, picker, press
+from tests.support.table_page import (
+    DUEL,
+    Arranged,
+    Visit,
+    answer,
+    button,
+    fighter,
+    heading,
+    open_tab,
+    picker,
+    press,
+)
 
 ULF = {"id": "ulf", "name": "Ulf", "side": "Blue", "preset": "knight"}
 CHOOSE_ONLY = """name => {
@@ -202,3 +213,15 @@ def test_a_refused_declaration_is_not_offered_again(visit: Visit, api: httpx.Cli
     expect(page.get_by_role("alert")).to_contain_text("(M")
     page.reload()
     expect(page.get_by_role("button", name="Same again")).to_contain_text("parry")
+
+
+def test_a_dialog_gives_the_focus_back_to_a_control_that_was_drawn_anew(visit: Visit, api: httpx.Client):
+    gm = visit(Arranged(api).gm)
+    press(gm, "Björn", "Correct")
+    answer(gm, "Correct Björn", "Correct", {"Damage": "7", "Reason": "A pit."})
+    expect(button(gm, "Björn")).to_be_focused()
+    open_tab(gm, "Table")
+    press(gm, "Invite a player")
+    answer(gm, "Invite a player", "Make a link", {"Player's name": "Red"})
+    gm.keyboard.press("Escape")
+    expect(button(gm, "Invite a player")).to_be_focused()

@@ -3,7 +3,7 @@
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.table_page import Visit, answer, fighter, heading, open_tab, press, wounded_duel
+from tests.support.table_page import Visit, answer, button, fighter, heading, open_tab, press, wounded_duel
 
 
 def test_a_contests_link_opens_its_card_with_dice_and_rules(visit: Visit, api: httpx.Client):
@@ -116,3 +116,16 @@ def test_the_game_master_simulates_the_rest_of_the_fight(visit: Visit, api: http
     expect(gm.get_by_text("200 fights from event")).to_be_visible()
     shares = [float(text.rstrip("%")) for text in gm.locator(".ending strong").all_inner_texts()]
     assert 196 <= sum(shares) <= 204, "the endings of both variants are all there"
+
+
+def test_a_new_event_leaves_the_focus_on_the_same_contest(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api)
+    fight.exchange()
+    fight.roll("astrid", 18)
+    fight.roll("bjorn", 18)
+    page = visit(f"{fight.gm}&view=review")
+    second = button(page.get_by_role("article").nth(1), "Dispute")
+    second.focus()
+    seq = fight.post("entropy", entropy="three crows")["state"]["seq"]
+    expect(page.get_by_text(f"Event {seq} of {seq}")).to_be_visible()
+    expect(second).to_be_focused()

@@ -60,21 +60,36 @@ const CONTROLS = "button, a[href], input, select, textarea, summary";
  */
 export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const mark = focused && markOf(focused);
   const wanted = nodes(children).map((child) => (typeof child === "string" ? new Text(child) : child));
   const staying = new Set(wanted);
   for (const child of [...parent.childNodes]) if (!staying.has(child)) child.remove();
   wanted.forEach((child, index) => {
     if (parent.childNodes[index] !== child) parent.insertBefore(child, parent.childNodes[index] ?? null);
   });
-  if (!focused || focused === document.activeElement) return;
-  const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(CONTROLS)]);
-  const twin = controls.find((control) => labelOf(control) === labelOf(focused));
-  (twin ?? /** @type {HTMLElement | null} */ (parent.closest("[tabindex]")))?.focus({ preventScroll: true });
+  if (mark && focused !== document.activeElement) refocus(parent, mark);
 }
 
-/** @param {Element} control */
-function labelOf(control) {
-  return control.getAttribute("aria-label") ?? (control.closest("label") ?? control).textContent;
+/**
+ * What a control is known by once it is drawn anew: its label, and the contest, seat or fighter that it belongs to.
+ *
+ * @param {Element} control
+ */
+export function markOf(control) {
+  const owner = control.closest("[data-seq], li[aria-label]");
+  const label = control.getAttribute("aria-label") ?? (control.closest("label") ?? control).textContent;
+  return `${owner?.getAttribute("data-seq") ?? owner?.getAttribute("aria-label")} ${label}`;
+}
+
+/**
+ * Focuses the control with this mark or, if it is gone or disabled, the region.
+ *
+ * @param {Element} parent
+ * @param {string} mark
+ */
+export function refocus(parent, mark) {
+  const twin = [...parent.querySelectorAll(CONTROLS)].find((it) => markOf(it) === mark && !it.matches(":disabled"));
+  /** @type {HTMLElement | null} */ (twin ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
 /**

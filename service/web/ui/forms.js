@@ -1,6 +1,6 @@
 // Labelled controls, and forms that show a refusal where the user is looking.
 
-import { button, h } from "./dom.js";
+import { button, h, markOf, refocus } from "./dom.js";
 import { explain } from "./notices.js";
 import { title } from "./words.js";
 
@@ -99,6 +99,9 @@ export function form(send, props, ...children) {
   return element;
 }
 
+/** The mark of the control that led to the dialogs now open. */
+let opener = "";
+
 /**
  * A modal dialog, gone once closed.
  *
@@ -108,7 +111,13 @@ export function form(send, props, ...children) {
 export function dialog(heading, ...children) {
   const close = button("×", () => element.close(), { class: "quiet close", "aria-label": "Close" });
   const element = h("dialog", { "aria-label": heading }, h("h2", {}, heading), ...children, close);
-  element.addEventListener("close", () => element.remove());
+  if (!document.querySelector("dialog[open]")) opener = markOf(document.activeElement ?? document.body);
+  element.addEventListener("close", () => {
+    element.remove();
+    // The browser gives the focus back only if the opener has not been drawn anew meanwhile.
+    const main = document.querySelector("main");
+    if (main && document.activeElement === document.body) refocus(main, opener);
+  });
   document.body.append(element);
   element.showModal();
   return element;
