@@ -131,3 +131,20 @@ def test_the_api_reference_draws_every_route(visit: Visit, api: httpx.Client):
     expect(page.locator(".operation > div:empty")).to_have_count(0)
     page.get_by_label("Find a route").fill("/undo")
     expect(page.locator(".operation")).to_contain_text('"fresh" | "keep"')
+
+
+def test_a_bad_figure_that_is_folded_away_is_pointed_out(visit: Visit, service: Service):
+    page = visit(f"#token={service.key}&view=new")
+    fold, armour = page.get_by_text("Sheet and secrecy").first, page.get_by_label("Armour", exact=True).first
+    fold.click()
+    armour.fill("-3")
+    fold.click()
+    press(page, "Open the fight")
+    expect(armour).to_be_focused()
+
+
+def test_a_notice_lies_above_a_dialog(visit: Visit, api: httpx.Client):
+    page = visit(f"{Arranged(api).gm}&view=table")
+    page.context.grant_permissions(["clipboard-write"])
+    press(page, "My own link", "Copy the link")
+    expect(page.locator(":popover-open")).to_have_text("Copied.")

@@ -129,3 +129,14 @@ def test_a_new_event_leaves_the_focus_on_the_same_contest(visit: Visit, api: htt
     seq = fight.post("entropy", entropy="three crows")["state"]["seq"]
     expect(page.get_by_text(f"Event {seq} of {seq}")).to_be_visible()
     expect(second).to_be_focused()
+
+
+def test_a_new_seat_does_not_change_whose_view_is_on_show(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api)
+    fight.seat("Red", "astrid")
+    gm = visit(f"{fight.gm}&view=review")
+    eyes = gm.get_by_label("As seen by")
+    eyes.select_option(label="Red")
+    fight.seat("Blue", "bjorn")
+    expect(eyes.get_by_role("option")).to_have_count(3)
+    expect(eyes.locator(":checked")).to_have_text("Red")

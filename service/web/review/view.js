@@ -109,7 +109,9 @@ export function reviewView(table) {
     redraw(disputes, [items, table.rules], () => disputeCards(table, items));
     const { seats } = table.state;
     redraw(eyes, seats, () =>
-      [{ id: "", name: "The game master" }, ...seats].map(({ id, name }) => h("option", { value: id }, name)),
+      [{ id: "", name: "The game master" }, ...seats].map(({ id, name }) =>
+        h("option", { value: id, selected: id === eyes.value }, name),
+      ),
     );
   }
 

@@ -49,7 +49,7 @@ export async function newFight(token) {
       panel(
         "Game",
         h("div", { class: "choices" }, choices),
-        h("div", { class: "fields" }, field("Name of the fight", name), field("Dice", dice)),
+        h("div", { class: "halves" }, field("Name of the fight", name), field("Dice", dice)),
       ),
       particulars,
       h("div", { class: "actions" }, submit("Open the fight"), h("a", { class: "button", href: "#" }, "Cancel")),

@@ -82,6 +82,8 @@ export const submit = (label, props) => h("button", { type: "submit", class: "pr
 export function form(send, props, ...children) {
   const problem = h("p", { class: "problem", role: "alert" });
   const element = h("form", props, ...children, problem);
+  // The browser cannot point at a bad field that is folded away, and would refuse in silence.
+  element.addEventListener("invalid", ({ target }) => unfold(/** @type {Element} */ (target)), { capture: true });
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (element.hasAttribute("aria-busy")) return;
@@ -97,6 +99,11 @@ export function form(send, props, ...children) {
     }
   });
   return element;
+}
+
+/** @param {Element} control */
+function unfold(control) {
+  for (let folded; (folded = control.closest("details:not([open])")); ) folded.toggleAttribute("open");
 }
 
 /** The mark of the control that led to the dialogs now open. */

@@ -8,7 +8,10 @@ import { h } from "./dom.js";
  */
 export function notify(message, tone = "good") {
   const notice = h("p", { class: ["notice", tone] }, message);
-  document.getElementById("notices")?.replaceChildren(notice);
+  const notices = document.getElementById("notices");
+  notices?.replaceChildren(notice);
+  // Only a popover that is shown after a modal dialog lies above it.
+  for (const shown of [false, true]) notices?.togglePopover?.(shown);
   setTimeout(() => notice.remove(), tone === "bad" ? 8000 : 3000);
 }
 
