@@ -26,6 +26,10 @@ function stored(use) {
 /** @param {string} link a link to the table page, or the token in it */
 async function sitDown(link) {
   const fragment = new URLSearchParams(link.trim().split("#")[1]);
+  // The table page takes the token out of its address, so what is copied from there has none.
+  if (fragment.has("combat") && !fragment.has("token")) {
+    throw new Error("That address signs nobody in. On the table page, copy My own link from the Table tab.");
+  }
   const client = new Clashlog({ url: service, token: fragment.get("token") ?? link });
   const combat = client.combat(fragment.get("combat") ?? undefined);
   const state = await combat.refresh();

@@ -6,6 +6,13 @@ const OPERATOR = "operator";
 /** @param {string} token */
 export const combatOf = (token) => /^([0-9a-f]{20})\.\w+$/.exec(token)?.[1];
 
+/**
+ * Whether it can be sent at all. A link that was cut short in a chat ends in "…".
+ *
+ * @param {string} token
+ */
+export const wellFormed = (token) => /^[!-~]+$/.test(token);
+
 /** A browser that is set to keep nothing throws on any use of storage; then the token lasts until a reload. */
 const unkept = new Map();
 

@@ -3,7 +3,7 @@
 import { Unauthorized } from "/clashlog.js";
 import { here, settleAt } from "./address.js";
 import { combatScreen } from "./combat.js";
-import { combatOf, forget, hold, operatorKey, tokenFor } from "./keyring.js";
+import { combatOf, forget, hold, operatorKey, tokenFor, wellFormed } from "./keyring.js";
 import { lobby, signIn, trouble } from "./setup/lobby.js";
 import { newFight } from "./setup/new-fight.js";
 import { Table } from "./table.js";
@@ -17,6 +17,11 @@ let seated = null;
 
 async function navigate() {
   const { token: given, ...place } = here();
+  if (given && !wellFormed(given)) {
+    settleAt(place);
+    leave();
+    return fill(screen, signIn("That link is damaged. Ask for it again."));
+  }
   if (given) {
     hold(given);
     place.combat = combatOf(given) ?? place.combat;

@@ -148,3 +148,30 @@ def test_a_notice_lies_above_a_dialog(visit: Visit, api: httpx.Client):
     page.context.grant_permissions(["clipboard-write"])
     press(page, "My own link", "Copy the link")
     expect(page.locator(":popover-open")).to_have_text("Copied.")
+
+
+def test_signing_in_goes_on_to_the_round_that_was_linked(visit: Visit, service: Service, api: httpx.Client):
+    fight = wounded_duel(api)
+    page = visit(f"#combat={fight.id}&round=1")
+    page.get_by_label("Link or key").fill(page.url)
+    press(page, "Sign in")
+    expect(page.get_by_role("alert")).to_contain_text("signs nobody in")
+    page.get_by_label("Link or key").fill(f"{service.url}/{fight.seat('Red', 'astrid')} ")
+    press(page, "Sign in")
+    expect(page.get_by_role("heading", name="Round 1", exact=True)).to_be_visible()
+
+
+def test_a_link_that_was_cut_short_is_not_kept(visit: Visit, api: httpx.Client):
+    page = visit(f"{Arranged(api).gm[:40]}…")
+    expect(page.get_by_text("That link is damaged")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("heading", name="Take your seat")).to_be_visible()
+
+
+def test_an_open_key_finds_the_fights_that_it_opened_here(visit: Visit, api: httpx.Client):
+    key = api.post("/v1/keys", json={"name": "Club", "scope": "open"}).json()["token"]
+    page = visit(f"#token={key}&view=new")
+    press(page, "Open the fight")
+    expect(page.get_by_role("heading", name="Seats")).to_be_visible()
+    page.get_by_role("link", name="Clashlog").click()
+    expect(page.get_by_role("link", name="A new fight")).to_be_visible()

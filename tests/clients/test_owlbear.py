@@ -139,3 +139,8 @@ def test_a_seat_is_remembered_until_it_is_revoked(tab, popover, site, service, a
 def test_outside_owlbear_the_page_says_what_it_is_for(tab, service):
     tab.goto(f"{service.url}/owlbear/index.html")
     expect(tab.get_by_role("alert")).to_have_text(re.compile(r"owlbear/manifest\.json"))
+
+
+def test_an_address_without_a_token_says_where_the_link_is(popover, service, api):
+    sit(popover, f"{service.url}/#combat={Table(service, api).id}")
+    expect(popover.get_by_role("alert")).to_contain_text("My own link")

@@ -1,8 +1,8 @@
 // The screens outside any combat: signing in, and the operator's list of fights.
 
 import { Clashlog, Forbidden } from "/clashlog.js";
-import { goTo, linkTo } from "../address.js";
-import { forget, known } from "../keyring.js";
+import { goTo, here, linkTo } from "../address.js";
+import { combatOf, forget, known, wellFormed } from "../keyring.js";
 import { badge, button, fill, grid, h, hint, panel } from "../ui/dom.js";
 import { field, form, submit, text } from "../ui/forms.js";
 import { frame } from "../ui/frame.js";
@@ -13,22 +13,30 @@ import { title } from "../ui/words.js";
 
 const reference = () => h("a", { href: "/docs" }, "API reference");
 
+const knownFights = () =>
+  Object.entries(known())
+    .reverse()
+    .map(([combat, { name, role }]) =>
+      h("li", { class: "spread" }, h("a", { href: linkTo({ combat }) }, name), badge(role)),
+    );
+
 /** @param {string} [why] */
 export function signIn(why) {
   const given = text({ type: "password", required: true, maxlength: 2000 });
 
   async function enter() {
-    const token = new URLSearchParams(given.value.split("#")[1]).get("token") ?? given.value.trim();
-    if (!/^[!-~]+$/.test(token)) throw new Error("That is neither a link to a fight nor a key.");
+    const pasted = given.value.trim();
+    const link = new URLSearchParams(pasted.split("#")[1]);
+    const token = link.get("token") ?? pasted;
+    if (link.has("combat") && !link.has("token")) throw new Error("That address signs nobody in. Use your own link.");
+    if (!wellFormed(token)) throw new Error("That is neither a link to a fight nor a key.");
     await new Clashlog({ token, retries: 0 }).request("GET", "/v1/rulesets");
-    goTo({ token });
+    // Whoever came by a round's or a contest's link goes on to it, unless the token is another fight's.
+    const sought = here();
+    goTo([undefined, sought.combat].includes(combatOf(token)) ? { ...sought, token } : { token });
   }
 
-  const fights = Object.entries(known())
-    .reverse()
-    .map(([combat, { name, role }]) =>
-      h("li", { class: "spread" }, h("a", { href: linkTo({ combat }) }, name), badge(role)),
-    );
+  const fights = knownFights();
   return frame(
     h("div", { class: "end" }, reference()),
     form(
@@ -90,7 +98,8 @@ export async function lobby(token) {
 
   await load().catch((error) => {
     if (!(error instanceof Forbidden)) throw error;
-    fill(list, hint("This key opens fights, but may not list them."));
+    const note = hint("This key opens fights, but may not list them. Only those that this browser knows are here.");
+    fill(list, note, h("ul", { class: "stack" }, knownFights()));
   });
   const signOut = () => {
     forget(token);
