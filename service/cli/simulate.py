@@ -19,6 +19,7 @@ from rules.sheets import merged
 from rules.simulation.report import report
 from rules.simulation.scenario import Scenario, Stage
 from rules.simulation.tally import Plan, Tally
+from service.simulation.advice import advised, doubts
 from service.simulation.crew import Crew, CrewLost, cores_available
 from service.simulation.encounter_file import EncounterFile, read_yaml
 from service.simulation.table import rendered
@@ -84,6 +85,9 @@ def command(
         variant = _variant(baseline, compare) if compare else None
     except Refusal as refusal:
         raise Unusable(printable(refusal.detail)) from None
+    starts = (Stage(scenario).rehearse() for scenario in (baseline, variant) if scenario)
+    for doubt in dict.fromkeys(doubt for start in starts for doubt in doubts(start)):
+        click.echo(printable(f"Warning: {doubt}"), err=True)
     if run:
         click.echo(b"".join(log_of_run(variant or baseline, seed, run)), nl=False)
         return
@@ -113,13 +117,14 @@ def _variant(baseline: Scenario, compare: Sequence[str]) -> Scenario:
     variant = _scenario(files[0], baseline.policy, baseline.max_rounds) if files else baseline
     if not changes:
         return variant
+    combat = Stage(variant).opening.combat
     try:
-        ids = list(Stage(variant).opening.combat.play.fighters)
-        variant = msgspec.structs.replace(variant, changes=_correction(changes, ids))
+        variant = msgspec.structs.replace(variant, changes=_correction(changes, list(combat.play.fighters)))
         Stage(variant).rehearse()
     except Refusal as refusal:
         field = f" ({refusal.field.rpartition('].')[2]})" if refusal.field else ""
-        raise Malformed(refusal.code, f"--compare{field}: {refusal.detail}") from None
+        detail = advised(refusal, Correct, combat.table.ruleset)
+        raise Malformed(refusal.code, f"--compare{field}: {detail}") from None
     return variant
 
 

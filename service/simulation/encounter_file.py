@@ -13,6 +13,7 @@ import yaml
 from events.commands import Encounter
 from events.reading import read
 from events.refusal import Malformed, Refusal
+from service.simulation.advice import advised
 
 MOST_BYTES = 2**20
 
@@ -20,6 +21,13 @@ _FORMATS = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w.]+\]\]?|[\w.]+\s*=)", re.MULTILINE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _STEP = re.compile(r"\[(\d+)\]|([^.[]+)")
+# By what the parser says of them.
+_YAML_SLIPS = {
+    "\\t": "Indent with spaces, not tabs.",
+    "mapping values": "Here or just above, a colon lacks its space, or a text with a colon its quotes.",
+    "<block end>": "Check its indentation.",
+    "another document": "Remove the `---`: a file holds one encounter.",
+}
 
 
 class EncounterFile:
@@ -28,10 +36,12 @@ class EncounterFile:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self._text = self._format = ""
+        self._fields: dict[str, Any] = {}
         with self.blamed():
             self._text = _text_of(data)
             self._format = _FORMATS.get(Path(name).suffix.lower()) or _format_of(self._text)
-            self.encounter = read(self._parse(), Encounter)
+            self._fields = self._parse()
+            self.encounter = read(self._fields, Encounter)
 
     @classmethod
     def load(cls, path: Path) -> "EncounterFile":
@@ -48,7 +58,8 @@ class EncounterFile:
         except Refusal as refusal:
             line = self._line_of(refusal.field) if refusal.field and self._format != "TOML" else None
             place = ", ".join(filter(None, (self.name, f"line {line}" if line else None, refusal.field)))
-            raise Malformed(refusal.code, f"{place}: {refusal.detail}", rule=refusal.rule) from None
+            detail = advised(refusal, Encounter, self._fields.get("ruleset"))
+            raise Malformed(refusal.code, f"{place}: {detail}", rule=refusal.rule) from None
 
     def _parse(self) -> Any:
         try:
@@ -180,7 +191,7 @@ def read_yaml(text: str) -> Any:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         place = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "This"
-        hint = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
+        hint = next((f" {hint}" for words, hint in _YAML_SLIPS.items() if words in str(error.problem)), "")
         raise _unreadable(f"{place} is not YAML: {error.problem}.{hint}") from None
     except (yaml.YAMLError, ValueError, LookupError) as error:
         raise _unreadable(f"This is not YAML: {str(error).splitlines()[0]}.") from None

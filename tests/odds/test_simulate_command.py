@@ -63,6 +63,9 @@ def test_a_change_compares_like_a_file_with_that_change(tmp_path):
         (("--compare", "bjorm.sheet.armour=9"), "Did you mean `bjorn`?"),
         (("--compare", "bjorn.sheet.armor=9"), "Did you mean `armour`?"),
         (("--compare", "options.rounding=up"), "options.rounding"),
+        (("--compare", "bjorn.armour=9"), "It belongs in `sheet`."),
+        (("--compare", "bjorn.wounds=9"), "damage, heal, hp"),
+        (("--compare", "options.critical_value=20"), "twenty"),
         (("--compare", "missing.json"), "missing.json: No such file"),
     ],
 )
@@ -109,6 +112,17 @@ def test_yaml_reads_numbers_and_dates_as_they_are_typed():
         (AMBUSH, "    name: Torkel", "\tname: Torkel", ["Line 8", "not tabs"]),
         (AMBUSH, "name: Torkel", "id: Torkel", ["Line 8", "`id` stands twice"]),
         (AMBUSH, "name: Torkel", "name: !!python/name:os.getcwd", ["Line 8", "not YAML"]),
+        (AMBUSH, "wounds: 3", "hp: 3", ["line 12", "It belongs in `sheet`."]),
+        (AMBUSH, "wounds: 3", "count: 3", ["The fields are side, name, id, preset"]),
+        (AMBUSH, "wounds: 3", "wounds: 3 HP", ["plain number"]),
+        (AMBUSH, "wounds: 3", "conditions: prone", ["Write a list"]),
+        (AMBUSH, "name: Torkel", "name: No", ["line 8", "Put it in quotes."]),
+        (AMBUSH, "name: Torkel", "name: Torkel: the Grey", ["Line 8", "its quotes"]),
+        (AMBUSH, "{x: -4, y: 1}", "[-4, 1]", ["Its fields are x, y."]),
+        (AMBUSH, "  - id: lookout", " - id: lookout", ["Line 16", "indentation"]),
+        (CELLAR, '"random"', '"Random"', ["combatants[4].bot", "Write one of random, sensible."]),
+        (CELLAR, '"dim"', '"dusk"', ["options.light", "dark"]),
+        (CELLAR, "[options]", "", ["It belongs in `options`."]),
         (CELLAR, "light =", "lihgt =", ["options.lihgt", "Did you mean `light`?"]),
         (CELLAR, '"dim"', "dim", ["line 6"]),
     ],
@@ -119,6 +133,20 @@ def test_a_mistake_gets_its_place_and_a_suggestion(example, old, new, messages, 
     result = simulate(file)
     assert result.exit_code == 2
     assert [message for message in [example.name, *messages] if message not in result.stderr] == []
+
+
+def test_a_mistyped_skill_gets_a_warning(tmp_path):
+    file = tmp_path / "typo.yaml"
+    file.write_text(AMBUSH.read_text("utf-8").replace("crossbow: 11", "crosbow: 11, cooking: 9"), "utf-8")
+    result = simulate(file, "--compare", "astrid.sheet.skills.Sword=3")
+    assert (result.exit_code, result.stderr.splitlines()) == (
+        0,
+        [
+            "Warning: `lookout` has the unknown skill `crosbow`. Did you mean `crossbow`?",
+            "Warning: `astrid` has the unknown skill `Sword`. Did you mean `sword`?",
+        ],
+    )
+    assert [simulate(example).stderr for example in EXAMPLES] == ["", "", ""]
 
 
 @pytest.mark.parametrize(
