@@ -1,6 +1,7 @@
 """A tally as rates, each with its 95% confidence interval."""
 
 from collections import Counter
+from collections.abc import Iterator
 from math import sqrt
 from statistics import NormalDist
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 
 from events.commands import Policy
 from rules.simulation.scenario import Scenario, Stage
-from rules.simulation.tally import Counts, Fact, Plan, Tally
+from rules.simulation.tally import Fact, Plan, Tally
 
 CONFIDENCE = 0.95
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -92,15 +93,27 @@ class Report(Struct, frozen=True):
 
 
 def report(plan: Plan, tally: Tally) -> Report:
-    baseline = _figures(plan.baseline, tally, tally.baseline)
-    variant = _figures(plan.variant, tally, tally.variant) if plan.variant else None
+    baseline = _figures(plan.baseline, tally)
+    variant = _figures(plan.variant, tally, baseline) if plan.variant else None
     return Report(tally.runs, plan.seed, plan.baseline.max_rounds, CONFIDENCE, baseline, variant)
 
 
-def _figures(scenario: Scenario, tally: Tally, counts: Counts) -> Figures:
+def _facts_in(figures: Figures) -> Iterator[Fact]:
+    yield from (("draw", ""), ("cut_off", ""))
+    for side in figures.sides:
+        yield from (("wins", side.side), ("any_falls", side.side), ("any_dies", side.side))
+    for fighter in figures.fighters:
+        yield from (("falls", fighter.id), ("dies", fighter.id))
+
+
+def _figures(scenario: Scenario, tally: Tally, baseline: Figures | None = None) -> Figures:
+    """With a `baseline`, the variant's. One whom the baseline lacks has nothing to be compared with."""
+    counts = tally.variant if baseline else tally.baseline
+    comparable = set(_facts_in(baseline)) if baseline else set()
+
     def rate(fact: Fact) -> Rate:
         count, change = counts.facts[fact], None
-        if counts is tally.variant:
+        if fact in comparable:
             both = tally.in_both[fact]
             change = paired_difference(count - both, tally.baseline.facts[fact] - both, tally.runs)
         low, high = wilson(count, tally.runs)

@@ -100,6 +100,13 @@ def test_better_armour_shows_as_a_clear_change():
     assert after.change.low > 0
 
 
+def test_one_who_is_only_in_the_variant_is_not_compared():
+    wolf = {"id": "wolf", "side": "wild", "preset": "peasant"}
+    variant = simulate(scenario(), 10, scenario(combatants=[*DUEL, wolf])).variant
+    assert [it.falls.change is None for it in variant.fighters] == [False, False, True]
+    assert [it.any_falls.change is None for it in variant.sides] == [False, False, True]
+
+
 def test_the_interval_is_wilsons():
     assert wilson(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert wilson(0, 100) == pytest.approx((0, 0.0370), abs=1e-4)
