@@ -2,7 +2,7 @@
 
 import { sheetEditor } from "../setup/sheet.js";
 import { button, h, hint } from "../ui/dom.js";
-import { ask, checkbox, dialog, field, number, select, text, tick, ticks } from "../ui/forms.js";
+import { ask, checkbox, dialog, field, fields, fold, number, select, text, tick, ticks } from "../ui/forms.js";
 import { reporting } from "../ui/notices.js";
 import { plain, title } from "../ui/words.js";
 import { healthBar, traits } from "./roster.js";
@@ -114,25 +114,17 @@ export function correction(table, fighter) {
   });
   /** @type {Record<string, unknown>} */
   const before = all();
-  /** @type {(summary: string, ...parts: HTMLElement[]) => HTMLElement} */
-  const fold = (summary, ...parts) => h("details", {}, h("summary", {}, summary), h("div", { class: "stack" }, parts));
   return {
     element: h(
       "div",
       { class: "stack" },
-      h(
-        "div",
-        { class: "fields" },
-        field("Damage", damage),
-        field("Heal", heal),
-        field("Modifier to next check", modifier),
-      ),
+      fields({ Damage: damage, Heal: heal, "Modifier to next check": modifier }),
       fold("Conditions", conditions.element, tick("Rested: bruises are gone", rest)),
       fold(
         "Part in the fight",
-        h("div", { class: "fields" }, field("Name", name), field("Side", side)),
-        h("div", { class: "fields" }, field("Played by", bot), field("Dice", dice)),
-        h("div", { class: "fields" }, field("x, in metres", x), field("y, in metres", y)),
+        fields({ Name: name, Side: side }),
+        fields({ "Played by": bot, Dice: dice }),
+        fields({ "x, in metres": x, "y, in metres": y }),
         h("div", { class: "ticks" }, tick("Hidden", hidden), tick("Dormant", dormant)),
       ),
       fold("Sheet", sheet.element),

@@ -3,7 +3,7 @@
 import { playedBy } from "../play/fighter.js";
 import { sidesOf } from "../table.js";
 import { fill, h } from "../ui/dom.js";
-import { ask, checkbox, field, select, text, tick } from "../ui/forms.js";
+import { ask, checkbox, fields, fold, select, text, tick } from "../ui/forms.js";
 import { sheetEditor } from "./sheet.js";
 
 /** @import { Table } from "../table.js" */
@@ -45,16 +45,9 @@ export function entrant(ruleset, start) {
     element: h(
       "div",
       { class: "stack" },
-      h(
-        "div",
-        { class: "fields" },
-        field("Name", name),
-        field("Preset", preset),
-        field("Side", side),
-        field("Played by", bot),
-      ),
+      fields({ Name: name, Preset: preset, Side: side, "Played by": bot }),
       summary,
-      h("details", {}, h("summary", {}, "Sheet and secrecy"), h("div", { class: "stack" }, secrecy, sheetHolder)),
+      fold("Sheet and secrecy", secrecy, sheetHolder),
     ),
     read: () => ({
       name: name.value.trim() || undefined,

@@ -17,6 +17,25 @@ export function field(label, control, help) {
 }
 
 /**
+ * A row of controls, by label.
+ *
+ * @param {Record<string, HTMLElement>} controls
+ */
+export function fields(controls) {
+  const labelled = Object.entries(controls).map(([label, control]) => field(label, control));
+  return h("div", { class: "fields" }, labelled);
+}
+
+/**
+ * Controls that are out of the way until asked for.
+ *
+ * @param {string} summary
+ * @param {...HTMLElement} parts
+ */
+export const fold = (summary, ...parts) =>
+  h("details", {}, h("summary", {}, summary), h("div", { class: "stack" }, parts));
+
+/**
  * @param {Child} label
  * @param {HTMLInputElement} box
  */
