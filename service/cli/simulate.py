@@ -24,7 +24,7 @@ from service.simulation.crew import Crew, CrewLost, cores_available
 from service.simulation.encounter_file import EncounterFile, read_yaml
 from service.simulation.table import rendered
 from service.simulation.tasks import log_of_run, shares_of
-from service.terminal import printable
+from service.terminal import printable, printable_json
 
 
 class Unusable(click.ClickException):
@@ -94,7 +94,7 @@ def command(
     plan = Plan(baseline=baseline, variant=variant, runs=runs, seed=seed)
     result = report(plan, _play(plan, cores or cores_available()))
     if as_json:
-        click.echo(msgspec.json.format(msgspec.json.encode(result)))
+        click.echo(printable_json(msgspec.json.format(msgspec.json.encode(result))))
     else:
         if isinstance(sys.stdout, TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")  # a name need not fit the terminal's encoding

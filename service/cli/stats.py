@@ -16,7 +16,7 @@ from service.analytics.database import Database, Records, Scope
 from service.analytics.exporting import Progress, export_tables
 from service.analytics.sources import MANIFEST
 from service.cli.origins import complain, fail_if_refused, offers_from, origin_options
-from service.terminal import printable
+from service.terminal import encodable, printable, printable_json
 
 
 @click.command("stats")
@@ -62,17 +62,20 @@ def command(
         database = stack.enter_context(closing(Database(folder, Scope(**scope))))
         if sql is None:
             answers = {name: ANSWERS[name].find(database) for name in only or ANSWERS}
-            click.echo(_json(answers) if as_json else "\n".join(_report(answers, limit)))
+            click.echo(_json(answers) if as_json else _text(_report(answers, limit)))
         else:
-            click.echo(_json(database.records(sql)) if as_json else "\n".join(_grid(*database.query(sql))))
+            click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
         if not scope["demo"] and database.records("FROM all_combats WHERE demo LIMIT 1"):
             click.echo("Demo combats are left out; --include-demo counts them.", err=True)
     fail_if_refused(progress)
 
 
-def _json(value: object) -> str:
-    text = msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode(value).decode()
-    return "".join(letter if printable(letter) == letter else f"\\u{ord(letter):04x}" for letter in text)
+def _json(value: object) -> bytes:
+    return printable_json(msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode(value))
+
+
+def _text(lines: Iterator[str]) -> str:
+    return encodable("\n".join(lines))
 
 
 def _report(answers: dict[str, Records], limit: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from events.values import GM
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
 from rules.verification.report import Correction, Report, TableDice, Undoing, counted
-from service.terminal import printable
+from service.terminal import encodable, printable
 
 SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
 
@@ -55,7 +55,7 @@ def command(file: Path, receipts: list[str], as_json: bool) -> None:
     if as_json:
         _print_json(report)
     else:
-        click.echo("\n".join(map(printable, _lines(report))))
+        click.echo(encodable("\n".join(map(printable, _lines(report)))))
     sys.exit(SOUND if report.sound else NOT_SOUND)
 
 

@@ -1,5 +1,9 @@
-import pytest
+import json
 
+import pytest
+from click.testing import CliRunner
+
+from service.cli import main
 from tests.analytics.analyst import Numbered, run, save, sql, stats
 from tests.review.duel import Duel
 from tests.support.combat import DUEL, Combat, ok
@@ -63,6 +67,14 @@ def test_a_name_cannot_steer_the_terminal(tmp_path):
         assert "[red]" in printed
         assert printed.replace("\n", "").isprintable()
     assert (name,) in sql(logs, "SELECT name FROM combatants")
+
+
+def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_answer(tmp_path):
+    logs = save(tmp_path, Numbered(1, [{**DUEL[0], "name": "Åsa 龍"}, DUEL[1]]))
+    command = ["stats", str(logs), "--sql", "SELECT name FROM combatants WHERE id = 'astrid'"]
+    terminal = CliRunner(charset="latin-1")
+    assert terminal.invoke(main, command).stdout == "name\nÅsa ?\n"
+    assert json.loads(terminal.invoke(main, [*command, "--json"]).stdout_bytes) == [{"name": "Åsa 龍"}]
 
 
 @pytest.mark.parametrize(

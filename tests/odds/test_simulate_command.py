@@ -42,6 +42,12 @@ def test_the_table_shows_names_as_text(tmp_path):
     assert "[/red]" in table
 
 
+def test_a_name_in_the_json_cannot_steer_the_terminal():
+    printed = simulate(DUEL, "--json", "--compare", 'astrid.name="As\\x9b2J\\u202e"').stdout
+    assert printed.replace("\n", "").isprintable()
+    assert json.loads(printed)["variant"]["fighters"][0]["name"] == "As\x9b2J\u202e"
+
+
 def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_table():
     result = CliRunner(charset="ascii").invoke(main, ["simulate", str(DUEL), "--runs", "1"])
     assert (result.exit_code, "Bj?rn" in result.stdout) == (0, True)

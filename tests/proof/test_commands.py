@@ -73,6 +73,13 @@ def test_a_reason_cannot_write_to_the_terminal(run, flags):
     assert "rules    passed" not in printed.splitlines()
 
 
+def test_a_reason_that_the_terminal_cannot_show_does_not_fail_the_log():
+    fight = Evening(GAMES[0])
+    fight.send("undo", reason="Åsa 龍")
+    result = CliRunner(charset="latin-1").invoke(main, ["verify", "-"], input=fight.export())
+    assert (result.exit_code, "Åsa ?" in result.stdout) == (0, True)
+
+
 @pytest.mark.parametrize("url", ["nonsense", "http://[", "ftp://127.0.0.1", "http://127.0.0.1:99999"])
 def test_import_refuses_a_mistyped_address(tmp_path, url):
     result = CliRunner().invoke(main, ["import", str(tmp_path), "--key", "k", "--url", url])
