@@ -39,7 +39,7 @@ def advised(refusal: Refusal, shape: type, ruleset: object) -> str:
     if values and detail.startswith(("Invalid enum", "Expected `str")):
         return f"{detail} Write one of {', '.join(map(str, values))}."
     if mismatch := _MISMATCH.match(detail):
-        return f"{detail} {_retyping(*mismatch.groups(), _fields(here))}".rstrip()
+        return f"{detail} {_retyping(mismatch[1], mismatch[2], _fields(here))}".rstrip()
     return detail
 
 
