@@ -144,3 +144,12 @@ def test_outside_owlbear_the_page_says_what_it_is_for(tab, service):
 def test_an_address_without_a_token_says_where_the_link_is(popover, service, api):
     sit(popover, f"{service.url}/#combat={Table(service, api).id}")
     expect(popover.get_by_role("alert")).to_contain_text("My own link")
+
+
+def test_a_long_line_leaves_a_fighters_buttons_in_the_popover(popover, service, api):
+    wordy = {**DUELLISTS[1], "name": "Bjorn " * 20, "bot": "sensible"}
+    table = Table(service, api, combatants=[DUELLISTS[0], wordy])
+    table.post("start")
+    sit(popover, table.gm_token)
+    expect(popover.get_by_role("button", name="Withdraw")).to_be_visible()
+    assert popover.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
