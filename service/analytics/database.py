@@ -1,16 +1,19 @@
 """A folder of tables as DuckDB views: `all_rolls` has every row, and `rolls` those that were asked for."""
 
 import re
+from datetime import timedelta
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
 from msgspec import Struct
 
 from events.refusal import Malformed
 from projections.analytics.columns import Column, Kind, columns_of
 from projections.analytics.rows import TABLES, VERSION
-from service.analytics.folder import read_manifest
+from service.analytics.folder import altered, read_manifest
 
 Records = list[dict[str, Any]]
 
@@ -52,11 +55,15 @@ class Database:
             raise Malformed("old_tables", f"{folder} is unfinished or of another release. Export it again.")
         self._duckdb = duckdb.connect(config={"autoinstall_known_extensions": False})
         self._duckdb.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        self._files: list[Path] = []
         for table, shape in TABLES.items():
             files = [manifest.file(folder.absolute(), table, part) for part in manifest.parts]
             if lost := next((file for file in files if not file.is_file()), None):
                 raise Malformed("damaged_tables", f"{lost} is missing. Export again to restore it.")
+            self._files += files
             columns = columns_of(shape)
+            if manifest.format == "csv":
+                _require_headings(files, columns)
             self.records(f"CREATE VIEW all_{table} AS {_reading(manifest.format, files, columns)}")
             self.records(f"CREATE VIEW {table} AS FROM all_{table} WHERE {_wanted(table, columns, scope)}")
         self.records(_ATTEMPTS)
@@ -70,9 +77,12 @@ class Database:
             if result is None:
                 return [], []
             table = result.to_arrow_table()  # DuckDB's own conversion of times needs pytz
-            return table.column_names, list(zip(*(it.to_pylist() for it in table.columns), strict=True))
+            return _distinct(table.column_names), list(zip(*map(_values, table.columns), strict=True))
         except (duckdb.Error, ValueError, OverflowError) as error:
-            raise Malformed("bad_query", str(error).partition("\n\nLINE")[0]) from None
+            problem = str(error).partition("\n\nLINE")[0]
+            if file := next((file for file in self._files if str(file) in problem), None):
+                raise altered(file) from None
+            raise Malformed("bad_query", problem) from None
 
     def records(self, sql: str) -> Records:
         names, rows = self.query(sql)
@@ -82,9 +92,35 @@ class Database:
         self._duckdb.close()
 
 
+def _distinct(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and a record would keep only the last."""
+    found: list[str] = []
+    for name in names:
+        others = (f"{name}_{number}" for number in count(1))
+        found.append(next(it for it in others if it not in names + found) if name in found else name)
+    return found
+
+
+def _values(column: Any) -> list[Any]:
+    """One time less another is an interval, which Arrow gives in three parts. DuckDB's month has 30 days."""
+    values: list[Any] = column.to_pylist()
+    if not pa.types.is_interval(column.type):
+        return values
+    return [it and timedelta(30 * it.months + it.days, microseconds=it.nanoseconds // 1000) for it in values]
+
+
 def _quoted(text: str) -> str:
     """A view cannot take parameters."""
     return "'" + text.replace("'", "''") + "'"
+
+
+def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
+    """CSV is read by position. Saved with semicolons or moved columns, it could give wrong rows or none."""
+    headings = ",".join(column.name for column in columns)
+    for file in files:
+        with file.open(encoding="utf-8-sig", errors="replace") as lines:
+            if lines.readline(4096).rstrip().replace('"', "") != headings:
+                raise altered(file)
 
 
 def _reading(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:

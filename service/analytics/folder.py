@@ -48,6 +48,10 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
+def altered(file: Path) -> Malformed:
+    return Malformed("damaged_tables", f"{file} is not as it was exported. Delete it and export again.")
+
+
 def write_whole(file: Path, data: bytes) -> None:
     draft = file.with_name(f".{file.name}.new")
     draft.write_bytes(data)
@@ -136,8 +140,7 @@ class TableFolder:
                     source, self._manifest.file(self._staging, table, successor), shape, kept.keys()
                 )
             except (ValueError, KeyError, msgspec.DecodeError):
-                detail = f"{source} is not as it was exported. Delete it and export again."
-                raise Malformed("damaged_tables", detail) from None
+                raise altered(source) from None
 
     def publish(self, outdated: Set[str]) -> None:
         """`outdated` are the combats whose earlier rows must go."""

@@ -86,6 +86,8 @@ def _files_in(path: Path) -> list[str]:
         # A Mac leaves a hidden twin beside each file that it copies.
         logs = (name for name in names if name.lower().endswith(_SUFFIXES) and not name.startswith("."))
         files += (f"{folder}{os.sep}{name}" for name in logs)
+    if not files and (path / MANIFEST).is_file():
+        raise Missing("no_logs", f"{path} holds tables. Give the logs or the service that they came from.")
     if not files:
         raise Missing("no_logs", f"There is no exported log (.jsonl) in {path}.")
     return sorted(files)

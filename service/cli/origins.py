@@ -23,12 +23,17 @@ def origin_options(command: options.Command) -> options.Command:
 
 def offers_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Progress) -> Iterator[Offer]:
     if paths:
-        if click.get_current_context().get_parameter_source("url") is ParameterSource.COMMANDLINE:
-            raise click.UsageError("Give files or --url, not both.")
+        refuse_url()
         return from_files(paths, progress.refuse)
     if not key:
         raise click.UsageError("Name exported logs, or give the --key of the service at --url.")
     return from_service(url, key)
+
+
+def refuse_url() -> None:
+    """Files are named, so a --url would not be read."""
+    if click.get_current_context().get_parameter_source("url") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("Give files or --url, not both.")
 
 
 def complain(place: str, refusal: Refusal) -> None:

@@ -11,11 +11,12 @@ import click
 import msgspec
 from rich.cells import cell_len
 
+from events.reading import suggestion
 from service.analytics.answers import ANSWERS
 from service.analytics.database import Database, Records, Scope
 from service.analytics.exporting import Progress, export_tables
 from service.analytics.sources import MANIFEST
-from service.cli.origins import complain, fail_if_refused, offers_from, origin_options
+from service.cli.origins import complain, fail_if_refused, offers_from, origin_options, refuse_url
 from service.terminal import encodable, printable, printable_json
 
 
@@ -23,7 +24,7 @@ from service.terminal import encodable, printable, printable_json
 @origin_options
 @click.option("--only", type=click.Choice(list(ANSWERS)), multiple=True, help="Give just these answers.")
 @click.option("--sql", metavar="QUERY", help="Run this DuckDB query in place of the ready answers.")
-@click.option("--tag", "tags", multiple=True, help="Only combats with this tag.")
+@click.option("--tag", "tags", multiple=True, help="Only combats with this tag; if repeated, with all.")
 @click.option("--include-voided", "voided", is_flag=True, help="Count play that was undone.")
 @click.option("--include-demo", "demo", is_flag=True, help="Count combats tagged `demo`.")
 @click.option(
@@ -53,6 +54,7 @@ def command(
         if any((path / MANIFEST).is_file() for path in paths):
             if len(paths) > 1:
                 raise click.UsageError("A folder of tables is analysed on its own.")
+            refuse_url()
             folder = paths[0]
         else:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="clashlog-stats-")))
@@ -65,9 +67,19 @@ def command(
             click.echo(_json(answers) if as_json else _text(_report(answers, limit)))
         else:
             click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
-        if not scope["demo"] and database.records("FROM all_combats WHERE demo LIMIT 1"):
-            click.echo("Demo combats are left out; --include-demo counts them.", err=True)
+        for note in _notes(database, Scope(**scope)):
+            click.echo(printable(note), err=True)
     fail_if_refused(progress)
+
+
+def _notes(database: Database, scope: Scope) -> Iterator[str]:
+    """Why the answers may hold less than was expected."""
+    tags = [tag for (tag,) in database.query("SELECT DISTINCT unnest(tags) FROM all_combats")[1]]
+    for tag in scope.tags:
+        if tag not in tags:
+            yield f"No combat has the tag `{tag}`.{suggestion(tag, tags)}"
+    if "demo" in tags and not scope.demo:
+        yield "Demo combats are left out; --include-demo counts them."
 
 
 def _json(value: object) -> bytes:

@@ -59,6 +59,60 @@ def test_times_are_utc(tmp_path):
     assert sql(save(tmp_path, Numbered(1)), "SELECT opened_at FROM combats") == [("2026-01-01T20:00:00Z",)]
 
 
+def test_columns_of_one_name_are_all_kept(tmp_path):
+    query = "SELECT c.name, f.name, 1 AS name_1 FROM combats c, combatants f WHERE id = 'astrid'"
+    assert stats(save(tmp_path, Numbered(1)), "--sql", query) == [
+        {"name": "Combat", "name_2": "Astrid", "name_1": 1}
+    ]
+
+
+def test_a_span_of_time_reads_as_one(tmp_path):
+    logs, query = (
+        save(tmp_path, Numbered(1)),
+        "SELECT INTERVAL 90 MINUTE, updated_at - opened_at FROM combats",
+    )
+    assert run("stats", logs, "--sql", query).stdout.split()[-2:] == ["1:30:00", "0:00:00"]
+    assert sql(logs, query) == [("PT5400S", "P0D")]
+
+
+def test_a_mistyped_tag_is_pointed_out(tmp_path):
+    logs = save(tmp_path, Numbered(1, tags=["north"]))
+    assert "Did you mean `north`?" in run("stats", logs, "--tag", "North").stderr
+    assert run("stats", logs, "--tag", "north").stderr == ""
+
+
+@pytest.mark.parametrize("format", ["parquet", "csv", "jsonl"])
+def test_a_damaged_table_is_named_with_a_remedy_that_works(format, tmp_path):
+    export = ("export", save(tmp_path / "logs", Numbered(1)), "--format", format, "--out", tmp_path / "out")
+    run(*export)
+    before = stats(tmp_path / "out")
+    [file] = (tmp_path / "out/rolls").iterdir()
+    file.write_bytes(file.read_bytes()[:-20])
+    complaint = run("stats", tmp_path / "out", status=1).stderr
+    assert f"{file} is not as it was exported. Delete it and export again." in complaint
+    file.unlink()
+    run(*export)
+    assert stats(tmp_path / "out") == before
+
+
+def test_csv_that_a_spreadsheet_saved_is_read_rightly_or_refused(tmp_path):
+    run("export", save(tmp_path / "logs", Numbered(1)), "--format", "csv", "--out", tmp_path / "out")
+    before = stats(tmp_path / "out")
+    [file] = (tmp_path / "out/rolls").iterdir()
+    written = file.read_bytes()
+    file.write_bytes(b"\xef\xbb\xbf" + written.replace(b"\n", b"\r\n").replace(b"false", b"FALSE"))
+    assert stats(tmp_path / "out") == before
+    for saved in (written.replace(b",", b";"), written.replace(b'"dice","faces"', b'"faces","dice"')):
+        file.write_bytes(saved)
+        assert "not as it was exported" in run("stats", tmp_path / "out", status=1).stderr
+
+
+def test_tables_are_not_mistaken_for_another_source(service, tmp_path):
+    run("export", save(tmp_path / "logs", Numbered(1)), "--out", tmp_path / "out")
+    assert "not both" in run("stats", tmp_path / "out", "--url", service.url, status=2).stderr
+    assert "holds tables" in run("export", tmp_path / "out", "--out", tmp_path / "csv", status=1).stderr
+
+
 def test_a_name_cannot_steer_the_terminal(tmp_path):
     name = "[red]\x1b[2J\x9bAs\u202etrid"
     logs = save(tmp_path, Numbered(1, [{**DUEL[0], "name": name}, DUEL[1]]))
