@@ -30,36 +30,41 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f" Did you mean `{close[0]}`?" if close else ""
 
 
+def fields_of(info: inspect.Type | None) -> dict[str, inspect.Type]:
+    structs = (kind for kind in _kinds(info) if isinstance(kind, inspect.StructType))
+    return {field.encode_name: field.type for struct in structs for field in struct.fields}
+
+
 def _malformed(message: str, shape: type) -> Malformed:
     path = ""
     while at := _AT.search(message):  # a game's own types add a second, inner path
         message, path = message[: at.start()], path + at[1]
     hint = ""
     if named := _NAMED.match(message):
+        hint = suggestion(named[1], fields_of(_type_at(shape, path))) if "unknown" in message else ""
         path += f".{named[1]}"
-        hint = suggestion(named[1], _field_names(shape, path)) if "unknown" in message else ""
     elif message.startswith("Expected `str` matching regex"):
         message = "An id holds no space, control character or any of / \\ ? # %"
+    elif message.startswith(("Invalid enum", "Expected `str")):
+        literals = (kind for kind in _kinds(_type_at(shape, path)) if isinstance(kind, inspect.LiteralType))
+        choices = ", ".join(str(value) for literal in literals for value in literal.values)
+        hint = f" Write one of {choices}." if choices else ""
     field = path.lstrip(".") or None
     return Malformed("malformed", f"{message}.{hint}", field=field)
 
 
-def _field_names(shape: type, path: str) -> list[str]:
-    """The fields that belong where `path` has an unknown one."""
-    here = _structs_in(inspect.type_info(shape))
-    for name in re.sub(r"\[[^]]*\]", "", path).split(".")[1:-1]:
-        here = [
-            s for struct in here for f in struct.fields if f.encode_name == name for s in _structs_in(f.type)
-        ]
-    return [field.encode_name for struct in here for field in struct.fields]
+def _type_at(shape: type, path: str) -> inspect.Type | None:
+    here: inspect.Type | None = inspect.type_info(shape)
+    for name in re.sub(r"\[[^]]*\]", "", path).split(".")[1:]:
+        here = fields_of(here).get(name)
+    return here
 
 
-def _structs_in(info: inspect.Type) -> list[inspect.StructType]:
+def _kinds(info: inspect.Type | None) -> list[inspect.Type | None]:
+    """What a value may be, or each item of it."""
     match info:
-        case inspect.StructType():
-            return [info]
         case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
-            return _structs_in(inner)
+            return _kinds(inner)
         case inspect.UnionType(types=members):
-            return [struct for member in members for struct in _structs_in(member)]
-    return []
+            return [kind for member in members for kind in _kinds(member)]
+    return [info]

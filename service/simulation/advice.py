@@ -7,13 +7,14 @@ from difflib import get_close_matches
 from msgspec import inspect
 
 from events.games import GAMES, vocabulary_of
+from events.reading import fields_of
 from events.refusal import Refusal
 from projections.state import AnyCombat
 from rules.ruleset import ruleset_of
 from rules.sheets import as_json
 
 _GUESS = re.compile(r" Did you mean `[^`]*`\?$")
-_MISMATCH = re.compile(r"Expected `(\w+)[^`]*`, got `(\w+)`")
+_MISMATCH = re.compile(r"Expected `(\w+)[^`]*`, got `(\w+)`\.")
 _ALIKE = 0.75  # a sheet may have any skill, so only a near miss is taken for a typo
 
 
@@ -27,19 +28,16 @@ def advised(refusal: Refusal, shape: type, ruleset: object) -> str:
     around: dict[str, inspect.Type] = {}
     here: inspect.Type | None = inspect.type_info(shape)
     for name in path:
-        around = _fields(here)
+        around = fields_of(here)
         here = parts.get(name, around[name]) if name in around else None
 
     if "unknown field" in detail:
         for part in parts.keys() & around.keys():
-            if path[-1] in _fields(parts[part]):
+            if path[-1] in fields_of(parts[part]):
                 return f"{_GUESS.sub('', detail)} It belongs in `{part}`."
         return f"{detail} The fields are {', '.join(around)}." if around else detail
-    values = [value for it in _within(here) if isinstance(it, inspect.LiteralType) for value in it.values]
-    if values and detail.startswith(("Invalid enum", "Expected `str")):
-        return f"{detail} Write one of {', '.join(map(str, values))}."
-    if mismatch := _MISMATCH.match(detail):
-        return f"{detail} {_retyping(mismatch[1], mismatch[2], _fields(here))}".rstrip()
+    if mismatch := _MISMATCH.fullmatch(detail):  # with more after it, it has its hint already
+        return f"{detail} {_retyping(mismatch[1], mismatch[2], fields_of(here))}".rstrip()
     return detail
 
 
@@ -60,21 +58,6 @@ def _retyping(expected: str, got: str, fields: dict[str, inspect.Type]) -> str:
         case "object", _ if fields:
             return f"Its fields are {', '.join(fields)}."
     return ""
-
-
-def _within(info: inspect.Type | None) -> Iterator[inspect.Type | None]:
-    match info:
-        case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
-            yield from _within(inner)
-        case inspect.UnionType(types=members):
-            yield from (it for member in members for it in _within(member))
-        case _:
-            yield info
-
-
-def _fields(info: inspect.Type | None) -> dict[str, inspect.Type]:
-    structs = (it for it in _within(info) if isinstance(it, inspect.StructType))
-    return {field.encode_name: field.type for struct in structs for field in struct.fields}
 
 
 def doubts(combat: AnyCombat) -> Iterator[str]:
