@@ -178,6 +178,11 @@ class Mark(Value, frozen=True, kw_only=True, omit_defaults=True):
     grade: Grade | None = None
     roll: int | None = None
 
+    @property
+    def effective(self) -> int:
+        """What is added to the dice, or rolled against."""
+        return self.base + sum(modifier.value for modifier in self.modifiers)
+
 
 class Contested(PlayEvent, frozen=True, kw_only=True):
     """An attempt on another fighter. Its seq, as text, is the contest's id.

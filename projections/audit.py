@@ -222,7 +222,7 @@ def _mark(dossier: Dossier, mark: p.Mark, name: str) -> AuditedMark:
         skill=mark.skill,
         base=mark.base,
         modifiers=_terms(dossier, mark.modifiers),
-        effective=mark.base + sum(modifier.value for modifier in mark.modifiers),
+        effective=mark.effective,
         roll=mark.roll,
         faces=roll.faces if roll else (),
         value=mark.value,

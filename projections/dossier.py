@@ -16,7 +16,8 @@ from events.values import GM
 from projections.evolve import BOT, ORDERS
 from projections.fold import returns_to
 from projections.game import Names, projection_of
-from projections.state import Rewind, Table
+from projections.state import Table
+from projections.timeline import standing_rewinds
 
 _ACTORS = {GM: "the game master", BOT: "a bot", ORDERS: "standing orders"}
 
@@ -41,7 +42,7 @@ class Dossier:
         self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded)}
         if table is None:
             self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))
-            self._rewinds = _standing_rewinds(self.events)
+            self._rewinds = standing_rewinds(self.events)
         else:
             self.game = projection_of(table.ruleset)
             self._rewinds = list(table.rewinds)
@@ -109,13 +110,3 @@ def cited(event: Event) -> Iterator[int]:
         yield from event.declared
     elif isinstance(event, p.Rolled) and event.origin:
         yield event.origin
-
-
-def _standing_rewinds(events: Iterable[Event]) -> list[Rewind]:
-    rewinds: list[Rewind] = []
-    for event in events:
-        if isinstance(event, t.Undone):
-            rewinds.append(Rewind(event.seq, event.to, event.actor, event.reason))
-        elif isinstance(event, t.Redone):
-            rewinds = [rewind for rewind in rewinds if rewind.seq < event.undo]
-    return rewinds

@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import TypeVar
 
 from events.notation import Dice
-from events.play import Mark
 from events.refusal import Illegal
 
 K = TypeVar("K")
@@ -37,8 +36,3 @@ def totals(dice: Dice) -> dict[int, Fraction]:
         detail = f"{dice} has too many totals to list; odds are given for up to {MOST_TOTALS}."
         raise Illegal("too_many_dice", detail)
     return shares(Counter({total + dice.bonus: count for total, count in ways(dice.sides).items()}))
-
-
-def effective(mark: Mark) -> int:
-    """What is added to the dice, or rolled against."""
-    return mark.base + sum(modifier.value for modifier in mark.modifiers)

@@ -12,7 +12,12 @@ from events.values import GM, MOST_AMOUNT
 from projections import story
 from projections.audit import AuditedRoll, Contest, audit, audited_roll
 from projections.dossier import Dossier
-from projections.state import DEAD, FLED, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter, Status
+from projections.state import (
+    SHARED_CONDITIONS,
+    AnyCombat,
+    Fighter,
+    Status,
+)
 from projections.views import FighterView
 from projections.visibility import GAME_MASTER, fighter_view
 from rules.odds import with_odds
@@ -184,7 +189,7 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
     if shift.wounds or shift.bruises:
         scribe.set_health(rewounded, would_be.wounds, would_be.bruises)
         game.assess(scribe, rewounded, was.play.fighters[now.id])
-    settable = game.conditions | {UNCONSCIOUS, DEAD, SURRENDERED, FLED}
+    settable = game.conditions | SHARED_CONDITIONS
     implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
     changing = bool(shift.wounds or shift.bruises)
     return Change(

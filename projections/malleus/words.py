@@ -123,11 +123,10 @@ def explain(contest: Contested, faces: dict[int, tuple[int, ...]], name: Names) 
 
 def _showing(mark: Mark, faces: dict[int, tuple[int, ...]], name: Names) -> str:
     """Such as "Astrid's attack rolls 12 against 15, a success"."""
-    effective = mark.base + sum(modifier.value for modifier in mark.modifiers)
     face = faces.get(mark.roll or 0, (mark.value,))[0]
     worth = f" worth {mark.value}" if mark.value != face else ""
     purpose = _PURPOSES.get(mark.purpose, mark.purpose)
-    return f"{name(mark.combatant)}'s {purpose} rolls {face} against {effective}, a {mark.grade}{worth}"
+    return f"{name(mark.combatant)}'s {purpose} rolls {face} against {mark.effective}, a {mark.grade}{worth}"
 
 
 def _verdict(contest: Contested, name: Names) -> str:

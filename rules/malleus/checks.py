@@ -47,14 +47,14 @@ def grade(die: int, effective: int, critical_value: CriticalValue = "face") -> R
     return Result("fumble" if die >= 20 + min(effective, 0) else "failure", die)
 
 
-def outcome(own: Result, opposing: Result | None) -> Outcome:
+def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Outcome:
     """M02, M41 and M44, from the side of an attack. `opposing` is None if it is unresisted."""
     if not own.succeeded:
         return "fumble" if own.grade == "fumble" else "miss"
     to_beat = opposing.standing if opposing else 0
     if own.value > to_beat:
         return "critical" if own.grade == "critical" else "win"
-    if own.grade == "critical":
+    if own.grade == "critical" and wounds:  # M41 is for attacks only
         return "partial_win"
     return "tie" if own.value == to_beat else "miss"
 

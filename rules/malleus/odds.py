@@ -20,7 +20,7 @@ from events.notation import Dice
 from events.play import Contested, Hurt, Mark, Outcome, Rolled
 from projections.malleus.fighter import MalleusFighter, MalleusPlay
 from projections.state import Combat
-from rules.chance import effective, shares, totals
+from rules.chance import shares, totals
 from rules.malleus import RULESET, checks, damage, kit
 from rules.malleus.checks import D20, Result
 from rules.malleus.declaration import plan_of
@@ -53,10 +53,7 @@ def _side(skills: tuple[int, ...], critical: CriticalValue) -> dict[_Best | None
 
 
 def _outcome(own: Result, opposing: _Best | None, *, wounds: bool) -> Outcome:
-    outcome = checks.outcome(own, opposing.result if opposing else None)
-    if outcome == "partial_win" and opposing and not wounds:  # M41 is for attacks only
-        return "tie" if own.value == opposing.result.standing else "miss"
-    return outcome
+    return checks.outcome(own, opposing.result if opposing else None, wounds=wounds)
 
 
 @lru_cache(maxsize=8192)
@@ -77,7 +74,7 @@ def _sides_of(contest: Contested) -> tuple[list[Mark], list[Mark]]:
 
 
 def _skills(marks: Sequence[Mark]) -> tuple[int, ...]:
-    return tuple(map(effective, marks))
+    return tuple(mark.effective for mark in marks)
 
 
 class _Rehearsals:
@@ -99,7 +96,7 @@ class _Rehearsals:
         # Hits differ only in their outcome and in the roll that parries them: one rehearsal does for each.
         alike: dict[tuple[Outcome, _Best | None] | None, list[tuple[int, ...]]] = defaultdict(list)
         for face, (theirs, their_faces) in product(_FACES, _side(skills, self._critical).items()):
-            outcome = _outcome(checks.grade(face, effective(own), self._critical), theirs, wounds=wounds)
+            outcome = _outcome(checks.grade(face, own.effective, self._critical), theirs, wounds=wounds)
             parried_by = theirs if theirs and theirs.result.succeeded else None
             kind = (outcome, parried_by) if outcome in checks.HITS else None
             alike[kind] += [(face, *faces) for faces in their_faces]
@@ -112,7 +109,7 @@ class _Rehearsals:
                 taken[damage.taken(rolled, protection)] += chance * roll_chance
         off_hand = own.purpose == "offhand_attack"
         weapon = self._off_hand(contest.attacker) if off_hand else contest.weapon
-        outcomes = _outcomes((effective(own),), skills, self._critical, wounds)
+        outcomes = _outcomes((own.effective,), skills, self._critical, wounds)
         return Prospect(contest.kind, contest.defender, weapon, (own, *opposing), outcomes, taken)
 
     def _off_hand(self, id: str) -> str | None:

@@ -90,9 +90,7 @@ class Phase:
         assert defender
         assert ours
         to_beat = theirs.result.standing if theirs else 0
-        outcome = checks.outcome(ours.result, theirs.result if theirs else None)
-        if outcome == "partial_win" and not wounds:
-            outcome = "tie" if ours.result.value == to_beat else "miss"
+        outcome = checks.outcome(ours.result, theirs.result if theirs else None, wounds=wounds)
         lead = ours.result.standing - to_beat
         rolled = (*own, *opposing)
         contest = Contested(

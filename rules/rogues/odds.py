@@ -17,7 +17,7 @@ from events.rogues.sheet import BARE_HANDS, PARTS, RoguesOptions, Shield, Weapon
 from events.values import tag_of
 from projections.rogues.fighter import Rogue, RoguesPlay
 from projections.state import Combat
-from rules.chance import effective, shares, totals, ways
+from rules.chance import shares, totals, ways
 from rules.oddsmaker import Declarations, Oddsmaker, Outcomes, Prospect, ScriptedDice, rehearse
 from rules.rogues import checks, sums
 from rules.rogues.rounds import STANCES, TURN
@@ -75,7 +75,7 @@ class RoguesOddsmaker(Oddsmaker[Rogue, RoguesOptions]):
 
     def outcomes(self, contest: Contested) -> Outcomes:
         attack, against = contest.marks
-        lead = effective(attack) - effective(against)
+        lead = attack.effective - against.effective
         return _outcomes(lead, shot=against.purpose == "difficulty", rolled=against.roll is not None)
 
     def prospects(

@@ -4,18 +4,13 @@ from collections.abc import Sequence
 
 from events.base import Event
 from events.play import Corrected, Rolled
-from events.table import Redone, Undone
+from events.table import Undone
+from projections.timeline import standing_rewinds
 from rules.verification.report import Correction, TableDice, Undoing
 
 
 def undos_in(events: Sequence[Event]) -> list[Undoing]:
-    standing: list[int] = []
-    for event in events:
-        if isinstance(event, Undone):
-            standing.append(event.seq)
-        while isinstance(event, Redone) and standing and standing[-1] >= event.undo:
-            standing.pop()
-    stand = set(standing)
+    stand = {rewind.seq for rewind in standing_rewinds(events)}
     return [
         Undoing(seq=e.seq, round=e.round, to=e.to, dice=e.dice, reason=e.reason, redone=e.seq not in stand)
         for e in events

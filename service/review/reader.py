@@ -13,7 +13,7 @@ from projections.disputes import DisputeRecord, disputes
 from projections.dossier import Dossier, cited
 from projections.rounds import Phase, Round, VoidedSpan, rounds
 from projections.state import AnyCombat, Dispute, Seat
-from projections.timeline import spans_of_round
+from projections.timeline import all_spans, spans_of_round
 from projections.views import CombatView, DeclarePrompt
 from projections.visibility import view, viewer_at
 from rules.odds import with_odds
@@ -68,9 +68,7 @@ class Reader:
     async def contests(
         self, after: int, round: int | None, wanted: Callable[[Contested], bool]
     ) -> AsyncIterator[Contest]:
-        legs = self.live.combat.table.legs
-        ends = [*(seq - 1 for seq, _ in legs[1:]), self.live.combat.seq]
-        for (first, number), last in zip(legs, ends, strict=True):
+        for number, first, last in all_spans(self.live.combat):
             if last <= after or round not in (None, number):
                 continue
             events = self.viewer.among(await self.between(max(first, after + 1), last))

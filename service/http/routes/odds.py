@@ -14,7 +14,6 @@ from events.refusal import Refusal, within
 from events.values import Amount, Id, Json, Modifier, Position, Value
 from projections.visibility import GAME_MASTER
 from rules.authority import require_control
-from rules.chance import effective
 from rules.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
 from rules.odds import HITS, OUTCOMES
 from rules.oddsmaker import Prospect, oddsmaker_of
@@ -176,7 +175,7 @@ def _attack(prospect: Prospect) -> AttackOdds:
         target=prospect.target,
         weapon=prospect.weapon,
         marks=[
-            Roller(m.combatant, m.purpose, m.skill, m.base, m.modifiers, effective(m), m.roll is not None)
+            Roller(m.combatant, m.purpose, m.skill, m.base, m.modifiers, m.effective, m.roll is not None)
             for m in prospect.marks
         ],
         hit=_exact(sum(chances[outcome] for outcome in HITS)),
