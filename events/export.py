@@ -20,6 +20,7 @@ from events.table import Forked, Opened
 from events.values import GM, Json, Seq
 
 MEDIA_TYPE = "application/x-ndjson"
+SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
 
 Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 

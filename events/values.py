@@ -3,6 +3,7 @@
 The bounds here are part of the log format: they may be widened, never narrowed.
 """
 
+import re
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, structs
@@ -23,6 +24,8 @@ DiceMode = Literal["server", "table"]
 Json = dict[str, Any]
 
 GM = "gm"
+COMBAT_ID_LENGTH = 20
+COMBAT_ID = re.compile(f"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
 
 
 def to_millimetre(metres: float) -> float:

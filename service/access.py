@@ -9,17 +9,16 @@ import msgspec
 from msgspec import Struct
 
 from events.refusal import Forbidden, Missing, Refusal
-from events.values import GM
+from events.values import COMBAT_ID, GM
 from projections.state import Seat
 from service.combats import Combats, Live
 
 KEYS = "clashlog:keys"  # narrower keys, by their digest
-COMBAT_ID_LENGTH = 20
 
 KeyScope = Literal["open", "read"]
 Scope = Literal["operator", "open", "read", "combat"]
 
-_COMBAT_TOKEN = re.compile(rf"([0-9a-f]{{{COMBAT_ID_LENGTH}}})\.\w+")
+_COMBAT_TOKEN = re.compile(rf"({COMBAT_ID.pattern})\.\w+")
 
 
 class Unauthorised(Refusal):

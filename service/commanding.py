@@ -13,11 +13,11 @@ from events.games import vocabulary_of
 from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
 from events.table import Forked, Opened, SeatAdded, SeatReissued
-from events.values import GM
+from events.values import COMBAT_ID_LENGTH, GM
 from projections.fold import revisited
 from projections.snapshot import freeze
 from projections.state import AnyCombat, Seat
-from service.access import COMBAT_ID_LENGTH, Caller, Doorkeeper, digest_of, holder, token_field
+from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
 from service.combats import Combats, Live
 
@@ -25,6 +25,12 @@ SNAPSHOT_EVERY = 200
 
 # Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
 Plan = Callable[[Batch], Awaitable[object]]
+
+
+class KeyReused(Illegal):
+    def __init__(self) -> None:
+        detail = "That Idempotency-Key was used for another request."
+        super().__init__("idempotency_key_reused", detail, field="Idempotency-Key")
 
 
 class Order(Struct, frozen=True):
@@ -143,8 +149,7 @@ class Commander:
 
     async def _answer_again(self, id: str, order: Order, seat: Seat | None, answered: Answered) -> Done:
         if answered.digest != order.digest:
-            detail = "That Idempotency-Key was used for another request."
-            raise Illegal("idempotency_key_reused", detail, field="Idempotency-Key")
+            raise KeyReused
         combat, receipt = await self._combats.load(id, answered.last)
         decode = vocabulary_of(combat.table.ruleset).decode
         pages = self._store.pages(id, answered.first, answered.last)

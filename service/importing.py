@@ -1,7 +1,6 @@
 """Taking in a log from elsewhere: verified first, then stored whole in one append."""
 
 import asyncio
-import re
 import secrets
 from typing import Literal
 
@@ -12,10 +11,10 @@ from events.chain import GENESIS, Record
 from events.jsonlines import damaged
 from events.refusal import Illegal, Missing, WrongMoment
 from events.store import Answered
+from events.values import COMBAT_ID, COMBAT_ID_LENGTH
 from rules.verification import verify
-from service.access import COMBAT_ID_LENGTH
 from service.batch import seeds_in
-from service.commanding import Order
+from service.commanding import KeyReused, Order
 from service.services import Services
 
 MOST_BYTES = 128 * 2**20  # unzipped
@@ -52,8 +51,7 @@ class Importer:
         head = records[-1].hash  # it stands for the whole log, however the file was saved
         if order.record and (earlier := await self._store.answered(id, order.record)):
             if earlier.digest != head:
-                detail = "That Idempotency-Key was used for another request."
-                raise Illegal("idempotency_key_reused", detail, field="Idempotency-Key")
+                raise KeyReused
             return "imported" if earlier.first == 1 else "extended"
         known = await self._already_here(id, records)
         if known == len(records):
@@ -96,6 +94,6 @@ def _verified(data: bytes) -> tuple[str, list[Record]]:
         raise Illegal("partial_log", "This is a seat's export. Only the game master's can be imported.")
     if fault := report.first_fault:
         raise Illegal("unsound_log", f"Line {fault.line}: {fault.why}")
-    if not re.fullmatch(rf"[0-9a-f]{{{COMBAT_ID_LENGTH}}}", header.combat):
+    if not COMBAT_ID.fullmatch(header.combat):
         raise Illegal("bad_combat_id", f"Line 1: a combat's id is {COMBAT_ID_LENGTH} hexadecimal digits.")
     return header.combat, [Record(entry.seq, entry.hash, entry.data) for entry in entries if entry.data]

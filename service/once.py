@@ -4,10 +4,9 @@ from typing import TypeVar
 
 import msgspec
 
-from events.refusal import Illegal
 from events.store import Store
 from service.access import KEYS
-from service.commanding import Order
+from service.commanding import KeyReused, Order
 
 KEPT_SECONDS = 24 * 3600
 
@@ -49,6 +48,5 @@ def _place_of(order: Order) -> str:
 def _outcome_in(record: bytes, order: Order, kind: type[T]) -> T:
     digest, outcome = msgspec.json.decode(record)
     if digest != order.digest:
-        detail = "That Idempotency-Key was used for another request."
-        raise Illegal("idempotency_key_reused", detail, field="Idempotency-Key")
+        raise KeyReused
     return msgspec.convert(outcome, kind)

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from events import export
 from events.refusal import Malformed, Missing, Refusal
+from events.values import COMBAT_ID
 
 T = TypeVar("T")
 Complain = Callable[[str, Refusal], None]
@@ -23,8 +24,6 @@ MANIFEST = "clashlog-tables.json"  # marks a folder of tables, whose .jsonl file
 MOST_TRIES = 20
 LONGEST_WAIT = 30
 
-_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
-_COMBAT_ID = re.compile("[0-9a-f]{20}")
 _BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
 
 
@@ -54,7 +53,7 @@ def _require_full(header: export.Header) -> None:
     if header.view != "gm":
         detail = "This is a seat's export, which lacks secret events. Use the game master's."
         raise Malformed("partial_log", detail)
-    if not _COMBAT_ID.fullmatch(header.combat):
+    if not COMBAT_ID.fullmatch(header.combat):
         raise Malformed("damaged_log", "Line 1: a combat's id is 20 hexadecimal digits.")
 
 
@@ -84,7 +83,7 @@ def _files_in(path: Path) -> list[str]:
     for folder, folders, names in os.walk(path):
         folders[:] = [] if MANIFEST in names else [name for name in folders if not name.startswith(".")]
         # A Mac leaves a hidden twin beside each file that it copies.
-        logs = (name for name in names if name.lower().endswith(_SUFFIXES) and not name.startswith("."))
+        logs = (name for name in names if name.lower().endswith(export.SUFFIXES) and not name.startswith("."))
         files += (f"{folder}{os.sep}{name}" for name in logs)
     if not files and (path / MANIFEST).is_file():
         raise Missing("no_logs", f"{path} holds tables. Give the logs or the service that they came from.")
@@ -123,7 +122,7 @@ def from_service(url: str, key: str) -> Iterator[Offer]:
     """Every combat; or, for a game master's token, his own."""
     headers = {"Authorization": f"Bearer {key}"}
     with httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(120, connect=10)) as client:
-        if _COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
+        if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
             data = _get(client, f"/v1/combats/{own}/export")
             header, _ = export.scan(data)
             yield Offer(f"combat {own}", own, header.head, header.events, lambda: data)
@@ -132,7 +131,7 @@ def from_service(url: str, key: str) -> Iterator[Offer]:
         while True:
             page = _decoded(_get(client, "/v1/combats", query), _Page)
             for item in page.items:
-                if not _COMBAT_ID.fullmatch(item.id):
+                if not COMBAT_ID.fullmatch(item.id):
                     raise _stranger()
                 fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
                 yield Offer(f"combat {item.id}", item.id, item.receipt, item.seq, fetch)

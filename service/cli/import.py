@@ -13,7 +13,6 @@ from events.refusal import Refusal
 from service.cli import options
 from service.terminal import printable
 
-_LOG_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
 _OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "already there"}
 # The service verifies a whole log before it answers.
 _TIMEOUT = httpx.Timeout(600, connect=10)
@@ -49,7 +48,7 @@ def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
     for path in paths:
         if not path.is_dir():
             yield path
-        elif logs := sorted(file for file in path.rglob("*") if file.name.lower().endswith(_LOG_SUFFIXES)):
+        elif logs := sorted(file for file in path.rglob("*") if file.name.lower().endswith(export.SUFFIXES)):
             yield from logs
         else:
             raise click.BadParameter(printable(f"There is no .jsonl file in {path}."), param_hint="PATHS")

@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from events.values import COMBAT_ID
 from service.local.folder import DataFolder, default_folder
 
 Command = Callable[..., Any]
@@ -64,6 +64,6 @@ def key(**details: Any) -> Callable[[Command], Command]:
 
 
 def combat_id(text: str) -> str:
-    if not re.fullmatch("[0-9a-f]{20}", text):
+    if not COMBAT_ID.fullmatch(text):
         raise ValueError("A combat's id is 20 hexadecimal digits.")
     return text

@@ -9,10 +9,11 @@ from typing import Any
 import structlog
 from litestar.types import ASGIApp
 
+from events.values import COMBAT_ID
 from service.metrics import count_request
 
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
-_COMBAT_PATH = re.compile(r"/v1/combats/([0-9a-f]{20})(?:/|$)")
+_COMBAT_PATH = re.compile(f"/v1/combats/({COMBAT_ID.pattern})(?:/|$)")
 
 
 def journalled(app: ASGIApp) -> ASGIApp:

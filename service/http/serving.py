@@ -12,14 +12,14 @@ from litestar.types import ASGIApp, Receive, Scope, Send
 from events.games import vocabulary_of
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
-from service.access import COMBAT_ID_LENGTH, Caller, Unauthorised, require_gm
+from events.values import COMBAT_ID
+from service.access import Caller, Unauthorised, require_gm
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.problems import TooMany
 from service.http.routing import COMBAT, Access, Query, Route
 from service.services import Services
 
-_COMBAT_ID = re.compile(rf"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -92,7 +92,7 @@ async def _let_in(route: Route, call: Call) -> None:
         return
     if caller.combat not in (None, id):
         raise Forbidden("other_combat", "That token belongs to another combat.")
-    if not _COMBAT_ID.fullmatch(id):
+    if not COMBAT_ID.fullmatch(id):
         raise Missing("unknown_combat", f"There is no combat `{id}`.")
     live = await (services.combats.cached(id) if route.cached else services.combats.current(id))
     call.live, call.seat = await services.doorkeeper.admit(caller, live)

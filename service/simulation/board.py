@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from events import commands as c
 from events.refusal import Missing
-from events.values import Json, Value
+from events.values import COMBAT_ID, Json, Value
 from rules.simulation.report import Report
 
 KEPT_SECONDS = 3600
@@ -30,7 +30,7 @@ class SimulationRequest(Value, frozen=True, kw_only=True):
     """Give an `encounter`, or the id of a live `combat`. `policy` plays all who have no bot of their own."""
 
     encounter: c.Encounter | None = None
-    combat: Annotated[str, Meta(pattern=r"^[0-9a-f]{20}$(?!\n)")] | None = None
+    combat: Annotated[str, Meta(pattern=rf"^{COMBAT_ID.pattern}$(?!\n)")] | None = None
     runs: Annotated[int, Meta(ge=1, le=MOST_RUNS)] = 1000
     seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
     max_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 100

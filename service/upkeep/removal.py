@@ -7,9 +7,9 @@ import structlog
 from msgspec import Struct
 from redis.exceptions import ResponseError
 
-from events.refusal import Illegal, Missing, WrongMoment
+from events.refusal import Missing, WrongMoment
 from events.store import INDEX, keys_of, wake_channel
-from service.commanding import Order
+from service.commanding import KeyReused, Order
 from service.services import Services
 
 REMEMBERED_SECONDS = 24 * 60 * 60
@@ -72,8 +72,7 @@ async def _remove(services: Services, id: str, order: Order, receipt: str) -> Re
         return None
     digest, seq, head = msgspec.json.decode(record, type=tuple[str, int, str])
     if digest != order.digest:
-        detail = "That Idempotency-Key was used for another request."
-        raise Illegal("idempotency_key_reused", detail, field="Idempotency-Key")
+        raise KeyReused
     services.combats.forget(id)
     if not await redis.exists(keys.events):  # Before a repeat, it may have been imported again.
         await redis.zrem(INDEX, id)

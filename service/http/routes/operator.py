@@ -6,14 +6,13 @@ from litestar import Response
 from msgspec import Meta
 
 from events.export import Hash
-from events.values import Value
+from events.values import COMBAT_ID, COMBAT_ID_LENGTH, Value
 from service import metrics
-from service.access import COMBAT_ID_LENGTH
 from service.http.call import Call
 from service.http.routing import Access, route
 from service.upkeep import removal
 
-CombatId = Annotated[str, Meta(pattern=f"^[0-9a-f]{{{COMBAT_ID_LENGTH}}}$", max_length=COMBAT_ID_LENGTH)]
+CombatId = Annotated[str, Meta(pattern=f"^{COMBAT_ID.pattern}$", max_length=COMBAT_ID_LENGTH)]
 
 
 class Erasure(Value, frozen=True, kw_only=True):
