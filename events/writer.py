@@ -5,6 +5,7 @@ made on its own connection.
 """
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any
 
@@ -27,17 +28,17 @@ class NotReplicated(exceptions.RedisError):
 
 class Writer:
     def __init__(self, redis: Redis | RedisCluster, replicas: int) -> None:
-        self._redis = redis
         self._replicas = replicas
         self._lanes: dict[tuple[str, int] | None, _Lane] = {}
+        self._cluster = redis if isinstance(redis, RedisCluster) else None
+        if isinstance(redis, Redis):
+            pool = redis.connection_pool
+            self._lanes[None] = _Lane(pool.connection_class, pool.connection_kwargs, replicas)
 
-    async def write(self, key: str, command: Command) -> Any:
-        if isinstance(self._redis, RedisCluster):
-            return await self._write_to_cluster(self._redis, key, command)
-        if None not in self._lanes:
-            pool = self._redis.connection_pool
-            self._lanes[None] = _Lane(pool.connection_class, pool.connection_kwargs, self._replicas)
-        return await self._lanes[None].send(command)
+    def write(self, key: str, command: Command) -> Awaitable[Any]:
+        if self._cluster:
+            return self._write_to_cluster(self._cluster, key, command)
+        return self._lanes[None].send(command)
 
     async def close(self) -> None:
         for lane in self._lanes.values():

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
-from weakref import WeakValueDictionary
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ from projections.snapshot import freeze
 from projections.state import AnyCombat, Seat
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
-from service.combats import Combats, Live
+from service.combats import CACHED_COMBATS, Combats, Live
 
 SNAPSHOT_EVERY = 200
 
@@ -65,11 +65,12 @@ class Commander:
         self._combats = combats
         self._store = combats.store
         self._doorkeeper = doorkeeper
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # Forgetting a lock that is held is safe: the append checks the head, as it does between workers.
+        self._turn_at = lru_cache(CACHED_COMBATS)(lambda id: asyncio.Lock())
 
     async def execute(self, id: str, order: Order, plan: Plan) -> Done:
         """Takes one combat's requests in turn. If another worker wins, catches up and decides again."""
-        async with self._turns.setdefault(id, asyncio.Lock()):
+        async with self._turn_at(id):
             live = await self._combats.cached(id)
             while True:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
@@ -90,10 +91,13 @@ class Commander:
 
     async def create(self, id: str, order: Order, plan: Plan) -> Done:
         """Begin the log of a new combat."""
-        if repeat := await self._repeat(id, order, None):
-            return repeat
         batch = Batch(self._combats, None, None)
-        await plan(batch)
+        try:
+            await plan(batch)
+        except Refusal:
+            if repeat := await self._repeat(id, order, None):
+                return repeat
+            raise
         batch.new_secrets["ticket_key"] = secrets.token_hex()
         done = await self._append(id, order, batch)
         if done is None:

@@ -15,10 +15,10 @@ from functools import partial
 
 import uvicorn
 from litestar.types import ASGIApp
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.supervisors import Multiprocess
 
 from service import logs
+from service.http.connection import Connection
 from service.local import Unready
 from service.settings import Settings
 
@@ -53,7 +53,7 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
         factory=True,
         workers=workers,
         loop="uvloop",
-        http=_Connection,
+        http=Connection,
         ws="none",
         lifespan="on",
         backlog=BACKLOG,
@@ -103,12 +103,3 @@ def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
     parent.join()
     shutil.rmtree(os.environ[METRICS_FOLDER], ignore_errors=True)
     os._exit(1)  # At once: the parent was killed, and its successor needs the port.
-
-
-class _Connection(HttpToolsProtocol):
-    def shutdown(self) -> None:
-        """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""
-        if self.cycle and not self.cycle.response_complete and self.cycle.scope["path"].endswith("/stream"):
-            self.transport.abort()
-        else:
-            super().shutdown()

@@ -5,7 +5,7 @@ import math
 from typing import Any
 
 import msgspec
-from litestar import Request
+from litestar.types import Receive
 
 from events.refusal import Malformed
 from events.values import Json, to_millimetre
@@ -25,10 +25,10 @@ def _fraction(text: str) -> float:
 _decode = msgspec.json.Decoder(float_hook=_fraction).decode
 
 
-async def read_bytes(request: Request[Any, Any, Any], most: int = MOST_BYTES) -> bytes:
+async def read_bytes(receive: Receive, most: int = MOST_BYTES) -> bytes:
     chunks, size = [], 0
     while True:
-        message: Any = await request.receive()
+        message: Any = await receive()
         if message["type"] != "http.request":
             raise Malformed("malformed", "The request was cut off.")
         chunks.append(message.get("body", b""))

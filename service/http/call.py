@@ -1,10 +1,11 @@
 """One request, as a route sees it: who calls, on which combat, with what."""
 
+from collections.abc import Awaitable
 from hashlib import sha256
 from typing import Annotated, Any
 
 import msgspec
-from litestar import Request
+from litestar.types import HTTPScope, Receive
 from msgspec import Meta
 
 from events.commands import AnyCommand
@@ -34,11 +35,12 @@ class Call:
     body: Any
     query: Any
 
-    def __init__(self, request: Request[Any, Any, Any], services: Services) -> None:
-        self.request = request
+    def __init__(self, scope: HTTPScope, receive: Receive, services: Services) -> None:
+        self.scope = scope
+        self.receive = receive
         self.services = services
-        self.path: dict[str, str] = request.scope["path_params"]
-        self.headers: dict[bytes, bytes] = dict(request.scope["headers"])
+        self.path: dict[str, str] = scope["path_params"]
+        self.headers: dict[bytes, bytes] = dict(scope["headers"])
         self.json: Json = {}
 
     @property
@@ -68,14 +70,14 @@ class Call:
         if not 0 < len(key) <= MOST_KEY_LENGTH:
             detail = f"An Idempotency-Key has 1 to {MOST_KEY_LENGTH} characters."
             raise Malformed("malformed", detail, field="Idempotency-Key")
-        asked = _in_order([self.request.method, self.request.scope["path"], self.json])
+        asked = _in_order([self.scope["method"], self.scope["path"], self.json])
         return Order(self.caller, key, sha256(asked).hexdigest()[:32])
 
-    async def execute(self, plan: Plan) -> Done:
+    def execute(self, plan: Plan) -> Awaitable[Done]:
         """Append what `plan` decides, atomically and at most once for an idempotency key."""
-        return await self.services.commander.execute(self.live.id, self.order(), plan)
+        return self.services.commander.execute(self.live.id, self.order(), plan)
 
-    async def give(self, command: AnyCommand, *, play_on: bool = True) -> Done:
+    def give(self, command: AnyCommand, *, play_on: bool = True) -> Awaitable[Done]:
         """Execute one command; then standing orders and bots `play_on`."""
 
         async def plan(batch: Batch) -> None:
@@ -83,4 +85,4 @@ class Call:
             if play_on:
                 batch.play_on()
 
-        return await self.execute(plan)
+        return self.execute(plan)

@@ -17,22 +17,22 @@ _COMBAT_PATH = re.compile(f"/v1/combats/({COMBAT_ID.pattern})(?:/|$)")
 
 
 def journalled(app: ASGIApp) -> ASGIApp:
-    log = structlog.get_logger()
+    log = structlog.get_logger().bind()
     worker, numbers = token_hex(6).encode(), count(1)
 
     async def journal(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
-        given = next((value for name, value in scope["headers"] if name == b"x-request-id"), b"")
-        request_id = given if _SAFE_ID.fullmatch(given) else b"%b-%x" % (worker, next(numbers))
+        given = dict(scope["headers"]).get(b"x-request-id")
+        request_id = given if given and _SAFE_ID.fullmatch(given) else b"%b-%x" % (worker, next(numbers))
         started, status = time.perf_counter(), 0
 
-        async def send_with_id(message: Any) -> None:
+        def send_with_id(message: Any) -> Any:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id)]
-            await send(message)
+            return send(message)
 
         try:
             await app(scope, receive, send_with_id)

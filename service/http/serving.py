@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 import msgspec
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp, Receive, Scope, Send
+from litestar.types import ASGIApp
 
 from events.games import vocabulary_of
 from events.reading import read
@@ -24,41 +24,48 @@ _encode = msgspec.json.Encoder().encode
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
-    """Litestar's argument injection and response building would cost a command a tenth of its time.
+    """Litestar finds the route and answers failures; its request and response objects are too dear here.
 
-    So the handler takes no argument, and hands back an ASGI application.
+    Its plain ASGI handlers take no path parameters, so `serve` stands in front of the handler, as middleware.
     """
+    content_type = (b"content-type", route.media_type.encode())
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        request: Request[Any, Any, Any] = Request(scope, receive, send)
-        result = await _answer(route, Call(request, services))
+    async def serve(scope: Any, receive: Any, send: Any) -> None:
+        result = await _answer(route, Call(scope, receive, services))
         if isinstance(result, Response):
             respond = result.to_asgi_response(
-                None, request, media_type=route.media_type, status_code=route.status
+                None, Request(scope), media_type=route.media_type, status_code=route.status
             )
-            return await respond(scope, receive, send)
-        body = _encode(result)
-        headers = [(b"content-type", route.media_type.encode()), (b"content-length", b"%d" % len(body))]
-        await send({"type": "http.response.start", "status": route.status, "headers": headers})
-        return await send({"type": "http.response.body", "body": body, "more_body": False})
+            await respond(scope, receive, send)
+        else:
+            body = _encode(result)
+            headers = [content_type, (b"content-length", b"%d" % len(body))]
+            await send({"type": "http.response.start", "status": route.status, "headers": headers})
+            await send({"type": "http.response.body", "body": body})
 
     async def handle() -> ASGIApp:
         return serve
 
     path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
     method: Any = route.method
-    return HTTPRouteHandler(path, http_method=method, status_code=200, name=f"{method} {route.path}")(handle)
+    return HTTPRouteHandler(
+        path,
+        http_method=method,
+        status_code=200,
+        name=f"{method} {route.path}",
+        middleware=[lambda app: serve],
+    )(handle)
 
 
 async def _answer(route: Route, call: Call) -> object:
     if route.access is not Access.PUBLIC:
         await _let_in(route, call)
-    query_string = call.request.scope["query_string"]
+    query_string = call.scope["query_string"]
     if route.query or (route.documented and query_string):
         call.query = _query(query_string, route.query or Query)
     if route.method != "POST" or route.body is bytes:
         return await route.function(call)
-    call.json = parse_object(await read_bytes(call.request))
+    call.json = parse_object(await read_bytes(call.receive))
     single = route.batch and "items" not in call.json
     try:
         call.body = _body(call, as_batch(call.json, route.body) if single else call.json, route.body or Query)

@@ -5,6 +5,7 @@ import time
 from datetime import UTC, datetime
 from typing import Annotated
 
+from litestar import Request
 from msgspec import Meta, Struct, field
 
 from events.refusal import Malformed
@@ -45,7 +46,7 @@ async def _ticket_holder(call: Call) -> Caller | None:
 
 
 def _ticket_in(call: Call) -> str | None:
-    ticket: str | None = call.request.query_params.get("ticket")
+    ticket: str | None = Request(call.scope).query_params.get("ticket")
     return ticket
 
 

@@ -49,4 +49,4 @@ async def import_log(call: Call) -> Imported:
     The combat is read-only here; fork it to play on.
     """
     order = call.order()
-    return await call.services.part(Importer).take(await read_bytes(call.request, MOST_BYTES), order)
+    return await call.services.part(Importer).take(await read_bytes(call.receive, MOST_BYTES), order)

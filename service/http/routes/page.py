@@ -51,7 +51,7 @@ async def make_invitation(call: Call) -> Invitation:
 
     The link starts with `--public-url`, or else with the address that this request was sent to.
     """
-    base = call.services.settings.public_url or f"{call.request.scope['scheme']}://{call.header('Host')}"
+    base = call.services.settings.public_url or f"{call.scope['scheme']}://{call.header('Host')}"
     link = f"{base.rstrip('/')}/#{urlencode({'token': call.body.token})}"
     try:
         image = segno.make_qr(link, error="m").svg_data_uri(scale=6, light="white")
