@@ -1,7 +1,6 @@
 """What every event has, and who may see it."""
 
-from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from events.values import GM, Value, snake_case
 
@@ -22,12 +21,8 @@ def seat_audience(seat: str) -> str:
     return f"seat:{seat}"
 
 
-class Secrecy(Enum):
-    """Who besides the game master sees an event about a fighter. A hidden fighter's are all `OWN`."""
-
-    PUBLIC = auto()
-    SIDE = auto()
-    OWN = auto()
+# Who besides the game master sees an event about a fighter. A hidden fighter's are all his `own`.
+Secrecy = Literal["public", "side", "own"]
 
 
 class Event(Value, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag=snake_case):
@@ -53,6 +48,6 @@ class PlayEvent(Event, frozen=True, kw_only=True):
 
 
 class FighterEvent(PlayEvent, frozen=True, kw_only=True):
-    secrecy: ClassVar[Secrecy] = Secrecy.PUBLIC
+    secrecy: ClassVar[Secrecy] = "public"
 
     combatant: str

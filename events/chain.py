@@ -1,23 +1,26 @@
 """The hash chain: each event's canonical JSON, its digest, and the hash that links it to all before it."""
 
+import os
 import re
-import secrets
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from events.base import Event
 
 FORMAT = 1
 GENESIS = "0" * 64
+SALT_BYTES = 16
 
-_sorted = msgspec.json.Encoder(order="sorted").encode
+_sorted_lines = msgspec.json.Encoder(order="sorted").encode_lines
 # Patterns that begin with a literal are searched several times faster than `in`, or than one alternation.
 _WHOLE_FLOAT, _TINY_FLOAT = re.compile(rb"\.0[,}\]]"), re.compile(rb"e-6")
+_BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
 class Record(Struct, frozen=True, gc=False):
@@ -44,12 +47,21 @@ def _in_canonical_order(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def encode(event: Event) -> bytes:
-    data = _sorted(event)
-    # msgspec's sorted form is canonical but for whole or tiny floats and for keys beyond the basic plane.
-    if _WHOLE_FLOAT.search(data) or _TINY_FLOAT.search(data) or not data.isascii():
-        return canonical(msgspec.json.decode(data))
-    return data
+def encode(events: Sequence[Event]) -> list[bytes]:
+    """The canonical form of each."""
+    lines = _sorted_lines(events)
+    if _is_canonical(lines):
+        return lines.splitlines()
+    return [
+        line if _is_canonical(line) else canonical(msgspec.json.decode(line)) for line in lines.splitlines()
+    ]
+
+
+def _is_canonical(data: bytes) -> bool:
+    """msgspec's sorted form is, but for whole or tiny floats and for keys beyond the basic plane."""
+    if _WHOLE_FLOAT.search(data) or _TINY_FLOAT.search(data):
+        return False
+    return data.isascii() or not _BEYOND_THE_BASIC_PLANE.search(data)
 
 
 def digest(data: bytes) -> str:
@@ -64,15 +76,24 @@ def commitment_to(seed: str) -> str:
     return sha256(bytes.fromhex(seed)).hexdigest()
 
 
-def salted(event: Event) -> Event:
-    return structs.replace(event, salt=secrets.token_hex(16)) if event.audience and not event.salt else event
+def salted(events: Sequence[Event]) -> list[Event]:
+    """The events, each secret one with a salt. A draw is a system call, so one serves them all."""
+    salts = os.urandom(SALT_BYTES * len(events)).hex(" ", SALT_BYTES).split()
+    return [
+        replace(event, salt=salt) if event.audience and not event.salt else event
+        for event, salt in zip(events, salts, strict=True)
+    ]
 
 
-def seal(events: Iterable[Event], head: str) -> list[Record]:
+def seal(events: Sequence[Event], head: str) -> list[Record]:
     """Salt the secret events, and chain them all on to `head`."""
+    return chained(salted(events), head)
+
+
+def chained(events: Sequence[Event], head: str) -> list[Record]:
+    """For events that have their salts."""
     records = []
-    for event in events:
-        data = encode(salted(event))
+    for event, data in zip(events, encode(events), strict=True):
         head = link(head, digest(data))
         records.append(Record(event.seq, head, data))
     return records

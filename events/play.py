@@ -16,7 +16,7 @@ Outcome = Literal["critical", "win", "partial_win", "tie", "miss", "fumble"]
 class Enrolled(FighterEvent, frozen=True, kw_only=True):
     """A new combatant, as his own side knows him."""
 
-    secrecy: ClassVar[Secrecy] = Secrecy.SIDE
+    secrecy: ClassVar[Secrecy] = "side"
     name: str
     side: str
     sheet: AnySheet
@@ -87,7 +87,7 @@ class Excused(FighterEvent, frozen=True, kw_only=True):
 class Declared(FighterEvent, frozen=True, kw_only=True):
     """`by` answers for the maneuvers: the actor, or whoever gave the standing order."""
 
-    secrecy: ClassVar[Secrecy] = Secrecy.OWN
+    secrecy: ClassVar[Secrecy] = "own"
     maneuvers: tuple[AnyManeuver, ...]
     by: str
     revision: int | None = None
@@ -104,7 +104,7 @@ class Withdrawn(FighterEvent, frozen=True, kw_only=True):
 
 
 class OrderLapsed(FighterEvent, frozen=True, kw_only=True):
-    secrecy: ClassVar[Secrecy] = Secrecy.OWN
+    secrecy: ClassVar[Secrecy] = "own"
     rule: str | None
 
 
@@ -227,7 +227,7 @@ class Hurt(FighterEvent, frozen=True, kw_only=True):
 
 
 class HealthSet(FighterEvent, frozen=True, kw_only=True):
-    secrecy: ClassVar[Secrecy] = Secrecy.SIDE
+    secrecy: ClassVar[Secrecy] = "side"
     wounds: int
     bruises: int
     hp_before: int
@@ -257,7 +257,7 @@ class Corrected(PlayEvent, frozen=True, kw_only=True):
 
 
 class SheetSet(FighterEvent, frozen=True, kw_only=True):
-    secrecy: ClassVar[Secrecy] = Secrecy.SIDE
+    secrecy: ClassVar[Secrecy] = "side"
     sheet: AnySheet
     max_hp: int
 

@@ -8,7 +8,10 @@ from projections.state import Binding, Epoch, Table
 
 
 def epoch_for(table: Table, round: int, phase: int) -> Epoch:
-    return next((b.epoch for b in table.bindings if (round, phase) <= b.through), table.epoch)
+    for binding in table.bindings:
+        if (round, phase) <= binding.through:
+            return binding.epoch
+    return table.epoch
 
 
 def bind(table: Table, round: int, phase: int) -> None:

@@ -1,7 +1,6 @@
 """How each event changes the state. Nothing here consults a rule or a die."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -27,10 +26,15 @@ from projections.state import (
 )
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
-BOT, ORDERS = "bot", "orders"
+_UNASKED = BOT, ORDERS = "bot", "orders"
 
 V = TypeVar("V")
 on = Appliers[AnyCombat]()
+
+# By kind of event: what folds it into a combat, or else into its fighter, and whether it is of play.
+_Applier = Callable[[Any, Any], None] | None
+_Handling = tuple[_Applier, _Applier, bool]
+_HANDLING: dict[type[Event], _Handling] = {}
 
 
 def begin(opened: t.Opened, size: int) -> AnyCombat:
@@ -50,21 +54,20 @@ def begin(opened: t.Opened, size: int) -> AnyCombat:
 def evolve(combat: AnyCombat, event: Event) -> None:
     """Apply an event in place. For an undo or a redo, `combat.play` has been replaced already."""
     combat.seq = event.seq
-    apply, is_play = _handling(combat.table.ruleset, type(event))
+    apply, apply_to_fighter, is_play = _HANDLING.get(type(event)) or _learn(combat.table.ruleset, type(event))
     if apply:
         apply(combat, event)
+    elif apply_to_fighter:
+        apply_to_fighter(combat.play.fighters[event.combatant], event)  # type: ignore[attr-defined]
     if is_play:
         combat.table.redoable = 0
-        if event.actor != BOT and event.actor != ORDERS:
+        if event.actor not in _UNASKED:
             combat.play.last_move = combat.command_first
 
 
-@cache
-def _handling(game: str, kind: type[Event]) -> tuple[Callable[[AnyCombat, Any], None] | None, bool]:
-    """What folds this kind of event, and whether it is of play."""
-    if own := projection_of(game).appliers.get(kind):
-        return lambda combat, event: own(combat.play.fighters[event.combatant], event), True
-    return on.get(kind), issubclass(kind, PlayEvent)
+def _learn(game: str, kind: type[Event]) -> _Handling:
+    _HANDLING[kind] = on.get(kind), projection_of(game).appliers.get(kind), issubclass(kind, PlayEvent)
+    return _HANDLING[kind]
 
 
 def _without(mapping: dict[str, V], key: str) -> dict[str, V]:

@@ -4,7 +4,6 @@ from copy import copy
 
 from msgspec import UNSET, structs
 
-from events.base import Secrecy
 from events.commands import Change, Correct
 from events.play import (
     ControlSet,
@@ -61,7 +60,7 @@ def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
         change = structs.replace(change, name=None, side=None)
     turn.emit(
         Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=turn.stamp.dispute),
-        turn.audience_of(fighter.id, fighter.side, Secrecy.OWN if fighter.hidden else Secrecy.PUBLIC),
+        turn.audience_of(fighter.id, fighter.side, "own" if fighter.hidden else "public"),
     )
     if change.hidden and not fighter.hidden:
         turn.emit(Hid(combatant=fighter.id))

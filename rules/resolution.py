@@ -4,8 +4,8 @@ When table dice are missing the run is broken off, and only its rolls are kept. 
 locked state as faces come in, so a game's `resolve` reads as if every die were at hand.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct, structs
 
@@ -15,7 +15,7 @@ from projections.epochs import epoch_for
 from projections.prompts import dice_of, roll_key
 from projections.state import Combat, F, O, Roll
 from rules.dice import DiceSource
-from rules.scribe import Scribe, Stamp
+from rules.scribe import E, Scribe, Stamp
 
 # By roll key: the faces entered at the table, or None where the server is to roll in the table's place.
 Entered = Mapping[str, tuple[int, ...] | None]
@@ -34,7 +34,10 @@ class Ask(Struct, frozen=True):
 
     @property
     def effective(self) -> int:
-        return (self.base or 0) + sum([modifier.value for modifier in self.modifiers])
+        effective = self.base or 0
+        for modifier in self.modifiers:
+            effective += modifier.value
+        return effective
 
     def mark(self, value: int, roll: Roll | None = None, grade: Grade | None = None) -> Mark:
         return Mark(
@@ -67,34 +70,35 @@ class Resolution(Scribe[F, O]):
 
     def roll_together(self, asks: Sequence[Ask]) -> list[Roll]:
         """For rolls that do not depend on each other: the table is asked for them all at once."""
-        keys = [self._key(ask) for ask in asks]
-        wanted = [
-            asked
-            for ask, key in zip(asks, keys, strict=True)
-            if key not in self.play.rolls and (asked := self._make(ask, key))
-        ]
+        play, rolls, wanted = self.play, [], []
+        for ask in asks:
+            name = (ask.combatant, ask.purpose, ask.against)
+            count = self._counts[name] = self._counts.get(name, 0) + 1
+            key = roll_key(play, ask.combatant, ask.purpose, ask.against, count)
+            if key not in play.rolls and (asked := self._make(ask, key)):
+                wanted.append(asked)
+            else:
+                rolls.append(play.rolls[key])
         if wanted:
             raise FacesWanted(wanted)
-        return [self.play.rolls[key] for key in keys]
+        return rolls
 
     def record(self, contest: Contested) -> str:
         """Write a contest, with what both had declared. Returns its id."""
         intents = self.play.intents
         declared = tuple([intents[id].seq for id in (contest.attacker, contest.defender) if id in intents])
-        with self.following(None):
-            return str(self.emit(structs.replace(contest, declared=declared)).seq)
+        return str(self._emit_apart(structs.replace(contest, declared=declared)).seq)
 
-    @contextmanager
-    def following(self, contest: str | None) -> Iterator[None]:
+    def following(self, contest: str | None) -> "_Following":
         """What is written inside belongs to this contest in the audit."""
-        outer, self.contest = self.contest, contest
-        yield
-        self.contest = outer
+        return _Following(self, contest)
 
-    def _key(self, ask: Ask) -> str:
-        name = (ask.combatant, ask.purpose, ask.against)
-        count = self._counts[name] = self._counts.get(name, 0) + 1
-        return roll_key(self.play, *name, count)
+    def _emit_apart(self, event: E) -> E:
+        """Write what follows from no contest, even in the middle of one."""
+        contest, self.contest = self.contest, None
+        event = self.emit(event)
+        self.contest = contest
+        return event
 
     def _make(self, ask: Ask, key: str) -> RollAsked | None:
         """Make the roll; or, if its faces must come from the table, say what is wanted."""
@@ -135,7 +139,16 @@ class Resolution(Scribe[F, O]):
             origin=origin,
         )
         # With table dice a roll is written before its contest has an id, so no roll ever names one.
-        contest, self.contest = self.contest, None
-        self.emit(rolled)
-        self.contest = contest
+        self._emit_apart(rolled)
         return None
+
+
+class _Following:
+    def __init__(self, scribe: Scribe[Any, Any], contest: str | None) -> None:
+        self._scribe, self._inner, self._outer = scribe, contest, scribe.contest
+
+    def __enter__(self) -> None:
+        self._scribe.contest = self._inner
+
+    def __exit__(self, *_: object) -> None:
+        self._scribe.contest = self._outer

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from copy import copy
 from itertools import count
 
-from events.base import Secrecy
 from events.commands import MOST_COMBATANTS, Encounter, Entrant, Join, Leave, Start
 from events.play import Enrolled, Excused, Left
 from events.reading import suggestion
@@ -54,7 +53,7 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
         dice=entrant.dice,
         bot=entrant.bot,
     )
-    turn.emit(enrolled, turn.audience_of(id, entrant.side, Secrecy.OWN if entrant.hidden else Secrecy.SIDE))
+    turn.emit(enrolled, turn.audience_of(id, entrant.side, "own" if entrant.hidden else "side"))
     fighter = fighters[id]
     if not fighter.hidden:
         turn.show(fighter)

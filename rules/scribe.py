@@ -1,9 +1,11 @@
 """The pen that rules write with. Each event is applied as it is written, so the next rule sees its effect."""
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Generic, TypeVar
 
-from msgspec import Struct, structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from events.base import (
     EVERYONE,
@@ -41,31 +43,31 @@ class Scribe(Generic[F, O]):
         self.contest: str | None = None  # while set, what is written is said to follow from this contest
 
     def emit(self, event: E, audience: Audience | None = None) -> E:
-        if audience is None:
-            audience = self._audience(event) if isinstance(event, FighterEvent) else EVERYONE
-        play = self.play
-        event = structs.replace(
+        combat, play, stamp = self.combat, self.play, self.stamp
+        if audience is None and isinstance(event, FighterEvent):
+            fighter = play.fighters[event.combatant]
+            if fighter.hidden or event.secrecy != "public":
+                audience = self.audience_of(
+                    fighter.id, fighter.side, "own" if fighter.hidden else event.secrecy
+                )
+        event = replace(
             event,
-            seq=self.combat.seq + 1,
-            time=self.stamp.time,
+            seq=combat.seq + 1,
+            time=stamp.time,
             round=play.round if event.round < 0 else event.round,
             phase=play.phase if event.phase < 0 else event.phase,
-            actor=self.stamp.actor,
-            audience=audience,
+            actor=stamp.actor,
+            audience=audience or EVERYONE,
             contest=self.contest,
         )
-        evolve(self.combat, event)
+        evolve(combat, event)
         self.events.append(event)
         return event
 
-    def _audience(self, event: FighterEvent) -> Audience:
-        fighter = self.play.fighters[event.combatant]
-        return self.audience_of(fighter.id, fighter.side, Secrecy.OWN if fighter.hidden else event.secrecy)
-
     def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
-        if secrecy is Secrecy.OWN:
+        if secrecy == "own":
             return (combatant_audience(combatant),)
-        if secrecy is Secrecy.PUBLIC or self.play.options.sheets == "open":
+        if secrecy == "public" or self.play.options.sheets == "open":
             return EVERYONE
         return (combatant_audience(combatant), side_audience(side))
 
@@ -76,8 +78,8 @@ class Scribe(Generic[F, O]):
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
     ) -> None:
         """Writes nothing if nothing changes."""
-        gained = tuple(condition for condition in gain if condition not in fighter.conditions)
-        lost = tuple(condition for condition in lose if condition in fighter.conditions)
+        has = fighter.conditions.__contains__
+        gained, lost = tuple(filterfalse(has, gain)), tuple(filter(has, lose))
         if gained or lost:
             self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
 

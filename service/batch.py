@@ -7,7 +7,7 @@ from functools import lru_cache
 from random import Random
 
 from events.base import Event
-from events.chain import GENESIS, Record, commitment_to, salted, seal
+from events.chain import GENESIS, Record, chained, commitment_to, salted
 from events.commands import AnyCommand, Close
 from events.refusal import WrongMoment
 from events.table import Commanded
@@ -121,12 +121,12 @@ class Batch:
             self._take(decide(self.combat, command, KeyedDice(self._seeds), Stamp(actor, self.time)), command)
 
     def records(self) -> list[Record]:
-        return [*self.inherited, *seal(self.events, self.head)]
+        return [*self.inherited, *chained(self.events, self.head)]
 
     def _take(self, decision: Decision, command: AnyCommand) -> list[Event]:
         if decision.combat.seq > MOST_EVENTS and not isinstance(command, Close):
             detail = f"A combat holds at most {MOST_EVENTS:,} events. Close it, and go on with `next`."
             raise WrongMoment("log_full", detail)
         self.combat = decision.combat
-        self.events += map(salted, decision.events)
+        self.events += salted(decision.events)
         return decision.events

@@ -50,6 +50,7 @@ class MalleusManeuver(Maneuver, frozen=True, kw_only=True, tag=snake_case):
 class Opposed(MalleusManeuver, frozen=True, kw_only=True):
     """A maneuver that rolls against a foe."""
 
+    shoots: ClassVar[bool] = False
     situation: MalleusSituation = NOTHING_SPECIAL
 
 
@@ -102,6 +103,7 @@ class Throw(Strike, frozen=True, kw_only=True):
     """An attack with a light, one-handed ranged weapon."""
 
     rule: ClassVar[str] = "M17"
+    shoots: ClassVar[bool] = True
     role: ClassVar[Role] = "base"
 
 
@@ -262,6 +264,7 @@ class Shoot(Strike, frozen=True, kw_only=True):
 
     rule: ClassVar[str] = "M34"
     role: ClassVar[Role] = "special"
+    shoots: ClassVar[bool] = True
 
 
 class Sprint(MalleusManeuver, frozen=True, kw_only=True):

@@ -42,7 +42,7 @@ class KitChanged(FighterEvent, frozen=True, kw_only=True):
 class ActionsSet(FighterEvent, frozen=True, kw_only=True):
     """What he has left of the round. `drawn_on` are the bonus pools that he has used in it."""
 
-    secrecy: ClassVar[Secrecy] = Secrecy.SIDE
+    secrecy: ClassVar[Secrecy] = "side"
     general: int
     bonus: dict[str, int] = {}
     drawn_on: tuple[str, ...] = ()

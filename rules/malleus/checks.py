@@ -1,6 +1,8 @@
 """The d20: how a roll is graded and who wins with it. Pure, so that odds can be worked out from it."""
 
 from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -13,15 +15,15 @@ HITS: frozenset[Outcome] = frozenset(("critical", "win", "partial_win"))
 WINS: frozenset[Outcome] = frozenset(("critical", "win"))
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, dict=True):
     grade: Grade
     value: int
 
-    @property
+    @cached_property
     def succeeded(self) -> bool:
         return self.grade == "success" or self.grade == "critical"
 
-    @property
+    @cached_property
     def standing(self) -> int:
         """What the other side has to beat: nothing, unless the roll succeeded."""
         return self.value if self.succeeded else 0
@@ -33,8 +35,10 @@ class Rolling(Protocol):
 
 
 R = TypeVar("R", bound=Rolling)
+_STANDING = attrgetter("result.standing")
 
 
+@lru_cache(maxsize=2048)
 def grade(die: int, effective: int, critical_value: CriticalValue = "face") -> Result:
     """M01 and M03."""
     if effective >= 20:
@@ -61,7 +65,7 @@ def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Out
 
 def best(rolls: Iterable[R]) -> R | None:
     """M35: of a fighter's rolls against one foe, the higher success is the one that counts."""
-    return max(rolls, key=lambda roll: roll.result.standing, default=None)
+    return max(rolls, key=_STANDING, default=None)
 
 
 def divide(dividend: int, divisor: int, rounding: Rounding = "nearest") -> int:

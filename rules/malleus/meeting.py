@@ -19,9 +19,10 @@ from rules.malleus.phase import Check, Phase
 
 
 class Attempt:
-    """One d20 against one foe. `check` is there once it is rolled."""
+    """One d20 against one foe. `check` and its `result` are there once it is rolled."""
 
     check: Check
+    result: Result
 
     def __init__(self, fighter: MalleusFighter, move: Move, foe: MalleusFighter) -> None:
         self.fighter, self.move, self.foe = fighter, move, foe
@@ -29,10 +30,6 @@ class Attempt:
         self.strikes = move.strikes
         self.penalty: tuple[Modifier, ...] = ()
         self.contest: str | None = None
-
-    @property
-    def result(self) -> Result:
-        return self.check.result
 
     @property
     def from_afar(self) -> bool:
@@ -184,7 +181,7 @@ class Meeting:
             own = self._modifiers(attempt, facing.get((foe.id, fighter.id)) or main_weapon(foe))
             asks.append(self.phase.ask(fighter, attempt.purpose, foe, attempt.move.skill, *own))
         for attempt, check in zip(attempts, self.phase.roll(*asks), strict=True):
-            attempt.check = check
+            attempt.check, attempt.result = check, check.result
         for exchange in self.exchanges:
             self._record(exchange)
         for attempt in self.lone_feints:

@@ -1,7 +1,5 @@
 """A maneuver that rolls, with its weapon and skill settled."""
 
-from msgspec import Struct
-
 from events.malleus import maneuvers as do
 from events.malleus.play import Kit
 from events.malleus.sheet import DODGE_SKILLS, SHIELD, MalleusSheet, Weapon
@@ -13,22 +11,15 @@ ACROBATICS = "acrobatics"
 ACROBATIC_DODGE = 5  # M15
 
 
-class Move(Struct):
+class Move:
     """A dodge has no weapon. `riders` are the extras that go with this roll."""
 
-    maneuver: do.Opposed
-    target: str | None
-    weapon: Weapon | None
-    skill: str
-    riders: tuple[type[do.Rider], ...] = ()
-
-    @property
-    def strikes(self) -> bool:
-        return isinstance(self.maneuver, do.Strike)
-
-    @property
-    def shoots(self) -> bool:
-        return isinstance(self.maneuver, (do.Throw, do.Shoot))
+    def __init__(self, maneuver: do.Opposed, target: str | None, weapon: Weapon | None, skill: str) -> None:
+        self.maneuver, self.target, self.weapon, self.skill = maneuver, target, weapon, skill
+        self.riders: tuple[type[do.Rider], ...] = ()
+        self.strikes = isinstance(maneuver, do.Strike)
+        self.shoots = maneuver.shoots
+        self.pool = weapon.id if weapon else skill  # M08: the bonus actions that can pay for it
 
     @property
     def parries(self) -> bool:
@@ -37,11 +28,6 @@ class Move(Struct):
     @property
     def takes_cover(self) -> bool:
         return isinstance(self.maneuver, do.Dodge) and self.maneuver.cover
-
-    @property
-    def pool(self) -> str:
-        """M08: the bonus actions that can pay for it."""
-        return self.weapon.id if self.weapon else self.skill
 
     @property
     def purpose(self) -> str:

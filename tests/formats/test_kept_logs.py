@@ -74,7 +74,7 @@ def specimens(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_each_specimen_reads_back_whole(game):
     stored = specimens(game)
-    assert [encode(vocabulary_of(game).decode(event)) for event in stored] == stored
+    assert encode([vocabulary_of(game).decode(event) for event in stored]) == stored
 
 
 @pytest.mark.parametrize("game", GAMES)

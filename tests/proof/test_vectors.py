@@ -74,5 +74,5 @@ json_values = st.recursive(
 def test_whatever_a_command_holds_is_stored_in_the_form_of_rfc_8785(value):
     assert canonical(value) == rfc8785.dumps(value)
     command = Join(combatant=Entrant(side="red", sheet={"value": value}))
-    stored = encode(Commanded(input=command, rules=1, size=1))
+    [stored] = encode([Commanded(input=command, rules=1, size=1)])
     assert stored == rfc8785.dumps(json.loads(stored))
