@@ -2,7 +2,7 @@
 -- Appends one command's events, or nothing. Lua does not roll back, so every check comes before
 -- the first write; the shebang makes Redis refuse the whole script when it is full or read-only.
 local stream, requests, secrets, snapshots = unpack(KEYS)
-local request, answer, head, first, entries, snapshot, new_secrets, channel = unpack(ARGV)
+local request, answer, head, first, hashes, events, snapshot, new_secrets, channel = unpack(ARGV)
 
 local earlier = request ~= '' and redis.call('HGET', requests, request)
 if earlier then return earlier end
@@ -10,13 +10,13 @@ if earlier then return earlier end
 local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
 if (last and last[2][2] or string.rep('0', 64)) ~= head then return 0 end
 
--- One entry a line: 64 digits of hash, then the event. JSON holds no raw newline.
+-- 64 digits of hash for each line of events. JSON holds no raw newline.
 local seq, start = tonumber(first) - 1, 1
-while start <= #entries do
-  local stop = string.find(entries, '\n', start, true)
+for digit = 1, #hashes, 64 do
+  local stop = string.find(events, '\n', start, true) or #events + 1
   seq = seq + 1
   redis.call('XADD', stream, seq .. '-0',
-    'hash', string.sub(entries, start, start + 63), 'event', string.sub(entries, start + 64, stop - 1))
+    'hash', string.sub(hashes, digit, digit + 63), 'event', string.sub(events, start, stop - 1))
   start = stop + 1
 end
 

@@ -3,8 +3,10 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
+from functools import lru_cache
 from hashlib import sha1
 from importlib.resources import files
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,6 +22,7 @@ PAGE = 1000
 
 _APPEND = files("events").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
+_HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
 
 class Keys(NamedTuple):
@@ -29,6 +32,7 @@ class Keys(NamedTuple):
     snapshots: str
 
 
+@lru_cache(maxsize=1024)
 def keys_of(combat: str) -> Keys:
     """They share a hash tag, so that a cluster keeps them in one slot."""
     prefix = f"clashlog:{{{combat}}}"
@@ -87,7 +91,8 @@ class Store:
             msgspec.json.encode(request[1]) if request else "",
             head,
             records[0].seq,
-            b"".join([b"%b%b\n" % (record.hash.encode(), record.data) for record in records]),
+            "".join(map(_HASH, records)),
+            b"\n".join(map(_DATA, records)),
             snapshot,
             msgspec.json.encode(secrets) if secrets else "",
             wake_channel(combat),

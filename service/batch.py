@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from functools import lru_cache
 from random import Random
 
@@ -58,6 +58,7 @@ class Batch:
         self.inherited: Sequence[Record] = ()
         self.head = live.head if live else GENESIS
         self._seeds = seeds_in(live.secrets) if live else {}
+        self.dice = KeyedDice(self._seeds)
         if live:
             self.combat = live.combat
 
@@ -65,10 +66,6 @@ class Batch:
     def seed(self) -> str:
         """The seed that is committed to now."""
         return self._seeds[self.combat.table.epoch.commitment]
-
-    @property
-    def dice(self) -> KeyedDice:
-        return KeyedDice(self._seeds)
 
     def new_seed(self) -> str:
         """Draw a seed and keep it. Returns the commitment."""
@@ -81,10 +78,10 @@ class Batch:
         """Begin a new combat with the first part of another's log."""
         self.combat, self.inherited, self.head = combat, records, records[-1].hash
 
-    async def give(self, command: AnyCommand) -> list[Event]:
+    def give(self, command: AnyCommand) -> Awaitable[list[Event]]:
         """A command of the caller's own, which his seat must be allowed to give."""
         authorise(self.seat, command)
-        return await self.run(command)
+        return self.run(command)
 
     async def run(
         self,
@@ -100,7 +97,7 @@ class Batch:
         if combat and self.live and (seq := goes_back_to(combat, command)):
             past = await self.combats.state_at(self.live, seq)
         stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
-        return self._take(decide(combat, command, KeyedDice(self._seeds), stamp, past), command)
+        return self._take(decide(combat, command, self.dice, stamp, past), command)
 
     def adopt(self, decisions: Sequence[Decision]) -> None:
         """Take commands that were decided elsewhere, from this batch's state and with its dice."""
@@ -118,7 +115,7 @@ class Batch:
             if move is None:
                 return
             command, actor = move
-            self._take(decide(self.combat, command, KeyedDice(self._seeds), Stamp(actor, self.time)), command)
+            self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)), command)
 
     def records(self) -> list[Record]:
         return [*self.inherited, *chained(self.events, self.head)]

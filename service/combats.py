@@ -34,7 +34,12 @@ class Live(Struct, frozen=True):
     def id(self) -> str:
         return self.combat.table.id
 
-    def followed_by(self, combat: AnyCombat, head: str, secrets: dict[str, str]) -> "Live":
+    @property
+    def has_seed(self) -> bool:
+        return f"seed:{self.combat.table.epoch.commitment}" in self.secrets
+
+    def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "Live":
+        secrets = self.secrets | new_secrets if new_secrets else self.secrets
         return Live(combat, head, secrets, (self.combat, *self.recent[: RECENT_STATES - 1]))
 
 
@@ -48,8 +53,9 @@ class Combats:
         self._cache: OrderedDict[str, Live] = OrderedDict()
 
     def remember(self, live: Live) -> Live:
-        self._cache[live.id] = live
-        self._cache.move_to_end(live.id)
+        id = live.id
+        self._cache[id] = live
+        self._cache.move_to_end(id)
         if len(self._cache) > CACHED_COMBATS:
             self._cache.popitem(last=False)
         return live
@@ -70,7 +76,7 @@ class Combats:
                 if len(page) == 1:
                     return live
                 combat = await self._fold(id, live.combat, page[1:])
-                return self.remember(live.followed_by(combat, page[-1].hash, live.secrets))
+                return self.remember(live.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
         return self.remember(Live(combat, head, await self.store.secrets(id)))

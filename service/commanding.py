@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from events.base import Event, TableEvent
+from events.base import Event
 from events.chain import GENESIS
 from events.games import vocabulary_of
 from events.refusal import Illegal, Refusal, WrongMoment
@@ -22,6 +22,7 @@ from service.batch import Batch
 from service.combats import CACHED_COMBATS, Combats, Live
 
 SNAPSHOT_EVERY = 200
+_ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 
 # Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
 Plan = Callable[[Batch], Awaitable[object]]
@@ -75,7 +76,7 @@ class Commander:
             while True:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
                 try:
-                    batch = Batch(self._combats, await self._writable(live), seat)
+                    batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
                     await plan(batch)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
@@ -105,35 +106,32 @@ class Commander:
         return done
 
     async def _writable(self, live: Live) -> Live:
-        seed = f"seed:{live.combat.table.epoch.commitment}"
-        if seed not in live.secrets:
-            live = await self._combats.with_fresh_secrets(live)
-        if seed not in live.secrets:
+        live = await self._combats.with_fresh_secrets(live)
+        if not live.has_seed:
             raise WrongMoment("read_only", "An imported combat is read-only. Fork it to play on.")
         return live
 
     async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
-        combat, base, records = batch.combat, batch.live, batch.records()
-        head = records[-1].hash
-        holders = _holders(batch.events)
-        nonce = secrets.token_hex(16) if holders else ""
-        minted = _mint(id, order.caller, nonce, holders)
-        new_secrets = batch.new_secrets | {token_field(token): held_by for held_by, token in minted.items()}
+        combat, base, events, records = batch.combat, batch.live, batch.events, batch.records()
+        head, new_secrets, nonce, tokens = records[-1].hash, batch.new_secrets, "", {}
+        if holders := _holders(events):
+            nonce = secrets.token_hex(16)
+            minted = _mint(id, order.caller, nonce, holders)
+            new_secrets |= {token_field(token): held_by for held_by, token in minted.items()}
+            tokens = _by_seat(minted)
         record = order.record
         # Also after an undo to before the last one, so that loading a state seldom has to go further back.
         milestone = combat.seq - combat.seq % SNAPSHOT_EVERY
         snapshot_due = (
             base is None
             or base.combat.seq < milestone
-            or (combat.table.era != base.combat.table.era and min(revisited(batch.events)) < milestone)
+            or (combat.table.era != base.combat.table.era and min(revisited(events)) < milestone)
         )
         stored = await self._store.append(
             id,
             base.head if base else GENESIS,
             records,
-            request=(record, Answered(order.digest, batch.events[0].seq, combat.seq, nonce))
-            if record
-            else None,
+            request=(record, Answered(order.digest, events[0].seq, combat.seq, nonce)) if record else None,
             secrets=new_secrets,
             snapshot=freeze(combat, head) if snapshot_due else b"",
         )
@@ -141,11 +139,10 @@ class Commander:
             return await self._answer_again(id, order, batch.seat, stored)
         if not stored:
             return None
-        if base:
-            self._combats.remember(base.followed_by(combat, head, base.secrets | new_secrets))
-        else:
-            self._combats.remember(Live(combat, head, new_secrets))
-        return Done(combat, batch.events, head, batch.seat, _by_seat(minted))
+        self._combats.remember(
+            base.followed_by(combat, head, new_secrets) if base else Live(combat, head, new_secrets)
+        )
+        return Done(combat, events, head, batch.seat, tokens)
 
     async def _repeat(self, id: str, order: Order, seat: Seat | None) -> Done | None:
         answered = await self._store.answered(id, order.record) if order.record else None
@@ -166,9 +163,9 @@ class Commander:
 def _holders(events: Iterable[Event]) -> list[str]:
     """Whom these events call for a token for."""
     return [
-        GM if isinstance(event, Opened | Forked) else holder(event.seat, event.seq)
+        holder(event.seat, event.seq) if isinstance(event, SeatAdded | SeatReissued) else GM
         for event in events
-        if isinstance(event, TableEvent) and isinstance(event, (Opened, Forked, SeatAdded, SeatReissued))
+        if type(event) in _ISSUING
     ]
 
 

@@ -49,7 +49,7 @@ def journalled(app: ASGIApp) -> ASGIApp:
                 route=route,
                 combat=combat and combat[1],
                 status=status,
-                ms=round(seconds * 1000, 1),
+                ms=round(seconds * 10_000) / 10,
             )
 
     return journal

@@ -1,6 +1,8 @@
 """A request's way to its route: who may call it, then the query, the body, and the answer."""
 
 import re
+from collections.abc import Awaitable
+from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -61,8 +63,10 @@ async def _answer(route: Route, call: Call) -> object:
     if route.access is not Access.PUBLIC:
         await _let_in(route, call)
     query_string = call.scope["query_string"]
-    if route.query or (route.documented and query_string):
+    if query_string and (route.query or route.documented):
         call.query = _query(query_string, route.query or Query)
+    elif route.query:
+        call.query = _no_query(route.query)
     if route.method != "POST" or route.body is bytes:
         return await route.function(call)
     call.json = parse_object(await read_bytes(call.receive))
@@ -76,11 +80,11 @@ async def _answer(route: Route, call: Call) -> object:
         raise
 
 
-async def _bearer(call: Call) -> Caller:
+def _bearer(call: Call) -> Awaitable[Caller]:
     scheme, _, token = (call.header("Authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
-    return await call.services.doorkeeper.identify(token.strip())
+    return call.services.doorkeeper.identify(token.strip())
 
 
 async def _let_in(route: Route, call: Call) -> None:
@@ -109,12 +113,15 @@ async def _let_in(route: Route, call: Call) -> None:
 
 def _query(query_string: bytes, shape: type[Query]) -> Query:
     try:
-        pairs = (
-            parse_qsl(query_string.decode(), keep_blank_values=True, errors="strict") if query_string else ()
-        )
+        pairs = parse_qsl(query_string.decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:
         raise Malformed("malformed", "The query is not UTF-8 text.") from None
     return read(dict(pairs), shape, strict=False)
+
+
+@cache
+def _no_query(shape: type[Query]) -> Query:
+    return read({}, shape)
 
 
 def _body(call: Call, data: Any, shape: Any) -> Any:
