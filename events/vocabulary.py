@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -13,6 +13,8 @@ from events.base import Event
 from events.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet, tag_of
 
 T = TypeVar("T")
+
+_ONLY_TEXT = frozenset((str,))
 
 
 def defined_in(module: ModuleType, base: type[T]) -> tuple[type[T], ...]:
@@ -46,16 +48,27 @@ class Vocabulary:
         self.event_type = union((*SHARED_EVENTS, *events))
         self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
         self._by_type = {tag_of(kind): kind for kind in maneuvers}
+        self._recall = lru_cache(maxsize=1024)(self._maneuver)
         self._decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(self.event_type, dec_hook=self.hook)
         self.decode = self._decoder.decode
 
     def hook(self, stand_in: type, data: Any) -> Any:
         """msgspec's `dec_hook`: reads a stand-in as this game's own type."""
-        shape = self._own[stand_in]
+        if stand_in is not AnyManeuver or not isinstance(data, dict):
+            return _converted(data, self._own[stand_in])
+        # A fight repeats a few maneuvers. Only those all of text are kept, since a key takes 1 for `true`.
+        if _ONLY_TEXT.issuperset(map(type, data.values())):
+            return self._recall(*data.items())
+        return self._maneuver(*data.items())
+
+    def _maneuver(self, *fields: tuple[str, Any]) -> Any:
+        data = dict(fields)
         # msgspec works a union out anew for each call, which takes many times as long as reading a maneuver.
-        if stand_in is AnyManeuver and isinstance(data, dict):
-            shape = self._by_type.get(str(data.get("type")), shape)
-        try:
-            return msgspec.convert(data, shape)
-        except msgspec.ValidationError as error:
-            raise ValueError(str(error)) from None  # so that msgspec adds the outer path
+        return _converted(data, self._by_type.get(str(data.get("type")), self._own[AnyManeuver]))
+
+
+def _converted(data: Any, shape: Any) -> Any:
+    try:
+        return msgspec.convert(data, shape)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from None  # so that msgspec adds the outer path

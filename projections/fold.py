@@ -25,10 +25,7 @@ def fold(
     events: Sequence[Event], start: AnyCombat | None = None, past: Mapping[int, AnyPlay] | None = None
 ) -> AnyCombat:
     """The state after `events`. From a `start`, `past` holds the earlier plays that they go back to."""
-    folding = Folding(events, start, past)
-    for event in events:
-        folding.apply(event)
-    return folding.combat
+    return Folding(events, start, past).through(events)
 
 
 class Folding:
@@ -51,10 +48,16 @@ class Folding:
         self.combat = start.copy()
 
     def apply(self, event: Event) -> None:
-        if event.seq <= self.combat.seq:
-            return
-        if self._wanted and (seq := returns_to(event)):
-            self.combat.play = self._past[seq].copy()
-        evolve(self.combat, event)
-        if event.seq in self._wanted:
-            self._past[event.seq] = self.combat.play.copy()
+        self.through((event,))
+
+    def through(self, events: Iterable[Event]) -> AnyCombat:
+        combat, wanted = self.combat, self._wanted
+        for event in events:
+            if event.seq <= combat.seq:
+                continue
+            if wanted and (seq := returns_to(event)):
+                combat.play = self._past[seq].copy()
+            evolve(combat, event)
+            if wanted and event.seq in wanted:
+                self._past[event.seq] = combat.play.copy()
+        return combat
