@@ -69,7 +69,7 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
 def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
-    awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
+    awaited = () if table.closed else {*play.undeclared, *[roll.combatant for roll in play.wanted.values()]}
     return CombatView(
         id=table.id,
         ruleset=table.ruleset,
@@ -151,6 +151,8 @@ def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prom
     prompts: list[Prompt] = [
         prompter(combat, play.fighters[id]) for id in play.undeclared if viewer.controls(id)
     ]
+    if not play.locked:  # claims and rolls are only asked for once it is
+        return prompts
     if viewer.is_gm:
         prompts += (ClaimPrompt(claim_prompt(combat, id), id, claims) for id, claims in play.claims.items())
     prompts += (

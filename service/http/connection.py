@@ -9,8 +9,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 class Connection(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        pairing: Any = _Pairing(transport)
-        self.transport = pairing
+        gathering: Any = _Gathering(transport)
+        self.transport = gathering
 
     def shutdown(self) -> None:
         """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""
@@ -20,33 +20,28 @@ class Connection(HttpToolsProtocol):
             super().shutdown()
 
 
-class _Pairing:
-    """uvicorn writes a head and its body apart: two system calls, two packets, and a client woken twice.
+class _Gathering:
+    """A transport that sends what one turn of the event loop wrote, together.
 
-    So a head waits for what follows it, but only until the event loop's next turn.
+    uvicorn writes a head and its body apart: two system calls, two packets, and a client woken twice.
     """
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport = transport
         self._soon = asyncio.get_running_loop().call_soon
-        self._head = b""
+        self._pieces: list[bytes] = []
         self.is_closing, self.abort = transport.is_closing, transport.abort
 
     def write(self, data: bytes) -> None:
-        if self._head:
-            self._transport.writelines((self._head, data))
-            self._head = b""
-        elif data.startswith(b"HTTP/"):
-            self._head = data
+        if not self._pieces:
             self._soon(self._flush)
-        else:
-            self._transport.write(data)
+        self._pieces.append(data)
 
     def close(self) -> None:
         self._flush()
         self._transport.close()
 
     def _flush(self) -> None:
-        if self._head and not self.is_closing():
-            self._transport.write(self._head)
-        self._head = b""
+        pieces, self._pieces = self._pieces, []
+        if pieces and not self.is_closing():
+            self._transport.writelines(pieces)
