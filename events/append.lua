@@ -2,13 +2,14 @@
 -- Appends one command's events, or nothing. Lua does not roll back, so every check comes before
 -- the first write; the shebang makes Redis refuse the whole script when it is full or read-only.
 local stream, requests, secrets, snapshots = unpack(KEYS)
-local request, answer, head, first, hashes, events, snapshot, new_secrets, channel = unpack(ARGV)
+local request, answer, head, ticket_key, first, hashes, events, snapshot, new_secrets, channel = unpack(ARGV)
 
 local earlier = request ~= '' and redis.call('HGET', requests, request)
 if earlier then return earlier end
 
 local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
 if (last and last[2][2] or string.rep('0', 64)) ~= head then return 0 end
+if ticket_key ~= '' and redis.call('HGET', secrets, 'ticket_key') ~= ticket_key then return 0 end
 
 -- 64 digits of hash for each line of events. JSON holds no raw newline.
 local seq, start = tonumber(first) - 1, 1

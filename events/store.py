@@ -76,11 +76,15 @@ class Store:
         head: str,
         records: Sequence[Record],
         *,
+        ticket_key: str = "",
         request: tuple[str, Answered] | None = None,
         secrets: Mapping[str, str] | None = None,
         snapshot: bytes = b"",
     ) -> Answered | bool:
-        """Add all the records after `head`. False if the head has moved; for a repeat, its record."""
+        """Add all the records after `head`. False if the head has moved; for a repeat, its record.
+
+        Also False if a `ticket_key` is given and the combat has another.
+        """
         if records[0].seq == 1:
             await self._index(combat)
         keys = keys_of(combat)
@@ -90,6 +94,7 @@ class Store:
             request[0] if request else "",
             msgspec.json.encode(request[1]) if request else "",
             head,
+            ticket_key,
             records[0].seq,
             "".join(map(_HASH, records)),
             b"\n".join(map(_DATA, records)),
@@ -142,6 +147,9 @@ class Store:
     async def secrets(self, combat: str) -> dict[str, str]:
         stored = await self.redis.hgetall(keys_of(combat).secrets)
         return {field.decode(): value.decode() for field, value in stored.items()}
+
+    async def has_ticket_key(self, combat: str, ticket_key: str) -> bool:
+        return bool(await self.redis.hget(keys_of(combat).secrets, "ticket_key") == ticket_key.encode())
 
     async def snapshot(self, combat: str, not_after: int | None) -> bytes | None:
         limit = "+inf" if not_after is None else not_after

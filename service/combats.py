@@ -35,6 +35,11 @@ class Live(Struct, frozen=True):
         return self.combat.table.id
 
     @property
+    def ticket_key(self) -> str:
+        """It also tells these secrets from those of the same log, removed and imported again."""
+        return self.secrets.get("ticket_key", "")
+
+    @property
     def has_seed(self) -> bool:
         return f"seed:{self.combat.table.epoch.commitment}" in self.secrets
 
@@ -72,7 +77,7 @@ class Combats:
         if live := self._cache.get(id):
             # A page, not just the head: the same read catches up with other workers.
             page = await self.store.read(id, live.combat.seq)
-            if page and page[0].hash == live.head and len(page) < PAGE:
+            if page and page[0].hash == live.head and len(page) < PAGE and await self._same_secrets(live):
                 if len(page) == 1:
                     return live
                 combat = await self._fold(id, live.combat, page[1:])
@@ -80,6 +85,9 @@ class Combats:
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
         return self.remember(Live(combat, head, await self.store.secrets(id)))
+
+    async def _same_secrets(self, live: Live) -> bool:
+        return not live.ticket_key or await self.store.has_ticket_key(live.id, live.ticket_key)
 
     async def with_fresh_secrets(self, live: Live) -> Live:
         """For when a token or a seed is not found: another worker may have added it."""

@@ -83,7 +83,7 @@ class Commander:
                     if repeat := await self._repeat(id, order, seat):
                         return repeat
                     stale, live = live, await self._combats.current(id)
-                    if live.head == stale.head:
+                    if (live.head, live.ticket_key) == (stale.head, stale.ticket_key):
                         raise
                     continue
                 if done := await self._append(id, order, batch):
@@ -131,6 +131,7 @@ class Commander:
             id,
             base.head if base else GENESIS,
             records,
+            ticket_key=base.ticket_key if base else "",
             request=(record, Answered(order.digest, events[0].seq, combat.seq, nonce)) if record else None,
             secrets=new_secrets,
             snapshot=freeze(combat, head) if snapshot_due else b"",

@@ -1,5 +1,6 @@
 """The stream is the only truth."""
 
+import pytest
 import redis
 
 from events.store import INDEX, keys_of
@@ -37,6 +38,23 @@ def test_a_cached_state_does_not_outlive_a_lost_history(api, redis_url, tmp_path
     resolved = ok(combat.declare("astrid", RUN, prompt=prompts["astrid"]))
     assert resolved["state"]["phase"] == 2
     refused(combat.declare("bjorn", RUN, prompt=prompts["bjorn"]), 409, "stale_prompt")
+
+
+@pytest.mark.parametrize("route", ["state", "legal command", "illegal command"])
+def test_cached_tokens_do_not_outlive_a_combat_that_was_erased_and_imported_again(
+    api, redis_url, tmp_path, route
+):
+    combat = Combat(api)
+    log = combat.get("export").content
+    with Service(tmp_path, redis_url=redis_url) as other, other.client() as elsewhere:
+        ok(elsewhere.post("/v1/erasures", json={"combat": combat.id}))
+        ok(elsewhere.post("/v1/imports", content=log))
+    answer = (
+        combat.get() if route == "state" else combat.post("advance" if route == "legal command" else "start")
+    )
+    refused(answer, 401, "unauthorised")
+    refused(api.post(f"{combat.url}/advance"), 409, "read_only")
+    assert api.get(f"{combat.url}/export").content == log
 
 
 def test_one_unreadable_log_does_not_hide_the_others(api, redis_url):
