@@ -65,3 +65,18 @@ def test_a_fork_of_a_fork_from_before_the_first_branching_verifies(api):
     grandchild = Combat(api, opened=ok(child.post("fork", at=start)))
     assert grandchild.state()["origin"]["combat"] == combat.id
     assert ok(api.post("/v1/imports", content=grandchild.get("export").content))["outcome"] == "unchanged"
+
+
+def test_a_repeated_opening_is_answered_again_though_it_would_now_be_refused(api):
+    combat, newcomer = Combat(api), {"id": "cecilia", "side": "red", "preset": "knight"}
+    first = ok(combat.post("next", key="next", combatants=[newcomer]))
+    ok(combat.post("combatants", **newcomer))
+    refused(combat.post("next", combatants=[newcomer]), 422, "id_taken")
+    assert ok(combat.post("next", key="next", combatants=[newcomer])) == first
+
+
+def test_a_maneuver_that_was_read_before_does_not_excuse_a_look_alike(api):
+    combat = Combat(api)
+    ok(combat.declare("astrid", [{"type": "dodge", "cover": True}]))
+    problem = refused(combat.declare("bjorn", [{"type": "dodge", "cover": 1}]), 400, "malformed")
+    assert problem["field"] == "maneuvers[0].cover"

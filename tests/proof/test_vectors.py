@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from events.chain import GENESIS, canonical, commitment_to, digest, encode, link
 from events.commands import Entrant, Join
+from events.play import Ready
 from events.table import Commanded
 from rules.dice import derive
 from tests.proof import second_verifier
@@ -74,5 +75,6 @@ json_values = st.recursive(
 def test_whatever_a_command_holds_is_stored_in_the_form_of_rfc_8785(value):
     assert canonical(value) == rfc8785.dumps(value)
     command = Join(combatant=Entrant(side="red", sheet={"value": value}))
-    [stored] = encode([Commanded(input=command, rules=1, size=1)])
-    assert stored == rfc8785.dumps(json.loads(stored))
+    stored = encode([Commanded(input=command, rules=1, size=2), Ready(combatant="björn\u2028\x85")])
+    assert stored == [rfc8785.dumps(json.loads(event)) for event in stored]
+    assert len(stored) == 2

@@ -1,0 +1,45 @@
+"""Writes are gathered before they are sent, and none may be left behind."""
+
+import re
+import socket
+
+import pytest
+
+
+@pytest.fixture
+def wire(service):
+    with (
+        socket.create_connection(("127.0.0.1", service.port), timeout=60) as line,
+        line.makefile("rwb", 0) as file,
+    ):
+        yield file
+
+
+def statuses(wire):
+    """Of all answers, up to the hang-up."""
+    return [int(status) for status in re.findall(rb"HTTP/1\.1 (\d+)", wire.read())]
+
+
+def test_pipelined_requests_are_all_answered_in_order_before_the_hang_up(wire):
+    wire.write(
+        b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n"
+        b"GET /nowhere HTTP/1.1\r\nHost: here\r\n\r\n"
+        b"GET /v1/combats HTTP/1.1\r\nHost: here\r\nConnection: close\r\n\r\n"
+    )
+    assert statuses(wire) == [200, 404, 401]
+
+
+def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(service, wire):
+    body = b'{"ruleset": "malleus"}'
+    wire.write(
+        b"POST /v1/combats HTTP/1.1\r\nHost: here\r\nConnection: close\r\nExpect: 100-continue\r\n"
+        b"Authorization: Bearer %b\r\nContent-Length: %d\r\n\r\n" % (service.key.encode(), len(body))
+    )
+    assert wire.readline() == b"HTTP/1.1 100 Continue\r\n"
+    wire.write(body)
+    assert statuses(wire) == [201]
+
+
+def test_what_is_not_http_is_told_so(wire):
+    wire.write(b"Good evening\r\n\r\n")
+    assert statuses(wire) == [400]
