@@ -49,12 +49,11 @@ def _in_canonical_order(value: Any) -> Any:
 
 def encode(events: Sequence[Event]) -> list[bytes]:
     """The canonical form of each."""
-    lines = _sorted_lines(events)
-    if _is_canonical(lines):
-        return lines.splitlines()
-    return [
-        line if _is_canonical(line) else canonical(msgspec.json.decode(line)) for line in lines.splitlines()
-    ]
+    data = _sorted_lines(events)
+    lines = data.split(b"\n")[:-1]
+    if _is_canonical(data):
+        return lines
+    return [line if _is_canonical(line) else canonical(msgspec.json.decode(line)) for line in lines]
 
 
 def _is_canonical(data: bytes) -> bool:

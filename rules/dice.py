@@ -3,6 +3,7 @@
 import hmac
 import struct
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 from typing import Protocol
 
@@ -25,7 +26,7 @@ class KeyedDice:
 
 
 def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
-    words = _words(bytes.fromhex(seed), f"{mix}/{key}")
+    words = _words(seed, f"{mix}/{key}")
     faces = []
     for sides in dice:
         word = next(words)
@@ -35,6 +36,14 @@ def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, .
     return tuple(faces)
 
 
-def _words(seed: bytes, message: str) -> Iterator[int]:
+def _words(seed: str, message: str) -> Iterator[int]:
     for block in count():
-        yield from _WORDS(hmac.digest(seed, f"{message}/{block}".encode(), "sha256"))
+        mac = _keyed_with(seed).copy()
+        mac.update(f"{message}/{block}".encode())
+        yield from _WORDS(mac.digest())
+
+
+@lru_cache(maxsize=256)
+def _keyed_with(seed: str) -> hmac.HMAC:
+    """Keying one costs more than all the rest of a roll."""
+    return hmac.new(bytes.fromhex(seed), digestmod="sha256")

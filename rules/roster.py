@@ -12,7 +12,7 @@ from events.values import MOST_AMOUNT
 from projections.state import DEAD, FLED, SHARED_CONDITIONS, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter
 from rules import flow
 from rules.ruleset import AnyRuleset, ruleset_of
-from rules.sheets import as_json, preset_of, read_sheet
+from rules.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.turn import Turn
 
 
@@ -35,7 +35,10 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
     name = entrant.name or (preset and preset.name)
     if not name:
         raise Malformed("malformed", "A combatant needs a `name`, or a `preset`.", field="name")
-    sheet = read_sheet(game, preset.sheet if preset else {}, entrant.sheet)
+    if entrant.preset and not entrant.sheet:
+        sheet = sheet_of_preset(game, entrant.preset)
+    else:
+        sheet = read_sheet(game, preset.sheet if preset else {}, entrant.sheet)
     check_conditions(game, entrant.conditions, "conditions")
     id = entrant.id or next(
         id for n in count(turn.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)

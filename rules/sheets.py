@@ -1,5 +1,6 @@
 """Sheets and options as people give them: a preset, changes on top of it, and weapons by name."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -37,6 +38,12 @@ def read_sheet(game: AnyRuleset, base: Json, changes: Json) -> Sheet:
         if isinstance(weapons := sheet.get("weapons"), list):
             sheet["weapons"] = [_weapon(game, weapon, index) for index, weapon in enumerate(weapons)]
         return read(sheet, vocabulary_of(game.name).sheet)
+
+
+@cache
+def sheet_of_preset(game: AnyRuleset, id: str) -> Sheet:
+    """One for all who have it, so that a game's cache of choices knows it without comparing it."""
+    return read_sheet(game, preset_of(game, id).sheet, {})
 
 
 def read_options(game: str, base: Json, changes: Json) -> Options:
