@@ -11,7 +11,7 @@ from typing import Any
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
-from bench.rig import ENDLESS_DUEL, Line, Row, first_choice, in_turns, service
+from bench.rig import ENDLESS_DUEL, MANY_TURNS, Line, Row, first_choice, in_turns, service
 from events.store import Store
 from service.combats import Combats
 from service.local.folder import DataFolder
@@ -91,7 +91,9 @@ def run() -> list[Row]:
         application.save(tally)
         url = DataFolder(running.data_dir).redis_url
         ours, theirs = in_turns(
-            lambda: asyncio.run(_our_rate(url, long["id"])), lambda: _library_rate(application, tally)
+            lambda: asyncio.run(_our_rate(url, long["id"])),
+            lambda: _library_rate(application, tally),
+            turns=MANY_TURNS,
         )
 
     rows = []

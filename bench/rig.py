@@ -16,6 +16,7 @@ from tests.support.service import Service
 HERE = Path(__file__).parent
 SECONDS = 4
 TURNS = 3
+MANY_TURNS = 9  # where the noise of a shared machine is wider than the distance to the target
 
 Row = tuple[str, str, str]
 
@@ -81,7 +82,7 @@ def duels_a_second(running: Service, connections: int = 32, combat: str = "") ->
     return wrk(running.url, connections, running.key, json.dumps(duel()), combat)
 
 
-def in_turns(*measures: Callable[[], float]) -> list[float]:
+def in_turns(*measures: Callable[[], float], turns: int = TURNS) -> list[float]:
     """The median of each, taken turn about so that all meet the same noise."""
-    turns = [[measure() for measure in measures] for _ in range(TURNS)]
-    return [median(samples) for samples in zip(*turns, strict=True)]
+    taken = [[measure() for measure in measures] for _ in range(turns)]
+    return [median(samples) for samples in zip(*taken, strict=True)]

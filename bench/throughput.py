@@ -7,7 +7,7 @@ from contextlib import suppress
 import httpx
 from litestar import Litestar, get
 
-from bench.rig import HERE, Row, duels_a_second, in_turns, service, wrk
+from bench.rig import HERE, MANY_TURNS, Row, duels_a_second, in_turns, service, wrk
 from tests.support.service import eventually, free_port
 
 
@@ -35,7 +35,7 @@ def run() -> list[Row]:
     try:
         eventually(lambda: _answers(url))
         with service() as running:
-            ours, no_op = in_turns(lambda: duels_a_second(running), lambda: wrk(url, 32))
+            ours, no_op = in_turns(lambda: duels_a_second(running), lambda: wrk(url, 32), turns=MANY_TURNS)
     finally:
         idle.terminate()
         idle.wait()
