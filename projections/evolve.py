@@ -26,12 +26,13 @@ from projections.state import (
 )
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
-_UNASKED = BOT, ORDERS = "bot", "orders"
+BOT, ORDERS = "bot", "orders"
 
 V = TypeVar("V")
 on = Appliers[AnyCombat]()
 
 # By kind of event: what folds it into a combat, or else into its fighter, and whether it is of play.
+# No two games share a kind of their own, so one table serves all.
 _Applier = Callable[[Any, Any], None] | None
 _Handling = tuple[_Applier, _Applier, bool]
 _HANDLING: dict[type[Event], _Handling] = {}
@@ -61,7 +62,7 @@ def evolve(combat: AnyCombat, event: Event) -> None:
         apply_to_fighter(combat.play.fighters[event.combatant], event)  # type: ignore[attr-defined]
     if is_play:
         combat.table.redoable = 0
-        if event.actor not in _UNASKED:
+        if event.actor != BOT and event.actor != ORDERS:
             combat.play.last_move = combat.command_first
 
 

@@ -11,8 +11,9 @@ from rules.declaring import under_orders
 
 def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
     """The command that needs no person, and its actor."""
-    unattended = [fighter for fighter in combat.play.fighters.values() if fighter.bot or fighter.orders]
-    if not unattended or combat.status != "running" or combat.play.locked:
+    if not any(fighter.bot or fighter.orders for fighter in combat.play.fighters.values()):
+        return None
+    if combat.status != "running" or combat.play.locked:
         return None
     if under_orders(combat):
         return FollowOrders(), ORDERS

@@ -1,7 +1,6 @@
 """The pen that rules write with. Each event is applied as it is written, so the next rule sees its effect."""
 
 from collections.abc import Iterable
-from itertools import filterfalse
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -78,8 +77,8 @@ class Scribe(Generic[F, O]):
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
     ) -> None:
         """Writes nothing if nothing changes."""
-        has = fighter.conditions.__contains__
-        gained, lost = tuple(filterfalse(has, gain)), tuple(filter(has, lose))
+        gained = tuple(condition for condition in gain if condition not in fighter.conditions)
+        lost = tuple(condition for condition in lose if condition in fighter.conditions)
         if gained or lost:
             self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
 

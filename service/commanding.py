@@ -92,13 +92,11 @@ class Commander:
 
     async def create(self, id: str, order: Order, plan: Plan) -> Done:
         """Begin the log of a new combat."""
+        # First, though the append would tell too: a repeat needs no room in Redis, and no fork's whole log.
+        if repeat := await self._repeat(id, order, None):
+            return repeat
         batch = Batch(self._combats, None, None)
-        try:
-            await plan(batch)
-        except Refusal:
-            if repeat := await self._repeat(id, order, None):
-                return repeat
-            raise
+        await plan(batch)
         batch.new_secrets["ticket_key"] = secrets.token_hex()
         done = await self._append(id, order, batch)
         if done is None:

@@ -42,6 +42,8 @@ class Broadcast:
     async def catch_up(self) -> None:
         async with self._turn:
             was, live = self.live, await self._combats.current(self.live.id)
+            if was.ticket_key not in ("", live.ticket_key):
+                self._end(b"")  # it was removed and imported again, so each reader must be let in anew
             run = await self._run_between(was, live)
             await self._show_out(live)
             self.live = live

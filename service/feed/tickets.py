@@ -34,7 +34,7 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
     if not parts:
         raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
     scope, until = _SCOPES[parts[1]], int(parts[3])
-    live = await services.combats.cached(combat)
+    live = await services.combats.current(combat)
     if "ticket_key" not in live.secrets:
         live = await services.combats.with_fresh_secrets(live)
     digests = map(digest_of, services.settings.operator_keys) if scope == "operator" else [parts[2]]

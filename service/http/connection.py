@@ -1,7 +1,7 @@
 """uvicorn's HTTP connection, with an answer sent in one piece and a live feed hung up on at shutdown."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -9,8 +9,12 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 class Connection(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        gathering: Any = _Gathering(transport)
-        self.transport = gathering
+        self._gathering = _Gathering(transport)
+        self.transport = cast(asyncio.Transport, self._gathering)
+
+    def eof_received(self) -> None:
+        """The transport closes next, and a client that has only stopped sending still wants its answer."""
+        self._gathering.flush()
 
     def shutdown(self) -> None:
         """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""
@@ -34,14 +38,14 @@ class _Gathering:
 
     def write(self, data: bytes) -> None:
         if not self._pieces:
-            self._soon(self._flush)
+            self._soon(self.flush)
         self._pieces.append(data)
 
     def close(self) -> None:
-        self._flush()
+        self.flush()
         self._transport.close()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         pieces, self._pieces = self._pieces, []
         if pieces and not self.is_closing():
             self._transport.writelines(pieces)

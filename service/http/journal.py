@@ -23,8 +23,8 @@ def journalled(app: ASGIApp) -> ASGIApp:
     async def journal(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
-        given = dict(scope["headers"]).get(b"x-request-id")
-        request_id = given if given and _SAFE_ID.fullmatch(given) else b"%b-%x" % (worker, next(numbers))
+        given = next((value for name, value in scope["headers"] if name == b"x-request-id"), b"")
+        request_id = given if _SAFE_ID.fullmatch(given) else b"%b-%x" % (worker, next(numbers))
         started, status = time.perf_counter(), 0
 
         def send_with_id(message: Any) -> Any:
@@ -49,7 +49,7 @@ def journalled(app: ASGIApp) -> ASGIApp:
                 route=route,
                 combat=combat and combat[1],
                 status=status,
-                ms=round(seconds * 10_000) / 10,
+                ms=round(seconds * 1000, 1),
             )
 
     return journal

@@ -9,7 +9,6 @@ from urllib.parse import parse_qsl
 import msgspec
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp
 
 from events.games import vocabulary_of
 from events.reading import read
@@ -26,10 +25,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
-    """Litestar finds the route and answers failures; its request and response objects are too dear here.
-
-    Its plain ASGI handlers take no path parameters, so `serve` stands in front of the handler, as middleware.
-    """
+    """Litestar finds the route and answers failures; its request and response objects are too dear here."""
     content_type = (b"content-type", route.media_type.encode())
 
     async def serve(scope: Any, receive: Any, send: Any) -> None:
@@ -45,8 +41,8 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
             await send({"type": "http.response.start", "status": route.status, "headers": headers})
             await send({"type": "http.response.body", "body": body})
 
-    async def handle() -> ASGIApp:
-        return serve
+    async def never_reached() -> None:
+        """Litestar's plain ASGI handlers take no path parameters, so `serve` goes first, as middleware."""
 
     path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
     method: Any = route.method
@@ -56,7 +52,7 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
         status_code=200,
         name=f"{method} {route.path}",
         middleware=[lambda app: serve],
-    )(handle)
+    )(never_reached)
 
 
 async def _answer(route: Route, call: Call) -> object:

@@ -3,7 +3,7 @@
 import pytest
 import redis
 
-from events.store import INDEX, keys_of
+from events.store import INDEX, keys_of, wake_channel
 from service.local.folder import DataFolder
 from tests.support.combat import RUN, Combat, ok, refused
 from tests.support.service import Service
@@ -55,6 +55,26 @@ def test_cached_tokens_do_not_outlive_a_combat_that_was_erased_and_imported_agai
     refused(answer, 401, "unauthorised")
     refused(api.post(f"{combat.url}/advance"), 409, "read_only")
     assert api.get(f"{combat.url}/export").content == log
+
+
+def test_tickets_and_feeds_do_not_outlive_the_secrets_that_let_them_in(api, redis_url):
+    """As when a removal and an import both land before a worker looks again."""
+    combat = Combat(api)
+    store, keys = redis.Redis.from_url(redis_url), keys_of(combat.id)
+    ticket = ok(api.post(f"{combat.url}/tickets"))["ticket"]
+
+    def import_again(ticket_key):
+        store.pipeline().delete(keys.secrets).hset(keys.secrets, "ticket_key", ticket_key).execute()
+
+    import_again("second")
+    with api.stream("GET", f"{combat.url}/stream", params={"ticket": ticket}) as feed:
+        assert feed.status_code == 401
+    with api.stream("GET", f"{combat.url}/stream") as feed:
+        lines = feed.iter_lines()
+        assert "event: state" in lines
+        import_again("third")
+        store.spublish(wake_channel(combat.id), 0)
+        assert "event: heartbeat" not in lines  # it ends first
 
 
 def test_one_unreadable_log_does_not_hide_the_others(api, redis_url):

@@ -43,3 +43,11 @@ def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(service, wire):
 def test_what_is_not_http_is_told_so(wire):
     wire.write(b"Good evening\r\n\r\n")
     assert statuses(wire) == [400]
+
+
+def test_a_client_that_stops_sending_still_gets_its_answer(service):
+    for _ in range(20):  # the end of its stream races the answer
+        with socket.create_connection(("127.0.0.1", service.port), timeout=60) as line:
+            line.sendall(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n")
+            line.shutdown(socket.SHUT_WR)
+            assert line.recv(12) == b"HTTP/1.1 200"

@@ -95,6 +95,15 @@ def test_a_port_out_of_range_is_refused_and_not_wrapped_round(service):
     assert "Invalid value for '--url'" in result.output
 
 
+def test_a_repeated_opening_is_answered_when_redis_is_full(api, store):
+    opened = post(api, "/v1/combats", {"ruleset": "malleus"}, key="before it filled")
+    store.config_set("maxmemory", 1)
+    try:
+        assert post(api, "/v1/combats", {"ruleset": "malleus"}, key="before it filled") == opened
+    finally:
+        store.config_set("maxmemory", 0)
+
+
 def test_erasing_works_when_redis_is_full(api, store):
     duel = Duel(api)
     store.config_set("maxmemory", 1)
