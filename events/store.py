@@ -19,6 +19,7 @@ from events.writer import Writer
 
 INDEX = "clashlog:combats"
 PAGE = 1000
+_TURNS_TO_SEND = 3  # of the event loop, before a task that reads ahead has got its request out
 
 _APPEND = files("events").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
@@ -139,6 +140,8 @@ class Store:
                 for start in (first, first + PAGE):
                     if start not in ahead and (last is None or start <= last):
                         ahead[start] = asyncio.create_task(self.read(combat, start, last))
+                for _ in range(_TURNS_TO_SEND):
+                    await asyncio.sleep(0)
                 yield page
         finally:
             for reading in ahead.values():
