@@ -25,6 +25,8 @@ _APPEND = files("events").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
 _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
+Snapshots = dict[bytes, int]  # each with its seq
+
 
 class Keys(NamedTuple):
     events: str
@@ -159,8 +161,8 @@ class Store:
         found = await self.redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
         return found[0] if found else None
 
-    async def keep_snapshot(self, combat: str, seq: int, snapshot: bytes) -> None:
-        await self.redis.zadd(keys_of(combat).snapshots, {snapshot: seq})
+    async def keep_snapshots(self, combat: str, snapshots: Snapshots) -> None:
+        await self.redis.zadd(keys_of(combat).snapshots, snapshots)
 
     async def drop_snapshots(self, combat: str) -> None:
         await self.redis.unlink(keys_of(combat).snapshots)

@@ -12,13 +12,13 @@ from events.base import Event
 from events.chain import Record
 from events.games import vocabulary_of
 from events.refusal import Missing
-from events.store import PAGE, Store
+from events.store import PAGE, Snapshots, Store
 from projections.fold import fold, revisited
 from projections.snapshot import freeze, thaw
 from projections.state import AnyCombat
 
 CACHED_COMBATS = 1000
-PAGES_A_SNAPSHOT = 2  # while rebuilding; each costs an fsync
+PAGES_A_SNAPSHOT = 2  # while rebuilding
 RECENT_STATES = 8  # the usual undo goes back no further, and so needs no reading
 
 
@@ -80,7 +80,7 @@ class Combats:
             if page and page[0].hash == live.head and len(page) < PAGE and await self._same_secrets(live):
                 if len(page) == 1:
                     return live
-                combat = await self._fold(id, live.combat, page[1:])
+                combat = await self._fold(id, live.combat, page[1:], {})
                 return self.remember(live.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
@@ -123,18 +123,29 @@ class Combats:
     async def _roll_forward(
         self, id: str, combat: AnyCombat | None, head: str, seq: int | None
     ) -> tuple[AnyCombat, str]:
+        unsaved: Snapshots = {}  # written together, since each write waits for the disk
         async for page in self.store.pages(id, combat.seq + 1 if combat else 1, seq):
-            combat, head = await self._fold(id, combat, page), page[-1].hash
+            combat, head = await self._fold(id, combat, page, unsaved), page[-1].hash
             if len(page) == PAGE and combat.seq // PAGE % PAGES_A_SNAPSHOT == 0:
-                with suppress(ResponseError):  # a full or read-only store can still be read
-                    await self.store.keep_snapshot(id, combat.seq, freeze(combat, head))
+                unsaved[freeze(combat, head)] = combat.seq
         if combat is None:
             raise Missing("unknown_combat", f"There is no combat `{id}`.")
+        await self._save(id, unsaved)
         return combat, head
 
-    async def _fold(self, id: str, start: AnyCombat | None, records: Sequence[Record]) -> AnyCombat:
+    async def _fold(
+        self, id: str, start: AnyCombat | None, records: Sequence[Record], unsaved: Snapshots
+    ) -> AnyCombat:
         game = start.table.ruleset if start else msgspec.json.decode(records[1].data, type=_Named).ruleset
         decode = vocabulary_of(game).decode
         events = [decode(record.data) for record in records]
         earlier = [seq for seq in revisited(events) if start and seq < start.seq]
+        if earlier:
+            await self._save(id, unsaved)  # or going back would begin at the beginning
         return fold(events, start, {seq: (await self.load(id, seq))[0].play for seq in earlier})
+
+    async def _save(self, id: str, unsaved: Snapshots) -> None:
+        if unsaved:
+            with suppress(ResponseError):  # a full or read-only store can still be read
+                await self.store.keep_snapshots(id, unsaved)
+            unsaved.clear()

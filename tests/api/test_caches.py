@@ -21,6 +21,7 @@ def test_snapshots_and_the_index_can_be_deleted(tmp_path):
         redis.Redis.from_url(socket).delete(INDEX, keys_of(combat.id).snapshots)
         with Service(tmp_path / "other", redis_url=socket) as second, second.client() as combat.api:
             assert combat.state() == states[-1]
+            assert redis.Redis.from_url(socket).zcard(keys_of(combat.id).snapshots) > 0
             assert [combat.state(at=state["seq"]) for state in states[::13]] == states[::13]
             assert [item["id"] for item in ok(combat.api.get("/v1/combats"))["items"]] == [combat.id]
 
