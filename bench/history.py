@@ -1,6 +1,5 @@
 """Whether work grows with a combat's history, and how fast a history is folded from cold."""
 
-import asyncio
 import json
 import tempfile
 import time
@@ -10,14 +9,15 @@ from typing import Any
 
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
+from redis import Redis
 
 from bench.rig import ENDLESS_DUEL, MANY_TURNS, Line, Row, first_choice, in_turns, service
-from events.store import Store
-from service.combats import Combats
+from events.store import keys_of
 from service.local.folder import DataFolder
 
 LONG, SHORT = 100_000, 100
 SAMPLES = 300
+BEYOND_THE_CACHE = 500  # events
 
 
 def _grown(line: Line, events: int) -> dict[str, Any]:
@@ -63,14 +63,12 @@ def _library_rate(application: Application[Any], tally: Tally) -> float:
     return rebuilt.version / (time.perf_counter() - started)
 
 
-async def _our_rate(url: str, id: str) -> float:
-    store = Store(url)
-    await store.drop_snapshots(id)
+def _our_rate(line: Line, redis: Redis, state: dict[str, Any]) -> float:
+    """The worker itself rebuilds a state that is too old for its cache."""
+    redis.unlink(keys_of(state["id"]).snapshots)
     started = time.perf_counter()
-    combat, _ = await Combats(store).load(id)
-    seconds = time.perf_counter() - started
-    await store.close()
-    return combat.seq / seconds
+    seq: int = line(f"/{state['id']}?at={state['seq'] - BEYOND_THE_CACHE}")["seq"]
+    return seq / (time.perf_counter() - started)
 
 
 def run() -> list[Row]:
@@ -89,12 +87,12 @@ def run() -> list[Row]:
         for _ in range(LONG):
             tally.roll("a", "attack", [12])
         application.save(tally)
-        url = DataFolder(running.data_dir).redis_url
-        ours, theirs = in_turns(
-            lambda: asyncio.run(_our_rate(url, long["id"])),
-            lambda: _library_rate(application, tally),
-            turns=MANY_TURNS,
-        )
+        with Redis.from_url(DataFolder(running.data_dir).redis_url) as redis:
+            ours, theirs = in_turns(
+                lambda: _our_rate(line, redis, long),
+                lambda: _library_rate(application, tally),
+                turns=MANY_TURNS,
+            )
 
     rows = []
     for what in long_times:
