@@ -12,12 +12,7 @@ from events.values import GM, MOST_AMOUNT
 from projections import story
 from projections.audit import AuditedRoll, Contest, audit, audited_roll
 from projections.dossier import Dossier
-from projections.state import (
-    SHARED_CONDITIONS,
-    AnyCombat,
-    Fighter,
-    Status,
-)
+from projections.state import SHARED_CONDITIONS, AnyCombat, Fighter, Status
 from projections.views import FighterView
 from projections.visibility import GAME_MASTER, fighter_view
 from rules.odds import with_odds

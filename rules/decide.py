@@ -69,7 +69,7 @@ def decide(
     if isinstance(command, c.Open):
         return _open(command, dice, stamp)
     assert combat is not None
-    if combat.table.closed and not isinstance(command, _AFTER_CLOSING):
+    if not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
     turn = Turn(combat.copy(), stamp, dice, past)
     turn.combat.seq = turn.combat.command_first = combat.seq + 1

@@ -21,7 +21,7 @@ _UNKNOWN = "That ticket is not known here, or its token has been revoked."
 
 
 async def issue(services: Services, live: Live, caller: Caller, until: int) -> str:
-    if "ticket_key" not in live.secrets:  # an imported combat begins with no secrets
+    if not live.ticket_key:  # an imported combat begins with no secrets
         await services.store.redis.hsetnx(keys_of(live.id).secrets, "ticket_key", secrets.token_hex())
         live = await services.combats.with_fresh_secrets(live)
     named = "" if caller.scope == "operator" else caller.digest
@@ -35,10 +35,10 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
         raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
     scope, until = _SCOPES[parts[1]], int(parts[3])
     live = await services.combats.current(combat)
-    if "ticket_key" not in live.secrets:
+    if not live.ticket_key:
         live = await services.combats.with_fresh_secrets(live)
     digests = map(digest_of, services.settings.operator_keys) if scope == "operator" else [parts[2]]
-    for digest in digests if "ticket_key" in live.secrets else ():
+    for digest in digests if live.ticket_key else ():
         caller = Caller("", digest, scope, combat if scope == "combat" else None)
         if hmac.compare_digest(parts[4], _signature(live, caller, until)):
             break
@@ -58,4 +58,4 @@ def expiry_of(ticket: str) -> int:
 
 def _signature(live: Live, caller: Caller, until: int) -> str:
     signed = f"{live.id}/{caller.scope}/{caller.digest}/{until}"
-    return hmac.digest(live.secrets["ticket_key"].encode(), signed.encode(), "sha256")[:16].hex()
+    return hmac.digest(live.ticket_key.encode(), signed.encode(), "sha256")[:16].hex()

@@ -73,8 +73,6 @@ def _too_deep(data: Json) -> bool:
 
 def as_batch(data: Json, batch: type[msgspec.Struct]) -> Json:
     """The single form of a request, with its one item's fields at the top, as a batch of one."""
-    if data and data.keys().isdisjoint(batch.__struct_fields__):
-        return {"items": [data]}
     own = {field: value for field, value in data.items() if field in batch.__struct_fields__}
     item = {field: value for field, value in data.items() if field not in own}
     return own | {"items": [item]} if item or not own else own
