@@ -112,7 +112,8 @@ class Store:
         return await self._confirmed(combat, reply) if isinstance(reply, bytes) else bool(reply)
 
     async def answered(self, combat: str, request: str) -> Answered | None:
-        stored = await self.redis.hget(keys_of(combat).requests, request)
+        requests = keys_of(combat).requests
+        stored = await self._writer.write(requests, ("HGET", requests, request))  # to share a round trip
         return await self._confirmed(combat, stored) if stored else None
 
     async def _confirmed(self, combat: str, answered: bytes) -> Answered:

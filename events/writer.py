@@ -12,6 +12,7 @@ from typing import Any
 import hiredis
 from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
+from redis.asyncio.connection import AbstractConnection
 
 from events.connection import TIMEOUT_SECONDS
 
@@ -42,7 +43,7 @@ class Writer:
 
     async def close(self) -> None:
         for lane in self._lanes.values():
-            await lane.pool.aclose()
+            await lane.connection.disconnect()
 
     async def _write_to_cluster(self, cluster: RedisCluster, key: str, command: Command) -> Any:
         """A redirected command has not run, so it is safe to send again."""
@@ -79,7 +80,8 @@ class _Lane:
 
     def __init__(self, connection_class: Any, options: dict[str, Any], replicas: int) -> None:
         # One time limit for a whole batch is cheaper than one for each reply.
-        self.pool = ConnectionPool(connection_class=connection_class, **options | {"socket_timeout": None})
+        self._pool = ConnectionPool(connection_class=connection_class, **options | {"socket_timeout": None})
+        self.connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
         self._replicas = replicas
         self._waiting: list[tuple[Command, asyncio.Future[Any] | None]] = []
         self._driver: asyncio.Task[None] | None = None
@@ -115,13 +117,15 @@ class _Lane:
         if self._replicas:
             confirmed = replies.pop()
             if not isinstance(confirmed, int) or confirmed < self._replicas:
-                return [reply if isinstance(reply, Exception) else NotReplicated() for reply in replies]
+                # Nil is a read that found nothing, which no replica has to confirm.
+                return [it if isinstance(it, Exception | None) else NotReplicated() for it in replies]
         return replies
 
     async def _round_trip(self, packed: bytes, commands: int) -> list[Any]:
-        connection = await self.pool.get_connection()  # type: ignore[no-untyped-call]
+        connection = self.connection
         replies: list[Any] = []
         try:
+            await self._pool.ensure_connection(connection)
             await connection.send_packed_command(packed)
             for _ in range(commands):
                 try:
@@ -132,5 +136,4 @@ class _Lane:
             # A server that has become a replica is dialled anew, in case its name has moved on.
             if len(replies) < commands or any(isinstance(r, exceptions.ReadOnlyError) for r in replies):
                 await connection.disconnect(nowait=True)
-            await self.pool.release(connection)
         return replies
