@@ -1,4 +1,7 @@
-"""The shapes in which a combat is shown. `visibility` alone fills them."""
+"""The shapes in which a combat is shown. `visibility` alone fills them.
+
+The long ones are filled by position: past fifteen keywords, Python builds a dict for each call.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -82,7 +85,7 @@ class DeclarationView(Struct, frozen=True):
     maneuvers: tuple[AnyManeuver, ...]
 
 
-class FighterView(Struct, frozen=True, kw_only=True):
+class FighterView(Struct, frozen=True):
     """What the viewer may not know is null. `yours`: the viewer may act for him."""
 
     id: str
@@ -112,7 +115,7 @@ class SeatView(Struct, frozen=True):
     combatants: tuple[str, ...]
 
 
-class CombatView(Struct, frozen=True, kw_only=True):
+class CombatView(Struct, frozen=True):
     """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one."""
 
     id: str
