@@ -2,9 +2,8 @@
 
 import hmac
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from itertools import count
 from typing import Protocol
 
 from projections.state import Epoch
@@ -26,21 +25,19 @@ class KeyedDice:
 
 
 def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
-    words = _words(seed, f"{mix}/{key}")
-    faces = []
-    for sides in dice:
-        word = next(words)
-        while word >= 2**32 - 2**32 % sides:  # the uneven tail would favour low faces
-            word = next(words)
-        faces.append(word % sides + 1)
-    return tuple(faces)
-
-
-def _words(seed: str, message: str) -> Iterator[int]:
-    for block in count():
+    faces: list[int] = []
+    block = 0
+    while len(faces) < len(dice):
         mac = _keyed_with(seed).copy()
-        mac.update(f"{message}/{block}".encode())
-        yield from _WORDS(mac.digest())
+        mac.update(f"{mix}/{key}/{block}".encode())
+        for word in _WORDS(mac.digest()):
+            sides = dice[len(faces)]
+            if word < 2**32 - 2**32 % sides:  # the uneven tail would favour low faces
+                faces.append(word % sides + 1)
+            if len(faces) == len(dice):
+                break
+        block += 1
+    return tuple(faces)
 
 
 @lru_cache(maxsize=256)

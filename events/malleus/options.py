@@ -10,7 +10,7 @@ CriticalValue = Literal["face", "twenty"]
 Rounding = Literal["nearest", "down"]
 
 
-class MalleusOptions(Options, frozen=True, kw_only=True):
+class MalleusOptions(Options, frozen=True, kw_only=True, cache_hash=True):
     critical_value: Annotated[
         CriticalValue, Meta(description="M03: whether a critical keeps its value or counts as at least 20.")
     ] = "face"

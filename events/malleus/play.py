@@ -20,7 +20,7 @@ KitChange = Literal[
 ]
 
 
-class Kit(Value, frozen=True, kw_only=True, omit_defaults=True):
+class Kit(Value, frozen=True, kw_only=True, omit_defaults=True, cache_hash=True):
     """Where a fighter's weapons are, by id. One that is named nowhere here is in his belt, and loaded."""
 
     main_hand: str | None = None
