@@ -74,7 +74,7 @@ def settle_fumbles(phase: Phase, attempts: list[Attempt]) -> None:
 def settle_contact(phase: Phase, exchanges: list[Exchange]) -> None:
     """M22."""
     for exchange in exchanges:
-        for attempt, opposing in exchange.sides():
+        for attempt, opposing in exchange.sides:
             closing = do.CloseIn in attempt.move.riders
             if not (closing or do.BreakAway in attempt.move.riders):
                 continue

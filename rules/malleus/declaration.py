@@ -1,9 +1,10 @@
 """Reads a declaration into a plan, or refuses it. Only the fighter himself matters here; see `ground`."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from events.malleus import maneuvers as do
 from events.malleus.play import Kit, KitChanged
@@ -15,6 +16,7 @@ from projections.malleus.fighter import MOUNTED, PRONE, MalleusFighter
 from rules.malleus import kit as kits
 from rules.malleus import moves
 from rules.malleus.actions import price
+from rules.malleus.means import Means, means_of
 from rules.malleus.moves import Move
 from rules.ruleset import Cost
 
@@ -41,6 +43,16 @@ class Plan(Struct):
 
 
 def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
+    """A declaration is read when it is made and again when it is played, and most are made again."""
+    return structs.replace(_remembered(means_of(fighter), tuple(maneuvers)), fighter=fighter)
+
+
+@lru_cache(maxsize=1024)
+def _remembered(means: Means, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
+    return read_plan(means.stand_in(), maneuvers)
+
+
+def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
     _check_shape(maneuvers)
     plan = Plan(fighter, maneuvers, fighter.kit)
     actions: list[str] = []

@@ -32,7 +32,7 @@ def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
     hits = [
         Hit(attack, attack.move.weapon, defence, outcome, exchange.contest)
         for exchange in exchanges
-        for attack, defence in exchange.sides()
+        for attack, defence in exchange.sides
         if attack.strikes and attack.move.weapon
         if (outcome := checks.outcome(attack.result, defence.result if defence else None)) in checks.HITS
     ]

@@ -1,6 +1,6 @@
 """Who meets whom (M16, M36 to M38), and the rolls that they make."""
 
-from collections.abc import Iterator
+from itertools import repeat
 
 from msgspec import Struct
 
@@ -41,21 +41,18 @@ class Exchange(Struct):
 
     attacks: list[Attempt]
     answers: list[Attempt]
+    sides: list[tuple[Attempt, Attempt | None]] = []  # each roll, once made, with the one that it has to beat
     contest: str | None = None
 
     @property
     def is_shot(self) -> bool:
         return self.attacks[0].move.shoots
 
-    def sides(self) -> Iterator[tuple[Attempt, Attempt | None]]:
-        """Each roll with the one that it has to beat. A blow at a shooter has its own exchange (M38)."""
-        answer = checks.best(self.answers)
-        for attempt in self.attacks:
-            yield attempt, answer
-        attack = checks.best(self.attacks)
-        for attempt in self.answers:
-            if not (self.is_shot and attempt.strikes):
-                yield attempt, attack
+    def match_rolls(self) -> None:
+        """A blow at a shooter has its own exchange (M38)."""
+        attack, answer = checks.best(self.attacks), checks.best(self.answers)
+        met = [it for it in self.answers if not it.strikes] if self.is_shot else self.answers
+        self.sides = [*zip(self.attacks, repeat(answer)), *zip(met, repeat(attack))]
 
 
 class Meeting:
@@ -183,6 +180,7 @@ class Meeting:
         for attempt, check in zip(attempts, self.phase.roll(*asks), strict=True):
             attempt.check, attempt.result = check, check.result
         for exchange in self.exchanges:
+            exchange.match_rolls()
             self._record(exchange)
         for attempt in self.lone_feints:
             self.phase.note(attempt.check, "M26")
@@ -206,7 +204,7 @@ class Meeting:
             return "M22"
         outcomes = [
             checks.outcome(attempt.result, opposing.result if opposing else None)
-            for attempt, opposing in exchange.sides()
+            for attempt, opposing in exchange.sides
             if attempt.strikes
         ]
         if "partial_win" in outcomes:

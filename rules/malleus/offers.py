@@ -1,4 +1,4 @@
-"""What a fighter could declare now. Every offer is tried against `plan_of`, so none is ever refused."""
+"""What a fighter could declare now. Every offer is tried against `read_plan`, so none is ever refused."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -17,7 +17,7 @@ from projections.malleus.fighter import MOUNTED, PRONE, MalleusFighter, MalleusP
 from projections.views import Input, Legal
 from rules import field
 from rules.malleus import kit as kits
-from rules.malleus.declaration import plan_of
+from rules.malleus.declaration import read_plan
 from rules.malleus.ground import Moving, allowance
 
 Declaration = tuple[do.MalleusManeuver, ...]
@@ -94,7 +94,7 @@ def fallback(fighter: MalleusFighter) -> Declaration:
 
 def _accepted(fighter: MalleusFighter, declaration: Declaration) -> bool:
     try:
-        plan_of(fighter, declaration)
+        read_plan(fighter, declaration)
     except Refusal:
         return False
     return True
