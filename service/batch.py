@@ -117,13 +117,15 @@ class Batch:
             command, actor = move
             self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)), command)
 
-    def records(self) -> list[Record]:
-        return [*self.inherited, *chained(self.events, self.head)]
+    def sealed(self) -> tuple[list[Event], list[Record]]:
+        """The new events with their salts, and all that is to be stored."""
+        events = salted(self.events)
+        return events, [*self.inherited, *chained(events, self.head)]
 
     def _take(self, decision: Decision, command: AnyCommand) -> list[Event]:
         if decision.combat.seq > MOST_EVENTS and not isinstance(command, Close):
             detail = f"A combat holds at most {MOST_EVENTS:,} events. Close it, and go on with `next`."
             raise WrongMoment("log_full", detail)
         self.combat = decision.combat
-        self.events += salted(decision.events)
+        self.events += decision.events
         return decision.events

@@ -19,6 +19,7 @@ from projections.snapshot import freeze
 from projections.state import AnyCombat, Seat
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
+from service.cohorts import let_others_catch_up
 from service.combats import CACHED_COMBATS, Combats, Live
 
 SNAPSHOT_EVERY = 200
@@ -77,6 +78,7 @@ class Commander:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
                 try:
                     batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
+                    await let_others_catch_up()
                     await plan(batch)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
@@ -86,6 +88,7 @@ class Commander:
                     if (live.head, live.ticket_key) == (stale.head, stale.ticket_key):
                         raise
                     continue
+                await let_others_catch_up()
                 if done := await self._append(id, order, batch):
                     return done
                 live = await self._combats.current(id)
@@ -110,7 +113,7 @@ class Commander:
         return live
 
     async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
-        combat, base, events, records = batch.combat, batch.live, batch.events, batch.records()
+        combat, base, (events, records) = batch.combat, batch.live, batch.sealed()
         head, new_secrets, nonce, tokens = records[-1].hash, batch.new_secrets, "", {}
         if holders := _holders(events):
             nonce = secrets.token_hex(16)

@@ -15,6 +15,7 @@ from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
 from events.values import COMBAT_ID
 from service.access import Caller, Unauthorised, require_gm
+from service.cohorts import let_others_catch_up
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.problems import TooMany
@@ -22,6 +23,11 @@ from service.http.routing import COMBAT, Access, Query, Route
 from service.services import Services
 
 _encode = msgspec.json.Encoder().encode
+
+
+class _Handler(HTTPRouteHandler):
+    # Litestar works them out anew for each request.
+    resolve_exception_handlers = cache(HTTPRouteHandler.resolve_exception_handlers)
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
@@ -37,6 +43,7 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
             await respond(scope, receive, send)
         else:
             body = _encode(result)
+            await let_others_catch_up()
             headers = [content_type, (b"content-length", b"%d" % len(body))]
             await send({"type": "http.response.start", "status": route.status, "headers": headers})
             await send({"type": "http.response.body", "body": body})
@@ -46,7 +53,7 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
 
     path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
     method: Any = route.method
-    return HTTPRouteHandler(
+    return _Handler(
         path,
         http_method=method,
         status_code=200,
