@@ -26,7 +26,7 @@ from projections.state import (
 )
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
-BOT, ORDERS = "bot", "orders"
+BOT, ORDERS = _UNASKED = ("bot", "orders")
 
 V = TypeVar("V")
 on = Appliers[AnyCombat]()
@@ -62,7 +62,7 @@ def evolve(combat: AnyCombat, event: Event) -> None:
         apply_to_fighter(combat.play.fighters[event.combatant], event)  # type: ignore[attr-defined]
     if is_play:
         combat.table.redoable = 0
-        if event.actor != BOT and event.actor != ORDERS:
+        if event.actor not in _UNASKED:
             combat.play.last_move = combat.command_first
 
 

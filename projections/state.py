@@ -1,7 +1,7 @@
 """A combat's state, in two halves: the table, which is never rewound, and play, which undo replaces.
 
 `evolve` assigns to fields and never changes a field's value in place, so a copy need not go deeper
-than the fighters.
+than the fighters. Nothing refers back to what holds it, so the busy types are kept from the collector.
 """
 
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -19,7 +19,7 @@ SHARED_CONDITIONS = _BEATEN = _OUT | {SURRENDERED, FLED}
 Status = Literal["setup", "running", "decided", "closed"]
 
 
-class Intent(Struct, frozen=True):
+class Intent(Struct, frozen=True, gc=False):
     """A declaration that is in. `seq` is that of its reveal, once the phase is locked."""
 
     maneuvers: tuple[AnyManeuver, ...]
@@ -27,7 +27,7 @@ class Intent(Struct, frozen=True):
     seq: int = 0
 
 
-class Roll(Struct, frozen=True):
+class Roll(Struct, frozen=True, gc=False):
     """A roll that has been made, and the seq of the event that holds it."""
 
     seq: int
@@ -46,7 +46,7 @@ class WantedRoll(Struct, frozen=True):
     effective: int | None
 
 
-class Fighter(Struct, kw_only=True):
+class Fighter(Struct, kw_only=True, gc=False):
     """What every game knows of a combatant. A game's own fields need defaults and immutable values."""
 
     id: str
@@ -92,7 +92,7 @@ F = TypeVar("F", bound=Fighter)
 O = TypeVar("O", bound=Options)  # noqa: E741
 
 
-class Play(Struct, Generic[F, O], kw_only=True):
+class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     options: O
     status: Status = "setup"
     winner: str | None = None
@@ -155,7 +155,7 @@ class Epoch(Struct, frozen=True):
     mix: str
 
 
-class Binding(Struct, frozen=True):
+class Binding(Struct, frozen=True, gc=False):
     """Phases up to and including this (round, phase) take their dice from `epoch`."""
 
     through: tuple[int, int]
@@ -180,7 +180,7 @@ class Detour(Struct, frozen=True):
     to: int
 
 
-class Table(Struct, kw_only=True):
+class Table(Struct, kw_only=True, gc=False):
     id: str
     ruleset: str
     name: str
@@ -204,7 +204,7 @@ class Table(Struct, kw_only=True):
     legs: tuple[tuple[int, int], ...] = ((1, 0),)  # (seq, round) wherever the log moves to another round
 
 
-class Combat(Struct, Generic[F, O], kw_only=True):
+class Combat(Struct, Generic[F, O], kw_only=True, gc=False):
     table: Table
     play: Play[F, O]
     seq: int

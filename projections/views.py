@@ -50,7 +50,7 @@ class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     fields: tuple[Input, ...] = ()
 
 
-class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare"):
+class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=False):
     """`may_be_empty`: an empty list of maneuvers is a legal answer."""
 
     id: str
@@ -78,14 +78,14 @@ class ClaimPrompt(Struct, frozen=True, tag_field="kind", tag="claim"):
 Prompt = DeclarePrompt | RollPrompt | ClaimPrompt
 
 
-class DeclarationView(Struct, frozen=True):
+class DeclarationView(Struct, frozen=True, gc=False):
     """Until the phase locks, another declaration for the same `prompt` replaces this one."""
 
     prompt: str
     maneuvers: tuple[AnyManeuver, ...]
 
 
-class FighterView(Struct, frozen=True):
+class FighterView(Struct, frozen=True, gc=False):
     """What the viewer may not know is null. `yours`: the viewer may act for him."""
 
     id: str
@@ -115,7 +115,7 @@ class SeatView(Struct, frozen=True):
     combatants: tuple[str, ...]
 
 
-class CombatView(Struct, frozen=True):
+class CombatView(Struct, frozen=True, gc=False):
     """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one."""
 
     id: str

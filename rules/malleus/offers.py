@@ -5,12 +5,11 @@ from functools import lru_cache
 from math import inf
 from typing import get_args
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from events.malleus import maneuvers as do
 from events.malleus.options import MalleusOptions
-from events.malleus.play import Kit
-from events.malleus.sheet import BARE_HANDS, DODGE_SKILLS, SHIELD, MalleusSheet
+from events.malleus.sheet import BARE_HANDS, DODGE_SKILLS, SHIELD
 from events.refusal import Refusal
 from events.values import tag_of
 from projections.malleus.fighter import MOUNTED, PRONE, MalleusFighter, MalleusPlay
@@ -19,6 +18,7 @@ from rules import field
 from rules.malleus import kit as kits
 from rules.malleus.declaration import read_plan
 from rules.malleus.ground import Moving, allowance
+from rules.malleus.means import Means
 
 Declaration = tuple[do.MalleusManeuver, ...]
 
@@ -42,16 +42,9 @@ _NEEDS: dict[type[do.MalleusManeuver], tuple[str, ...]] = {
 }
 
 
-class Footing(Struct, frozen=True):
+class Footing(Means, frozen=True):
     """All that a fighter's offers depend on."""
 
-    sheet: MalleusSheet
-    kit: Kit
-    general: int
-    bonus: tuple[tuple[str, int], ...]
-    drawn_on: tuple[str, ...]
-    posture: tuple[str, ...]
-    contacts: tuple[str, ...]
     on_map: bool
     foes: tuple[tuple[str, float | None], ...]  # each with his `_band`
     options: MalleusOptions
@@ -59,16 +52,19 @@ class Footing(Struct, frozen=True):
 
 def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
     footing = Footing(
-        fighter.sheet,
-        fighter.kit,
-        min(fighter.general, _DEAREST_EXAMPLE),
-        tuple([(pool, min(left, _DEAREST_EXAMPLE)) for pool, left in fighter.bonus.items()]),
-        fighter.drawn_on,
-        tuple([posture for posture in (PRONE, MOUNTED) if posture in fighter.conditions]),
-        fighter.contacts,
-        fighter.position is not None,
-        tuple([(foe.id, _band(fighter, foe)) for foe in play.foes_of(fighter)]),
-        play.options,
+        id="",
+        name="",
+        sheet=fighter.sheet,
+        kit=fighter.kit,
+        general=min(fighter.general, _DEAREST_EXAMPLE),
+        bonus=tuple([(pool, min(left, _DEAREST_EXAMPLE)) for pool, left in fighter.bonus.items()]),
+        drawn_on=fighter.drawn_on,
+        conditions=tuple([posture for posture in (PRONE, MOUNTED) if posture in fighter.conditions]),
+        contacts=fighter.contacts,
+        spellwork=(),
+        on_map=fighter.position is not None,
+        foes=tuple([(foe.id, _band(fighter, foe)) for foe in play.foes_of(fighter)]),
+        options=play.options,
     )
     return _offers(footing)
 
@@ -127,19 +123,7 @@ class _Menu:
     def __init__(self, footing: Footing) -> None:
         self.footing = footing
         self.sheet, self.kit = footing.sheet, footing.kit
-        self.fighter = MalleusFighter(
-            id="",
-            name="",
-            side="",
-            sheet=footing.sheet,
-            max_hp=footing.sheet.hp,
-            conditions=footing.posture,
-            kit=footing.kit,
-            general=footing.general,
-            bonus=dict(footing.bonus),
-            drawn_on=footing.drawn_on,
-            contacts=footing.contacts,
-        )
+        self.fighter = footing.stand_in()
         self.foes = tuple(id for id, _ in footing.foes)
         self.near = self._within(field.MELEE_DISTANCE)
         self.held = kits.in_hands(self.sheet, self.kit)
@@ -207,7 +191,7 @@ class _Menu:
             return
         foe, near = self.near[0], self.near
         fields = [_ON_CRITICAL, _TARGET_HIGHER, _SURPRISE]
-        if MOUNTED in self.footing.posture and any("lance" in weapon.traits for weapon in self.held):
+        if MOUNTED in self.footing.conditions and any("lance" in weapon.traits for weapon in self.held):
             fields.append(Input("situation.charge", "flag"))
         attacks = [do.Attack(target=foe, weapon=id) for id in self.blades]
         self._offer([(attack,) for attack in attacks], *fields, targets=near)

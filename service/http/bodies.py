@@ -73,6 +73,6 @@ def _too_deep(data: Json) -> bool:
 
 def as_batch(data: Json, batch: type[msgspec.Struct]) -> Json:
     """The single form of a request, with its one item's fields at the top, as a batch of one."""
-    own = {field: value for field, value in data.items() if field in batch.__struct_fields__}
-    item = {field: value for field, value in data.items() if field not in own}
+    item = dict(data)
+    own = {field: item.pop(field) for field in batch.__struct_fields__ if field in item}
     return own | {"items": [item]} if item or not own else own
