@@ -1,10 +1,13 @@
 """The ASGI application."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 from litestar import Litestar
+from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
+from litestar.utils import normalize_path
 from redis.exceptions import RedisClusterException, RedisError
 
 from service.http.cors import shared_with
@@ -33,4 +36,21 @@ def create_app(settings: Settings) -> ASGIApp:
         logging_config=None,
         openapi_config=None,  # Litestar's own drops discriminators and `additionalProperties: false`
     )
-    return journalled(shared_with(settings.cors_origins, app))
+    return journalled(shared_with(settings.cors_origins, _with_a_short_way_for_commands(app)))
+
+
+def _with_a_short_way_for_commands(app: Litestar) -> ASGIApp:
+    """From Litestar's router straight to the route: a command resumes through every layer at each wait."""
+    find = app.asgi_router.handle_routing
+
+    def dispatch(scope: Any, receive: Any, send: Any) -> Awaitable[None]:
+        if scope.get("method") != "POST" or not scope["path"].startswith("/v1/combats"):
+            return app(scope, receive, send)
+        try:
+            serve, _, path, parameters, template = find(normalize_path(scope["path"]), "POST")
+        except HTTPException:
+            return app(scope, receive, send)
+        scope["path"], scope["path_params"], scope["path_template"] = path, parameters, template
+        return serve(scope, receive, send)
+
+    return dispatch

@@ -1,20 +1,27 @@
 """uvicorn's HTTP connection, with an answer sent in one piece and a live feed hung up on at shutdown."""
 
-import asyncio
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+
+_header_line = b"%b: %b\r\n".__mod__
+
+
+def whole_answer(status: int, media_type: bytes, body: bytes) -> dict[str, Any]:
+    """An ASGI response's first message, with its body in it. Only a `Connection` knows what to do with one.
+
+    Its headers are not checked, so none may be added that holds a caller's text unchecked.
+    """
+    headers = [(b"content-type", media_type), (b"content-length", b"%d" % len(body))]
+    return {"type": "http.response.start", "status": status, "headers": headers, "whole_body": body}
 
 
 class Connection(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._gathering = _Gathering(transport)
-        self.transport = cast(asyncio.Transport, self._gathering)
-
-    def eof_received(self) -> None:
-        """The transport closes next, and a client that has only stopped sending still wants its answer."""
-        self._gathering.flush()
+        app = self.app
+        self.app = lambda scope, receive, send: app(scope, receive, partial(_send, send.__self__))
 
     def shutdown(self) -> None:
         """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""
@@ -24,28 +31,16 @@ class Connection(HttpToolsProtocol):
             super().shutdown()
 
 
-class _Gathering:
-    """A transport that sends what one turn of the event loop wrote, together.
-
-    uvicorn writes a head and its body apart: two system calls, two packets, and a client woken twice.
-    """
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport = transport
-        self._soon = asyncio.get_running_loop().call_soon
-        self._pieces: list[bytes] = []
-        self.is_closing, self.abort = transport.is_closing, transport.abort
-
-    def write(self, data: bytes) -> None:
-        if not self._pieces:
-            self._soon(self.flush)
-        self._pieces.append(data)
-
-    def close(self) -> None:
-        self.flush()
-        self._transport.close()
-
-    def flush(self) -> None:
-        pieces, self._pieces = self._pieces, []
-        if pieces and not self.is_closing():
-            self._transport.writelines(pieces)
+async def _send(cycle: RequestResponseCycle, message: Any) -> None:
+    """uvicorn writes a head and its body apart: two system calls, two packets, and a client woken twice."""
+    body = message.get("whole_body")
+    if body is None:
+        await cycle.send(message)
+    elif cycle.disconnected or cycle.flow.write_paused or not cycle.keep_alive:
+        await cycle.send(message)
+        await cycle.send({"type": "http.response.body", "body": body})
+    else:
+        lines = map(_header_line, cycle.default_headers + message["headers"])
+        cycle.transport.write(b"".join((STATUS_LINE[message["status"]], *lines, b"\r\n", body)))
+        cycle.response_started = cycle.response_complete = True
+        cycle.on_response()

@@ -18,42 +18,40 @@ from service.access import Caller, Unauthorised, require_gm
 from service.cohorts import let_others_catch_up
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
-from service.http.problems import TooMany
+from service.http.connection import whole_answer
+from service.http.problems import TooMany, answer_failure
 from service.http.routing import COMBAT, Access, Query, Route
 from service.services import Services
 
 _encode = msgspec.json.Encoder().encode
 
 
-class _Handler(HTTPRouteHandler):
-    # Litestar works them out anew for each request.
-    resolve_exception_handlers = cache(HTTPRouteHandler.resolve_exception_handlers)
-
-
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
-    """Litestar finds the route and answers failures; its request and response objects are too dear here."""
-    content_type = (b"content-type", route.media_type.encode())
+    """Litestar finds the route; its request and response objects are too dear to make for every answer."""
+    media_type = route.media_type.encode()
 
     async def serve(scope: Any, receive: Any, send: Any) -> None:
-        result = await _answer(route, Call(scope, receive, services))
-        if isinstance(result, Response):
-            respond = result.to_asgi_response(
+        try:
+            result = await _answer(route, Call(scope, receive, services))
+            answer = result if isinstance(result, Response) else _encode(result)
+        except Exception as error:
+            answer = answer_failure(Request(scope), error)
+        if route.cached:
+            await let_others_catch_up()
+        if isinstance(answer, bytes):
+            await send(whole_answer(route.status, media_type, answer))
+        else:
+            respond = answer.to_asgi_response(
                 None, Request(scope), media_type=route.media_type, status_code=route.status
             )
             await respond(scope, receive, send)
-        else:
-            body = _encode(result)
-            await let_others_catch_up()
-            headers = [content_type, (b"content-length", b"%d" % len(body))]
-            await send({"type": "http.response.start", "status": route.status, "headers": headers})
-            await send({"type": "http.response.body", "body": body})
 
     async def never_reached() -> None:
         """Litestar's plain ASGI handlers take no path parameters, so `serve` goes first, as middleware."""
 
     path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
     method: Any = route.method
-    return _Handler(
+    return HTTPRouteHandler(
         path,
         http_method=method,
         status_code=200,
