@@ -26,6 +26,7 @@ _APPEND_SHA = sha1(_APPEND).hexdigest()
 _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
 Snapshots = dict[bytes, int]  # each with its seq
+Entries = list[tuple[bytes, list[bytes]]]  # as Redis gives them
 
 
 class Keys(NamedTuple):
@@ -54,6 +55,17 @@ class Answered(Struct, frozen=True, array_like=True):
     first: int
     last: int
     nonce: str
+
+
+class Run(NamedTuple):
+    """All that a fold needs of a page: the events as they are stored, and the hash of the last."""
+
+    events: list[bytes]
+    head: str
+
+
+def _records(entries: Entries) -> list[Record]:
+    return [Record(int(id[:-2]), hash.decode(), event) for id, (_, hash, _, event) in entries]
 
 
 class Store:
@@ -123,32 +135,44 @@ class Store:
             await self._writer.write(requests, ("HSET", requests, "", ""))
         return msgspec.json.decode(answered, type=Answered)
 
-    async def read(self, combat: str, first: int, last: int | None = None, limit: int = PAGE) -> list[Record]:
-        entries = await self.redis.xrange(keys_of(combat).events, first, "+" if last is None else last, limit)
-        return [Record(int(id[:-2]), hash.decode(), event) for id, (_, hash, _, event) in entries]
+    async def read(self, combat: str, first: int, last: int | None = None) -> list[Record]:
+        """At most a page."""
+        return _records(await self._entries(combat, first, last))
 
     async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
-        """After a full page it reads ahead, so that Redis works while the caller does."""
-        ahead: dict[int, asyncio.Task[list[Record]]] = {}
+        async for entries in self._reading_ahead(combat, first, last):
+            yield _records(entries)
+
+    async def runs(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[Run]:
+        async for entries in self._reading_ahead(combat, first, last):
+            yield Run([event for _, (_, _, _, event) in entries], _records(entries[-1:])[0].hash)
+
+    async def _entries(self, combat: str, first: int, last: int | None) -> Entries:
+        end = "+" if last is None else last
+        found: Entries = await self.redis.xrange(keys_of(combat).events, first, end, PAGE)
+        return found
+
+    async def _reading_ahead(self, combat: str, first: int, last: int | None) -> AsyncIterator[Entries]:
+        """After a full page it asks for the next, so that Redis works while the caller does."""
+        ahead: asyncio.Task[Entries] | None = None
         try:
             while last is None or first <= last:
-                page = await ahead.pop(first) if first in ahead else []
+                page = await ahead if ahead else []
                 if len(page) < PAGE:  # a short page that was read early may have grown since
-                    page = await self.read(combat, first, last)
+                    page = await self._entries(combat, first, last)
                 if len(page) < PAGE:
                     if page:
                         yield page
                     return
                 first += PAGE
-                for start in (first, first + PAGE):
-                    if start not in ahead and (last is None or start <= last):
-                        ahead[start] = asyncio.create_task(self.read(combat, start, last))
-                for _ in range(_TURNS_TO_SEND):
-                    await asyncio.sleep(0)
+                if last is None or first <= last:
+                    ahead = asyncio.create_task(self._entries(combat, first, last))
+                    for _ in range(_TURNS_TO_SEND):
+                        await asyncio.sleep(0)
                 yield page
         finally:
-            for reading in ahead.values():
-                reading.cancel()
+            if ahead:
+                ahead.cancel()
 
     async def secrets(self, combat: str) -> dict[str, str]:
         stored = await self.redis.hgetall(keys_of(combat).secrets)

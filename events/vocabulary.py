@@ -14,8 +14,6 @@ from events.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, 
 
 T = TypeVar("T")
 
-_ONLY_TEXT = frozenset((str,))
-
 
 def defined_in(module: ModuleType, base: type[T]) -> tuple[type[T], ...]:
     """The module's own kinds of `base`, leaving out those that only serve as a base for others."""
@@ -48,7 +46,7 @@ class Vocabulary:
         self.event_type = union((*SHARED_EVENTS, *events))
         self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
         self._by_type = {tag_of(kind): kind for kind in maneuvers}
-        self._recall = lru_cache(maxsize=1024)(self._maneuver)
+        self._recall = lru_cache(maxsize=1024, typed=True)(self._maneuver)
         self._decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(self.event_type, dec_hook=self.hook)
         self.decode = self._decoder.decode
 
@@ -56,13 +54,12 @@ class Vocabulary:
         """msgspec's `dec_hook`: reads a stand-in as this game's own type."""
         if stand_in is not AnyManeuver or not isinstance(data, dict):
             return _converted(data, self._own[stand_in])
-        # A fight repeats a few maneuvers. Only those all of text are kept, since a key takes 1 for `true`.
-        if _ONLY_TEXT.issuperset(map(type, data.values())):
-            return self._recall(*data.items())
-        return self._maneuver(*data.items())
+        try:  # a fight repeats a few maneuvers
+            return self._recall(**data)
+        except TypeError:  # one with a position or a situation in it makes no key
+            return self._maneuver(**data)
 
-    def _maneuver(self, *fields: tuple[str, Any]) -> Any:
-        data = dict(fields)
+    def _maneuver(self, /, **data: Any) -> Any:
         # msgspec works a union out anew for each call, which takes many times as long as reading a maneuver.
         return _converted(data, self._by_type.get(str(data.get("type")), self._own[AnyManeuver]))
 

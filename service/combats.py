@@ -9,7 +9,6 @@ from msgspec import Struct, structs
 from redis.exceptions import ResponseError
 
 from events.base import Event
-from events.chain import Record
 from events.games import vocabulary_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
@@ -82,7 +81,7 @@ class Combats:
             if page and page[0].hash == live.head and len(page) < PAGE and await self._same_secrets(live):
                 if len(page) == 1:
                     return live
-                combat = await self._fold(id, live.combat, page[1:], {})
+                combat = await self._fold(id, live.combat, [record.data for record in page[1:]], {})
                 return self.remember(live.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
@@ -126,9 +125,9 @@ class Combats:
         self, id: str, combat: AnyCombat | None, head: str, seq: int | None
     ) -> tuple[AnyCombat, str]:
         unsaved: Snapshots = {}  # written together, since each write waits for the disk
-        async for page in self.store.pages(id, combat.seq + 1 if combat else 1, seq):
-            combat, head = await self._fold(id, combat, page, unsaved), page[-1].hash
-            if len(page) == PAGE and combat.seq // PAGE % PAGES_A_SNAPSHOT == 0:
+        async for run in self.store.runs(id, combat.seq + 1 if combat else 1, seq):
+            combat, head = await self._fold(id, combat, run.events, unsaved), run.head
+            if len(run.events) == PAGE and combat.seq // PAGE % PAGES_A_SNAPSHOT == 0:
                 unsaved[freeze(combat, head)] = combat.seq
         if combat is None:
             raise Missing("unknown_combat", f"There is no combat `{id}`.")
@@ -136,11 +135,10 @@ class Combats:
         return combat, head
 
     async def _fold(
-        self, id: str, start: AnyCombat | None, records: Sequence[Record], unsaved: Snapshots
+        self, id: str, start: AnyCombat | None, stored: Sequence[bytes], unsaved: Snapshots
     ) -> AnyCombat:
-        game = start.table.ruleset if start else msgspec.json.decode(records[1].data, type=_Named).ruleset
-        decode = vocabulary_of(game).decode
-        events = [decode(record.data) for record in records]
+        game = start.table.ruleset if start else msgspec.json.decode(stored[1], type=_Named).ruleset
+        events = list(map(vocabulary_of(game).decode, stored))
         earlier = [seq for seq in revisited(events) if start and seq < start.seq]
         if earlier:
             await self._save(id, unsaved)  # or going back would begin at the beginning
