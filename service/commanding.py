@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Generator, Iterable
 from functools import lru_cache
+from types import coroutine
 
 from msgspec import Struct
 
@@ -19,7 +20,6 @@ from projections.snapshot import freeze
 from projections.state import AnyCombat, Seat
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
-from service.cohorts import let_others_catch_up
 from service.combats import CACHED_COMBATS, Combats, Live
 
 SNAPSHOT_EVERY = 200
@@ -27,6 +27,15 @@ _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 
 # Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
 Plan = Callable[[Batch], Awaitable[object]]
+
+
+@coroutine
+def _let_others_catch_up() -> Generator[None, None, None]:
+    """Wait a turn of the event loop, so that requests that came together take their next step together.
+
+    The code of one step fits in a processor's cache, and that of a whole request does not.
+    """
+    yield
 
 
 class KeyReused(Illegal):
@@ -78,7 +87,7 @@ class Commander:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
                 try:
                     batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
-                    await let_others_catch_up()
+                    await _let_others_catch_up()
                     await plan(batch)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
@@ -88,7 +97,7 @@ class Commander:
                     if (live.head, live.ticket_key) == (stale.head, stale.ticket_key):
                         raise
                     continue
-                await let_others_catch_up()
+                await _let_others_catch_up()
                 if done := await self._append(id, order, batch):
                     return done
                 live = await self._combats.current(id)

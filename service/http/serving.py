@@ -15,7 +15,6 @@ from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
 from events.values import COMBAT_ID
 from service.access import Caller, Unauthorised, require_gm
-from service.cohorts import let_others_catch_up
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.connection import whole_answer
@@ -36,8 +35,6 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
             answer = result if isinstance(result, Response) else _encode(result)
         except Exception as error:
             answer = answer_failure(Request(scope), error)
-        if route.cached:
-            await let_others_catch_up()
         if isinstance(answer, bytes):
             await send(whole_answer(route.status, media_type, answer))
         else:
