@@ -93,6 +93,6 @@ def chained(events: Sequence[Event], head: str) -> list[Record]:
     """For events that have their salts."""
     records = []
     for event, data in zip(events, encode(events), strict=True):
-        head = link(head, digest(data))
+        head = sha256((head + sha256(data).hexdigest()).encode()).hexdigest()  # `link` and `digest`, uncalled
         records.append(Record(event.seq, head, data))
     return records

@@ -357,7 +357,8 @@ def _(combat: AnyCombat, event: p.RollAsked) -> None:
 def _(combat: AnyCombat, event: p.Rolled) -> None:
     play = combat.play
     play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
-    play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
+    if play.wanted or play.carried:
+        play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
 
 
 @on(p.FacesCarried)

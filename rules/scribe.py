@@ -45,10 +45,9 @@ class Scribe(Generic[F, O]):
         combat, play, stamp = self.combat, self.play, self.stamp
         if audience is None and isinstance(event, FighterEvent):
             fighter = play.fighters[event.combatant]
-            if fighter.hidden or event.secrecy != "public":
-                audience = self.audience_of(
-                    fighter.id, fighter.side, "own" if fighter.hidden else event.secrecy
-                )
+            secrecy = "own" if fighter.hidden else event.secrecy
+            if secrecy != "public":
+                audience = self.audience_of(fighter.id, fighter.side, secrecy)
         event = replace(
             event,
             seq=combat.seq + 1,
