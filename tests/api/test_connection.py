@@ -1,9 +1,12 @@
-"""Writes are gathered before they are sent, and none may be left behind."""
+"""Answers are written past uvicorn, and commands are routed past Litestar's layers. No client can tell."""
 
 import re
 import socket
 
 import pytest
+
+from tests.support.combat import Combat, ok, refused
+from tests.support.service import eventually
 
 
 @pytest.fixture
@@ -51,3 +54,26 @@ def test_a_client_that_stops_sending_still_gets_its_answer(service):
             line.sendall(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n")
             line.shutdown(socket.SHUT_WR)
             assert line.recv(12) == b"HTTP/1.1 200"
+
+
+def test_an_answer_is_the_same_whether_or_not_the_connection_is_kept(api):
+    kept, closed = (api.get("/healthz", headers={"Connection": way}) for way in ("keep-alive", "close"))
+    assert kept.content == closed.content
+    assert {*kept.headers, "connection"} == {*closed.headers}
+    assert {"date", "content-type", "content-length", "x-request-id"} <= {*kept.headers}
+
+
+def test_a_reader_who_falls_behind_gets_every_answer_whole(service, api, wire):
+    combat = Combat(api)
+    request = f"GET {combat.url} HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer {combat.gm_token}\r\n"
+    state, times = combat.get().content, 500  # more than a socket's buffers hold
+    wire.write((f"{request}\r\n" * (times - 1) + f"{request}Connection: close\r\n\r\n").encode())
+    eventually(lambda: service.log.count(combat.id) > times // 5)
+    assert wire.read().count(state) == times
+
+
+def test_a_commands_path_is_read_as_any_other(api):
+    combat = Combat(api)
+    assert ok(api.post(f"{combat.url}//advance/"))["state"]["phase"] == 2
+    refused(api.post(f"{combat.url}/retreat"), 404, "not_found")
+    refused(api.post(f"{combat.url}/events"), 405, "method_not_allowed")

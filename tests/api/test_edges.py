@@ -80,3 +80,11 @@ def test_a_maneuver_that_was_read_before_does_not_excuse_a_look_alike(api):
     ok(combat.declare("astrid", [{"type": "dodge", "cover": True}]))
     problem = refused(combat.declare("bjorn", [{"type": "dodge", "cover": 1}]), 400, "malformed")
     assert problem["field"] == "maneuvers[0].cover"
+
+
+def test_the_deciding_blow_can_be_undone(api):
+    combat = Combat(api)
+    before = combat.state()
+    assert ok(combat.correct("bjorn", hp=0))["state"]["status"] == "decided"
+    after = ok(combat.post("undo"))["state"]
+    assert (after["status"], after["combatants"]) == ("running", before["combatants"])

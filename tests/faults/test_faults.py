@@ -84,6 +84,7 @@ def test_with_wait_a_command_and_its_repeat_are_answered_only_once_a_replica_has
             replica.kill()
             for _ in range(2):
                 refused(combat.post("seats", key="anna", name="Anna"), 503)
+            refused(combat.post("start", key="start"), 422, "no_opponents")  # it writes nothing
             replica.start()
             eventually(lambda: combat.post("seats", key="anna", name="Anna").is_success)
             assert len(combat.state()["seats"]) == 1

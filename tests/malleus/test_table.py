@@ -1,15 +1,17 @@
 """Sheets, presets, prompts, secrets and words: what surrounds the rules."""
 
 import pytest
+from msgspec import structs
 
 from events.base import FighterEvent
 from events.malleus import VOCABULARY
 from events.malleus.play import ActionsSet
 from events.play import Contested, Revealed, Rolled
-from events.refusal import Malformed
+from events.refusal import Malformed, Refusal
 from events.values import tag_of
 from projections.malleus import PROJECTION
 from rules.malleus import RULESET
+from rules.malleus.declaration import plan_of, read_plan
 from tests.malleus.arena import BOW, FIVES, JAVELIN, KNIFE, MISS, PIKE, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 from tests.support.random_play import RandomTable
@@ -111,3 +113,27 @@ def test_a_correction_leaves_a_dropped_weapon_lying_until_it_is_handed_back():
     assert fight.refusal("ann", do("draw", weapon="sabre")).rule == "M32"
     fight.correct("ann", sheet={"main_hand": "sabre"})
     assert (fight["ann"].kit.main_hand, fight["ann"].kit.dropped) == ("sabre", ())
+
+
+def reading(read, fighter, maneuvers):
+    try:
+        plan = read(fighter, maneuvers)
+    except Refusal as refusal:
+        return refusal.detail, refusal.field
+    return structs.replace(plan, moves={index: vars(move) for index, move in plan.moves.items()})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_remembered_plan_is_the_one_that_would_be_read_now(seed):
+    table, offered = RandomTable("malleus", seed, fighters=4), {}
+    fight = table.fight
+    for _ in range(12):
+        if fight.play.status != "running":
+            break
+        for id, fighter in fight.play.fighters.items():
+            examples = offered.setdefault(id, set())
+            examples.update(offer.example for offer in RULESET.legal(fight.play, fighter))
+            for maneuvers in examples:
+                assert reading(plan_of, fighter, maneuvers) == reading(read_plan, fighter, maneuvers)
+        table.play_phase()
+    assert any(offered.values())

@@ -58,6 +58,13 @@ def test_the_dice_vectors(roll):
         )
 
 
+@pytest.mark.parametrize("sides", [6, 2**31 + 1])  # the second turns down nearly every other word
+def test_any_number_of_dice_show_what_a_second_verifier_derives(sides):
+    for count in range(20):
+        roll = (NAMED["Seed"], "", "1/1/ann/damage/bo/1", (sides,) * count)
+        assert list(derive(*roll)) == second_verifier.faces(*roll)
+
+
 SAFE = 2**53 - 1
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers(-SAFE, SAFE) | st.floats(-SAFE, SAFE) | st.text(),
