@@ -93,6 +93,7 @@ def chained(events: Sequence[Event], head: str) -> list[Record]:
     """For events that have their salts."""
     records = []
     for event, data in zip(events, encode(events), strict=True):
-        head = sha256((head + sha256(data).hexdigest()).encode()).hexdigest()  # `link` and `digest`, uncalled
+        # `link(head, digest(data))`, written out to save two calls for each event.
+        head = sha256((head + sha256(data).hexdigest()).encode()).hexdigest()
         records.append(Record(event.seq, head, data))
     return records

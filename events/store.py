@@ -125,7 +125,10 @@ class Store:
 
     async def answered(self, combat: str, request: str) -> Answered | None:
         requests = keys_of(combat).requests
-        stored = await self._writer.write(requests, ("HGET", requests, request))  # to share a round trip
+        if self._replicas:
+            stored = await self.redis.hget(requests, request)
+        else:  # with no `WAIT` to hold it up, it can share the round trip of the writes
+            stored = await self._writer.write(requests, ("HGET", requests, request))
         return await self._confirmed(combat, stored) if stored else None
 
     async def _confirmed(self, combat: str, answered: bytes) -> Answered:

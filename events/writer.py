@@ -117,8 +117,7 @@ class _Lane:
         if self._replicas:
             confirmed = replies.pop()
             if not isinstance(confirmed, int) or confirmed < self._replicas:
-                # Nil is a read that found nothing, which no replica has to confirm.
-                return [it if isinstance(it, Exception | None) else NotReplicated() for it in replies]
+                return [reply if isinstance(reply, Exception) else NotReplicated() for reply in replies]
         return replies
 
     async def _round_trip(self, packed: bytes, commands: int) -> list[Any]:

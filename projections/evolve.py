@@ -26,7 +26,8 @@ from projections.state import (
 )
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
-BOT, ORDERS = _UNASKED = ("bot", "orders")
+BOT, ORDERS = "bot", "orders"
+_UNASKED = (BOT, ORDERS)
 
 V = TypeVar("V")
 on = Appliers[AnyCombat]()

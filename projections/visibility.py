@@ -42,7 +42,7 @@ class Viewer(Struct, frozen=True):
         return not event.audience or self.id == GM or not self.audiences.isdisjoint(event.audience)
 
     def among(self, events: Iterable[Event]) -> list[Event]:
-        return list(filter(self.sees, events))
+        return list(events if self.is_gm else filter(self.sees, events))
 
     def controls(self, combatant: str) -> bool:
         return self.id == GM or combatant in self.combatants

@@ -18,7 +18,7 @@ from projections.state import AnyCombat
 
 CACHED_COMBATS = 1000
 PAGES_A_SNAPSHOT = 2  # while rebuilding
-RECENT_STATES = 8  # the usual undo goes back no further, and so needs no reading
+RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
 
 
 class Live(Struct, frozen=True):

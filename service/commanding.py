@@ -9,7 +9,7 @@ from types import coroutine
 from msgspec import Struct
 
 from events.base import Event
-from events.chain import GENESIS, Record
+from events.chain import GENESIS
 from events.games import vocabulary_of
 from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
@@ -62,11 +62,10 @@ class Order(Struct, frozen=True):
 
 
 class Done(Struct, frozen=True):
-    """`records` are the events as they are stored. `tokens` are those they call for, by seat id or `gm`."""
+    """`tokens` are those that the events call for, by seat id or `gm`."""
 
     combat: AnyCombat
     events: list[Event]
-    records: list[Record]
     receipt: str
     seat: Seat | None
     tokens: dict[str, str]
@@ -154,7 +153,7 @@ class Commander:
         self._combats.remember(
             base.followed_by(combat, head, new_secrets) if base else Live(combat, head, new_secrets)
         )
-        return Done(combat, events, records[-len(events) :], head, batch.seat, tokens)
+        return Done(combat, events, head, batch.seat, tokens)
 
     async def _repeat(self, id: str, order: Order, seat: Seat | None) -> Done | None:
         answered = await self._store.answered(id, order.record) if order.record else None
@@ -166,10 +165,9 @@ class Commander:
         combat, receipt = await self._combats.load(id, answered.last)
         decode = vocabulary_of(combat.table.ruleset).decode
         pages = self._store.pages(id, answered.first, answered.last)
-        records = [record async for page in pages for record in page]
-        events = [decode(record.data) for record in records]
+        events = [decode(record.data) async for page in pages for record in page]
         tokens = _by_seat(_mint(id, order.caller, answered.nonce, _holders(events)))
-        return Done(combat, events, records, receipt, seat, tokens)
+        return Done(combat, events, receipt, seat, tokens)
 
 
 def _holders(events: Iterable[Event]) -> list[str]:

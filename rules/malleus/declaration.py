@@ -43,7 +43,7 @@ class Plan(Struct):
 
 
 def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
-    """A declaration is read when it is made and again when it is played, and most are made again."""
+    """Remembered, as a declaration is read when made and when played. So no caller may change a plan."""
     return structs.replace(_remembered(means_of(fighter), tuple(maneuvers)), fighter=fighter)
 
 

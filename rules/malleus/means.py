@@ -20,7 +20,7 @@ class Means(Struct, frozen=True, gc=False):
     spellwork: tuple[tuple[str, int], ...]
 
     def stand_in(self) -> MalleusFighter:
-        """He has these means and nothing else, so no answer can rest on what they leave out."""
+        """All else of him is at its default, so a rule of declaring that reads more needs a field here."""
         return MalleusFighter(
             id=self.id,
             name=self.name,

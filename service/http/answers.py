@@ -1,6 +1,5 @@
 """What commands answer with, as the caller may see it."""
 
-from itertools import compress
 from typing import Any
 
 import msgspec
@@ -68,9 +67,12 @@ def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
 def answer_fields(done: Done) -> dict[str, Any]:
     viewer = viewer_at(done.combat, done.seat)
     state = view(done.combat, viewer, _prompt_for_the_wire)
-    seen = done.records if viewer.is_gm else compress(done.records, map(viewer.sees, done.events))
-    events = msgspec.Raw(b"[%b]" % b",".join([record.data for record in seen]))
-    return {"seq": done.combat.seq, "receipt": done.receipt, "events": events, "state": state}
+    return {
+        "seq": done.combat.seq,
+        "receipt": done.receipt,
+        "events": viewer.among(done.events),
+        "state": state,
+    }
 
 
 def answer(done: Done) -> Answer:

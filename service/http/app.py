@@ -1,4 +1,4 @@
-"""The ASGI application."""
+"""The ASGI application, to be served over a `Connection`."""
 
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
@@ -40,7 +40,10 @@ def create_app(settings: Settings) -> ASGIApp:
 
 
 def _with_a_short_way_for_commands(app: Litestar) -> ASGIApp:
-    """From Litestar's router straight to the route: a command resumes through every layer at each wait."""
+    """From Litestar's router straight to the route, since a command resumes through each layer at each wait.
+
+    That skips Litestar's check of `Host`, which no command reads, and its answering of failures.
+    """
     find = app.asgi_router.handle_routing
 
     def dispatch(scope: Any, receive: Any, send: Any) -> Awaitable[None]:

@@ -1,4 +1,4 @@
-"""uvicorn's HTTP connection, with an answer sent in one piece and a live feed hung up on at shutdown."""
+"""uvicorn's HTTP connection, with a short way out for answers, and live feeds hung up on at shutdown."""
 
 from functools import partial
 from typing import Any
@@ -21,6 +21,7 @@ class Connection(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         app = self.app
+        # uvicorn's `send` is a method of the request's cycle.
         self.app = lambda scope, receive, send: app(scope, receive, partial(_send, send.__self__))
 
     def shutdown(self) -> None:
@@ -32,7 +33,8 @@ class Connection(HttpToolsProtocol):
 
 
 async def _send(cycle: RequestResponseCycle, message: Any) -> None:
-    """uvicorn writes a head and its body apart: two system calls, two packets, and a client woken twice."""
+    """Send a `whole_answer` in one write, where uvicorn makes two. Anything less plain is left to it."""
+    cycle.disconnected |= cycle.transport.is_closing()  # of pipelined requests, uvicorn tells only the last
     body = message.get("whole_body")
     if body is None:
         await cycle.send(message)

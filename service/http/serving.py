@@ -33,7 +33,7 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
         try:
             result = await _answer(route, Call(scope, receive, services))
             answer = result if isinstance(result, Response) else _encode(result)
-        except Exception as error:
+        except Exception as error:  # a command does not come through Litestar's handler for these
             answer = answer_failure(Request(scope), error)
         if isinstance(answer, bytes):
             await send(whole_answer(route.status, media_type, answer))

@@ -77,3 +77,14 @@ def test_a_commands_path_is_read_as_any_other(api):
     assert ok(api.post(f"{combat.url}//advance/"))["state"]["phase"] == 2
     refused(api.post(f"{combat.url}/retreat"), 404, "not_found")
     refused(api.post(f"{combat.url}/events"), 405, "method_not_allowed")
+
+
+def test_a_client_that_pipelines_and_hangs_up_leaves_no_error_in_the_log(service, api):
+    combat = Combat(api)
+    head = f"HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer {combat.gm_token}\r\n\r\n"
+    before = len(service.log)
+    for route in ("advance", "start") * 5:
+        with socket.create_connection(("127.0.0.1", service.port), timeout=60) as line:
+            line.sendall(f"POST {combat.url}/{route} {head}GET /healthz {head}".encode())
+    eventually(lambda: service.log[before:].count(f'"combat":"{combat.id}"') >= 10)
+    assert '"level":"error"' not in service.log[before:]

@@ -144,3 +144,32 @@ def test_a_fight_needs_two_sides_and_starts_once():
         Fight("malleus", party("r1", "r2"))
     with pytest.raises(WrongMoment):
         Fight("malleus", party("r1", "b1")).send("start")
+
+
+@pytest.mark.parametrize("flag", ["hidden", "dormant"])
+def test_a_view_gives_each_field_under_its_own_name(flag):
+    fight = Fight(
+        "malleus",
+        [
+            {"id": "a", "name": "Ann", "side": "red", "preset": "knight", "wounds": 3},
+            {"id": "b", "name": "Bo", "side": "blue", "preset": "knight"},
+            {
+                "id": "c",
+                "name": "Cy",
+                "side": "blue",
+                "preset": "knight",
+                "external_id": "7",
+                "bot": "sensible",
+                flag: True,
+            },
+        ],
+    )
+    fight.send("advance")
+    view = fight.view()
+    for field in ("id", "ruleset", "name", "closing_reason", "dice", "tags"):
+        assert getattr(view, field) == getattr(fight.combat.table, field)
+    for field in ("round", "phase", "step", "locked", "winner", "options"):
+        assert getattr(view, field) == getattr(fight.play, field)
+    for shown in view.combatants:
+        for field in ("name", "side", "hp", "max_hp", "hidden", "dormant", "external_id", "bot"):
+            assert getattr(shown, field) == getattr(fight[shown.id], field)
