@@ -107,6 +107,7 @@ class _Lane:
             for (_, future), reply in zip(batch, replies, strict=True):
                 if future and not future.done():
                     (future.set_exception if isinstance(reply, Exception) else future.set_result)(reply)
+            await asyncio.sleep(0)  # answers go out first, and the next batch is the larger for it
 
     async def _exchange(self, commands: list[Command]) -> list[Any]:
         if self._replicas:
