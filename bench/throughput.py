@@ -39,5 +39,5 @@ def run() -> list[Row]:
     finally:
         idle.terminate()
         idle.wait()
-    measured = f"{ours / no_op:.2f} ({ours:,.0f} against {no_op:,.0f} a second)"
+    measured = f"{ours / no_op:.3f} ({ours:,.0f} against {no_op:,.0f} a second)"
     return [("Commands, 32 connections, against a no-op route", measured, "0.22 or more")]

@@ -26,12 +26,13 @@ MOST_EVENTS = 250_000
 UNATTENDED_ROUNDS = 10
 UNATTENDED_EVENTS = 1000
 
+_FRACTIONS = [f".{milliseconds:03}Z" for milliseconds in range(1000)]
 _bot_luck = Random()
 
 
 def now() -> str:
     seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
-    return f"{_to_the_second(seconds)}.{milliseconds:03}Z"
+    return _to_the_second(seconds) + _FRACTIONS[milliseconds]
 
 
 @lru_cache(maxsize=1)

@@ -112,7 +112,7 @@ def view(fighter: MalleusFighter, intimate: bool, shared: tuple[Any, ...]) -> Ma
         main_hand=kit.main_hand,
         off_hand=kit.off_hand,
         shield=kit.shield,
-        dropped=tuple([id for id, _ in kit.dropped]),
+        dropped=tuple(dict(kit.dropped)),
         broken=kit.broken,
         empty=dict(kit.empty),
         contacts=fighter.contacts,

@@ -1,4 +1,4 @@
-"""uvicorn's HTTP connection, with a short way out for answers, and live feeds hung up on at shutdown."""
+"""uvicorn's HTTP connection, with less work for each request, and live feeds hung up on at shutdown."""
 
 from functools import partial
 from typing import Any
@@ -23,6 +23,28 @@ class Connection(HttpToolsProtocol):
         app = self.app
         # uvicorn's `send` is a method of the request's cycle.
         self.app = lambda scope, receive, send: app(scope, receive, partial(_send, send.__self__))
+        self._answered_at = self.loop.time()
+        self._watch = self.loop.call_later(self.timeout_keep_alive, self._close_if_idle)
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._watch.cancel()
+        super().connection_lost(error)
+
+    def on_response_complete(self) -> None:
+        """One timer watches the connection, where uvicorn would set and cancel one for each request."""
+        self._answered_at = self.loop.time()
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():
+            self.flow.resume_reading()
+
+    def _close_if_idle(self) -> None:
+        busy = self.cycle and not self.cycle.response_complete
+        left = self.timeout_keep_alive - (0 if busy else self.loop.time() - self._answered_at)
+        if left > 0:
+            self._watch = self.loop.call_later(left, self._close_if_idle)
+        else:
+            self.transport.close()
 
     def shutdown(self) -> None:
         """A live feed never ends by itself, so hang up; its viewer reconnects and misses nothing."""

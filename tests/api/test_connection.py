@@ -1,10 +1,15 @@
 """Answers are written past uvicorn, and commands are routed past Litestar's layers. No client can tell."""
 
+import asyncio
 import re
 import socket
 
 import pytest
+import uvicorn
+import uvloop
+from uvicorn.server import ServerState
 
+from service.http.connection import Connection, whole_answer
 from tests.support.combat import Combat, ok, refused
 from tests.support.service import eventually
 
@@ -88,3 +93,25 @@ def test_a_client_that_pipelines_and_hangs_up_leaves_no_error_in_the_log(service
             line.sendall(f"POST {combat.url}/{route} {head}GET /healthz {head}".encode())
     eventually(lambda: service.log[before:].count(f'"combat":"{combat.id}"') >= 10)
     assert '"level":"error"' not in service.log[before:]
+
+
+@pytest.mark.parametrize("requests", [0, 1, 2])
+def test_a_connection_is_closed_when_idle_but_not_while_it_waits_for_an_answer(requests):
+    patience = 0.05
+
+    async def slow(scope, receive, send):
+        await asyncio.sleep(patience * 3)
+        await send(whole_answer(200, b"text/plain", b"at last"))
+
+    async def until_the_hang_up():
+        config = uvicorn.Config(slow, timeout_keep_alive=patience, log_config=None, access_log=False)
+        config.load()
+        theirs, ours = socket.socketpair()
+        ours.sendall(b"GET / HTTP/1.1\r\nHost: here\r\n\r\n" * requests)
+        loop = asyncio.get_running_loop()
+        await loop.connect_accepted_socket(lambda: Connection(config, ServerState(), {}), theirs)
+        with ours, ours.makefile("rb") as file:
+            ours.settimeout(60)
+            return await asyncio.to_thread(file.read)
+
+    assert uvloop.run(until_the_hang_up()).count(b"at last") == requests
