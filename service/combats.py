@@ -44,7 +44,7 @@ class Live(Struct, frozen=True):
 
     def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "Live":
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
-        # Most cached fights are over, and their past would be most of a worker's memory.
+        # Most cached fights are over, and their past would only take up memory.
         recent = (self.combat, *self.recent[: RECENT_STATES - 1]) if combat.status == "running" else ()
         return Live(combat, head, secrets, recent)
 
