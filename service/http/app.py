@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from litestar import Litestar
+from litestar._asgi.utils import is_valid_host
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp
 from litestar.utils import normalize_path
@@ -42,13 +43,16 @@ def create_app(settings: Settings) -> ASGIApp:
 def _with_a_short_way_for_commands(app: Litestar) -> ASGIApp:
     """From Litestar's router straight to the route, since a command resumes through each layer at each wait.
 
-    That skips Litestar's check of `Host`, which no command reads, and its answering of failures.
+    Whatever Litestar would turn away is handed to it, to be refused as ever.
     """
     find = app.asgi_router.handle_routing
 
     def dispatch(scope: Any, receive: Any, send: Any) -> Awaitable[None]:
         if scope.get("method") != "POST" or not scope["path"].startswith("/v1/combats"):
             return app(scope, receive, send)
+        for name, value in scope["headers"]:
+            if name == b"host" and not is_valid_host(value):
+                return app(scope, receive, send)
         try:
             serve, _, path, parameters, template = find(normalize_path(scope["path"]), "POST")
         except HTTPException:

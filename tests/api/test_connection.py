@@ -84,6 +84,13 @@ def test_a_commands_path_is_read_as_any_other(api):
     refused(api.post(f"{combat.url}/events"), 405, "method_not_allowed")
 
 
+def test_a_command_with_a_malformed_host_is_refused(api):
+    combat = Combat(api)
+    before = combat.state()
+    refused(api.post(f"{combat.url}/advance", headers={"Host": "a/b"}), 400, "bad_request")
+    assert combat.state() == before
+
+
 def test_a_client_that_pipelines_and_hangs_up_leaves_no_error_in_the_log(service, api):
     combat = Combat(api)
     head = f"HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer {combat.gm_token}\r\n\r\n"
