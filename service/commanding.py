@@ -2,9 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable, Generator, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
-from types import coroutine
 
 from msgspec import Struct
 
@@ -29,13 +28,12 @@ _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 Plan = Callable[[Batch], Awaitable[object]]
 
 
-@coroutine
-def _let_others_catch_up() -> Generator[None, None, None]:
+def _let_others_catch_up() -> Awaitable[None]:
     """Wait a turn of the event loop, so that requests that came together take their next step together.
 
     The code of one step fits in a processor's cache, and that of a whole request does not.
     """
-    yield
+    return asyncio.sleep(0)
 
 
 class KeyReused(Illegal):
@@ -124,9 +122,9 @@ class Commander:
     async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
         combat, base, (events, records) = batch.combat, batch.live, batch.sealed()
         head, new_secrets, nonce, tokens = records[-1].hash, batch.new_secrets, "", {}
-        if not _ISSUING.isdisjoint(map(type, events)):
+        if holders := _holders(events):
             nonce = secrets.token_hex(16)
-            minted = _mint(id, order.caller, nonce, _holders(events))
+            minted = _mint(id, order.caller, nonce, holders)
             new_secrets |= {token_field(token): held_by for held_by, token in minted.items()}
             tokens = _by_seat(minted)
         record = order.record

@@ -30,7 +30,7 @@ def run_all(phase: Phase) -> None:
                 _move(phase, fighter, maneuver)
             elif isinstance(maneuver, do.UseSkill):
                 asks.append(phase.ask(fighter, "skill", None, maneuver.skill))
-    for check in phase.roll(*asks) if asks else ():
+    for check in phase.roll(*asks):
         phase.note(check, "M27")
 
 

@@ -25,8 +25,6 @@ def work_spells(phase: Phase) -> None:
             del work[spell.id]
             finished.append((caster, spell, phase.fighters[target]))
         phase.scribe.emit(SpellworkSet(combatant=caster.id, phases=work))
-    if not finished:
-        return
     asks = [phase.ask(caster, "spell", victim, spell.skill) for caster, spell, victim in finished]
     for (caster, spell, victim), check in zip(finished, phase.roll(*asks), strict=True):
         contest, outcome = phase.record("spell", [check], [], "M19", spell.id)

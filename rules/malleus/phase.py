@@ -62,6 +62,8 @@ class Phase:
         return Ask(roller.id, purpose, foe.id if foe else None, D20, skill, level, terms)
 
     def roll(self, *asks: Ask) -> list[Check]:
+        if not asks:  # as for errands and spells, in most phases
+            return []
         return [
             Check(ask, roll, checks.grade(roll.faces[0], ask.effective, self.options.critical_value))
             for ask, roll in zip(asks, self.scribe.roll_together(asks), strict=True)
