@@ -26,7 +26,7 @@ from rules.ruleset import Cost, Ruleset
 
 class Malleus(Ruleset[MalleusFighter, MalleusOptions]):
     name = "malleus"
-    version = 1
+    version = 2
     conditions = frozenset((PRONE, MOUNTED, IN_COVER, BODY_CONTACT, HALF_HP, SERIOUSLY_WOUNDED))
 
     def max_hp(self, sheet: MalleusSheet) -> int:

@@ -20,7 +20,7 @@ _MAIMINGS = frozenset(condition(limb) for limb in LIMBS for condition in (disabl
 
 class Rogues(Ruleset[Rogue, RoguesOptions]):
     name = "rogues"
-    version = 1
+    version = 2
     conditions = _MAIMINGS.union(WOUND_LEVELS)
 
     def max_hp(self, sheet: RoguesSheet) -> int:
