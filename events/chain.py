@@ -93,7 +93,6 @@ def chained(events: Sequence[Event], head: str) -> list[Record]:
     """For events that have their salts."""
     records = []
     for event, data in zip(events, encode(events), strict=True):
-        # `link(head, digest(data))`, written out to save two calls for each event.
-        head = sha256((head + sha256(data).hexdigest()).encode()).hexdigest()
+        head = link(head, digest(data))
         records.append(Record(event.seq, head, data))
     return records

@@ -124,11 +124,7 @@ class Store:
         return await self._confirmed(combat, reply) if isinstance(reply, bytes) else bool(reply)
 
     async def answered(self, combat: str, request: str) -> Answered | None:
-        requests = keys_of(combat).requests
-        if self._replicas:
-            stored = await self.redis.hget(requests, request)
-        else:  # with no `WAIT` to hold it up, it can share the round trip of the writes
-            stored = await self._writer.write(requests, ("HGET", requests, request))
+        stored = await self.redis.hget(keys_of(combat).requests, request)
         return await self._confirmed(combat, stored) if stored else None
 
     async def _confirmed(self, combat: str, answered: bytes) -> Answered:

@@ -42,7 +42,7 @@ class Viewer(Struct, frozen=True):
         return not event.audience or self.id == GM or not self.audiences.isdisjoint(event.audience)
 
     def among(self, events: Iterable[Event]) -> list[Event]:
-        return list(events if self.is_gm else filter(self.sees, events))
+        return [event for event in events if self.sees(event)]
 
     def controls(self, combatant: str) -> bool:
         return self.id == GM or combatant in self.combatants
@@ -151,8 +151,6 @@ def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prom
     prompts: list[Prompt] = [
         prompter(combat, play.fighters[id]) for id in play.undeclared if viewer.controls(id)
     ]
-    if not play.locked:  # claims and rolls are only asked for once it is
-        return prompts
     if viewer.is_gm:
         prompts += (ClaimPrompt(claim_prompt(combat, id), id, claims) for id, claims in play.claims.items())
     prompts += (

@@ -1,9 +1,8 @@
 """The commands of one request, decided one after another and appended together or not at all."""
 
 import secrets
-import time
-from collections.abc import Awaitable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from datetime import UTC, datetime
 from random import Random
 
 from events.base import Event
@@ -26,18 +25,12 @@ MOST_EVENTS = 250_000
 UNATTENDED_ROUNDS = 10
 UNATTENDED_EVENTS = 1000
 
-_FRACTIONS = [f".{milliseconds:03}Z" for milliseconds in range(1000)]
 _bot_luck = Random()
 
 
 def now() -> str:
-    seconds, milliseconds = divmod(time.time_ns() // 1_000_000, 1000)
-    return _to_the_second(seconds) + _FRACTIONS[milliseconds]
-
-
-@lru_cache(maxsize=1)
-def _to_the_second(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
+    """The time in UTC as the log holds it, such as `2025-01-31T19:30:00.250Z`."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
@@ -79,10 +72,10 @@ class Batch:
         """Begin a new combat with the first part of another's log."""
         self.combat, self.inherited, self.head = combat, records, records[-1].hash
 
-    def give(self, command: AnyCommand) -> Awaitable[list[Event]]:
+    async def give(self, command: AnyCommand) -> list[Event]:
         """A command of the caller's own, which his seat must be allowed to give."""
         authorise(self.seat, command)
-        return self.run(command)
+        return await self.run(command)
 
     async def run(
         self,

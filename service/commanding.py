@@ -28,14 +28,6 @@ _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 Plan = Callable[[Batch], Awaitable[object]]
 
 
-def _let_others_catch_up() -> Awaitable[None]:
-    """Wait a turn of the event loop, so that requests that came together take their next step together.
-
-    The code of one step fits in a processor's cache, and that of a whole request does not.
-    """
-    return asyncio.sleep(0)
-
-
 class KeyReused(Illegal):
     def __init__(self) -> None:
         detail = "That Idempotency-Key was used for another request."
@@ -85,7 +77,6 @@ class Commander:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
                 try:
                     batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
-                    await _let_others_catch_up()
                     await plan(batch)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
@@ -95,7 +86,6 @@ class Commander:
                     if (live.head, live.ticket_key) == (stale.head, stale.ticket_key):
                         raise
                     continue
-                await _let_others_catch_up()
                 if done := await self._append(id, order, batch):
                     return done
                 live = await self._combats.current(id)
