@@ -1,7 +1,4 @@
-"""The shapes in which a combat is shown. `visibility` alone fills them.
-
-The long ones are filled by position: past fifteen keywords, Python builds a dict for each call.
-"""
+"""The shapes in which a combat is shown. `visibility` alone fills them."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -85,7 +82,7 @@ class DeclarationView(Struct, frozen=True, gc=False):
     maneuvers: tuple[AnyManeuver, ...]
 
 
-class FighterView(Struct, frozen=True, gc=False):
+class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     """What the viewer may not know is null. `yours`: the viewer may act for him."""
 
     id: str
@@ -115,7 +112,7 @@ class SeatView(Struct, frozen=True):
     combatants: tuple[str, ...]
 
 
-class CombatView(Struct, frozen=True, gc=False):
+class CombatView(Struct, frozen=True, kw_only=True, gc=False):
     """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one."""
 
     id: str

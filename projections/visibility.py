@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from events.base import Event, combatant_audience, seat_audience, side_audience
 from events.values import GM
@@ -70,26 +69,26 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
 def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
-    awaited = () if table.closed else {*play.undeclared, *[roll.combatant for roll in play.wanted.values()]}
+    awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
     return CombatView(
-        table.id,
-        table.ruleset,
-        table.name,
-        combat.seq,
-        combat.status,
-        play.round,
-        play.phase,
-        play.step,
-        play.locked,
-        table.winner if table.closed else play.winner,
-        table.closing_reason,
-        viewer.id,
-        table.dice,
-        table.epoch.commitment,
-        play.options,
-        table.tags,
-        table.origin,
-        table.after,
+        id=table.id,
+        ruleset=table.ruleset,
+        name=table.name,
+        seq=combat.seq,
+        status=combat.status,
+        round=play.round,
+        phase=play.phase,
+        step=play.step,
+        locked=play.locked,
+        winner=table.winner if table.closed else play.winner,
+        closing_reason=table.closing_reason,
+        viewer=viewer.id,
+        dice=table.dice,
+        commitment=table.epoch.commitment,
+        options=play.options,
+        tags=table.tags,
+        origin=table.origin,
+        after=table.after,
         combatants=[fighter_view(combat, fighter, viewer) for fighter in known.values()],
         prompts=[] if table.closed else _prompts(combat, viewer, prompter),
         waiting_for=[id for id in known if id in awaited],
@@ -109,29 +108,30 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
     declaration = None
     if intent and (yours or play.locked or play.options.declarations == "open"):
         declaration = DeclarationView(declare_prompt(combat, fighter.id), intent.maneuvers)
-    orders = {step: order.maneuvers for step, order in fighter.orders.items()} if yours else None
-    shared = FighterView(
-        fighter.id,
-        fighter.name,
-        fighter.side,
-        fighter.hp if intimate else None,
-        fighter.max_hp if intimate else None,
-        health_of(fighter),
-        fighter.conditions,
-        fighter.position,
-        fighter.hidden,
-        fighter.dormant,
-        fighter.external_id,
-        dice_of(combat.table, fighter),
-        fighter.bot,
-        modifier=fighter.one_off,
-        yours=yours,
-        ready=intent is not None,
-        declaration=declaration,
-        standing_orders=orders,
-        sheet=fighter.sheet if intimate else None,
-    )
-    return projection_of(combat.table.ruleset).view(fighter, intimate, astuple(shared))
+    shared = {
+        "id": fighter.id,
+        "name": fighter.name,
+        "side": fighter.side,
+        "hp": fighter.hp if intimate else None,
+        "max_hp": fighter.max_hp if intimate else None,
+        "health": health_of(fighter),
+        "conditions": fighter.conditions,
+        "position": fighter.position,
+        "hidden": fighter.hidden,
+        "dormant": fighter.dormant,
+        "external_id": fighter.external_id,
+        "dice": dice_of(combat.table, fighter),
+        "bot": fighter.bot,
+        "modifier": fighter.one_off,
+        "yours": yours,
+        "ready": intent is not None,
+        "declaration": declaration,
+        "standing_orders": {step: order.maneuvers for step, order in fighter.orders.items()}
+        if yours
+        else None,
+        "sheet": fighter.sheet if intimate else None,
+    }
+    return projection_of(combat.table.ruleset).view(fighter, intimate, shared)
 
 
 def health_of(fighter: Fighter) -> Health:

@@ -17,7 +17,7 @@ class MalleusProjection(GameProjection[MalleusFighter]):
     fighter_view = MalleusFighterView
     appliers = on
 
-    def view(self, fighter: MalleusFighter, intimate: bool, shared: tuple[Any, ...]) -> MalleusFighterView:
+    def view(self, fighter: MalleusFighter, intimate: bool, shared: dict[str, Any]) -> MalleusFighterView:
         return view(fighter, intimate, shared)
 
     def describe(self, maneuver: Maneuver, name: Names) -> str:

@@ -103,10 +103,10 @@ def _actions(fighter: MalleusFighter) -> ActionsView:
     return ActionsView(fighter.general, {weapon.id: 0 for weapon in fighter.sheet.weapons} | fighter.bonus)
 
 
-def view(fighter: MalleusFighter, intimate: bool, shared: tuple[Any, ...]) -> MalleusFighterView:
+def view(fighter: MalleusFighter, intimate: bool, shared: dict[str, Any]) -> MalleusFighterView:
     kit = fighter.kit
     return MalleusFighterView(
-        *shared,
+        **shared,
         bruises=fighter.bruises if intimate else None,
         actions=_actions(fighter) if intimate else None,
         main_hand=kit.main_hand,

@@ -34,10 +34,10 @@ class RoguesProjection(GameProjection[Rogue]):
     fighter_view = RogueView
     appliers = on
 
-    def view(self, fighter: Rogue, intimate: bool, shared: tuple[Any, ...]) -> RogueView:
+    def view(self, fighter: Rogue, intimate: bool, shared: dict[str, Any]) -> RogueView:
         shield = fighter.has_shield
         return RogueView(
-            *shared,
+            **shared,
             main_hand=fighter.main_hand,
             off_hand=fighter.off_hand,
             shield=shield,
