@@ -8,7 +8,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import RedisClusterException, RedisError
 from redis.retry import Retry
 
-from events.connection import TIMEOUT_SECONDS, connect
+from events.store.connection import TIMEOUT_SECONDS, connect
 from service.local import Unready
 
 

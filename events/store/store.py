@@ -14,14 +14,14 @@ from msgspec import Struct
 from redis.exceptions import NoScriptError
 
 from events.chain import Record
-from events.connection import connect
-from events.writer import Writer
+from events.store.connection import connect
+from events.store.writer import Writer
 
 INDEX = "clashlog:combats"
 PAGE = 1000
 _TURNS_TO_SEND = 3  # of the event loop, before a task that reads ahead has got its request out
 
-_APPEND = files("events").joinpath("append.lua").read_bytes()
+_APPEND = files("events.store").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
 _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 

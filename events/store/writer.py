@@ -14,7 +14,7 @@ from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.connection import AbstractConnection
 
-from events.connection import TIMEOUT_SECONDS
+from events.store.connection import TIMEOUT_SECONDS
 
 WAIT_MILLISECONDS = 1000
 PAUSE_SECONDS = 0.02
