@@ -1,7 +1,7 @@
 """The types that one game adds to the log, and the decoder that knows them."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, reduce
 from types import ModuleType
 from typing import Any, TypeVar
@@ -37,12 +37,14 @@ class Vocabulary:
         options: type[Options],
         maneuvers: tuple[type[Maneuver], ...],
         events: tuple[type[Event], ...],
+        schema_names: Mapping[str, str],
     ) -> None:
         self.name = name
         self.sheet = sheet
         self.options = options
         self.maneuvers = maneuvers
         self.events = events
+        self.schema_names = schema_names
         self.event_type = union((*SHARED_EVENTS, *events))
         self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
         self._by_type = {tag_of(kind): kind for kind in maneuvers}

@@ -3,6 +3,7 @@
 from events.base import Event
 from events.malleus import maneuvers, play
 from events.malleus.options import MalleusOptions
+from events.malleus.schema_names import SCHEMA_NAMES
 from events.malleus.sheet import MalleusSheet
 from events.values import Maneuver
 from events.vocabulary import Vocabulary, defined_in
@@ -13,4 +14,5 @@ VOCABULARY = Vocabulary(
     options=MalleusOptions,
     maneuvers=defined_in(maneuvers, Maneuver),
     events=defined_in(play, Event),
+    schema_names=SCHEMA_NAMES,
 )

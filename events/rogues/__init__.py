@@ -2,6 +2,7 @@
 
 from events.base import Event
 from events.rogues import maneuvers, play
+from events.rogues.schema_names import SCHEMA_NAMES
 from events.rogues.sheet import RoguesOptions, RoguesSheet
 from events.values import Maneuver
 from events.vocabulary import Vocabulary, defined_in
@@ -12,4 +13,5 @@ VOCABULARY = Vocabulary(
     options=RoguesOptions,
     maneuvers=defined_in(maneuvers, Maneuver),
     events=defined_in(play, Event),
+    schema_names=SCHEMA_NAMES,
 )

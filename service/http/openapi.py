@@ -2,24 +2,23 @@
 
 import inspect
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-import msgspec
-
 from events.base import Event
 from events.games import GAMES, vocabulary_of
-from events.values import AnyManeuver, AnyOptions, AnySheet, Json
+from events.values import Json
 from events.vocabulary import SHARED_EVENTS
 from projections.game import projection_of
 from projections.views import FighterView
 from service.http import problems
 from service.http.routing import COMBAT, Access, Route, all_routes
+from service.http.schema_names import REF, name_in, named_schemas
 
-REF = "#/components/schemas/{name}"
-_STAND_INS = {AnyManeuver: "Maneuver", AnySheet: "Sheet", AnyOptions: "Options"}
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
 
 _ABOUT = """\
@@ -30,43 +29,46 @@ sent again with it, a request is answered as before and not carried out twice. \
 Refusals are `application/problem+json`."""
 
 
-def _families() -> dict[str, list[Any]]:
-    """Shared types that stand for one of several, by the name that they have in the document."""
-    games = [vocabulary_of(game) for game in GAMES]
+def _families(game: str) -> dict[str, Sequence[Any]]:
+    """A game's own types, by the name of the schema that stands for any of their kind."""
+    vocabulary = vocabulary_of(game)
     return {
-        "Maneuver": [kind for game in games for kind in game.maneuvers],
-        "Sheet": [game.sheet for game in games],
-        "Options": [game.options for game in games],
-        Event.__name__: [*SHARED_EVENTS, *(kind for game in games for kind in game.events)],
-        FighterView.__name__: [projection_of(game).fighter_view for game in GAMES],
+        "AnyManeuver": vocabulary.maneuvers,
+        "AnySheet": [vocabulary.sheet],
+        "AnyOptions": [vocabulary.options],
+        Event.__name__: vocabulary.events,
+        FighterView.__name__: [projection_of(game).fighter_view],
     }
 
 
 @cache
 def document() -> Json:
     routes = [route for route in all_routes() if route.documented]
-    families = _families()
-    types = [problems.Problem, *(kind for family in families.values() for kind in family)]
-    types += [
+    shared = [problems.Problem, *SHARED_EVENTS]
+    shared += [
         kind
         for r in routes
         for kind in (r.body, r.query, r.answer, *r.other_answers)
         if kind not in (None, bytes)
     ]
-    listed, components = msgspec.json.schema_components(
-        types, schema_hook=lambda kind: {"$ref": REF.format(name=f"Any{_STAND_INS[kind]}")}, ref_template=REF
+    families: defaultdict[str, list[Any]] = defaultdict(list, {Event.__name__: [*SHARED_EVENTS]})
+    by_game: defaultdict[str, list[Any]] = defaultdict(list)
+    for game in GAMES:
+        for name, kinds in _families(game).items():
+            families[name] += kinds
+            by_game[game] += kinds
+    schemas, components = named_schemas(
+        shared, by_game, lambda kind: {"$ref": REF.format(name=kind.__name__)}
     )
-    schemas = dict(zip(types, listed, strict=True))
     for name, family in families.items():
-        name = f"Any{name}" if name in _STAND_INS.values() else name
-        components[name] = {"anyOf": [schemas[kind] for kind in family]}
-    for kind in families[Event.__name__]:
+        components[name] = {"anyOf": [schemas[kind] for kind in dict.fromkeys(family)]}
+    for kind in set(families[Event.__name__]):
         _resolved(schemas[kind], components)["required"] += _ENVELOPE
     paths: Json = {}
     for route in routes:
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas, components)
     for query in {route.query for route in routes if route.query}:
-        components.pop(schemas[query]["$ref"].rpartition("/")[2], None)
+        components.pop(name_in(schemas[query]["$ref"]), None)
     return {
         "openapi": "3.1.0",
         "info": {"title": "Clashlog", "version": version("clashlog"), "description": _ABOUT},
@@ -79,7 +81,7 @@ def document() -> Json:
 
 
 def _resolved(schema: Json, components: Json) -> Json:
-    resolved: Json = components[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    resolved: Json = components[name_in(schema["$ref"])] if "$ref" in schema else schema
     return resolved
 
 

@@ -1,0 +1,82 @@
+"""JSON Schemas for the OpenAPI document, under names that do not depend on where a class lives.
+
+Generated clients are built on these names, so none may change. msgspec names two classes of one name by
+their modules, so moving a file or installing a game would rename them.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from events.games import vocabulary_of
+from events.values import Json
+from rules import comparison
+from rules.simulation import report
+
+REF = "#/components/schemas/{name}"
+# The service's own classes go by their names, but for these two, which share one.
+_PUBLISHED: dict[type, str] = {
+    comparison.Difference: "rules.comparison.Difference",
+    report.Difference: "rules.simulation.report.Difference",
+}
+
+
+def named_schemas(
+    shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]], hook: Callable[[type], Json]
+) -> tuple[dict[Any, Json], Json]:
+    """The schema of each of the service's and the games' types, and the components that these refer to."""
+    names = _names(shared, by_game)
+    kinds = [*names, *shared, *(kind for own in by_game.values() for kind in own)]
+    listed, components = msgspec.json.schema_components(kinds, schema_hook=hook, ref_template=REF)
+    refs = {
+        schema["$ref"]: REF.format(name=name) for schema, name in zip(listed, names.values(), strict=False)
+    }
+    return (
+        {kind: _with_refs(schema, refs) for kind, schema in zip(kinds, listed, strict=True)},
+        {name_in(refs[REF.format(name=name)]): _with_refs(it, refs) for name, it in components.items()},
+    )
+
+
+def name_in(ref: str) -> str:
+    """The name of the component that a `$ref` points to."""
+    return ref.rpartition("/")[2]
+
+
+def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[type, str]:
+    """A name for each class. A game's begins with the game's own, unless the game has published another."""
+    names = {kind: _PUBLISHED.get(kind, kind.__name__) for kind in _classes_in(shared)}
+    for game, kinds in by_game.items():
+        published, prefix = vocabulary_of(game).schema_names, "".join(filter(str.isalnum, game.title()))
+        for kind in _classes_in(kinds):
+            if kind not in names:
+                name = published.get(kind.__name__) or prefix + kind.__name__.removeprefix(prefix)
+                while name in names.values():  # such as a class and its subclass of the same name
+                    name += "_"
+                names[kind] = name
+    return names
+
+
+def _classes_in(kinds: Iterable[Any]) -> list[type]:
+    """The classes that get a component of their own, among these types and at any depth inside them."""
+    found: dict[type, None] = {}
+    unvisited: list[Any] = list(inspect.multi_type_info(kinds))
+    for info in unvisited:
+        if hasattr(info, "cls") and not isinstance(info, inspect.CustomType):
+            if info.cls in found:
+                continue
+            found[info.cls] = None
+        for value in msgspec.structs.astuple(info):
+            parts = value if isinstance(value, tuple) else (value,)
+            unvisited += [part for part in parts if isinstance(part, inspect.Type | inspect.Field)]
+    return list(found)
+
+
+def _with_refs(schema: Any, refs: Mapping[str, str]) -> Any:
+    """A copy in which each reference, in a `$ref` or a discriminator's mapping, has its new name."""
+    if isinstance(schema, dict):
+        return {key: _with_refs(value, refs) for key, value in schema.items()}
+    if isinstance(schema, list):
+        return [_with_refs(value, refs) for value in schema]
+    return refs.get(schema, schema) if isinstance(schema, str) else schema
