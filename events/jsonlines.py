@@ -11,6 +11,7 @@ from io import BytesIO
 from typing import Any
 
 from events.refusal import Malformed
+from events.text import encoding_of
 
 MOST_BYTES = 512 * 2**20
 
@@ -54,7 +55,7 @@ def _unzipped(data: bytes, most_bytes: int) -> bytes:
 
 
 def _text_of(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

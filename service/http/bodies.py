@@ -1,6 +1,5 @@
 """Request bodies: bounded, read as JSON whatever their content type, and refused by field."""
 
-import codecs
 import math
 from typing import Any
 
@@ -8,6 +7,7 @@ import msgspec
 from litestar.types import Receive
 
 from events.refusal import Malformed
+from events.text import encoding_of
 from events.values import Json, to_millimetre
 from service.http.problems import TooLarge
 
@@ -42,9 +42,7 @@ async def read_bytes(receive: Receive, most: int = MOST_BYTES) -> bytes:
 def parse_object(body: bytes) -> Json:
     """No body at all reads as an empty object."""
     try:
-        if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # a file that PowerShell saved
-            body = body.decode("utf-16").encode()
-        data = _decode(body.removeprefix(codecs.BOM_UTF8).strip() or b"{}")
+        data = _decode(body.decode(encoding_of(body)).strip() or "{}")
     except RecursionError:
         raise Malformed("malformed", "The body is nested too deeply.") from None
     except UnicodeError:

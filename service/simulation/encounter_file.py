@@ -13,6 +13,7 @@ import yaml
 from events.commands import Encounter
 from events.reading import read
 from events.refusal import Malformed, Refusal
+from events.text import encoding_of
 from service.simulation.advice import advised
 
 MOST_BYTES = 2**20
@@ -96,7 +97,7 @@ def _text_of(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise _unreadable(f"An encounter file is at most {MOST_BYTES:,} bytes long.")
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = error.object[: error.start].decode(error.encoding, "replace").count("\n") + 1
         raise _unreadable(f"Line {line} is not {error.encoding.upper()}. Save the file as UTF-8.") from None

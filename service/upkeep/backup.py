@@ -6,7 +6,6 @@ Unlike an export it has the seeds, token hashes and idempotency records, so that
 
 import gzip
 import io
-import json
 import zlib
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
@@ -20,6 +19,7 @@ from events.chain import GENESIS, Record, digest, link
 from events.jsonlines import GZIP
 from events.refusal import Malformed
 from events.store import INDEX, PAGE, Store, keys_of
+from events.text import encoding_of
 from service.access import KEYS
 
 # One instant of a combat. The events up to that instant never change, and can be read at leisure.
@@ -171,7 +171,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     with path.open("rb") as file:
         try:
             plain = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
-            with io.TextIOWrapper(plain, json.detect_encoding(plain.peek(4)[:4])) as text:
+            with io.TextIOWrapper(plain, encoding_of(plain.peek(4))) as text:
                 yield from ((number, line) for number, line in enumerate(text, start=1) if line.strip())
         except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeError) as error:
             raise _damaged(path, str(error)) from None
