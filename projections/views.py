@@ -113,7 +113,10 @@ class SeatView(Struct, frozen=True):
 
 
 class CombatView(Struct, frozen=True, kw_only=True, gc=False):
-    """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one."""
+    """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
+
+    `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
+    """
 
     id: str
     ruleset: str
@@ -138,3 +141,4 @@ class CombatView(Struct, frozen=True, kw_only=True, gc=False):
     waiting_for: list[str]
     seats: list[SeatView]
     open_disputes: list[Dispute]
+    open_dispute_count: int

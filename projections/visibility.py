@@ -22,6 +22,8 @@ from projections.views import (
     SeatView,
 )
 
+MAX_LISTED_DISPUTES = 20
+
 # What is legal is for the rules to say, and they are a layer above.
 Prompter = Callable[[AnyCombat, Any], DeclarePrompt]
 
@@ -70,6 +72,7 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
     awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
+    open_disputes = [dispute for dispute in table.disputes.values() if dispute.verdict is None]
     return CombatView(
         id=table.id,
         ruleset=table.ruleset,
@@ -96,7 +99,8 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
             SeatView(seat.id, seat.name, tuple(id for id in seat.combatants if id in known))
             for seat in table.seats.values()
         ],
-        open_disputes=[dispute for dispute in table.disputes.values() if dispute.verdict is None],
+        open_disputes=open_disputes[:MAX_LISTED_DISPUTES],
+        open_dispute_count=len(open_disputes),
     )
 
 

@@ -24,6 +24,18 @@ class KeyedDice:
         return derive(self._seeds[epoch.commitment], epoch.mix, key, dice)
 
 
+class WatchedDice:
+    """Another source's dice, and whether any of them has been `drawn`."""
+
+    def __init__(self, source: DiceSource) -> None:
+        self._source = source
+        self.drawn = False
+
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+        self.drawn = True
+        return self._source.faces(epoch, key, dice)
+
+
 def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
     faces: list[int] = []
     block = 0

@@ -2,8 +2,12 @@
 
 A what-if and an amendment are both retakes. One is nothing but ordinary commands, so it is
 stored, audited and verified like any other play.
+
+A retake never throws a new roll away, or its outcome would tell of dice that are not in the log. So once
+it has rolled it stops and is not refused, and it looks ahead with throwaway dice for what it must not play.
 """
 
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct, structs
@@ -19,8 +23,9 @@ from projections.prompts import claim_prompt, declare_prompt, in_this_era
 from projections.state import AnyCombat
 from projections.timeline import voided_by
 from rules.decide import Decision, decide
-from rules.dice import DiceSource
+from rules.dice import DiceSource, WatchedDice
 from rules.scribe import Stamp
+from rules.throwaway import ThrowawayDice
 
 Moment = tuple[int, int]  # a round and a phase
 
@@ -28,7 +33,8 @@ Moment = tuple[int, int]  # a round and a phase
 class Step(Struct, frozen=True, kw_only=True):
     """A command to play. `repeats` is the seq of the recorded one that it stands for.
 
-    A step that was asked for names the `field` of the request: its refusal is then the request's.
+    A step that was asked for names the `field` of the request. Until a die is drawn, its refusal is the
+    request's.
     """
 
     command: c.AnyCommand
@@ -129,7 +135,8 @@ class Retake:
         self.recording = recording
         self.decisions: list[Decision] = []
         self.stop: Stop | None = None
-        self._dice, self._stamp, self._for_real = dice, stamp, for_real
+        self._dice, self._stamp, self._for_real = WatchedDice(dice), stamp, for_real
+        self._trial_dice = ThrowawayDice(recording.now, ())
         locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
         self._last_lock = max(locks, default=(0, 0))
 
@@ -151,42 +158,64 @@ class Retake:
             self._give(c.Undo(to=recording.past.seq, reason=reason), self._stamp.actor)
         if (carry := recording.carried(amended)).rolls:
             self._give(carry, GM)  # a seat sees its own commands, and this may hold a hidden fighter's roll
+        self.stop = self._play_until_stopped(steps)
+        end = recording.state_before(None).play
+        if not self.stop and (not end.locked or (end.round, end.phase) != self._moment):
+            self._finish_phase()
+
+    def _play_until_stopped(self, steps: Sequence[Step]) -> Stop | None:
+        to_declare: defaultdict[Moment | None, deque[Step]] = defaultdict(deque)
+        for step in steps:
+            if isinstance(step.command, c.Declare):
+                to_declare[step.moment].append(step)
         openings: dict[Moment | None, tuple[int, Step]] = {}  # where each phase's declarations begin
         for step in steps:
             if step.moment and step.moment > self._moment:
                 self._finish_phase()
             if isinstance(step.command, c.Declare):
                 openings.setdefault(step.moment, (len(self.decisions), step))
+                to_declare[step.moment].popleft()
             try:
+                if (later := to_declare[self._moment]) and self._would_lock(step):
+                    return self._stop_before_phase(later, *openings[self._moment])
                 self._repeat(step)
             except Refusal as refusal:
-                if step.field and not (step.moment and isinstance(refusal, WrongMoment)):
+                too_late = self._dice.drawn or isinstance(refusal, WrongMoment)
+                if step.field and not (step.moment and too_late):
                     refusal.field = ".".join(filter(None, (step.field, _inner(refusal.field))))
                     raise
-                self._halt(
-                    step, refusal, openings[step.moment] if isinstance(step.command, c.Declare) else None
-                )
-                return
-        end = recording.state_before(None).play
-        if not end.locked or (end.round, end.phase) != self._moment:
-            self._finish_phase()
+                return self._stop_at(step, refusal)
+        return None
+
+    def _decide(self, command: c.AnyCommand, dice: DiceSource, actor: str, repeats: int | None) -> Decision:
+        stamp = structs.replace(self._stamp, actor=actor, repeats=repeats)
+        return decide(self.combat, command, dice, stamp, self.recording.past)
 
     def _give(self, command: c.AnyCommand, actor: str, repeats: int | None = None) -> None:
-        stamp = structs.replace(self._stamp, actor=actor, repeats=repeats)
-        self.decisions.append(decide(self.combat, command, self._dice, stamp, self.recording.past))
+        self.decisions.append(self._decide(command, self._dice, actor, repeats))
+
+    def _would_lock(self, step: Step) -> bool:
+        command = self._renewed(step.command)
+        trial = self._decide(command, self._trial_dice, step.actor, step.repeats).events if command else ()
+        return any(isinstance(event, p.Locked) for event in trial)
 
     def _repeat(self, step: Step) -> None:
-        combat, command = self.combat, step.command
+        if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim):
+            self._finish_phase()
+        if command := self._renewed(step.command):
+            self._give(command, step.actor, step.repeats)
+
+    def _renewed(self, command: c.AnyCommand) -> c.AnyCommand | None:
+        """The command with the prompt ids that are current; None if it has nothing left to answer."""
+        combat = self.combat
         if isinstance(command, c.Declare):
             items = (structs.replace(it, prompt=in_this_era(combat, it.prompt)) for it in command.items)
-            command = c.Declare(items=tuple(items))
-        elif isinstance(command, c.RuleOnClaim):
+            return c.Declare(items=tuple(items))
+        if isinstance(command, c.RuleOnClaim):
             command = structs.replace(command, prompt=in_this_era(combat, command.prompt))
             if all(claim_prompt(combat, id) != command.prompt for id in combat.play.claims):
-                return  # the claim is no longer held: the game master changed it, or the option
-        elif combat.play.locked:
-            self._finish_phase()
-        self._give(command, step.actor, step.repeats)
+                return None  # the claim is no longer held: the game master changed it, or the option
+        return command
 
     def _finish_phase(self) -> None:
         """Answer what the recording cannot, since it was never asked."""
@@ -195,18 +224,30 @@ class Retake:
         while self.combat.play.wanted and (self._moment < self._last_lock or not self._for_real):
             self._give(c.Advance(), GM)
 
-    def _halt(self, step: Step, refusal: Refusal, opening: tuple[int, Step] | None) -> None:
+    def _stop_before_phase(self, left_out: Sequence[Step], kept: int, first: Step) -> Stop:
+        """Take back the declarations of a phase that would lock without those `left_out`.
+
+        It would not be the phase that was played. `first` opened it, after `kept` decisions.
+        """
+        del self.decisions[kept:]
+        unasked = (
+            (step, f"items[{index}]")
+            for step in left_out
+            if isinstance(step.command, c.Declare)
+            for index, item in enumerate(step.command.items)
+            if item.combatant not in self.combat.play.declarers
+        )
+        step, field = next(unasked, (left_out[0], None))
+        refusal = WrongMoment("not_prompted", "That phase would go ahead without it.", field=field)
+        assert first.repeats
+        return structs.replace(self._stop_at(step, refusal), seq=first.repeats)
+
+    def _stop_at(self, step: Step, refusal: Refusal) -> Stop:
         combatant, detail = self._why(step, refusal)
-        kept, first = opening or (len(self.decisions), step)
-        cut = step
-        if any(isinstance(event, p.Locked) for dropped in self.decisions[kept:] for event in dropped.events):
-            # The phase went ahead without this declaration, so it is not the phase that was played.
-            del self.decisions[kept:]
-            cut = first
         assert step.moment
-        assert cut.repeats
-        self.stop = Stop(
-            seq=cut.repeats,
+        assert step.repeats
+        return Stop(
+            seq=step.repeats,
             round=step.moment[0],
             phase=step.moment[1],
             combatant=combatant,
@@ -237,7 +278,8 @@ class Retake:
         else:
             why = refusal.detail
         who = fighter.name if fighter else item.combatant
-        return item.combatant, f"{who}'s recorded declaration cannot be made. {why}"
+        kind = "changed" if step.field else "recorded"
+        return item.combatant, f"{who}'s {kind} declaration cannot be made. {why}"
 
 
 def _inner(field: str | None) -> str:

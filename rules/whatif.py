@@ -1,7 +1,6 @@
 """What if something had been otherwise? A retake from a round's start, with changes and the recorded dice."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 from itertools import takewhile
 from typing import Annotated, Literal
 
@@ -13,12 +12,12 @@ from events.games import vocabulary_of
 from events.reading import read
 from events.refusal import Illegal, within
 from events.values import AnyManeuver, Faces, Id, Json, Note, Seq
-from projections.state import Epoch
 from rules.declaring import check_faces
-from rules.dice import DiceSource, derive
+from rules.dice import DiceSource
 from rules.retake import Moment, Recording, Retake, Step, moment_of
 from rules.scribe import Stamp
 from rules.sheets import as_json, merged
+from rules.throwaway import ThrowawayDice
 
 Number = Annotated[int, Meta(ge=1, le=1_000_000)]
 Few = Meta(max_length=c.MOST_COMBATANTS)
@@ -75,32 +74,12 @@ class WhatIf(Supposition, frozen=True, kw_only=True):
     reason: Note = ""
 
 
-class ThrowawayDice:
-    """For rolls that were never made. They owe nothing to the live seed, so they foretell nothing.
-
-    They are the same for one state of the log, so that what is applied is what was previewed. A
-    recorded roll that now has more dice, or fewer, keeps the faces that it had.
-    """
-
-    def __init__(self, recording: Recording) -> None:
-        now = recording.now
-        self._seed = sha256(f"what-if/{now.table.id}/{now.seq}".encode()).hexdigest()
-        self._recorded = {roll.key: roll for roll in recording.rolls.values()}
-
-    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
-        faces = list(derive(self._seed, "", key, dice))
-        if roll := self._recorded.get(key):
-            for index, (sides, had) in enumerate(zip(dice, roll.dice, strict=False)):
-                if sides == had:
-                    faces[index] = roll.faces[index]
-        return tuple(faces)
-
-
 def preview(recording: Recording, what_if: WhatIf, stamp: Stamp) -> Retake:
     """A closed combat can be asked about too."""
     recording.now = recording.now.copy()
     recording.now.table.closed = False
-    return _play(Retake(recording, ThrowawayDice(recording), stamp, for_real=False), what_if)
+    dice = ThrowawayDice(recording.now, recording.events)
+    return _play(Retake(recording, dice, stamp, for_real=False), what_if)
 
 
 def replay(recording: Recording, what_if: WhatIf, dice: DiceSource, stamp: Stamp) -> Retake:

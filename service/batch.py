@@ -1,26 +1,27 @@
 """The commands of one request, decided one after another and appended together or not at all."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from random import Random
 
+import structlog
+
 from events.base import Event
 from events.chain import GENESIS, Record, chained, commitment_to, salted
-from events.commands import AnyCommand, Close
-from events.refusal import WrongMoment
-from events.table import Commanded
+from events.commands import AnyCommand
+from events.refusal import Refusal
 from events.values import GM
 from projections.state import AnyCombat, Seat
 from rules.authority import authorise
 from rules.autopilot import next_move
 from rules.decide import Decision, decide
-from rules.dice import KeyedDice
+from rules.dice import DiceSource, KeyedDice, WatchedDice
 from rules.rewinding import goes_back_to
 from rules.scribe import Stamp
 from service.combats import Combats, Live
+from service.room import MAX_EVENTS, RESERVE, require_room
 
-MOST_EVENTS = 250_000
 # When nobody but bots and standing orders is left to play, they stop here until the game master advances.
 UNATTENDED_ROUNDS = 10
 UNATTENDED_EVENTS = 1000
@@ -38,11 +39,16 @@ def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
 
 
 class Batch:
-    """`live` is what the batch builds on: nothing for a new combat, the origin for a fork."""
+    """`live` is what the batch builds on: nothing for a new combat, the origin for a fork.
+
+    It rolls the combat's committed dice, unless it is given other `dice`.
+    """
 
     combat: AnyCombat
 
-    def __init__(self, combats: Combats, live: Live | None, seat: Seat | None) -> None:
+    def __init__(
+        self, combats: Combats, live: Live | None, seat: Seat | None, dice: DiceSource | None = None
+    ) -> None:
         self.combats = combats
         self.live = live
         self.seat = seat
@@ -52,7 +58,7 @@ class Batch:
         self.inherited: Sequence[Record] = ()
         self.head = live.head if live else GENESIS
         self._seeds = seeds_in(live.secrets) if live else {}
-        self.dice = KeyedDice(self._seeds)
+        self.dice = WatchedDice(dice or KeyedDice(self._seeds))
         if live:
             self.combat = live.combat
 
@@ -72,6 +78,20 @@ class Batch:
         """Begin a new combat with the first part of another's log."""
         self.combat, self.inherited, self.head = combat, records, records[-1].hash
 
+    async def follow(self, plan: Callable[["Batch"], Awaitable[object]]) -> None:
+        """Decide what `plan` asks for. It can be refused only until it draws a die.
+
+        After that it stands as far as it got, since a refusal would tell of a roll that is in no log.
+        """
+        try:
+            await plan(self)
+        except Refusal as refusal:
+            if not (self.dice.drawn and self.events):
+                raise
+            structlog.get_logger().warning(
+                "request_cut_short", combat=self.combat.table.id, code=refusal.code
+            )
+
     async def give(self, command: AnyCommand) -> list[Event]:
         """A command of the caller's own, which his seat must be allowed to give."""
         authorise(self.seat, command)
@@ -88,38 +108,35 @@ class Batch:
         """Decide a command, with no question of authority. By default the actor is the caller."""
         combat = getattr(self, "combat", None)
         past = None
+        if combat:
+            require_room(combat, self.seat, command, ruling=dispute is not None)
         if combat and self.live and (seq := goes_back_to(combat, command)):
             past = await self.combats.state_at(self.live, seq)
         stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
-        return self._take(decide(combat, command, self.dice, stamp, past), command)
+        return self._take(decide(combat, command, self.dice, stamp, past))
 
     def adopt(self, decisions: Sequence[Decision]) -> None:
         """Take commands that were decided elsewhere, from this batch's state and with its dice."""
         for decision in decisions:
-            commanded = decision.events[0]
-            assert isinstance(commanded, Commanded)
-            assert commanded.seq == self.combat.seq + 1
-            self._take(decision, commanded.input)
+            assert decision.events[0].seq == self.combat.seq + 1
+            self._take(decision)
 
     def play_on(self) -> None:
         """Let standing orders and bots have their say."""
         last_round, last_seq = self.combat.play.round + UNATTENDED_ROUNDS, self.combat.seq + UNATTENDED_EVENTS
-        while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MOST_EVENTS - 10_000):
+        while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MAX_EVENTS - RESERVE):
             move = next_move(self.combat, _bot_luck)
             if move is None:
                 return
             command, actor = move
-            self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)), command)
+            self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)))
 
     def sealed(self) -> tuple[list[Event], list[Record]]:
         """The new events with their salts, and all that is to be stored."""
         events = salted(self.events)
         return events, [*self.inherited, *chained(events, self.head)]
 
-    def _take(self, decision: Decision, command: AnyCommand) -> list[Event]:
-        if decision.combat.seq > MOST_EVENTS and not isinstance(command, Close):
-            detail = f"A combat holds at most {MOST_EVENTS:,} events. Close it, and go on with `next`."
-            raise WrongMoment("log_full", detail)
+    def _take(self, decision: Decision) -> list[Event]:
         self.combat = decision.combat
         self.events += decision.events
         return decision.events

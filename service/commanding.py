@@ -77,7 +77,7 @@ class Commander:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
                 try:
                     batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
-                    await plan(batch)
+                    await batch.follow(plan)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
                     if repeat := await self._repeat(id, order, seat):
@@ -96,7 +96,7 @@ class Commander:
         if repeat := await self._repeat(id, order, None):
             return repeat
         batch = Batch(self._combats, None, None)
-        await plan(batch)
+        await batch.follow(plan)
         batch.new_secrets["ticket_key"] = secrets.token_hex()
         done = await self._append(id, order, batch)
         if done is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 
-from msgspec import structs
+from msgspec import json, structs
 
 from events.base import Event, PlayEvent
 from events.play import Contested
@@ -18,6 +18,10 @@ from projections.views import CombatView, DeclarePrompt
 from projections.visibility import view, viewer_at
 from rules.odds import with_odds
 from service.combats import Combats, Live
+
+# A round has two states for each phase. These keep it small, whatever its table does.
+MAX_VOIDED_SPANS_WITH_STATES = 20
+MAX_REPEATED_BYTES = 8192  # of seats and open disputes, in each state of a phase
 
 _NEAR = 50  # events this close together are fetched in one read
 
@@ -92,10 +96,12 @@ class Reader:
     # Disputes
 
     async def disputes(self, raised: Sequence[Dispute]) -> list[DisputeRecord]:
-        events = await self.at(int(dispute.id.removeprefix("d")) for dispute in raised)  # named by their seq
+        seqs = [int(dispute.id.removeprefix("d")) for dispute in raised]  # named by their seq
+        seqs += (dispute.ruled_at for dispute in raised if dispute.ruled_at and dispute.verdict == "stands")
+        events = await self.at(seqs)
         starts = []
         for dispute in raised:
-            if dispute.ruled_at:
+            if dispute.ruled_at and dispute.verdict != "stands":
                 events += await self._ruling(dispute.id, dispute.ruled_at)
                 starts.append(dispute.ruled_at)
         return disputes(await self.dossier(events, starts))
@@ -121,15 +127,22 @@ class Reader:
         # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
         [told] = rounds(dossier, (event for event in self.viewer.among(events) if event.round == number))
         by_seq = {event.seq: event for event in events}
-        phases = [await self._with_states(phase, by_seq) for phase in told.phases]
+        game = self.live.combat.table.ruleset
+
+        async def filled(phases: list[Phase], *, states: bool) -> list[Phase]:
+            phases = [_with_odds(game, phase, by_seq) for phase in phases]
+            return [await self._with_states(phase, by_seq) for phase in phases] if states else phases
+
+        phases = await filled(told.phases, states=True)
+        voided = [
+            VoidedSpan(span.undo, await filled(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
+            for age, span in enumerate(reversed(told.voided))
+        ]
         raised = [dispute for dispute in self.live.combat.table.disputes.values() if dispute.round == number]
         return Round(
             round=number,
-            phases=phases,
-            voided=[
-                VoidedSpan(span.undo, [await self._with_states(phase, by_seq) for phase in span.phases])
-                for span in told.voided
-            ],
+            phases=_brief(phases),
+            voided=[VoidedSpan(span.undo, _brief(span.phases)) for span in reversed(voided)],
             disputes=await self.disputes(raised),
             before=phases[0].before if phases else None,
             after=phases[-1].after if phases else None,
@@ -141,10 +154,24 @@ class Reader:
             last += 1  # such as a foe's wounds, which show as his health
         before = await self.combats.state_at(self.live, phase.first if phase.step else phase.first - 1)
         after = await self.combats.state_at(self.live, last)
-        contests = [with_odds(after.table.ruleset, contest, by_seq) for contest in phase.contests]
-        return structs.replace(phase, contests=contests, before=self._view(before), after=self._view(after))
+        return structs.replace(phase, before=self._view(before), after=self._view(after))
 
     def _view(self, combat: AnyCombat) -> CombatView:
         unasked = DeclarePrompt("", "", "", False, ())
         shown = view(combat, viewer_at(combat, self.seat), lambda *_: unasked)
         return structs.replace(shown, id=self.live.id, prompts=[])
+
+
+def _with_odds(game: str, phase: Phase, by_seq: dict[int, Event]) -> Phase:
+    return structs.replace(phase, contests=[with_odds(game, contest, by_seq) for contest in phase.contests])
+
+
+def _brief(phases: list[Phase]) -> list[Phase]:
+    """The phases, without seats and disputes in their states where these are too long to repeat."""
+
+    def brief(state: CombatView | None) -> CombatView | None:
+        if state and len(json.encode((state.seats, state.open_disputes))) > MAX_REPEATED_BYTES:
+            return structs.replace(state, seats=[], open_disputes=[])
+        return state
+
+    return [structs.replace(it, before=brief(it.before), after=brief(it.after)) for it in phases]

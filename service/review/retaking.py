@@ -17,8 +17,9 @@ from rules.scribe import Stamp
 from rules.whatif import WhatIf
 from service.batch import Batch, now
 from service.review.reader import Reader
+from service.room import require_room
 
-MOST_EVENTS = 30_000  # that one retake reads
+MAX_REPLAYED_EVENTS = 30_000  # that one retake reads
 
 
 def reader_of(batch: Batch) -> Reader:
@@ -55,11 +56,11 @@ async def apply(batch: Batch, what_if: WhatIf, dispute: str | None = None) -> St
             raise Illegal("later_rounds", detail, field="through")
         recording = await _from_round(reader, batch.combat, what_if)
         await _require_table_faces(reader, recording, what_if)
+        _require_room(batch, recording, ruling=dispute is not None)
         retake = await asyncio.to_thread(whatif.replay, recording, what_if, batch.dice, stamp)
         if not retake.decisions:
             raise Illegal("nothing_to_change", "Nothing is changed, and nothing has been played since.")
         batch.adopt(retake.decisions)
-    batch.play_on()
     return retake.stop
 
 
@@ -68,11 +69,16 @@ async def amend_roll(batch: Batch, amendment: Amendment) -> Stop | None:
     dossier = await reader.dossier(await reader.at([amendment.roll]), [])
     roll = check_amendment(batch.combat, batch.seat, dossier, amendment)
     recording = await _recording(reader, batch.combat, await _before_lock(reader, roll), None)
+    _require_room(batch, recording, ruling=False)
     stamp = Stamp(reader.viewer.id, batch.time)
     retake = await asyncio.to_thread(amend, recording, amendment, batch.dice, stamp)
     batch.adopt(retake.decisions)
-    batch.play_on()
     return retake.stop
+
+
+def _require_room(batch: Batch, recording: Recording, *, ruling: bool) -> None:
+    """Goes by the recorded play: how long it is when played again depends on the dice."""
+    require_room(batch.combat, batch.seat, None, ruling=ruling, events=len(recording.events) + 1)
 
 
 async def start_of_round(reader: Reader, round: int) -> int | None:
@@ -94,8 +100,10 @@ async def _from_round(reader: Reader, combat: AnyCombat, what_if: WhatIf) -> Rec
 
 
 async def _recording(reader: Reader, combat: AnyCombat, start: int, end: int | None) -> Recording:
-    if (end or combat.seq) - start > MOST_EVENTS:
-        detail = f"At most {MOST_EVENTS:,} events are played again. Try a what-if `through` one round."
+    if (end or combat.seq) - start > MAX_REPLAYED_EVENTS:
+        detail = (
+            f"At most {MAX_REPLAYED_EVENTS:,} events are played again. Try a what-if `through` one round."
+        )
         raise Illegal("too_far_back", detail)
     past = await reader.combats.state_at(reader.live, start)
     return Recording(past, combat, await reader.between(start + 1, end))

@@ -29,11 +29,11 @@ export function combatScreen(table) {
   const views = {};
 
   function update() {
-    const { name, open_disputes } = table.state;
+    const { name, open_dispute_count } = table.state;
     const asked = table.asked.length;
     const current = tabAt(here());
     /** @type {Record<string, number>} */
-    const waiting = { play: current === "play" ? 0 : asked, review: open_disputes.length };
+    const waiting = { play: current === "play" ? 0 : asked, review: open_dispute_count };
     document.title = `${asked ? "● " : ""}${name} · Clashlog`;
     redraw(tabs, [current, waiting], () =>
       Object.keys(TABS).map((view) => {

@@ -1,6 +1,7 @@
 """Settling an argument: disputes and rulings, what-ifs, and amending a mistyped face."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
@@ -14,15 +15,19 @@ from projections.state import Dispute
 from rules.amending import Amendment
 from rules.comparison import Comparison
 from rules.retake import Stop
+from rules.throwaway import ThrowawayDice
 from rules.whatif import Number, WhatIf
 from service.batch import Batch
 from service.combats import Live
+from service.commanding import Done
 from service.http.answers import Answer, answer_fields
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
 from service.moments import start_of_phase
 from service.review import retaking
 from service.review.reader import Reader
+
+RetakePlan = Callable[[Batch], Awaitable[Stop | None]]
 
 
 class Flag(c.Part, frozen=True, kw_only=True):
@@ -119,7 +124,7 @@ async def rule_on_dispute(call: Call) -> Retaken:
             await _undo(batch, order.undo or Rewinding(), batch.combat.table.disputes[id], reason)
         return None
 
-    return await _retake(call, plan)
+    return await _retake(call, plan, play_on=order.verdict == "corrected")
 
 
 def _check_remedy(order: RulingOrder) -> None:
@@ -141,7 +146,6 @@ async def _correct(batch: Batch, correction: c.Correct, dispute: str) -> None:
     except Refusal as refusal:
         refusal.field = refusal.field and refusal.field.replace("items", "changes", 1)
         raise
-    batch.play_on()
 
 
 async def _undo(batch: Batch, undo: Rewinding, dispute: Dispute, reason: str) -> None:
@@ -173,18 +177,27 @@ def _reader(call: Call) -> Reader:
     return Reader(call.services.combats, call.live, call.seat)
 
 
-async def _retake(call: Call, plan: Callable[[Batch], Awaitable[Stop | None]]) -> Retaken:
+async def _retake(call: Call, plan: RetakePlan, *, play_on: bool = True) -> Retaken:
     stops: dict[int, Stop | None] = {}  # by the seq that the plan built on
 
     async def noted(batch: Batch) -> None:
         base = batch.combat.seq
         stops[base] = await plan(batch)
+        if play_on:
+            batch.play_on()
 
     done = await call.execute(noted)
     base = done.events[0].seq - 1
-    if base not in stops:
-        # A repeated request. The log does not say where it stopped, but deciding it again does.
-        combats = call.services.combats
-        combat, head = await combats.load(call.live.id, base)
-        await noted(Batch(combats, Live(combat, head, await combats.store.secrets(call.live.id)), done.seat))
-    return Retaken(stopped=stops[base], **answer_fields(done))
+    stop = stops[base] if base in stops else await _stop_of_repeat(call, plan, done)
+    return Retaken(stopped=stop, **answer_fields(done))
+
+
+async def _stop_of_repeat(call: Call, plan: RetakePlan, done: Done) -> Stop | None:
+    """Where a stored request stopped. The log does not say, so it is decided again with the logged faces."""
+    combats = call.services.combats
+    combat, head = await combats.load(call.live.id, done.events[0].seq - 1)
+    with suppress(Refusal):  # the rules or the limits may have changed since it was stored
+        return await plan(
+            Batch(combats, Live(combat, head, {}), done.seat, ThrowawayDice(combat, done.events))
+        )
+    return None

@@ -1,0 +1,32 @@
+"""How long a log may grow, and how much of it one seat may take.
+
+Room is checked before a command is decided, as the number of its events tells of its dice. So the
+request that crosses a limit is stored whole, and the next one is refused.
+"""
+
+from events import commands as c
+from events.refusal import WrongMoment
+from projections.state import AnyCombat, Seat
+
+MAX_EVENTS = 250_000
+RESERVE = 10_000  # events past the limit, for what the game master must still be able to do
+
+
+def require_room(
+    combat: AnyCombat, seat: Seat | None, command: c.AnyCommand | None, *, ruling: bool, events: int = 1
+) -> None:
+    """Refuse unless the log has room for `events` more.
+
+    There is no `command` for play that is repeated. `ruling`: it carries out the ruling on a dispute.
+    """
+    if isinstance(command, c.RevokeSeat | c.RuleOnDispute | c.Close):
+        return  # each happens once to a seat, a dispute or a combat, and a full log takes no new ones
+    if combat.seq + events > _limit_for(command, ruling):
+        detail = f"A combat holds at most {MAX_EVENTS:,} events. Close it, and go on with `next`."
+        raise WrongMoment("log_full", detail)
+
+
+def _limit_for(command: c.AnyCommand | None, ruling: bool) -> int:
+    if isinstance(command, c.Fork):
+        return MAX_EVENTS + 2 * RESERVE  # a log that has used up its reserve can still be forked
+    return MAX_EVENTS + RESERVE if ruling or isinstance(command, c.ReissueSeat) else MAX_EVENTS
