@@ -1540,6 +1540,8 @@ export interface components {
         /**
          * CombatView
          * @description `prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
+         *
+         *     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
          */
         CombatView: {
             after: components["schemas"]["Origin"] | null;
@@ -1551,6 +1553,7 @@ export interface components {
             id: string;
             locked: boolean;
             name: string;
+            open_dispute_count: number;
             open_disputes: components["schemas"]["Dispute"][];
             options: components["schemas"]["AnyOptions"];
             origin: components["schemas"]["Origin"] | null;
