@@ -1,12 +1,14 @@
 """A log as a file: a header, then a line for each event. docs/log-format.md is its specification.
 
 `parse` and `load` give a log whose chain is whole, or refuse it. `scan` only reads the lines, for a caller
-who wants to report what is wrong with them.
+who wants to report what is wrong with them. `stream` does so without holding the log in memory.
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,7 +16,7 @@ from msgspec import Meta, Struct
 from events.base import Event
 from events.chain import FORMAT, GENESIS, Record, canonical, digest, link
 from events.games import GAMES, vocabulary_of
-from events.jsonlines import MOST_BYTES, damaged, values_in
+from events.jsonlines import MAX_BYTES, damaged, values_in
 from events.refusal import Malformed
 from events.table import Forked, Opened
 from events.values import GM, Json, Seq
@@ -47,12 +49,12 @@ class Entry(Struct, frozen=True, gc=False):
     data: bytes | None
 
 
-class Break(Struct, frozen=True):
+class BrokenChain(Exception):
     """The first place at which a file is not the log that its header announces."""
 
-    line: int
-    seq: int
-    problem: str
+    def __init__(self, line: int, seq: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line, self.seq, self.problem = line, seq, problem
 
 
 class Log(Struct, frozen=True):
@@ -99,18 +101,25 @@ def load(path: Path | str) -> Log:
 
 
 def contents_of(path: Path | str) -> bytes:
+    with opened(path) as file:
+        return file.read(MAX_BYTES + 1)
+
+
+@contextmanager
+def opened(path: Path | str) -> Iterator[IO[bytes]]:
     try:
         with Path(path).open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            yield file
     except OSError as error:
         raise Malformed("unreadable_file", f"The file cannot be read: {error.strerror}.") from None
 
 
-def parse(data: bytes, most_bytes: int = MOST_BYTES) -> Log:
-    log, broken = examine(*scan(data, most_bytes))
-    if broken:
-        raise damaged(broken.line, broken.problem)
-    return log
+def parse(data: bytes, max_bytes: int = MAX_BYTES) -> Log:
+    header, entries = scan(data, max_bytes)
+    try:
+        return Log(header, entries, [event for event in linked_events(header, entries) if event])
+    except BrokenChain as broken:
+        raise damaged(broken.line, broken.problem) from None
 
 
 class _Line(Struct, forbid_unknown_fields=True):
@@ -120,12 +129,18 @@ class _Line(Struct, forbid_unknown_fields=True):
     digest: Hash | None = None
 
 
-def scan(data: bytes, most_bytes: int = MOST_BYTES) -> tuple[Header, list[Entry]]:
-    values = values_in(data, most_bytes)
+def scan(data: bytes, max_bytes: int = MAX_BYTES) -> tuple[Header, list[Entry]]:
+    header, entries = stream(BytesIO(data), max_bytes)
+    return header, list(entries)
+
+
+def stream(file: IO[bytes], max_bytes: int = MAX_BYTES) -> tuple[Header, Iterator[Entry]]:
+    """The header of a seekable file, and its entries, which are read as they are asked for."""
+    values = values_in(file, max_bytes)
     first = next(values, None)
     if first is None:
         raise Malformed("not_a_log", "The file is empty.")
-    return _header(*first), [_entry(line, value) for line, value in values]
+    return _header(*first), (_entry(line, value) for line, value in values)
 
 
 def _header(line: int, value: Any) -> Header:
@@ -160,26 +175,31 @@ def _entry(line: int, value: Any) -> Entry:
     raise damaged(line, "an event's line has either `event` or `digest`.")
 
 
-def examine(header: Header, entries: list[Entry]) -> tuple[Log, Break | None]:
-    """The log as far as its chain is whole, and why it goes no further."""
+def linked_events(header: Header, entries: Iterable[Entry]) -> Iterator[Event | None]:
+    """Each entry's event, or None where it is withheld. Raises `BrokenChain` where the chain ends badly."""
     decode = vocabulary_of(header.ruleset).decode
-    events: list[Event] = []
-    head = GENESIS
+    last = Entry(1, 0, GENESIS, "", None)
+    surplus: Entry | None = None  # the first that the header does not announce
+    naming: list[Opened | Forked] = []
     for seq, entry in enumerate(entries, start=1):
         try:
-            _require_link(header, entry, seq, head)
-            if entry.data:
-                events.append(_placed(decode(entry.data), seq))
+            _require_link(header, entry, seq, last.hash)
+            event = _placed(decode(entry.data), seq) if entry.data else None
         except (msgspec.DecodeError, RecursionError) as error:
             problem = f"event {seq} is not one that this release knows: {error}."
+            raise BrokenChain(entry.line, seq, problem) from None
         except ValueError as error:
-            problem = str(error)
-        else:
-            head = entry.hash
-            continue
-        return Log(header, entries[: seq - 1], events), Break(entry.line, seq, problem)
-    log = Log(header, entries, events)
-    return log, next(_against_header(log), None)
+            raise BrokenChain(entry.line, seq, str(error)) from None
+        if isinstance(event, Opened | Forked):
+            naming.append(event)
+        if seq == header.events + 1:
+            surplus = entry
+        last = entry
+        yield event
+    if surplus:
+        problem = f"the header announces {header.events} events, and more follow."
+        raise BrokenChain(surplus.line, surplus.seq, problem)
+    _require_as_announced(header, last, naming)
 
 
 def _require_link(header: Header, entry: Entry, seq: int, head: str) -> None:
@@ -199,20 +219,16 @@ def _placed(event: Event, seq: int) -> Event:
     return event
 
 
-def _against_header(log: Log) -> Iterator[Break]:
-    header, entries = log.header, log.entries
-    if len(entries) < header.events:
-        problem = f"the log is cut off after event {len(entries)}; the header announces {header.events}."
-        yield Break(entries[-1].line if entries else 1, len(entries) + 1, problem)
-    last = entries[header.events - 1]
-    for extra in entries[header.events :]:
-        yield Break(extra.line, extra.seq, f"the header announces {header.events} events, and more follow.")
+def _require_as_announced(header: Header, last: Entry, naming: list[Opened | Forked]) -> None:
+    if last.seq < header.events:
+        problem = f"the log is cut off after event {last.seq}; the header announces {header.events}."
+        raise BrokenChain(last.line, last.seq + 1, problem)
     if last.hash != header.head:
-        yield Break(last.line, last.seq, "the last event's hash is not the header's `head`.")
-    opened = next((event for event in log.events[:2] if isinstance(event, Opened)), None)
-    if opened is None:
-        yield Break(last.line, 2, "the log lacks event 2, which opens the combat.")
-        return
-    named = next(event for event in reversed(log.events) if isinstance(event, Opened | Forked))
-    if (header.combat, header.ruleset, header.version) != (named.id, opened.ruleset, opened.format):
-        yield Break(1, named.seq, "the header names another combat, rule set or format than the log does.")
+        raise BrokenChain(last.line, last.seq, "the last event's hash is not the header's `head`.")
+    opening = next((event for event in naming if isinstance(event, Opened)), None)
+    if opening is None:
+        raise BrokenChain(last.line, 2, "the log lacks event 2, which opens the combat.")
+    named = naming[-1]
+    if (header.combat, header.ruleset, header.version) != (named.id, opening.ruleset, opening.format):
+        problem = "the header names another combat, rule set or format than the log does."
+        raise BrokenChain(1, named.seq, problem)

@@ -11,7 +11,6 @@ from events import play as p
 from events import table as t
 from events.base import Event
 from events.chain import commitment_to
-from events.export import Log
 from events.notation import MOST_SIDES
 from projections.epochs import epoch_for
 from projections.evolve import begin, evolve
@@ -20,6 +19,7 @@ from projections.prompts import roll_key
 from projections.state import AnyPlay
 from projections.timeline import voided_by
 from rules.dice import derive
+from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Status, Unsound, counted
 
 # Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
@@ -31,7 +31,7 @@ _SEED = re.compile(r"(?:[0-9a-f]{2})+")
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")
 
 
-def check_dice(log: Log) -> Check:
+def check_dice(log: Evidence) -> Check:
     witness = _Witness(log)
     try:
         witness.watch()
@@ -43,14 +43,13 @@ def check_dice(log: Log) -> Check:
 class _Witness:
     """Follows a fight as a spectator would, with the seeds that came out later in hand."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Evidence) -> None:
         self.log = log
-        self.events = {event.seq: event for event in log.events}
-        opened = self.events[2]
+        opened = log.event(2)
         assert isinstance(opened, t.Opened)
         self.combat = begin(opened, 0)
         self.past: dict[int, AnyPlay] = {}
-        seeds = [e.seed for e in log.events if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
+        seeds = [e.seed for e in log.landmarks if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
         self.seeds = {commitment_to(seed): seed for seed in seeds}
         self.revealed: set[str] = set()
         self.left_behind: dict[str, t.Forked] = {}  # by commitment: seeds that stayed with a fork's origin
@@ -60,9 +59,9 @@ class _Witness:
         self.unchecked: Counter[str] = Counter()  # server rolls, by the commitment that was never opened
 
     def watch(self) -> None:
-        wanted = revisited(self.log.events)
-        for seq in range(2, len(self.log.entries) + 1):
-            if event := self.events.get(seq):
+        wanted = revisited(self.log.landmarks)
+        for seq in range(2, self.log.length + 1):
+            if event := self.log.event(seq):
                 self._judge(event)
                 self._follow(event)
             if seq in wanted:
@@ -91,7 +90,7 @@ class _Witness:
             case t.Forked():
                 self.left_behind[commitment] = event
             case t.Closed():
-                if not isinstance(self.events.get(event.seq + 1), t.SeedRevealed):
+                if not isinstance(self.log.event(event.seq + 1), t.SeedRevealed):
                     raise Unsound(event.seq, "closes the combat without revealing its seed.")
             case t.Undone() if event.to not in self.past:
                 raise Unsound(event.seq, f"goes back to {event.to}, which is not an earlier state.")
@@ -102,7 +101,7 @@ class _Witness:
                 self._judge_roll(event)
 
     def _follows_fork(self, event: Event) -> bool:
-        return isinstance(self.events.get(event.seq - 1), t.Forked)
+        return isinstance(self.log.event(event.seq - 1), t.Forked)
 
     def _judge_roll(self, roll: p.Rolled) -> None:
         if len(roll.faces) != len(roll.dice) or not all(
@@ -158,7 +157,7 @@ class _Witness:
     def _judge_origin(self, roll: p.Rolled) -> None:
         if roll.origin is None or roll.origin < 1 or not voided_by(self.combat.table, roll.origin):
             raise Unsound(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
-        origin = self.events.get(roll.origin)
+        origin = self.log.event(roll.origin)
         if origin is None:
             self.carried_unseen += 1
         elif not isinstance(origin, p.Rolled) or (origin.key, origin.dice) != (roll.key, roll.dice):

@@ -3,32 +3,32 @@
 import re
 from collections.abc import Sequence
 
-from events.export import Break, Log
 from events.refusal import Malformed
 from events.table import Forked, Opened
 from events.values import Origin
+from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Fault, Unsound, counted
 
 # A forger could search for a log that ends in any shorter beginning.
 _RECEIPT = re.compile(r"[0-9a-f]{16,64}")
 
 
-def check_chain(log: Log, broken: Break | None) -> Check:
-    if broken:
+def check_chain(log: Evidence) -> Check:
+    if broken := log.broken:
         fault = Fault(broken.seq, broken.line, broken.problem[0].upper() + broken.problem[1:])
         return Check("failed", fault.why, fault=fault)
     combat = ""
-    for event in log.events:
+    for event in log.landmarks:
         if isinstance(event, Forked) and event.origin != _point_before(log, event, combat):
             return Unsound(event.seq, "forks from another log than the one before it.").as_check(log)
         if isinstance(event, Opened | Forked):
             combat = event.id
-    return Check("passed", f"Each of {counted(len(log.entries), 'event')} is linked to all before it.")
+    return Check("passed", f"Each of {counted(log.length, 'event')} is linked to all before it.")
 
 
-def _point_before(log: Log, forked: Forked, combat: str) -> Origin | None:
+def _point_before(log: Evidence, forked: Forked, combat: str) -> Origin | None:
     seq = forked.seq - 2  # the record of the command comes between
-    return Origin(combat, seq, log.entries[seq - 1].hash) if seq > 0 else None
+    return Origin(combat, seq, log.entry(seq).hash) if seq > 0 else None
 
 
 def read_receipt(text: str) -> str:
@@ -38,17 +38,17 @@ def read_receipt(text: str) -> str:
     return receipt
 
 
-def check_receipts(log: Log, receipts: Sequence[str]) -> Check:
+def check_receipts(log: Evidence, receipts: Sequence[str]) -> Check:
     if not receipts:
         return Check("skipped", "None given. Only a receipt shows that the log was not rewritten or cut off.")
     vouched = 0
     for receipt in map(read_receipt, receipts):
-        seq = next((entry.seq for entry in log.entries if entry.hash.startswith(receipt)), None)
+        seq = next((entry.seq for entry in log.entries() if entry.hash.startswith(receipt)), None)
         if seq is None:
             why = "the log was rewritten or cut off before it, or it is another combat's."
             return Check("failed", f"Receipt {receipt} is not in the chain: {why}")
         vouched = max(vouched, seq)
     summary = f"Events 1 to {vouched} are as they were when the receipt was given."
-    if later := len(log.entries) - vouched:
+    if later := log.length - vouched:
         return Check("passed", summary, (f"No receipt covers the {counted(later, 'event')} after that.",))
     return Check("passed", summary)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from events.commands import UndoDice
-from events.export import Log
+from rules.verification.evidence import Evidence
 
 # partial: nothing is wrong in what could be checked, and `limits` says what could not.
 Status = Literal["passed", "partial", "skipped", "failed"]
@@ -86,8 +86,8 @@ class Unsound(Exception):
     def __init__(self, seq: int, why: str) -> None:
         self.seq, self.why = seq, why
 
-    def as_check(self, log: Log) -> Check:
-        fault = Fault(self.seq, log.entries[self.seq - 1].line, f"Event {self.seq} {self.why}")
+    def as_check(self, log: Evidence) -> Check:
+        fault = Fault(self.seq, log.entry(self.seq).line, f"Event {self.seq} {self.why}")
         return Check("failed", fault.why, fault=fault)
 
 

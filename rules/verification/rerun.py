@@ -5,14 +5,13 @@ come out otherwise, the rest can still be checked.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import msgspec
 from msgspec import structs
 
 from events.base import Event
-from events.export import Log
 from events.play import Rolled
 from events.refusal import Refusal
 from events.table import Commanded
@@ -25,18 +24,19 @@ from rules.rewinding import goes_back_to
 from rules.ruleset import ruleset_of
 from rules.scribe import Stamp
 from rules.sheets import as_json
+from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Unsound, counted
 
 
-def check_rules(log: Log) -> Check:
+def check_rules(log: Evidence) -> Check:
     if not log.full:
-        withheld = counted(len(log.entries) - len(log.events), "withheld event")
+        withheld = counted(log.withheld, "withheld event")
         return Check("skipped", f"Running the rules again needs the {withheld}: ask for the full export.")
     version = ruleset_of(log.header.ruleset).version
     agreed = 0
     excused: list[tuple[int, Unsound]] = []
     try:
-        for commanded, difference in _rerun(log.events):
+        for commanded, difference in _rerun(log):
             if difference is None:
                 agreed += 1
             elif commanded.rules == version or commanded.rules < 1:
@@ -59,13 +59,13 @@ def check_rules(log: Log) -> Check:
     return Check("partial", summary, (limit,))
 
 
-def _rerun(events: Sequence[Event]) -> Iterator[tuple[Commanded, Unsound | None]]:
-    wanted = revisited(events)
+def _rerun(log: Evidence) -> Iterator[tuple[Commanded, Unsound | None]]:
+    wanted = revisited(log.landmarks)
     past: dict[int, AnyCombat] = {}
     folding: Folding | None = None
-    for commanded, recorded in _commands_in(events):
+    for commanded, recorded in _commands_in(log.events()):
         yield commanded, _difference(folding.combat if folding else None, commanded, recorded, past)
-        folding = folding or Folding(events)
+        folding = folding or Folding([commanded, *recorded[:1], *log.landmarks])
         for event in (commanded, *recorded):
             try:
                 folding.apply(event)
@@ -75,17 +75,22 @@ def _rerun(events: Sequence[Event]) -> Iterator[tuple[Commanded, Unsound | None]
                 past[event.seq] = folding.combat.copy()
 
 
-def _commands_in(events: Sequence[Event]) -> Iterator[tuple[Commanded, Sequence[Event]]]:
-    if not isinstance(events[0], Commanded):
+def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[Event]]]:
+    """Each command's record, with the events that follow it."""
+    commanded = next(events)
+    if not isinstance(commanded, Commanded):
         raise Unsound(1, "is not the record of a command.")
-    starts = [event for event in events if isinstance(event, Commanded)]
-    ends = [*(commanded.seq - 1 for commanded in starts[1:]), len(events)]
-    for commanded, end in zip(starts, ends, strict=True):
-        recorded = events[commanded.seq : end]
+    recorded: list[Event] = []
+    for event in chain(events, [None]):
+        if event and not isinstance(event, Commanded):
+            recorded.append(event)
+            continue
         if commanded.size != len(recorded) + 1:
             announced = f"announces {counted(commanded.size - 1, 'event')} for its command"
             raise Unsound(commanded.seq, f"{announced}, but the log has {len(recorded)}.")
         yield commanded, recorded
+        if event:
+            commanded, recorded = event, []
 
 
 class _RecordedDice:

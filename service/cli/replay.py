@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from events import export
-from events.jsonlines import MOST_BYTES
+from events.jsonlines import MAX_BYTES
 from service.replay import markdown, page, text
 from service.replay.report import report_on
 
@@ -22,7 +22,7 @@ def command(file: Path, round: int | None, format: str) -> None:
 
     FILE is a game master's or a seat's export, or - for standard input. No server is needed.
     """
-    log = export.parse(sys.stdin.buffer.read(MOST_BYTES + 1)) if file == Path("-") else export.load(file)
+    log = export.parse(sys.stdin.buffer.read(MAX_BYTES + 1)) if file == Path("-") else export.load(file)
     written = _FORMATS[format](report_on(log, round))
     # A page or a post is UTF-8 whatever the locale; a terminal gets what it can show.
     encoding = sys.stdout.encoding if format == "text" else "utf-8"

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from events import export
-from events.jsonlines import MOST_BYTES
+from events.jsonlines import MAX_BYTES
 from events.refusal import Refusal
 from events.values import GM
 from rules.verification import verify
@@ -44,7 +44,7 @@ def command(file: Path, receipts: list[str], as_json: bool) -> None:
     Exits with 0 if it is sound, 1 if it is not, and 2 if FILE cannot be read. `-` reads standard input.
     """
     try:
-        data = sys.stdin.buffer.read(MOST_BYTES + 1) if str(file) == "-" else export.contents_of(file)
+        data = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else export.contents_of(file)
         header, entries = export.scan(data)
     except Refusal as refusal:
         if as_json:

@@ -3,13 +3,19 @@
 import codecs
 import gzip
 import json
+from io import BytesIO
+from itertools import accumulate
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from events import export
+from events.commands import Entrant
 from events.games import GAMES
+from events.jsonlines import MAX_LINE_CHARACTERS, values_in
+from events.malleus.sheet import MalleusSheet
 from events.refusal import Malformed
 from tests.proof.fights import Evening, eventful
 
@@ -115,7 +121,50 @@ def test_damage_is_refused_with_its_line(clean, damage, message):
 
 def test_gzip_is_unpacked_only_so_far():
     with pytest.raises(Malformed, match="over 1,000 bytes"):
-        export.parse(gzip.compress(b" " * 1_000_000), most_bytes=1000)
+        export.parse(gzip.compress(b" " * 1_000_000), max_bytes=1000)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_values_and_their_lines_do_not_depend_on_where_a_block_ends(indent):
+    values = [{"n": n, "text": "é" * (n % 97), "list": [n] * (n % 7)} for n in range(4000)]
+    texts = [json.dumps(value, indent=indent, ensure_ascii=False) for value in values]
+    lines = list(accumulate((text.count("\n") + 1 for text in texts), initial=1))
+    data = "\r\n".join(texts).encode()
+    assert list(values_in(BytesIO(data))) == list(zip(lines, values, strict=False))
+    for damage, problem in ((b"\xf6", "not UTF-8"), (b"{,", r"not JSON .* at column 2")):
+        with pytest.raises(Malformed, match=f"Line {lines[-1]}: this is {problem}"):
+            list(values_in(BytesIO(data + b"\n" + damage + b"\n")))
+
+
+@pytest.mark.parametrize("filling", [b"a", b" ", b"[],", b" " * 9999 + b"\n"])
+def test_a_huge_line_or_indented_value_is_refused_with_the_limit(clean, filling):
+    megabyte = gzip.compress(filling * (2**20 // len(filling)))
+    data = gzip.compress(keep_lines(clean, 3) + b'{"seq":[') + megabyte * 127
+    with pytest.raises(Malformed, match=r"Line 4: .* at most 50,000,000 characters") as refused:
+        export.parse(data)
+    assert refused.value.code == "line_too_long"
+
+
+def test_the_longest_event_that_can_be_written_is_within_the_line_limit():
+    """That of a next fight holds every sheet, and JSON spends six characters on a control character."""
+
+    def names(count):
+        return ["".join(chr(14 + int(digit)) for digit in f"{n:0200}") for n in range(count)]
+
+    def ids(count):
+        return [f"{n:02}".rjust(64, '"') for n in range(count)]
+
+    [name] = names(1)
+    sheet = {
+        **dict.fromkeys(("strength", "agility", "wits", "hp", "stability", "movement", "damage_dice"), 1),
+        "skills": dict.fromkeys(names(200), 1),
+        "weapons": [{"id": id, "skill": name} for id in ids(20)],
+        "spells": [{"id": id, "skill": name, "condition": id} for id in ids(50)],
+        "talents": [{"id": id, "tied_to": name} for id in ids(20)],
+    }
+    stored = msgspec.to_builtins(msgspec.convert(sheet, MalleusSheet))
+    entrant = Entrant(side=name, name=name, external_id=name, sheet=stored, conditions=tuple(names(30)))
+    assert 40_000_000 < 100 * len(msgspec.json.encode(entrant)) < 0.9 * MAX_LINE_CHARACTERS
 
 
 def test_a_file_that_is_not_there_is_refused(tmp_path):

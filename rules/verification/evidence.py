@@ -1,0 +1,56 @@
+"""The log as the checks see it. Events are decoded when they are asked for, and few are kept."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from events import table as t
+from events.base import Event
+from events.export import BrokenChain, Entry, Header, linked_events
+from events.games import vocabulary_of
+from events.play import Corrected, Rolled
+from events.spool import Spool
+
+Entries = list[Entry] | Spool
+
+_LANDMARKS = (t.Opened, t.Forked, t.Undone, t.Redone, t.SeedRevealed, Corrected)
+
+
+class Evidence:
+    """A log as far as its chain is whole: `length` events, `withheld` of them, and then `broken` or the end.
+
+    `landmarks` are the few events that a check must know of in advance, or that a report lists.
+    """
+
+    def __init__(self, header: Header, entries: Entries) -> None:
+        self.header, self._entries = header, entries
+        self._decode = vocabulary_of(header.ruleset).decode
+        self.length = self.withheld = 0
+        self.landmarks: list[Event] = []
+        self.broken: BrokenChain | None = None
+        try:
+            for event in linked_events(header, entries):
+                self.length += 1
+                self.withheld += event is None
+                if isinstance(event, _LANDMARKS) or (isinstance(event, Rolled) and event.source == "table"):
+                    self.landmarks.append(event)
+        except BrokenChain as broken:
+            self.broken = broken
+
+    @property
+    def full(self) -> bool:
+        return not self.withheld
+
+    def entry(self, seq: int) -> Entry:
+        return self._entries[seq - 1]
+
+    def entries(self) -> Iterator[Entry]:
+        return islice(self._entries, self.length)
+
+    def event(self, seq: int) -> Event | None:
+        """The event at `seq`, unless it is withheld or the log has none."""
+        data = self.entry(seq).data if 1 <= seq <= self.length else None
+        return self._decode(data) if data else None
+
+    def events(self) -> Iterator[Event]:
+        """All that are not withheld."""
+        return (self._decode(entry.data) for entry in self.entries() if entry.data)
