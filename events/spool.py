@@ -12,9 +12,7 @@ from events.export import Entry
 def write_spool(entries: Iterable[Entry], file: IO[bytes]) -> None:
     """Write a line for each entry. Canonical JSON holds no line break."""
     for it in entries:
-        file.write(
-            b"%d %d %b %b %b\n" % (it.line, it.seq, it.hash.encode(), it.digest.encode(), it.data or b"")
-        )
+        file.write(f"{it.line} {it.seq} {it.hash} {it.digest} ".encode() + (it.data or b"") + b"\n")
     file.flush()
 
 

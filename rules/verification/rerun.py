@@ -77,9 +77,10 @@ def _rerun(log: Evidence) -> Iterator[tuple[Commanded, Unsound | None]]:
 
 def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[Event]]]:
     """Each command's record, with the events that follow it."""
-    commanded = next(events)
-    if not isinstance(commanded, Commanded):
+    first = next(events)
+    if not isinstance(first, Commanded):
         raise Unsound(1, "is not the record of a command.")
+    commanded = first
     recorded: list[Event] = []
     for event in chain(events, [None]):
         if event and not isinstance(event, Commanded):
