@@ -90,6 +90,7 @@ class Situation(Value, frozen=True, kw_only=True, omit_defaults=True):
 class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):  # type: ignore[misc]
     """One thing that a fighter declares. Shared code knows only `target` and `situation`, if it has them."""
 
+    favourable: ClassVar[tuple[str, ...]] = ()  # its own attributes that are claims about the map
     stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
 
 

@@ -1,26 +1,38 @@
-"""Favourable `situation` claims, which the game master may want to hear before they count."""
+"""Favourable claims such as surprise or cover, which the game master may want to hear first."""
 
 from collections.abc import Collection, Iterator
+from typing import TypeVar
 
 from msgspec import structs
 
 from events.values import Maneuver, Situation
 
-
-def _claimed(maneuver: Maneuver) -> Iterator[structs.FieldInfo]:
-    situation: Situation | None = getattr(maneuver, "situation", None)
-    if situation is not None:
-        for field in structs.fields(situation):
-            if field.name in situation.favourable and getattr(situation, field.name) != field.default:
-                yield field
+Claiming = TypeVar("Claiming", Maneuver, Situation)
 
 
 def claims_in(maneuvers: tuple[Maneuver, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(field.encode_name for maneuver in maneuvers for field in _claimed(maneuver)))
+    """The names of the claims that the maneuvers and their situations make, each once."""
+    parts = (part for maneuver in maneuvers for part in (maneuver, _situation_of(maneuver)) if part)
+    return tuple(dict.fromkeys(field.encode_name for part in parts for field in _claimed(part)))
 
 
 def strike(maneuver: Maneuver, claims: Collection[str]) -> Maneuver:
-    struck = {field.name: field.default for field in _claimed(maneuver) if field.encode_name in claims}
-    if not struck:
-        return maneuver
-    return structs.replace(maneuver, situation=structs.replace(getattr(maneuver, "situation"), **struck))  # noqa: B009
+    """The maneuver without the named claims."""
+    if situation := _situation_of(maneuver):
+        maneuver = structs.replace(maneuver, situation=_without(situation, claims))
+    return _without(maneuver, claims)
+
+
+def _situation_of(maneuver: Maneuver) -> Situation | None:
+    return getattr(maneuver, "situation", None)
+
+
+def _claimed(part: Maneuver | Situation) -> Iterator[structs.FieldInfo]:
+    for field in structs.fields(part):
+        if field.name in part.favourable and getattr(part, field.name) != field.default:
+            yield field
+
+
+def _without(part: Claiming, claims: Collection[str]) -> Claiming:
+    struck = {field.name: field.default for field in _claimed(part) if field.encode_name in claims}
+    return structs.replace(part, **struck)

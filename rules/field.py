@@ -7,6 +7,7 @@ from events.values import Position, to_millimetre
 from projections.state import F, Fighter, O, Play
 
 MELEE_DISTANCE = 2
+_ARMS_LENGTH = 1  # metres: where a fighter stops short of his foe
 
 
 def metres_between(here: Position, there: Position) -> float:
@@ -20,6 +21,14 @@ def distance(one: Fighter, other: Fighter) -> float | None:
 
 def in_reach(one: Fighter, other: Fighter) -> bool:
     return (distance(one, other) or 0) <= MELEE_DISTANCE
+
+
+def stride(here: Position, there: Position, most: float) -> Position:
+    """Where a move of at most `most` metres ends, on the way to a foe who stands `there`, out of reach."""
+    gap = metres_between(here, there)
+    # A little short, so that rounding to the millimetre cannot make the move too long.
+    share = max(0, min(most - 0.01, gap - _ARMS_LENGTH)) / gap
+    return Position(here.x + (there.x - here.x) * share, here.y + (there.y - here.y) * share)
 
 
 def target(play: Play[F, O], fighter: F, id: str, rule: str, field: str) -> F:

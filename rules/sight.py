@@ -11,12 +11,11 @@ from events.values import Position
 from projections.state import F, O, Play
 from projections.views import Health, Legal
 from projections.visibility import health_of
-from rules.field import MELEE_DISTANCE, distance
+from rules.field import MELEE_DISTANCE, distance, stride
 from rules.ruleset import Ruleset
 
 Maneuvers = tuple[Any, ...]
 
-_ARMS_LENGTH = 1  # metres: where a bot stops short of its foe
 _HARM = {health: rank for rank, health in enumerate(get_args(Health))}
 
 
@@ -59,10 +58,8 @@ class Sight(Generic[F, O]):
     def towards(self, foe: Glimpse, most: float) -> Position:
         """Where `most` metres take him on his way to a foe who is out of reach."""
         here, there = self.me.position, foe.position
-        assert here and there and foe.metres  # noqa: PT018
-        # A little short, so that rounding to the millimetre cannot make the move too long.
-        share = max(0, min(most - 0.01, foe.metres - _ARMS_LENGTH)) / foe.metres
-        return Position(here.x + (there.x - here.x) * share, here.y + (there.y - here.y) * share)
+        assert here and there  # noqa: PT018
+        return stride(here, there, most)
 
     def legal(self) -> Sequence[Legal]:
         return self._game.legal(self._play, self.me)

@@ -1138,7 +1138,7 @@ export interface components {
             seq: number;
             state: components["schemas"]["CombatView"];
         };
-        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
+        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
         AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
         AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
         /**
@@ -2492,9 +2492,14 @@ export interface components {
         };
         /**
          * Draw
-         * @description Take a weapon into the main hand.
+         * @description Take a weapon in hand. What that hand held is put away.
          */
         "events.rogues.maneuvers.Draw": {
+            /**
+             * @default main
+             * @enum {unknown}
+             */
+            hand?: "main" | "off";
             /** @enum {unknown} */
             type: "draw";
             weapon: string;
@@ -4235,6 +4240,19 @@ export interface components {
             stationary?: boolean;
             /** @default false */
             surprise?: boolean;
+        };
+        /**
+         * Stow
+         * @description Put away the weapon in one hand.
+         */
+        RoguesStow: {
+            /**
+             * @default main
+             * @enum {unknown}
+             */
+            hand?: "main" | "off";
+            /** @enum {unknown} */
+            type: "stow";
         };
         /**
          * RogueView

@@ -93,6 +93,7 @@ class Dodge(Opposed, frozen=True, kw_only=True):
 
     rule: ClassVar[str] = "M15"
     role: ClassVar[Role] = "base"
+    favourable: ClassVar[tuple[str, ...]] = ("cover",)
     skill: DodgeSkill | None = None
     cover: bool = False
     difficulty: Annotated[int, Meta(ge=0, le=MOST_DIFFICULTY)] = 0

@@ -28,6 +28,8 @@ class RoguesSituation(Situation, frozen=True, kw_only=True):
 
 PLAIN = RoguesSituation()
 
+Hand = Literal["main", "off"]
+
 
 class Stance(Maneuver, frozen=True, kw_only=True):
     """Holds for the round."""
@@ -57,9 +59,16 @@ class Move(Maneuver, frozen=True, kw_only=True, tag="move"):
 
 
 class Draw(Maneuver, frozen=True, kw_only=True, tag="draw"):
-    """Take a weapon into the main hand."""
+    """Take a weapon in hand. What that hand held is put away."""
 
     weapon: Id
+    hand: Hand = "main"
+
+
+class Stow(Maneuver, frozen=True, kw_only=True, tag="stow"):
+    """Put away the weapon in one hand."""
+
+    hand: Hand = "main"
 
 
 class Attempt(Maneuver, frozen=True, kw_only=True):

@@ -46,8 +46,10 @@ def describe(maneuver: Maneuver, name: Names) -> str:
             return f"guards the {' and '.join(map(_spaced, parts))}"
         case m.QuickDraw(weapon=weapon):
             return f"quick-draws the {_spaced(weapon)}" if weapon else "goes for speed"
-        case m.Draw(weapon=weapon):
-            return f"draws the {_spaced(weapon)}"
+        case m.Draw(weapon=weapon, hand=hand):
+            return f"draws the {_spaced(weapon)}{' with the off hand' if hand == 'off' else ''}"
+        case m.Stow(hand=hand):
+            return f"puts away the weapon in the {hand} hand"
         case m.Move(run=run, to=to):
             return ("runs" if run else "moves") + (f" to ({to.x}, {to.y})" if to else "")
         case m.Attempt():

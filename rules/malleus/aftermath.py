@@ -85,4 +85,4 @@ def settle_contact(phase: Phase, exchanges: list[Exchange]) -> None:
                     for fighter, foe in (pair, pair[::-1]):
                         others = tuple(id for id in fighter.contacts if id != foe.id)
                         set_contacts(phase.scribe, fighter, (*others, foe.id) if closing else others)
-    end_contacts(phase.scribe)
+    end_contacts(phase.scribe, before_moves=True)

@@ -39,7 +39,7 @@ def check(play: MalleusPlay, plan: Plan) -> None:
             if maneuver.target is not None:
                 foe = field.target(play, fighter, maneuver.target, maneuver.rule, "target")
                 if move := plan.moves.get(index):
-                    _check_distance(fighter, foe, move)
+                    _check_distance(plan, foe, move)
             if isinstance(maneuver, Moving) and maneuver.to:
                 _check_move(fighter, here, maneuver.to, maneuver, play.options)
                 here = maneuver.to
@@ -47,7 +47,20 @@ def check(play: MalleusPlay, plan: Plan) -> None:
             raise refusal.within(f"maneuvers[{index}]") from None
 
 
-def _check_distance(fighter: MalleusFighter, foe: MalleusFighter, move: Move) -> None:
+def _reaches_on_his_walk(plan: Plan, foe: MalleusFighter) -> bool:
+    """M28: whether the foe is within melee distance of either end of the plan's walk."""
+    here = plan.fighter.position
+    for maneuver in plan.maneuvers:
+        if isinstance(maneuver, do.Walk) and here and foe.position:
+            gap = min(field.metres_between(end, foe.position) for end in (here, maneuver.to or here))
+            return gap <= field.MELEE_DISTANCE
+        if isinstance(maneuver, Moving):
+            here = maneuver.to or here
+    return False
+
+
+def _check_distance(plan: Plan, foe: MalleusFighter, move: Move) -> None:
+    fighter = plan.fighter
     if move.shoots and move.weapon:
         metres = shot_distance(fighter, foe, move)
         if metres is None:
@@ -57,6 +70,8 @@ def _check_distance(fighter: MalleusFighter, foe: MalleusFighter, move: Move) ->
             detail = f"{foe.name} is {metres} m off, and `{move.weapon.id}` reaches {move.weapon.range} m."
             raise AgainstRule("M38", detail, "target")
     elif (move.strikes or do.CloseIn in move.riders) and not field.in_reach(fighter, foe):
+        if move.strikes and _reaches_on_his_walk(plan, foe):
+            return
         detail = (
             f"{foe.name} is {field.distance(fighter, foe)} m off; melee reaches {field.MELEE_DISTANCE} m."
         )

@@ -156,7 +156,7 @@ def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:
 def _disarm(phase: Phase, attacker: MalleusFighter, victim: MalleusFighter, used: Weapon) -> None:
     """M20."""
     sheet, held = victim.sheet, kit.main_weapon(victim)
-    if held is kit.FISTS:
+    if victim.out or held is kit.FISTS:
         return
     skill, base = max(
         (held.skill, sheet.level(held.skill)), ("strength", sheet.strength), key=lambda it: it[1]

@@ -9,7 +9,7 @@ from events.malleus.play import GuardSet
 from events.malleus.sheet import Weapon
 from events.values import Modifier
 from projections.malleus.fighter import MalleusFighter
-from rules.field import MELEE_DISTANCE
+from rules.field import MELEE_DISTANCE, in_reach
 from rules.malleus import checks, modifiers, moves
 from rules.malleus.checks import Result
 from rules.malleus.ground import shot_distance
@@ -144,15 +144,22 @@ class Meeting:
             attempt = Attempt(defender, moves.continued(defender, guard), attacker)
             if _can_meet(attempt.move, attack):
                 attempt.purpose = "desperate"
-                attempt.strikes &= self.phase.options.desperate_damage
+                attempt.strikes &= self.phase.options.desperate_damage and in_reach(defender, attacker)
                 if not _shelters(attempt.move, attack):
                     attempt.penalty = (Modifier("M37", -modifiers.STEP * rolls),)
                 choices.append(attempt)
         if not choices:
             return []
-        self.phase.scribe.emit(GuardSet(combatant=defender.id, guard=defender.guard, desperate_rolls=rolls))
         weapon = attack.move.weapon or main_weapon(attacker)
-        return [max(choices, key=lambda attempt: self._height(attempt, weapon))]
+        best = max(choices, key=lambda attempt: self._height(attempt, weapon))
+        if self._height(best, weapon) + self._one_off_left(defender) <= 0:
+            return []  # it could only fumble
+        self.phase.scribe.emit(GuardSet(combatant=defender.id, guard=defender.guard, desperate_rolls=rolls))
+        return [best]
+
+    def _one_off_left(self, fighter: MalleusFighter) -> int:
+        """The game master's modifier, unless an earlier roll of this phase will spend it."""
+        return 0 if any(attempt.fighter is fighter for attempt in self._rolling) else fighter.one_off
 
     def _height(self, attempt: Attempt, foes_weapon: Weapon) -> int:
         fighter, skill = attempt.fighter, attempt.move.skill

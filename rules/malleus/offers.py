@@ -5,13 +5,13 @@ from functools import lru_cache
 from math import inf
 from typing import get_args
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from events.malleus import maneuvers as do
 from events.malleus.options import MalleusOptions
 from events.malleus.sheet import BARE_HANDS, DODGE_SKILLS, SHIELD
 from events.refusal import Refusal
-from events.values import tag_of
+from events.values import Position, tag_of
 from projections.malleus.fighter import MOUNTED, PRONE, MalleusFighter, MalleusPlay
 from projections.views import Input, Legal
 from rules import field
@@ -22,7 +22,7 @@ from rules.malleus.means import Means
 
 Declaration = tuple[do.MalleusManeuver, ...]
 
-# No example costs more, so fighters with more actions than this share their offers.
+# No example costs more, but for a walk before it, so fighters with more actions than this share their offers.
 _DEAREST_EXAMPLE = 2
 
 _ON_CRITICAL = Input("on_critical", "choice", choices=("damage", "shield"))
@@ -31,6 +31,7 @@ _BASES = ("attack", "parry", "dodge", "throw", "run", "cast")
 _ONCE_ONLY = ("power_blow", "aimed_blow", "walk")
 _BLOWS = ("attack", "extra_attack")
 _NEEDS: dict[type[do.MalleusManeuver], tuple[str, ...]] = {
+    do.Attack: ("walk",),
     do.PowerBlow: ("attack",),
     do.AimedBlow: ("attack",),
     do.PulledBlow: _BLOWS,
@@ -42,31 +43,54 @@ _NEEDS: dict[type[do.MalleusManeuver], tuple[str, ...]] = {
 }
 
 
+class Approach(Struct, frozen=True):
+    """M28: a walk `to` the nearest foe, and the `foes` that a blow reaches from there."""
+
+    to: Position
+    foes: tuple[str, ...]
+
+
 class Footing(Means, frozen=True):
     """All that a fighter's offers depend on."""
 
     on_map: bool
     foes: tuple[tuple[str, float | None], ...]  # each with his `_band`
+    approach: Approach | None
     options: MalleusOptions
 
 
 def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
+    foes = play.foes_of(fighter)
+    approach = _approach(fighter, foes)
+    dearest = _DEAREST_EXAMPLE + bool(approach)
     footing = Footing(
         id="",
         name="",
         sheet=fighter.sheet,
         kit=fighter.kit,
-        general=min(fighter.general, _DEAREST_EXAMPLE),
-        bonus=tuple([(pool, min(left, _DEAREST_EXAMPLE)) for pool, left in fighter.bonus.items()]),
+        general=min(fighter.general, dearest),
+        bonus=tuple([(pool, min(left, dearest)) for pool, left in fighter.bonus.items()]),
         drawn_on=fighter.drawn_on,
         conditions=tuple([posture for posture in (PRONE, MOUNTED) if posture in fighter.conditions]),
         contacts=fighter.contacts,
         spellwork=(),
         on_map=fighter.position is not None,
-        foes=tuple([(foe.id, _band(fighter, foe)) for foe in play.foes_of(fighter)]),
+        foes=tuple([(foe.id, _band(fighter, foe)) for foe in foes]),
+        approach=approach,
         options=play.options,
     )
     return _offers(footing)
+
+
+def _approach(fighter: MalleusFighter, foes: list[MalleusFighter]) -> Approach | None:
+    """None if a foe is in reach already, or if no walk would bring one there."""
+    here, spots = fighter.position, {foe.id: foe.position for foe in foes if foe.position}
+    if not (here and spots) or any(field.in_reach(fighter, foe) for foe in foes):
+        return None
+    nearest = min(spots.values(), key=lambda spot: field.metres_between(here, spot))
+    to = field.stride(here, nearest, fighter.sheet.movement)
+    reached = [id for id, spot in spots.items() if field.metres_between(to, spot) <= field.MELEE_DISTANCE]
+    return Approach(to, tuple(reached)) if reached else None
 
 
 def _band(fighter: MalleusFighter, foe: MalleusFighter) -> float | None:
@@ -125,7 +149,7 @@ class _Menu:
         self.sheet, self.kit = footing.sheet, footing.kit
         self.fighter = footing.stand_in()
         self.foes = tuple(id for id, _ in footing.foes)
-        self.near = self._within(field.MELEE_DISTANCE)
+        self.near = footing.approach.foes if footing.approach else self._within(field.MELEE_DISTANCE)
         self.held = kits.in_hands(self.sheet, self.kit)
         self.blades = [weapon.id for weapon in self.held if not weapon.ranged]
         if self.kit.main_hand not in self.blades:
@@ -152,7 +176,7 @@ class _Menu:
     ) -> None:
         """Offer the type that each example ends with, and the weapons that it is accepted with."""
         accepted: dict[str | None, Declaration] = {}
-        for example in examples:
+        for example in map(self._within_reach, examples):
             if example[-1].weapon not in accepted and _accepted(self.fighter, example):
                 accepted[example[-1].weapon] = example
         if not accepted:
@@ -173,6 +197,13 @@ class _Menu:
             fields=fields,
         )
         self.offers.append(offer)
+
+    def _within_reach(self, example: Declaration) -> Declaration:
+        """The example, after the walk that its blows need, if they need one."""
+        approach = self.footing.approach
+        if approach and any(isinstance(it, do.Strike) and not it.shoots for it in example):
+            return (do.Walk(to=approach.to), *example)
+        return example
 
     def _cost(self, maneuver: do.MalleusManeuver) -> int:
         if isinstance(maneuver, do.UseTalent):
@@ -232,7 +263,7 @@ class _Menu:
             foe = targets[0]
             bases: list[do.MalleusManeuver] = [do.Attack(target=foe, weapon=id) for id in self.blades]
             bases = bases if foe in self.near else []
-            if "parry" in _NEEDS[kind]:
+            if "parry" in _NEEDS[kind] and not (kind is do.CloseIn and self.footing.approach):
                 bases += [structs.replace(opener, target=foe) for opener in self.openers]
             if kind in (do.PowerBlow, do.AimedBlow, do.PulledBlow):
                 self._offer((base, kind()) for base in bases)

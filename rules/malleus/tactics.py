@@ -14,6 +14,8 @@ from rules.sight import Glimpse, Maneuvers, Sight
 
 View = Sight[MalleusFighter, MalleusOptions]
 
+_STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)
+
 
 def sensible(sight: View, rng: Random) -> Maneuvers:
     foe = sight.prey(rng)
@@ -42,6 +44,9 @@ def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:
         yield from _at_close_quarters(me, foe)
     yield from _from_afar(me, foe)
     if foe.metres and not foe.in_reach:
+        step = foe.metres - _STRIKING_DISTANCE
+        if step <= me.sheet.movement and kit.main_weapon(me) is not kit.FISTS:
+            yield (do.Walk(to=sight.towards(foe, step)), do.Attack(target=foe.id))
         stride: float = allowance(me.sheet.movement, do.Run(), sight.options)
         # Moves are made at once, so two who always ran all the way would only change places.
         if foe.id in sight.declarers and rng.random() < 0.5:

@@ -63,8 +63,11 @@ def set_contacts(scribe: MalleusScribe, fighter: MalleusFighter, foes: tuple[str
         scribe.change_conditions(fighter, "M22", gain, lose)
 
 
-def end_contacts(scribe: MalleusScribe) -> None:
-    """M22: body contact ends when either is out, or no longer there to be held."""
+def end_contacts(scribe: MalleusScribe, *, before_moves: bool = False) -> None:
+    """M22: body contact ends when either is out, or no longer there to be held.
+
+    `before_moves`, distance does not count: one who closed in may have his walk still to make (M28).
+    """
     fighters = scribe.play.fighters
     held = {
         id: fighter
@@ -73,7 +76,11 @@ def end_contacts(scribe: MalleusScribe) -> None:
     }
     for id, fighter in fighters.items():
         if fighter.contacts:
-            kept = [foe for foe in fighter.contacts if foe in held and field.in_reach(fighter, held[foe])]
+            kept = [
+                foe
+                for foe in fighter.contacts
+                if foe in held and (before_moves or field.in_reach(fighter, held[foe]))
+            ]
             set_contacts(scribe, fighter, tuple(kept) if id in held else ())
 
 

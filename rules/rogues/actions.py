@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 
 from events.play import Checked, Moved
-from events.rogues.maneuvers import Aim, Attempt, Blow, BreakAway, CloseIn, Draw, Move, OffHandAttack, Shoot
+from events.rogues.maneuvers import (
+    Aim,
+    Attempt,
+    Blow,
+    BreakAway,
+    CloseIn,
+    Draw,
+    Move,
+    OffHandAttack,
+    Shoot,
+    Stow,
+)
 from events.rogues.play import Assailed, Hindrance, Skipped, TurnTaken
 from events.values import Maneuver, tag_of
 from projections.rogues.fighter import Rogue
@@ -49,8 +60,10 @@ class RoguesTurn:
         match maneuver:
             case Attempt():
                 return self._attempt(maneuver, phase.play.fighters[maneuver.target])
-            case Draw(weapon=weapon):
-                upkeep.set_hands(phase, rogue, *upkeep.hands_after_drawing(rogue, weapon), "R01")
+            case Draw(weapon=weapon, hand=hand):
+                upkeep.set_hands(phase, rogue, *upkeep.hands_after_drawing(rogue, weapon, hand), "R01")
+            case Stow(hand=hand):
+                upkeep.set_hands(phase, rogue, *upkeep.hands_after_stowing(rogue, hand), "R01")
             case Move(run=run, to=to):
                 self.has_run |= run
                 if to:

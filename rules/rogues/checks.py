@@ -14,7 +14,7 @@ from rules.rogues.rounds import STANCES
 from rules.rogues.skills import cannot_fight, sees_clearly
 from rules.rogues.sums import farthest_shot
 from rules.rogues.tables import MOST_ACTIONS, RUN, WALK
-from rules.rogues.upkeep import hands_after_drawing
+from rules.rogues.upkeep import ARM_OF, hands_after_drawing, hands_after_stowing, held_in
 
 # The rule that each maneuver stands under.
 RULE_OF: dict[type[Maneuver], str] = {
@@ -27,6 +27,7 @@ RULE_OF: dict[type[Maneuver], str] = {
     m.Aim: "R10",
     m.Move: "R01",
     m.Draw: "R01",
+    m.Stow: "R01",
     m.CloseIn: "R07",
     m.BreakAway: "R07",
 }
@@ -97,7 +98,7 @@ def _check_stance(rogue: Rogue, stance: Maneuver, earlier: Sequence[Maneuver]) -
         case m.Guard():
             _check_guard(rogue, stance)
         case m.QuickDraw(weapon=str(weapon)):
-            _draw(rogue, weapon, "R15")
+            _draw(rogue, weapon, "main", "R15")
 
 
 def _check_guard(rogue: Rogue, guard: m.Guard) -> None:
@@ -117,8 +118,10 @@ def _check_action(play: RoguesPlay, rogue: Rogue, action: Maneuver, earlier: Seq
     match action:
         case m.Attempt():
             _check_attempt(play, rogue, action, earlier)
-        case m.Draw(weapon=weapon):
-            _draw(rogue, weapon, "R01")
+        case m.Draw(weapon=weapon, hand=hand):
+            _draw(rogue, weapon, hand, "R01")
+        case m.Stow(hand=hand):
+            _stow(rogue, hand)
         case m.Move():
             _move(rogue, action)
         case _:
@@ -130,11 +133,18 @@ def _carried(rogue: Rogue, weapon: str, rule: str) -> None:
         raise AgainstRule(rule, f"{rogue.name} has no weapon `{weapon}`.", "weapon")
 
 
-def _draw(rogue: Rogue, weapon: str, rule: str) -> None:
+def _draw(rogue: Rogue, weapon: str, hand: m.Hand, rule: str) -> None:
     _carried(rogue, weapon, rule)
-    if not rogue.can_use("right_arm"):
-        raise AgainstRule("R28", f"{rogue.name} cannot draw with a useless right arm.", "weapon")
-    rogue.main_hand, rogue.off_hand = hands_after_drawing(rogue, weapon)
+    if not rogue.can_use(ARM_OF[hand]):
+        arm = ARM_OF[hand].replace("_", " ")
+        raise AgainstRule("R28", f"{rogue.name} cannot draw with a useless {arm}.", "weapon")
+    rogue.main_hand, rogue.off_hand = hands_after_drawing(rogue, weapon, hand)
+
+
+def _stow(rogue: Rogue, hand: m.Hand) -> None:
+    if held_in(rogue, hand) is None:
+        raise AgainstRule("R01", f"{rogue.name}'s {hand} hand is empty.", "hand")
+    rogue.main_hand, rogue.off_hand = hands_after_stowing(rogue, hand)
 
 
 def _move(rogue: Rogue, move: m.Move) -> None:
@@ -153,6 +163,8 @@ def _move(rogue: Rogue, move: m.Move) -> None:
 def _check_attempt(play: RoguesPlay, rogue: Rogue, attempt: m.Attempt, earlier: Sequence[Maneuver]) -> None:
     rule = RULE_OF[type(attempt)]
     foe = field.target(play, play.fighters[rogue.id], attempt.target, rule, "target")
+    if foe.out:
+        raise AgainstRule("R01", f"{foe.name} is out of the fight already.", "target")
     if isinstance(attempt, m.Aim):
         if not sees_clearly(rogue, play.options):
             raise AgainstRule(rule, f"{rogue.name} cannot see clearly enough to aim.", "type")

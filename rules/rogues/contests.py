@@ -41,9 +41,8 @@ def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[Checked]:
 
 def melee(phase: Phase, assault: Assault) -> Contested:
     attack = _with_one_off(phase, attack_check(assault))
-    defence = defence_check(assault.foe, assault.attacker, assault.options)
+    defence = _with_one_off(phase, defence_check(assault.foe, assault.attacker, assault.options))
     if assault.options.defence == "rolled":
-        defence = _with_one_off(phase, defence)
         roll, defence_roll = phase.roll_together((attack, defence))
         against = defence.mark(defence.effective + defence_roll.total, defence_roll)
     else:

@@ -16,8 +16,10 @@ from rules.rogues.rounds import STANCES
 from rules.rogues.skills import cannot_fight, sees_clearly
 from rules.rogues.sums import farthest_shot
 from rules.rogues.tables import WALK
+from rules.rogues.upkeep import ARM_OF, held_in
 
 Ids = tuple[str, ...]
+Hands = tuple[m.Hand, ...]
 
 _CALLS = (Input("part", "choice", choices=PARTS), Input("precise", "flag"))
 _ANY_ATTACK = (Input("situation.stationary", "flag"), Input("situation.surprise", "flag"))
@@ -47,20 +49,27 @@ class Outlook(Struct, frozen=True, kw_only=True):
     aimable: Ids
     ranged_weapons: Ids
     drawable: Ids
+    drawing_hands: Hands
+    armed_hands: Hands
     lame: bool
     on_map: bool
 
 
 def legal(play: RoguesPlay, rogue: Rogue) -> tuple[Legal, ...]:
-    spare = [weapon.id for weapon in rogue.sheet.weapons if weapon.id != rogue.main_hand]
-    drawable = tuple(spare) if rogue.can_use("right_arm") else ()
     if play.step == STANCES:
-        shield = rogue.sheet.shield
+        shield, drawable = rogue.sheet.shield, _drawable(rogue, "main")
         return _stances(rogue.lame, shield.parts if shield and rogue.has_shield else 0, drawable)
-    return _actions(_outlook(play, rogue, drawable))
+    return _actions(_outlook(play, rogue))
 
 
-def _outlook(play: RoguesPlay, rogue: Rogue, drawable: Ids) -> Outlook:
+def _drawable(rogue: Rogue, hand: m.Hand) -> Ids:
+    held = held_in(rogue, hand)
+    spare = [weapon.id for weapon in rogue.sheet.weapons if weapon.id != held]
+    return tuple(spare) if rogue.can_use(ARM_OF[hand]) else ()
+
+
+def _outlook(play: RoguesPlay, rogue: Rogue) -> Outlook:
+    drawable = {hand: ids for hand in ARM_OF if (ids := _drawable(rogue, hand))}
     able = not cannot_fight(rogue, play.options)
     foes = play.foes_of(rogue) if able else []
     held = rogue.held
@@ -76,7 +85,9 @@ def _outlook(play: RoguesPlay, rogue: Rogue, drawable: Ids) -> Outlook:
         shots=_shots(rogue, foes, ranged) if ranged else Shots(),
         aimable=tuple([foe.id for foe in foes]) if ranged and sees_clearly(rogue, play.options) else (),
         ranged_weapons=tuple(ranged),
-        drawable=drawable,
+        drawable=next(iter(drawable.values()), ()),
+        drawing_hands=tuple(drawable),
+        armed_hands=tuple([hand for hand in ARM_OF if held_in(rogue, hand)]),
         lame=rogue.lame,
         on_map=rogue.position is not None,
     )
@@ -103,7 +114,7 @@ def _stances(lame: bool, guardable: int, drawable: Ids) -> tuple[Legal, ...]:
 
 @lru_cache(maxsize=4096)
 def _actions(outlook: Outlook) -> tuple[Legal, ...]:
-    return _combined([*_melee(outlook), *_ranged(outlook), *_footwork(outlook)])
+    return _combined([*_melee(outlook), *_ranged(outlook), *_footwork(outlook), *_handling(outlook)])
 
 
 def _melee(outlook: Outlook) -> Iterator[Legal]:
@@ -141,8 +152,18 @@ def _footwork(outlook: Outlook) -> Iterator[Legal]:
     run = () if outlook.lame else (Input("run", "flag"),)
     to = (Input("to", "position", most=WALK),) if outlook.on_map else ()
     yield _entry(m.Move(), fields=run + to)
-    if outlook.drawable:
-        yield _entry(m.Draw(weapon=outlook.drawable[0]), weapons=outlook.drawable)
+
+
+def _handling(outlook: Outlook) -> Iterator[Legal]:
+    if hands := outlook.drawing_hands:
+        draw = m.Draw(weapon=outlook.drawable[0], hand=hands[0])
+        yield _entry(draw, weapons=outlook.drawable, fields=(_hand_among(hands),))
+    if hands := outlook.armed_hands:
+        yield _entry(m.Stow(hand=hands[0]), fields=(_hand_among(hands),))
+
+
+def _hand_among(hands: Hands) -> Input:
+    return Input("hand", "choice", required="main" not in hands, choices=hands)
 
 
 def _entry(example: Maneuver, targets: Ids = (), weapons: Ids = (), fields: tuple[Input, ...] = ()) -> Legal:

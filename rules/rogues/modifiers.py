@@ -64,7 +64,8 @@ def melee_weapon(rogue: Rogue) -> Weapon:
 
 def _any_attack(assault: Assault) -> Iterator[Modifier]:
     attacker, maneuver, options = assault.attacker, assault.maneuver, assault.options
-    earlier = assault.earlier_actions
+    # R20 is the price of one run before a shot, so R03 does not charge for it again.
+    earlier = assault.earlier_actions - (assault.has_run and isinstance(maneuver, Shoot))
     yield Modifier("R03", -3 * (earlier if options.extra_actions == "cumulative" else min(earlier, 1)))
     if maneuver.situation.stationary:
         yield Modifier("R14", +3, assault.by)

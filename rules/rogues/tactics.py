@@ -70,7 +70,7 @@ def _fight(sight: View, foe: Glimpse) -> Maneuvers:
 
 def _at_hand(me: Rogue) -> list[Weapon]:
     """What he holds or could draw."""
-    return list(me.sheet.weapons) if me.can_use("right_arm") else me.held
+    return list(me.sheet.weapons) if me.can_use("right_arm") or me.can_use("left_arm") else []
 
 
 def _blade(me: Rogue) -> Weapon:
@@ -83,11 +83,9 @@ def _blade(me: Rogue) -> Weapon:
 
 
 def _draw(me: Rogue, weapon: Weapon) -> Maneuvers:
-    return (
-        ()
-        if weapon is BARE_HANDS or weapon.id in (me.main_hand, me.off_hand)
-        else (m.Draw(weapon=weapon.id),)
-    )
+    if weapon is BARE_HANDS or weapon.id in (me.main_hand, me.off_hand):
+        return ()
+    return (m.Draw(weapon=weapon.id, hand="main" if me.can_use("right_arm") else "off"),)
 
 
 def _edge(me: Rogue, weapon: Weapon) -> int:

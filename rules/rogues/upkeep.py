@@ -1,7 +1,8 @@
 """What a fighter holds and keeps up (weapons, an aim, infighting), and when it ends."""
 
+from events.rogues.maneuvers import Hand
 from events.rogues.play import AimSet, HandsSet, InfightingSet
-from events.rogues.sheet import RoguesOptions
+from events.rogues.sheet import Part, RoguesOptions
 from projections.rogues.fighter import INFIGHTING, Rogue
 from rules.field import in_reach
 from rules.resolution import Resolution
@@ -11,6 +12,8 @@ from rules.scribe import Scribe
 RoguesScribe = Scribe[Rogue, RoguesOptions]
 Phase = Resolution[Rogue, RoguesOptions]
 
+ARM_OF: dict[Hand, Part] = {"main": "right_arm", "off": "left_arm"}
+
 
 def set_hands(
     scribe: RoguesScribe, rogue: Rogue, main: str | None, off: str | None, rule: str | None
@@ -19,9 +22,19 @@ def set_hands(
         scribe.emit(HandsSet(combatant=rogue.id, main_hand=main, off_hand=off, rule=rule))
 
 
-def hands_after_drawing(rogue: Rogue, weapon: str) -> tuple[str, str | None]:
-    """R01: it fills the main hand, even if it comes from the other."""
-    return weapon, None if rogue.off_hand == weapon else rogue.off_hand
+def held_in(rogue: Rogue, hand: Hand) -> str | None:
+    return rogue.main_hand if hand == "main" else rogue.off_hand
+
+
+def hands_after_drawing(rogue: Rogue, weapon: str, hand: Hand = "main") -> tuple[str | None, str | None]:
+    """R01: his main and off hand once the weapon is in `hand`, even if it comes from the other."""
+    main, off = (None if held == weapon else held for held in (rogue.main_hand, rogue.off_hand))
+    return (weapon, off) if hand == "main" else (main, weapon)
+
+
+def hands_after_stowing(rogue: Rogue, hand: Hand) -> tuple[str | None, str | None]:
+    """R01: his main and off hand once `hand` is empty."""
+    return (None, rogue.off_hand) if hand == "main" else (rogue.main_hand, None)
 
 
 def set_aim(scribe: RoguesScribe, rogue: Rogue, target: str | None, bonus: int) -> None:

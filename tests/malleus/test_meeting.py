@@ -29,7 +29,7 @@ def test_m37_each_desperate_roll_is_five_worse_until_he_declares_again():
         dice = {"ann attack bo": MISS, "ann desperate cy": 1, "ann desperate di": 1} | misses("cy", "di")
         rolled = fight.exchange(dice, ann=AT_BO, cy=AT_ANN, di=AT_ANN)
         assert (rolled["ann desperate cy"], rolled["ann desperate di"]) == (9, 4)
-    assert fight.exchange({"ann desperate bo": 1} | misses("bo"), bo=AT_ANN)["ann desperate bo"] == -1
+    assert "ann desperate bo" not in fight.exchange(misses("bo"), bo=AT_ANN)
 
 
 def test_m37_he_continues_whatever_is_highest_against_this_attacker():
@@ -73,3 +73,32 @@ def test_m37_a_desperate_attack_wounds_only_by_option(option, damage, wounds):
         {"ann attack bo": MISS, "ann desperate cy": 8} | misses("cy") | damage, ann=AT_BO, cy=AT_ANN
     )
     assert fight["cy"].wounds == wounds
+
+
+@pytest.mark.parametrize(("modifier", "rolls"), [(0, {}), (1, {"bo desperate ann": 1})])
+def test_m37_a_roll_that_could_only_fumble_is_neither_made_nor_counted(modifier, rolls):
+    fight = Arena(bo=sheet(skills={"blade": 5}, **SLOW))
+    fight.trade(MISS, MISS)
+    if modifier:
+        fight.correct("bo", modifier=modifier)
+    made = fight.exchange({"ann attack bo": MISS, **dict.fromkeys(rolls, 2)}, ann=AT_BO)
+    assert (made, fight["bo"].desperate_rolls) == ({"ann attack bo": 14, **rolls}, len(rolls))
+
+
+def test_m20_nobody_who_is_out_resists_a_disarm():
+    fight = Arena(bo=sheet(hp=16), cy=sheet())
+    assert list(fight.blow(extras=[do("disarm", "bo")])) == ["ann attack bo", "ann damage bo"]
+    assert fight["bo"].out
+
+
+@pytest.mark.parametrize(("struck", "conditions"), [([], ("in_cover",)), (["cover"], ())])
+def test_m16_cover_is_a_claim_that_can_be_held(struck, conditions):
+    fight = Arena(options={"claims": "held"})
+    fight.send("add_seat", name="Ann's player", combatants=["ann"])
+    (seat,) = fight.combat.table.seats
+    fight.declare("ann", do("dodge", cover=True), actor=seat)
+    fight.declare("bo", do("walk"))
+    (prompt,) = fight.view().prompts
+    assert prompt.claims == ("cover",)
+    fight.send("rule_on_claim", prompt=prompt.id, strike=struck)
+    assert fight["ann"].conditions == conditions

@@ -16,6 +16,8 @@ FOIL = {"id": "foil", "skill": "fencing"}
 def test_m39_a_fighter_put_out_by_a_higher_roll_loses_all_but_a_critical(die, blow, wounds):
     fight = Arena(bo=sheet(hp=10, skills={"blade": 5 if die == 5 else 14}), cy=sheet())
     dice = {"ann attack bo": 8, "bo desperate ann": 15, "ann damage bo": FIVES, "bo attack cy": die, **blow}
+    if die == 5:
+        del dice["bo desperate ann"]  # M37: it would be at 0
     fight.exchange(dice, ann=AT_BO, bo=[do("attack", "cy")])
     assert (fight["cy"].wounds, len(fight.all(BlowLost))) == (wounds, 0 if blow else 1)
 

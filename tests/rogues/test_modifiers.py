@@ -124,5 +124,5 @@ def test_r20_running_costs_a_shot_three_and_melee_nothing():
 
 def test_r20_a_run_earlier_in_the_turn_counts_once():
     run = do("move", run=True)
-    assert Arena(rogue("bow")).turn(shoot(), run, shoot(), shoot(running=True)) == [8, -1, -4]
+    assert Arena(rogue("bow")).turn(shoot(), run, shoot(), shoot(running=True)) == [8, 2, -1]
     assert Arena(rogue("bow")).turn(do("move"), shoot()) == [5]

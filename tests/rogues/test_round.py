@@ -4,10 +4,11 @@ import pytest
 
 from events.play import PhaseBegan
 from events.rogues.play import InitiativeSet, Skipped
-from tests.rogues.arena import ATTACK, BUCKLER, HEAD, HIGH, Arena, entrant, rogue
+from tests.rogues.arena import ATTACK, BUCKLER, HEAD, HIGH, Arena, entrant, rogue, shoot
 from tests.support.fight import do
 
 SIDESTEP, GUARD, MOVE = do("sidestep"), do("guard", parts=["head"]), do("move")
+RUNNING = do("move", run=True)
 
 
 def trio(**fields):
@@ -146,3 +147,48 @@ def test_r03_a_round_holds_four_actions_stances_included():
     assert fight.refusal("vazul", *[MOVE] * 5) == "R03"
     fight.turn(*[MOVE] * 4)
     assert fight.play.round == 2
+
+
+@pytest.mark.parametrize("condition", ["unconscious", "dead"])
+def test_r01_an_attack_on_someone_who_is_out_is_refused(condition):
+    fight = Arena(None, None, entrant("zita", "blue")).stances()
+    fight.correct("vazul", add_conditions=[condition])
+    assert fight.refusal("ilona", ATTACK) == "R01"
+
+
+def test_r01_the_off_hand_draws_and_either_hand_stows():
+    fight = Arena().stances()
+    assert fight.refusal("ilona", do("stow", hand="off")) == "R01"
+    assert [field.choices for field in fight.listed("ilona")["stow"].fields] == [("main",)]
+    # Two earlier actions, and the untrained pair of weapons is gone again.
+    assert fight.turn(do("draw", weapon="spare", hand="off"), do("stow"), {**ATTACK, "weapon": "spare"}) == [
+        4
+    ]
+    assert (fight["ilona"].main_hand, fight["ilona"].off_hand) == (None, "spare")
+
+
+def test_r01_a_weapon_can_change_hands():
+    fight = Arena()
+    fight.turn(do("draw", weapon="sabre", hand="off"))
+    assert (fight["ilona"].main_hand, fight["ilona"].off_hand) == (None, "sabre")
+
+
+@pytest.mark.parametrize(("arm", "useless", "other"), [("right", "main", "off"), ("left", "off", "main")])
+def test_r28_only_the_sound_arm_draws(arm, useless, other):
+    fight = Arena().stances()
+    fight.correct("ilona", add_conditions=[f"disabled:{arm}_arm"])
+    assert fight.refusal("ilona", do("draw", weapon="spare", hand=useless)) == "R28"
+    draw = fight.listed("ilona")["draw"]
+    assert (draw.example[0].hand, draw.fields[0].choices) == (other, (other,))
+
+
+@pytest.mark.parametrize(
+    ("before", "penalty"),
+    [([RUNNING], -3), ([RUNNING, RUNNING], -6), ([do("move"), RUNNING], -6), ([do("move")], -3)],
+)
+def test_r20_one_run_before_a_shot_is_not_an_earlier_action_too(before, penalty):
+    assert Arena(rogue("bow")).turn(*before, shoot()) == [8 + penalty]
+
+
+def test_r20_a_run_still_counts_against_a_blow():
+    assert Arena().turn(RUNNING, ATTACK) == [7]

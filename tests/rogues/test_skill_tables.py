@@ -57,7 +57,7 @@ def test_r21_blindness_changes_attack_and_defence(row):
         assert (fight.turn(ATTACK), fight.defence) == ([10], 17 + defence)
         if attack is None:
             assert fight.refusal("vazul", do("attack", "ilona")) == "R21"
-            assert set(fight.listed("vazul")) == {"move", "draw"}
+            assert set(fight.listed("vazul")) == {"move", "draw", "stow"}
         else:
             assert fight.turn(do("attack", "ilona")) == [10 + attack]
 

@@ -54,11 +54,11 @@ def test_a_one_off_modifier_skips_initiative_and_is_spent_on_one_check():
     assert fight.all(Rolled)[0].effective == 4
 
 
-def test_a_one_off_modifier_waits_out_a_fixed_defence_for_a_roll():
+def test_a_one_off_modifier_is_spent_on_a_fixed_defence():
     fight = Arena()
     fight.correct("vazul", modifier=1)
     fight.hit(TORSO, 7, faint=6)
-    assert (fight.defence, fight.vazul.out, fight.vazul.one_off) == (17, False, 0)
+    assert (fight.defence, fight.vazul.out, fight.vazul.one_off) == (18, True, 0)
 
 
 def test_a_corrected_sheet_leaves_a_drawn_weapon_in_hand():
