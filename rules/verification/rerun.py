@@ -83,14 +83,14 @@ def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[
     commanded = first
     recorded: list[Event] = []
     for event in chain(events, [None]):
-        if event and not isinstance(event, Commanded):
+        if event is not None and not isinstance(event, Commanded):
             recorded.append(event)
             continue
         if commanded.size != len(recorded) + 1:
             announced = f"announces {counted(commanded.size - 1, 'event')} for its command"
             raise Unsound(commanded.seq, f"{announced}, but the log has {len(recorded)}.")
         yield commanded, recorded
-        if event:
+        if event is not None:
             commanded, recorded = event, []
 
 
