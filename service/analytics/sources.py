@@ -16,6 +16,7 @@ from msgspec import Struct
 from events import export
 from events.refusal import Malformed, Missing, Refusal
 from events.values import COMBAT_ID
+from service.client import client_for
 
 T = TypeVar("T")
 Complain = Callable[[str, Refusal], None]
@@ -120,8 +121,7 @@ class _Problem(Struct):
 
 def from_service(url: str, key: str) -> Iterator[Offer]:
     """Every combat; or, for a game master's token, his own."""
-    headers = {"Authorization": f"Bearer {key}"}
-    with httpx.Client(base_url=url, headers=headers, timeout=httpx.Timeout(120, connect=10)) as client:
+    with client_for(url, key, seconds=120) as client:
         if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
             data = _get(client, f"/v1/combats/{own}/export")
             header, _ = export.scan(data)

@@ -11,11 +11,12 @@ from events import export
 from events.jsonlines import GZIP
 from events.refusal import Refusal
 from service.cli import options
+from service.client import client_for
 from service.terminal import printable
 
 _OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "already there"}
 # The service verifies a whole log before it answers.
-_TIMEOUT = httpx.Timeout(600, connect=10)
+_TIMEOUT_SECONDS = 600
 
 
 @click.command("import")
@@ -30,8 +31,7 @@ def command(paths: tuple[Path, ...], url: str, key: str) -> None:
     files = list(_files_in(paths))
     refused = 0
     try:
-        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/octet-stream"}
-        with httpx.Client(base_url=url, headers=headers, timeout=_TIMEOUT) as service:
+        with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service:
             for file in files:
                 try:
                     click.echo(printable(f"{file}: {_send(service, file)}"))
@@ -56,7 +56,8 @@ def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
 
 def _send(service: httpx.Client, file: Path) -> str:
     data = export.contents_of(file)
-    answer = service.post("/v1/imports", content=data if data.startswith(GZIP) else gzip.compress(data, 1))
+    packed = data if data.startswith(GZIP) else gzip.compress(data, 1)
+    answer = service.post("/v1/imports", content=packed, headers={"Content-Type": "application/octet-stream"})
     try:
         body = answer.json()
         if answer.is_success:
