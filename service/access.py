@@ -13,8 +13,6 @@ from events.values import COMBAT_ID, GM
 from projections.state import Seat
 from service.combats import Combats, Live
 
-KEYS = "clashlog:keys"  # narrower keys, by their digest
-
 KeyScope = Literal["open", "read"]
 Scope = Literal["operator", "open", "read", "combat"]
 
@@ -71,7 +69,7 @@ class Doorkeeper:
             return Caller(token, digest, "operator")
         if match := _COMBAT_TOKEN.fullmatch(token):
             return Caller(token, digest, "combat", match[1])
-        if stored := await self._combats.store.redis.hget(KEYS, digest):
+        if stored := await self._combats.store.access_keys.get(digest):
             return Caller(token, digest, msgspec.json.decode(stored, type=Key).scope)
         raise Unauthorised
 

@@ -1,57 +1,35 @@
-"""Whether a Redis that someone else runs can be trusted with the only copy of a combat."""
+"""The start-up check of a Redis that someone else runs."""
 
-from collections.abc import Iterator
-from typing import Any
+import asyncio
 
-from redis import Redis, RedisCluster
-from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException, RedisError
-from redis.retry import Retry
-
-from events.store.connection import TIMEOUT_SECONDS, connect
+from events.store import STORE_ERRORS, BadUrl, Store, UnfitServer
 from service.local import Unready
 
 
-def doubts_about(url: str, *, cluster: bool = False) -> list[str]:
-    """What the operator should be warned of. A server that is away is no reason not to start."""
+def doubts_about(url: str, *, cluster: bool = False, replicas: int = 0) -> list[str]:
+    """What the operator should be warned of. Raises `Unready` if Clashlog cannot run on that Redis.
+
+    A server that is away is no reason not to start: `/readyz` checks it once it answers.
+    """
+
+    async def check() -> list[str]:
+        store = open_store(url, cluster=cluster, replicas=replicas)
+        try:
+            await store.checks.require_fit()
+            return await store.checks.warnings()
+        except UnfitServer as error:
+            raise Unready("unfit_redis", str(error)) from None
+        except STORE_ERRORS as error:
+            return [f"Redis could not be checked for durability: {error}"]
+        finally:
+            await store.close()
+
+    return asyncio.run(check())
+
+
+def open_store(url: str, *, cluster: bool = False, replicas: int = 0) -> Store:
+    """The store at a URL that the operator gave."""
     try:
-        connect(url, cluster=cluster)  # This only reads the URL.
-    except (ValueError, RedisClusterException) as error:
+        return Store(url, cluster=cluster, replicas=replicas)
+    except BadUrl as error:
         raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
-    options: dict[str, Any] = {
-        "retry": Retry(NoBackoff(), 0),
-        "socket_connect_timeout": TIMEOUT_SECONDS,
-        "socket_timeout": TIMEOUT_SECONDS,
-    }
-    try:
-        if not cluster:
-            with Redis.from_url(url, **options) as server:
-                return list(_doubts(server, "Redis"))
-        with RedisCluster.from_url(url, **options) as nodes:
-            return [
-                doubt
-                for node in nodes.get_nodes()  # Replicas too, as any may become a master.
-                for doubt in _doubts(nodes.get_redis_connection(node), f"Redis at {node.name}")
-            ]
-    except (RedisError, RedisClusterException) as error:
-        return [f"Redis could not be checked for durability: {error}"]
-    except TypeError as error:  # An unknown option in the URL's query.
-        raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
-
-
-def _doubts(server: Redis, name: str) -> Iterator[str]:
-    info = server.info()  # Hosted servers often forbid CONFIG.
-    if not info.get("aof_enabled"):
-        yield f"{name} has no append-only file, so a restart loses commands. Set appendonly yes."
-    elif _fsync_policy(server) not in ("always", None):
-        yield f"{name} answers before a command is on disk. Set appendfsync always."
-    # The volatile policies too: they evict records that keep a retry from running twice.
-    if info.get("maxmemory") and info.get("maxmemory_policy") != "noeviction":
-        yield f"{name} may evict keys when it is full. Set maxmemory-policy noeviction."
-
-
-def _fsync_policy(server: Redis) -> object:
-    try:
-        return server.config_get("appendfsync").get("appendfsync")
-    except RedisError:
-        return None

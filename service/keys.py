@@ -6,9 +6,9 @@ import msgspec
 
 from events.refusal import Missing
 from events.store import Store
-from service.access import KEYS, Key, KeyScope, digest_of
+from service.access import Key, KeyScope, digest_of
 from service.commanding import Order
-from service.once import earlier, once
+from service.once import earlier, outcome_in, record_of
 
 
 async def issue(store: Store, order: Order, name: str, scope: KeyScope) -> tuple[Key, str]:
@@ -18,25 +18,24 @@ async def issue(store: Store, order: Order, name: str, scope: KeyScope) -> tuple
         return f"{key.scope}_{order.caller.derive('key', key.id)[:48]}"
 
     new = Key(secrets.token_hex(8), name, scope)
-    key = await once(store, order, new, "HSET", digest_of(token_of(new)), msgspec.json.encode(new))
+    stored = msgspec.json.encode(new)
+    first = await store.access_keys.add(digest_of(token_of(new)), stored, record_of(order, new))
+    key = outcome_in(first, order, Key) if first else new
     return key, token_of(key)
 
 
 async def by_digest(store: Store) -> dict[str, Key]:
-    stored = await store.redis.hgetall(KEYS)
-    return {digest.decode(): msgspec.json.decode(key, type=Key) for digest, key in stored.items()}
+    stored = await store.access_keys.by_digest()
+    return {digest: msgspec.json.decode(key, type=Key) for digest, key in stored.items()}
 
 
 async def revoke(store: Store, order: Order, id: str) -> Key:
     for digest, key in (await by_digest(store)).items():
         if key.id == id:
-            return await once(store, order, key, "HDEL", digest)
+            first = await store.access_keys.remove(digest, record_of(order, key))
+            return outcome_in(first, order, Key) if first else key
+    # An earlier try may have reached only the master, and a failover would bring the key back.
+    await store.access_keys.wait_for_replicas()
     if revoked := await earlier(store, order, Key):
         return revoked
     raise Missing("unknown_key", "There is no key with that id. GET /v1/keys lists them.")
-
-
-async def revoked_among(store: Store, digests: set[str]) -> set[str]:
-    asked = list(digests)
-    found = await store.redis.hmget(KEYS, asked) if asked else []
-    return {digest for digest, key in zip(asked, found, strict=True) if key is None}

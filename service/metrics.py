@@ -9,9 +9,8 @@ from msgspec import Struct
 from prometheus_client import CollectorRegistry, Histogram, disable_created_metrics, generate_latest
 from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.multiprocess import MultiProcessCollector
-from redis.exceptions import RedisClusterException, RedisError
 
-from events.store import INDEX, Store
+from events.store import STORE_ERRORS, Store
 
 MEDIA_TYPE = "text/plain; version=0.0.4"
 
@@ -43,8 +42,8 @@ class _StoreReading(Struct, frozen=True):
 
 async def scrape(store: Store) -> bytes:
     try:
-        combats = await store.redis.zcard(INDEX)
-    except (RedisError, RedisClusterException):
+        combats = await store.count_combats()
+    except STORE_ERRORS:
         combats = None
     registry = CollectorRegistry()
     registry.register(_StoreReading(combats))

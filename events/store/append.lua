@@ -27,5 +27,6 @@ if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
 if new_secrets ~= '' then
   for field, value in pairs(cjson.decode(new_secrets)) do redis.call('HSET', secrets, field, value) end
 end
-redis.call('SPUBLISH', channel, seq)
+-- The events are stored, so a wake-up that fails must not fail the command. Feeds also look by themselves.
+redis.pcall('SPUBLISH', channel, seq)
 return 1

@@ -2,15 +2,45 @@
 
 from typing import Any
 
+import redis
+from redis import exceptions
 from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.asyncio.connection import parse_url
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
+from events.store.errors import BadUrl
+
 TIMEOUT_SECONDS = 3
-MOST_CONNECTIONS = 64
+MAX_CONNECTIONS = 64
+
+# Options that change the form of replies, each with the only value that a URL may give it.
+# The client takes any `decode_responses` as true, even "False".
+_FIXED_OPTIONS = {"decode_responses": False, "encoding": "utf-8", "legacy_responses": True}
 
 
 def connect(url: str, *, cluster: bool = False) -> Redis | RedisCluster:
+    """A client, which dials on first use. Raises `BadUrl`."""
+    try:
+        given: dict[str, object] = dict(parse_url(url))
+        for option, value in _FIXED_OPTIONS.items():
+            if given.get(option, value) != value:
+                raise ValueError(f"Clashlog needs Redis's replies as they come. Remove `{option}` from it.")
+        return _client(url, cluster)
+    except (ValueError, TypeError, exceptions.RedisError, exceptions.RedisClusterException) as error:
+        raise BadUrl(str(error)) from None
+
+
+def answers_ping(url: str) -> bool:
+    """Whether a server is listening and has loaded its data. It blocks."""
+    with redis.Redis.from_url(url, retry=None) as client:
+        try:
+            return bool(client.ping())
+        except (exceptions.ConnectionError, exceptions.TimeoutError):
+            return False
+
+
+def _client(url: str, cluster: bool) -> Redis | RedisCluster:
     options: dict[str, Any] = {
         "socket_timeout": TIMEOUT_SECONDS,
         "socket_connect_timeout": TIMEOUT_SECONDS,
@@ -22,6 +52,7 @@ def connect(url: str, *, cluster: bool = False) -> Redis | RedisCluster:
         # A cluster's pool raises when it is full, where the other one waits.
         return RedisCluster.from_url(url, max_connections=4096, require_full_coverage=False, **options)
     pool = BlockingConnectionPool.from_url(
-        url, max_connections=MOST_CONNECTIONS, timeout=TIMEOUT_SECONDS, **options
+        url, max_connections=MAX_CONNECTIONS, timeout=TIMEOUT_SECONDS, **options
     )
+    pool.connection_class(**pool.connection_kwargs)  # An unknown option fails here, and not in a request.
     return Redis.from_pool(pool)

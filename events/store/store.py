@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
-from functools import lru_cache
 from hashlib import sha1
 from importlib.resources import files
 from operator import attrgetter
@@ -14,10 +13,17 @@ from msgspec import Struct
 from redis.exceptions import NoScriptError
 
 from events.chain import Record
+from events.store.access_keys import AccessKeys
+from events.store.checks import Checks
 from events.store.connection import connect
+from events.store.dumps import Dumps
+from events.store.jobs import JobRecords
+from events.store.names import INDEX, keys_of, wake_channel
+from events.store.once import OnceRecords
+from events.store.removal import Remover
+from events.store.wakeups import Wakeups
 from events.store.writer import Writer
 
-INDEX = "clashlog:combats"
 PAGE = 1000
 _TURNS_TO_SEND = 3  # of the event loop, before a task that reads ahead has got its request out
 
@@ -27,25 +33,6 @@ _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
 Snapshots = dict[bytes, int]  # each with its seq
 Entries = list[tuple[bytes, list[bytes]]]  # as Redis gives them
-
-
-class Keys(NamedTuple):
-    events: str
-    requests: str
-    secrets: str
-    snapshots: str
-
-
-@lru_cache(maxsize=1024)
-def keys_of(combat: str) -> Keys:
-    """They share a hash tag, so that a cluster keeps them in one slot."""
-    prefix = f"clashlog:{{{combat}}}"
-    return Keys(f"{prefix}:events", f"{prefix}:requests", f"{prefix}:secrets", f"{prefix}:snapshots")
-
-
-def wake_channel(combat: str) -> str:
-    """The sharded channel on which each append publishes its last seq."""
-    return f"clashlog:{{{combat}}}:wake"
 
 
 class Answered(Struct, frozen=True, array_like=True):
@@ -69,21 +56,36 @@ def _records(entries: Entries) -> list[Record]:
 
 
 class Store:
+    """The combats' logs. Its public attributes each look after one other thing that Redis holds."""
+
     def __init__(self, url: str, *, cluster: bool = False, replicas: int = 0) -> None:
         """An append counts as stored once that many `replicas` have it too."""
         redis: Any = connect(url, cluster=cluster)
-        self.redis = redis
+        self._redis = redis
         # As it comes: the client would make a dict of each entry and slow a cold fold.
-        self.redis.set_response_callback("XRANGE", lambda entries, **_: entries)
+        self._redis.set_response_callback("XRANGE", lambda entries, **_: entries)
         self._replicas = replicas
-        self._writer = Writer(self.redis, replicas)
+        self._writer = Writer(redis, replicas)
+        self._found_fit = False
+        self.checks = Checks(redis, replicas)
+        self.once = OnceRecords(redis)
+        self.access_keys = AccessKeys(redis, self._writer, self.once)
+        self.remover = Remover(redis, self._writer)
+        self.dumps = Dumps(redis, self.pages)
+        self.jobs = JobRecords(redis)
+        self.wakeups = Wakeups(redis)
 
     async def close(self) -> None:
+        await self.wakeups.close()
         await self._writer.close()
-        await self.redis.aclose()
+        await self._redis.aclose()
 
     async def ping(self) -> None:
-        await self.redis.ping()
+        """Raise unless Redis answers and can run Clashlog. It may have been away at start-up."""
+        if not self._found_fit:
+            await self.checks.require_fit()
+            self._found_fit = True
+        await self._redis.ping()
 
     async def append(
         self,
@@ -124,7 +126,7 @@ class Store:
         return await self._confirmed(combat, reply) if isinstance(reply, bytes) else bool(reply)
 
     async def answered(self, combat: str, request: str) -> Answered | None:
-        stored = await self.redis.hget(keys_of(combat).requests, request)
+        stored = await self._redis.hget(keys_of(combat).requests, request)
         return await self._confirmed(combat, stored) if stored else None
 
     async def _confirmed(self, combat: str, answered: bytes) -> Answered:
@@ -148,7 +150,7 @@ class Store:
 
     async def _entries(self, combat: str, first: int, last: int | None) -> Entries:
         end = "+" if last is None else last
-        found: Entries = await self.redis.xrange(keys_of(combat).events, first, end, PAGE)
+        found: Entries = await self._redis.xrange(keys_of(combat).events, first, end, PAGE)
         return found
 
     async def _reading_ahead(self, combat: str, first: int, last: int | None) -> AsyncIterator[Entries]:
@@ -174,22 +176,26 @@ class Store:
                 ahead.cancel()
 
     async def secrets(self, combat: str) -> dict[str, str]:
-        stored = await self.redis.hgetall(keys_of(combat).secrets)
+        stored = await self._redis.hgetall(keys_of(combat).secrets)
         return {field.decode(): value.decode() for field, value in stored.items()}
 
     async def has_ticket_key(self, combat: str, ticket_key: str) -> bool:
-        return bool(await self.redis.hget(keys_of(combat).secrets, "ticket_key") == ticket_key.encode())
+        return bool(await self._redis.hget(keys_of(combat).secrets, "ticket_key") == ticket_key.encode())
+
+    async def add_ticket_key(self, combat: str, ticket_key: str) -> None:
+        """Give a combat a key for tickets, unless it has one."""
+        await self._redis.hsetnx(keys_of(combat).secrets, "ticket_key", ticket_key)
 
     async def snapshot(self, combat: str, not_after: int | None) -> bytes | None:
         limit = "+inf" if not_after is None else not_after
-        found = await self.redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
+        found = await self._redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
         return found[0] if found else None
 
     async def keep_snapshots(self, combat: str, snapshots: Snapshots) -> None:
-        await self.redis.zadd(keys_of(combat).snapshots, snapshots)
+        await self._redis.zadd(keys_of(combat).snapshots, snapshots)
 
     async def drop_snapshots(self, combat: str) -> None:
-        await self.redis.unlink(keys_of(combat).snapshots)
+        await self._redis.unlink(keys_of(combat).snapshots)
 
     async def _index(self, combat: str) -> None:
         """The index is in another slot, so an id goes in first and readers skip ids with no stream."""
@@ -198,12 +204,15 @@ class Store:
     async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:
         """Newest first, each with the cursor that goes on after it."""
         newest = "+inf" if before is None else f"({before}"
-        found = await self.redis.zrevrangebyscore(INDEX, newest, 0, start=0, num=limit, withscores=True)
+        found = await self._redis.zrevrangebyscore(INDEX, newest, 0, start=0, num=limit, withscores=True)
         return [(id.decode(), int(score)) for id, score in found]
+
+    async def count_combats(self) -> int:
+        return int(await self._redis.zcard(INDEX))
 
     async def rebuild_index(self) -> None:
         """If the index is gone, find the streams again."""
-        if await self.redis.exists(INDEX):
+        if await self._redis.exists(INDEX):
             return
-        async for key in self.redis.scan_iter(match=keys_of("*").events, count=PAGE):
+        async for key in self._redis.scan_iter(match=keys_of("*").events, count=PAGE):
             await self._index(key.decode().partition("{")[2].partition("}")[0])

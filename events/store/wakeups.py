@@ -10,9 +10,11 @@ from contextlib import suppress
 import structlog
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.client import PubSub
-from redis.exceptions import RedisClusterException, RedisError
 
-STORE_TROUBLE = (RedisError, RedisClusterException, OSError)
+from events.store.errors import STORE_ERRORS
+from events.store.names import wake_channel
+
+_TROUBLE = (*STORE_ERRORS, OSError)
 PAUSE_AFTER_FAILURE = 1.0
 
 
@@ -21,16 +23,17 @@ class Wakeups:
         self._redis = redis
         self._lines: dict[str, _Line] = {}
 
-    def listen(self, channel: str, bell: asyncio.Event) -> None:
-        """Have `bell` rung for each message, and once the subscription holds. Cheap to repeat."""
+    def listen(self, combat: str, bell: asyncio.Event) -> None:
+        """Have `bell` rung for each append, and once the subscription holds. Cheap to repeat."""
+        channel = wake_channel(combat)
         line = self._line_to(channel)
         if line.bells.get(channel) is not bell:
-            self.forget(channel)  # Its slot may have moved here from another shard.
+            self.forget(combat)  # Its slot may have moved here from another shard.
             line.add(channel, bell)
 
-    def forget(self, channel: str) -> None:
+    def forget(self, combat: str) -> None:
         for line in self._lines.values():
-            line.remove(channel)
+            line.remove(wake_channel(combat))
 
     async def close(self) -> None:
         for line in self._lines.values():
@@ -71,10 +74,10 @@ class _Line:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._subscribe())
                 tasks.create_task(self._ring())
-        except* STORE_TROUBLE as failures:
+        except* _TROUBLE as failures:
             structlog.get_logger().warning("feed_subscription_lost", cause=str(failures.exceptions[0]))
         finally:
-            with suppress(*STORE_TROUBLE):
+            with suppress(*_TROUBLE):
                 await self._pubsub.aclose()
         await asyncio.sleep(PAUSE_AFTER_FAILURE)
         for bell in self.bells.values():

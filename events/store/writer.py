@@ -15,6 +15,8 @@ from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.connection import AbstractConnection
 
 from events.store.connection import TIMEOUT_SECONDS
+from events.store.errors import NotReplicated
+from events.store.names import barrier_key
 
 WAIT_MILLISECONDS = 1000
 PAUSE_SECONDS = 0.02
@@ -22,9 +24,7 @@ SLOWEST_BYTES_A_SECOND = 1_000_000  # a long import or fork is given longer
 
 Command = tuple[Any, ...]
 
-
-class NotReplicated(exceptions.RedisError):
-    """The master has the write, but too few replicas confirmed it in time."""
+_BARRIER = "#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], '', 'EX', 1)"
 
 
 class Writer:
@@ -40,6 +40,11 @@ class Writer:
         if self._cluster:
             return self._write_to_cluster(self._cluster, key, command)
         return self._lanes[None].send(command)
+
+    async def wait_for_replicas(self, tag: str) -> None:
+        """Return once the replicas have all earlier writes to the slot of `tag`, on any connection."""
+        if self._replicas:
+            await self.write(barrier_key(tag), ("EVAL", _BARRIER, 1, barrier_key(tag)))
 
     async def close(self) -> None:
         for lane in self._lanes.values():

@@ -86,7 +86,7 @@ def command(
     with ExitStack() as running:
         listener = running.enter_context(workers.listen(host, port))
         if redis_url:
-            for doubt in doubts_about(redis_url, cluster=redis_cluster):
+            for doubt in doubts_about(redis_url, cluster=redis_cluster, replicas=wait_replicas):
                 structlog.get_logger().warning(doubt)
         else:
             running.enter_context(folder.locked())

@@ -9,14 +9,12 @@ import structlog
 
 from events.base import Event
 from events.refusal import Missing
-from events.store import wake_channel
+from events.store import STORE_ERRORS, Wakeups
 from projections.state import Seat
-from service import keys
 from service.access import Unauthorised
 from service.combats import Combats, Live
 from service.feed import frames
 from service.feed.reader import Reader
-from service.feed.wakeups import STORE_TROUBLE, Wakeups
 
 # After so long with no wake-up it looks anyway, in case one was lost, and sends a heartbeat.
 QUIET_SECONDS = 10.0
@@ -37,7 +35,7 @@ class Broadcast:
     def stop(self) -> None:
         self._stopped = True  # a cancellation that lands inside a Redis call can be swallowed
         self._task.cancel()
-        self._wakeups.forget(wake_channel(self.live.id))
+        self._wakeups.forget(self.live.id)
 
     async def catch_up(self) -> None:
         async with self._turn:
@@ -56,14 +54,14 @@ class Broadcast:
         bell = asyncio.Event()
         while not self._stopped:
             try:
-                self._wakeups.listen(wake_channel(self.live.id), bell)
+                self._wakeups.listen(self.live.id, bell)
                 await self._wait_for(bell)
                 await self.catch_up()
             except Missing as gone:
                 self._end(frames.end(gone))
             except Exception as error:
                 # Hang up, so that readers know that they are not live, and may reach a worker that is.
-                trace = {} if isinstance(error, STORE_TROUBLE) else {"exc_info": error}
+                trace = {} if isinstance(error, (*STORE_ERRORS, OSError)) else {"exc_info": error}
                 structlog.get_logger().warning("feed_failed", cause=type(error).__name__, **trace)
                 self._end(b"")
                 await asyncio.sleep(1)
@@ -89,7 +87,7 @@ class Broadcast:
     async def _show_out(self, live: Live) -> None:
         """Before anything new is told, so that a revoked reader hears none of it."""
         in_use = {reader.caller.digest for reader in self.readers if reader.caller.scope == "read"}
-        revoked = await keys.revoked_among(self._combats.store, in_use)
+        revoked = await self._combats.store.access_keys.missing_among(in_use)
         for reader in list(self.readers):
             refusal = Unauthorised() if reader.caller.digest in revoked else reader.barred_from(live)
             if refusal:

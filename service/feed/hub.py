@@ -9,7 +9,6 @@ from service.combats import Live
 from service.feed import frames
 from service.feed.broadcast import Broadcast, holds
 from service.feed.reader import Reader
-from service.feed.wakeups import Wakeups
 from service.http.problems import TooMany
 from service.services import Services
 
@@ -26,12 +25,11 @@ class Hub:
     def __init__(self, services: Services) -> None:
         self.readers = 0
         self._combats = services.combats
-        self._wakeups = Wakeups(services.store.redis)
+        self._wakeups = services.store.wakeups
         self._broadcasts: dict[str, Broadcast] = {}
         self._by_combat: Counter[str] = Counter()
         self._by_token: Counter[str] = Counter()
         self._capacity = capacity()
-        services.on_shutdown.push_async_callback(self._wakeups.close)
 
     def check_room_for(self, reader: Reader) -> None:
         if self.readers >= self._capacity:

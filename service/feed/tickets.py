@@ -8,8 +8,6 @@ import re
 import secrets
 import time
 
-from events.store import keys_of
-from service import keys
 from service.access import Caller, Scope, Unauthorised, digest_of
 from service.combats import Live
 from service.services import Services
@@ -22,7 +20,7 @@ _UNKNOWN = "That ticket is not known here, or its token has been revoked."
 
 async def issue(services: Services, live: Live, caller: Caller, until: int) -> str:
     if not live.ticket_key:  # an imported combat begins with no secrets
-        await services.store.redis.hsetnx(keys_of(live.id).secrets, "ticket_key", secrets.token_hex())
+        await services.store.add_ticket_key(live.id, secrets.token_hex())
         live = await services.combats.with_fresh_secrets(live)
     named = "" if caller.scope == "operator" else caller.digest
     return f"{caller.scope}.{named}.{until}.{_signature(live, caller, until)}"
@@ -46,7 +44,7 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
         raise Unauthorised(_UNKNOWN)
     if until <= time.time():
         raise Unauthorised("That ticket has expired.")
-    if scope == "read" and await keys.revoked_among(services.store, {caller.digest}):
+    if scope == "read" and await services.store.access_keys.missing_among({caller.digest}):
         raise Unauthorised(_UNKNOWN)
     return caller
 

@@ -8,9 +8,9 @@ import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
 from msgspec import Struct
-from redis.exceptions import RedisClusterException, RedisError
 
 from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, WrongMoment
+from events.store import STORE_ERRORS, cause_of
 from service.access import Unauthorised
 
 MEDIA_TYPE = "application/problem+json"
@@ -53,9 +53,9 @@ def answer_failure(request: Request[Any, Any, Any], error: Exception) -> Respons
     headers: dict[str, str] = {}
     if isinstance(error, Refusal):
         status, refusal = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), error
-    elif isinstance(error, RedisError | RedisClusterException):
-        structlog.get_logger().warning("store_away", cause=type(error).__name__)
-        detail = "The store did not answer. Try again, with the same Idempotency-Key if there was one."
+    elif isinstance(error, STORE_ERRORS):
+        structlog.get_logger().warning("store_away", cause=type(error).__name__, detail=cause_of(error))
+        detail = f"{cause_of(error)} Try again, with the same Idempotency-Key if there was one."
         status, refusal = 503, Refusal("store_away", detail)
     elif isinstance(error, HTTPException) and error.status_code < 500:
         status, headers = error.status_code, error.headers or {}

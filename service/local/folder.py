@@ -6,7 +6,7 @@ import os
 import secrets
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import quote
@@ -47,7 +47,8 @@ class DataFolder:
                     "Stop that, or choose another folder with --data-dir.",
                 )
             lock.truncate(0)
-            print(os.getpid(), file=lock, flush=True)
+            with suppress(OSError):  # On a full disk the store can still be read and backed up.
+                os.write(lock.fileno(), b"%d\n" % os.getpid())
             yield
 
     @property

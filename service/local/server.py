@@ -5,15 +5,13 @@ import signal
 import subprocess
 import threading
 import time
-from contextlib import suppress
 from typing import Self
 
-import redis
 import structlog
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
+from events.store import answers_ping
 from service.local import Unready
+from service.local.diagnosis import diagnose, full_disk_advice, is_disk_full
 from service.local.folder import DataFolder, try_lock
 from service.local.program import server_program
 
@@ -45,6 +43,8 @@ class PrivateRedis:
         except BaseException:
             self._stop()
             raise
+        if is_disk_full(self._folder.redis):
+            structlog.get_logger().warning(full_disk_advice(self._folder.redis))
         threading.Thread(target=self._keep_alive, name="private-redis", daemon=True).start()
         return self
 
@@ -74,9 +74,11 @@ class PrivateRedis:
                     raise Unready("data_folder_locked", f"Another Redis is using {self._folder.redis}.")
                 time.sleep(0.02)
             with self._log.open("ab") as log:
+                self._log_start = log.tell()
                 return subprocess.Popen(
                     ["/bin/sh", "-c", TETHER, "clashlog-redis", self._program, *flags],
                     cwd=self._folder.redis,
+                    env=os.environ | {"LC_ALL": "C"},  # Redis exits if the locale is not installed.
                     stdin=subprocess.PIPE,
                     stdout=log,
                     stderr=log,
@@ -85,14 +87,18 @@ class PrivateRedis:
                 )
 
     def _wait_until_loaded(self) -> None:
-        with redis.Redis.from_url(self.url, retry=Retry(NoBackoff(), 0)) as client:
-            while self._process.poll() is None:
-                with suppress(redis.ConnectionError, redis.TimeoutError):
-                    client.ping()
-                    return
-                time.sleep(0.02)
-        last_words = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-        raise Unready("server_failed", f"The private Redis did not start. {self._log} ends: {last_words}")
+        while not answers_ping(self.url):
+            if self._process.poll() is not None:
+                raise Unready("server_failed", f"The private Redis did not start. {self._diagnose()}")
+            time.sleep(0.02)
+
+    def _diagnose(self) -> str:
+        try:
+            with self._log.open("rb") as log:
+                log.seek(self._log_start)
+                return diagnose(self._folder.redis, log.read().decode(errors="replace"))
+        except OSError as error:
+            return f"Its files cannot be read: {error}"
 
     def _keep_alive(self) -> None:
         logger = structlog.get_logger()
@@ -101,7 +107,12 @@ class PrivateRedis:
             with self._turn:
                 if self._stopping.is_set():
                     return
-                logger.error("the private Redis died; starting it again", status=status, log=str(self._log))
+                logger.error(
+                    "the private Redis died; starting it again",
+                    status=status,
+                    cause=self._diagnose(),
+                    log=str(self._log),
+                )
                 self._stop()
                 try:
                     self._process = self._launch()

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 import structlog
-from redis.exceptions import RedisClusterException, RedisError
 
 from events.refusal import Illegal
+from events.store import LEASE_SECONDS, STORE_ERRORS
 from rules.simulation.report import report
 from rules.simulation.tally import Plan, Tally
 from service.http.problems import TooMany
 from service.services import Services
-from service.simulation.board import LEASE_SECONDS, LOST, Board, Progress, Ticket
+from service.simulation.board import LOST, Board, Progress, Ticket
 from service.simulation.crew import Crew, CrewLost, Task, cores_available
 from service.simulation.tasks import shares_of
 
@@ -26,12 +26,10 @@ MOST_EXPORT_SECONDS = 60
 
 T = TypeVar("T")
 
-_STORE_AWAY = (RedisError, RedisClusterException)
-
 
 class Jobs:
     def __init__(self, services: Services) -> None:
-        self.board = Board(services.store.redis)
+        self.board = Board(services.store.jobs)
         self._owners: dict[str, str] = {}  # of the unfinished jobs, by id
         self._tasks: set[asyncio.Task[None]] = set()
         self._turn = asyncio.Lock()
@@ -108,7 +106,7 @@ class Jobs:
         return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally))
 
     async def _still_wanted(self, job: str, progress: Progress) -> bool:
-        with suppress(*_STORE_AWAY):  # the store may be back before the lease runs out
+        with suppress(*STORE_ERRORS):  # the store may be back before the lease runs out
             if not await self.board.post(job, progress):
                 return False
         return not self._closing

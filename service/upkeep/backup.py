@@ -7,9 +7,8 @@ Unlike an export it has the seeds, token hashes and idempotency records, so that
 import gzip
 import io
 import zlib
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from secrets import token_hex
 from typing import IO, Literal
 
 import msgspec
@@ -18,20 +17,8 @@ from msgspec import Struct
 from events.chain import GENESIS, Record, digest, link
 from events.jsonlines import GZIP
 from events.refusal import Malformed
-from events.store import INDEX, PAGE, Store, keys_of
+from events.store import Dump, Store
 from events.text import encoding_of
-from service.access import KEYS
-
-# One instant of a combat. The events up to that instant never change, and can be read at leisure.
-_INSTANT = """#!lua flags=no-writes
-return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2]), redis.call('HGETALL', KEYS[3])}
-"""
-
-_PUBLISH = """#!lua
-if redis.call('XLEN', KEYS[1]) ~= tonumber(ARGV[1]) then return redis.error_reply('the draft was lost') end
-return redis.call('RENAMENX', KEYS[1], KEYS[2]) == 1 and redis.call('PERSIST', KEYS[2])
-"""
-DRAFT_SECONDS = 600  # until Redis drops what an interrupted restore left
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
@@ -66,33 +53,16 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
     """Returns the number of combats."""
     count = 0
     await store.rebuild_index()
-    keys = {field.decode(): value.decode() for field, value in (await store.redis.hgetall(KEYS)).items()}
+    keys = {digest: key.decode() for digest, key in (await store.access_keys.by_digest()).items()}
     with gzip.GzipFile("", "wb", 3, file) as lines:
         lines.write(msgspec.json.encode(Header(1, keys)) + b"\n")
-        async for saved in _combats_in(store):
+        async for dump in store.dumps.read_all():
+            events = [(record.hash, record.data.decode()) for record in dump.records]
+            saved = Saved(dump.id, dump.place, dump.requests, dump.secrets, events)
             lines.write(msgspec.json.encode(saved) + b"\n")
             count += 1
         lines.write(msgspec.json.encode(End(count)) + b"\n")
     return count
-
-
-async def _combats_in(store: Store) -> AsyncIterator[Saved]:
-    # A scan, unlike paging, misses no id when two share a place or others are erased meanwhile.
-    listed = {id.decode(): int(place) async for id, place in store.redis.zscan_iter(INDEX, count=PAGE)}
-    for id, place in listed.items():
-        keys = keys_of(id)
-        last, requests, secrets = await store.redis.eval(
-            _INSTANT, 3, keys.events, keys.requests, keys.secrets
-        )
-        events = [
-            (record.hash, record.data.decode()) async for page in store.pages(id, 1, last) for record in page
-        ]
-        if last and len(events) == last:  # Otherwise it was erased just now, or never begun.
-            yield Saved(id, place, _paired(requests), _paired(secrets), events)
-
-
-def _paired(flat: list[bytes]) -> dict[str, str]:
-    return {field.decode(): value.decode() for field, value in zip(flat[::2], flat[1::2], strict=True)}
 
 
 def check(path: Path) -> int:
@@ -105,35 +75,12 @@ async def restore(store: Store, path: Path) -> Restored:
     outcome = Restored()
     for part in _read(path):
         if isinstance(part, Header):
-            # In a store that is in use, a missing key was revoked, and must stay so.
-            if part.keys and not await store.redis.exists(INDEX):
-                await store.redis.hset(KEYS, mapping=part.keys)
-        elif await _put_back(store, part):
+            await store.dumps.restore_access_keys(part.keys)
+        elif await store.dumps.restore(Dump(part.id, part.place, part.requests, part.secrets, part.records)):
             outcome.restored += 1
         else:
             outcome.already_there += 1
     return outcome
-
-
-async def _put_back(store: Store, saved: Saved) -> bool:
-    keys = keys_of(saved.id)
-    if await store.redis.exists(keys.events):
-        return False
-    # A page at a time, so that a long log holds nobody up; but under another name until it is whole.
-    draft, records = f"{keys.events}:{token_hex(8)}", saved.records
-    for start in range(0, len(records), PAGE):
-        page = store.redis.pipeline(transaction=False)
-        for record in records[start : start + PAGE]:
-            page.xadd(draft, {"hash": record.hash, "event": record.data}, id=f"{record.seq}-0")
-        await page.expire(draft, DRAFT_SECONDS).execute()
-    for key, fields in (
-        (keys.requests, list(saved.requests.items())),
-        (keys.secrets, list(saved.secrets.items())),
-    ):
-        for start in range(0, len(fields), PAGE):
-            await store.redis.hset(key, mapping=dict(fields[start : start + PAGE]))
-    await store.redis.zadd(INDEX, {saved.id: saved.place})
-    return bool(await store.redis.eval(_PUBLISH, 2, draft, keys.events, len(records)))
 
 
 def _read(path: Path) -> Iterator[Header | Saved]:

@@ -6,11 +6,13 @@ from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 import httpx
-from redis.exceptions import RedisClusterException, RedisError
 
 from events.refusal import Refusal
-from events.store import Store
+from events.store import STORE_ERRORS, Store, UnfitServer
+from service.client import client_for
+from service.durability import open_store
 from service.local import Unready, operator_key
+from service.local.diagnosis import full_disk_advice, is_disk_full
 from service.local.folder import DataFolder, FolderInUse
 from service.local.server import PrivateRedis
 
@@ -23,13 +25,15 @@ def with_store(
     """Use the Redis at `redis_url`, or else the folder's own, which is started if no service runs it."""
 
     async def run() -> T:
+        store = open_store(redis_url, cluster=cluster) if redis_url else open_store(folder.redis_url)
         try:
-            store = Store(redis_url, cluster=cluster) if redis_url else Store(folder.redis_url)
-        except (ValueError, RedisClusterException) as error:
-            raise Unready("bad_redis_url", f"--redis-url cannot be used: {error}") from None
-        try:
+            await store.checks.require_fit(acl=False)  # A backup needs fewer rights than the service.
             return await work(store)
-        except (RedisError, RedisClusterException) as error:
+        except UnfitServer as error:
+            raise Unready("unfit_redis", str(error)) from None
+        except STORE_ERRORS as error:
+            if not redis_url and is_disk_full(folder.path):
+                raise Unready("disk_full", full_disk_advice(folder.path)) from None
             raise Unready("store_away", f"Redis failed: {str(error) or 'no answer in time'}") from None
         finally:
             await store.close()
@@ -52,12 +56,14 @@ class Operator:
             raise Unready("no_operator_key", detail)
         # The oldest, which a service that has not been restarted since a rotation knows too.
         key = (keys or operator_key.kept_in(folder))[-1]
-        self._url = url.rstrip("/")
-        self._client = httpx.Client(headers={"Authorization": f"Bearer {key}"}, timeout=120)
+        try:
+            self._client = client_for(url, key, seconds=120)
+        except httpx.InvalidURL as error:
+            raise Unready("bad_url", f"--url cannot be used: {error}") from None
 
     def call(self, method: str, path: str, **details: Any) -> httpx.Response:
         try:
-            answer = self._client.request(method, self._url + path, **details)
+            answer = self._client.request(method, path, **details)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Unready("service_away", f"The service at --url does not answer: {error}") from None
         kind = answer.headers.get("Content-Type", "")

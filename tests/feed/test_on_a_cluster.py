@@ -10,8 +10,7 @@ from redis import ConnectionError, Redis
 from redis.asyncio import RedisCluster
 from redis.crc import key_slot
 
-from events.store import wake_channel
-from service.feed.wakeups import Wakeups
+from events.store import Wakeups, wake_channel
 from tests.support.feed import Table
 from tests.support.needs import require_program
 from tests.support.service import Service, eventually, free_port
@@ -44,16 +43,17 @@ def shards(tmp_path_factory) -> Iterator[list[Redis]]:
 
 def test_each_shard_has_one_connection_and_rings_its_own_bells(shards):
     async def listen() -> None:
-        bells = {wake_channel(f"combat{n}"): asyncio.Event() for n in range(8)}
+        bells = {f"combat{n}": asyncio.Event() for n in range(8)}
         async with RedisCluster("127.0.0.1", shards[0].get_connection_kwargs()["port"]) as cluster:
             wakeups = Wakeups(cluster)
-            for channel, bell in bells.items():
-                wakeups.listen(channel, bell)
+            for combat, bell in bells.items():
+                wakeups.listen(combat, bell)
             for bell in bells.values():
                 await bell.wait()
                 bell.clear()
             assert [len(shard.client_list(_type="pubsub")) for shard in shards] == [1, 1]
-            for channel, bell in bells.items():
+            for combat, bell in bells.items():
+                channel = wake_channel(combat)
                 assert shards[key_slot(channel.encode()) // 8192].spublish(channel, 1) == 1
                 await bell.wait()
                 assert [other for other in bells.values() if other.is_set()] == [bell]

@@ -6,8 +6,8 @@ import pytest
 import redis
 from click.testing import CliRunner
 
+from events.store.names import job_keys
 from service.cli import main
-from service.simulation.board import keys_of
 from service.simulation.jobs import MOST_JOBS_OF_A_CALLER
 from tests.operations.processes import all_ended, descendants
 from tests.support.combat import DUEL, Combat, attack, ok, refused
@@ -130,5 +130,5 @@ def test_jobs_are_bounded_shown_and_cancelled_by_any_worker_and_die_with_theirs(
         other.kill()
         eventually(lambda: all_ended(last_crew))
     with redis.Redis.from_url(redis_url) as store:
-        store.delete(keys_of(paths[-1].rpartition("/")[2])[1])  # as if its lease had run out
+        store.delete(job_keys(paths[-1].rpartition("/")[2])[1])  # as if its lease had run out
     assert [ok(api.get(path))["status"] for path in paths] == ["cancelled"] * 3 + ["failed"]

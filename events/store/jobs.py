@@ -1,0 +1,53 @@
+"""Simulation jobs, so that any worker can show or cancel what another one runs."""
+
+from typing import Any
+
+from events.store.names import job_keys
+
+KEPT_SECONDS = 3600
+LEASE_SECONDS = 20  # a job whose worker is silent for so long has been lost with it
+
+_CREATE = """
+if redis.call('HSETNX', KEYS[1], 'ticket', ARGV[1]) == 0 then return 0 end
+redis.call('HSET', KEYS[1], 'progress', ARGV[2])
+redis.call('EXPIRE', KEYS[1], ARGV[3])
+redis.call('SET', KEYS[2], 1, 'EX', ARGV[4])
+return 1
+"""
+# The first ending stands, be it the worker's or a cancellation.
+_UPDATE = """
+if not redis.call('HGET', KEYS[1], 'ticket') or redis.call('HGET', KEYS[1], 'over') == '1' then return 0 end
+redis.call('HSET', KEYS[1], 'progress', ARGV[1], 'over', ARGV[2])
+redis.call('EXPIRE', KEYS[1], ARGV[3])
+redis.call('SET', KEYS[2], 1, 'EX', ARGV[4])
+return 1
+"""
+
+
+class JobRecords:
+    """A job has a ticket, which never changes, and its progress. Each write renews the worker's lease."""
+
+    def __init__(self, redis: Any) -> None:
+        self._redis = redis
+
+    async def create(self, job: str, ticket: bytes, progress: bytes) -> bool:
+        """Add a job. False if it is there already."""
+        return await self._run(_CREATE, job, ticket, progress)
+
+    async def update(self, job: str, progress: bytes, *, over: bool) -> bool:
+        """Replace a job's progress. False if the job has ended, in which case nothing is written."""
+        return await self._run(_UPDATE, job, progress, int(over))
+
+    async def find(self, job: str) -> tuple[bytes, bytes] | None:
+        """A job's ticket and progress."""
+        record, _ = job_keys(job)
+        ticket, progress = await self._redis.hmget(record, "ticket", "progress")
+        return None if ticket is None else (ticket, progress)
+
+    async def is_leased(self, job: str) -> bool:
+        _, lease = job_keys(job)
+        return bool(await self._redis.exists(lease))
+
+    async def _run(self, script: str, job: str, *arguments: bytes | int) -> bool:
+        keys = job_keys(job)
+        return bool(await self._redis.eval(script, 2, *keys, *arguments, KEPT_SECONDS, LEASE_SECONDS))

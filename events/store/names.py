@@ -1,0 +1,54 @@
+"""The names of Redis keys and channels. All begin with `clashlog:`, so one ACL pattern covers them.
+
+Names with the same hash tag, the part in braces, share a cluster slot and can be used in one script.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+INDEX = "clashlog:combats"
+ACCESS_KEYS = "clashlog:keys"
+
+
+class Keys(NamedTuple):
+    events: str
+    requests: str
+    secrets: str
+    snapshots: str
+
+
+@lru_cache(maxsize=1024)
+def keys_of(combat: str) -> Keys:
+    """The keys that hold one combat."""
+    prefix = f"clashlog:{{{combat}}}"
+    return Keys(f"{prefix}:events", f"{prefix}:requests", f"{prefix}:secrets", f"{prefix}:snapshots")
+
+
+def wake_channel(combat: str) -> str:
+    """The sharded channel on which each append publishes its last seq."""
+    return f"clashlog:{{{combat}}}:wake"
+
+
+def removal_key(combat: str, request: str) -> str:
+    """The idempotency record of a removal, which outlives the combat."""
+    return f"{keys_of(combat).requests}:{request}"
+
+
+def once_key(request: str) -> str:
+    """The idempotency record of a request that has no log. It is in the slot of `ACCESS_KEYS`."""
+    return f"clashlog:{{{ACCESS_KEYS}}}:requests:{request}"
+
+
+def unprefixed_once_key(request: str) -> str:
+    """Where version 0.1.0 kept the same record. It is only ever read."""
+    return f"{{{ACCESS_KEYS}}}:requests:{request}"
+
+
+def barrier_key(tag: str) -> str:
+    """A short-lived key that is written only so that `WAIT` has a write to wait for."""
+    return f"clashlog:{{{tag}}}:barrier"
+
+
+def job_keys(job: str) -> tuple[str, str]:
+    """A simulation job, and its worker's lease."""
+    return f"clashlog:simulation:{{{job}}}", f"clashlog:simulation:{{{job}}}:lease"
