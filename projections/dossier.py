@@ -17,7 +17,7 @@ from projections.evolve import BOT, ORDERS
 from projections.fold import returns_to
 from projections.game import Names, projection_of
 from projections.state import Table
-from projections.timeline import standing_rewinds
+from projections.timeline import first_voided_by, standing_rewinds, voided_by
 
 _ACTORS = {GM: "the game master", BOT: "a bot", ORDERS: "standing orders"}
 
@@ -42,10 +42,11 @@ class Dossier:
         self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded)}
         if table is None:
             self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))
-            self._rewinds = standing_rewinds(self.events)
+            self._voided = first_voided_by(standing_rewinds(self.events), self.by_seq)
         else:
             self.game = projection_of(table.ruleset)
-            self._rewinds = list(table.rewinds)
+            voided = (seq for seq in self.by_seq if voided_by(table, seq))
+            self._voided = first_voided_by(table.rewinds, voided)
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}
         self._cast_seqs, self._casts = [0], [dict(names or {})]
         for event in self.events:
@@ -76,7 +77,8 @@ class Dossier:
         return _ACTORS.get(id) or self._seats.get(id) or f"seat {id}"
 
     def voiding(self, seq: int) -> Voiding | None:
-        undo = next((rewind for rewind in self._rewinds if rewind.to < seq < rewind.seq), None)
+        """The undo that first voided one of the dossier's events, if any did."""
+        undo = self._voided.get(seq)
         return Voiding(undo.seq, undo.to, undo.by, self.actor(undo.by), undo.reason) if undo else None
 
     def roll(self, seq: int | None) -> p.Rolled | None:

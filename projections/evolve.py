@@ -8,13 +8,12 @@ from msgspec import structs
 from events import play as p
 from events import table as t
 from events.base import Event, PlayEvent
-from projections import epochs
+from projections import epochs, timeline
 from projections.game import Appliers, projection_of
 from projections.state import (
     AnyCombat,
     AnyPlay,
     Combat,
-    Detour,
     Dispute,
     Intent,
     Play,
@@ -54,7 +53,7 @@ def begin(opened: t.Opened, size: int) -> AnyCombat:
 
 
 def evolve(combat: AnyCombat, event: Event) -> None:
-    """Apply an event in place. For an undo or a redo, `combat.play` has been replaced already."""
+    """Apply an event in place. For an undo or a redo, `fold.go_back` comes first."""
     combat.seq = event.seq
     apply, apply_to_fighter, is_play = _HANDLING.get(type(event)) or _learn(combat.table.ruleset, type(event))
     if apply:
@@ -77,7 +76,7 @@ def _without(mapping: dict[str, V], key: str) -> dict[str, V]:
 
 
 def _enter_leg(combat: AnyCombat) -> None:
-    combat.table.legs += ((combat.seq, combat.play.round),)
+    combat.table.legs = combat.table.legs.plus((combat.seq, combat.play.round))
 
 
 # The table
@@ -135,8 +134,7 @@ def _(combat: AnyCombat, event: t.EntropyAdded) -> None:
 @on(t.Undone)
 def _(combat: AnyCombat, event: t.Undone) -> None:
     table = combat.table
-    table.rewinds += (Rewind(event.seq, event.to, event.actor, event.reason, table.bindings),)
-    table.redoable += 1
+    timeline.add_undo(table, Rewind(event.seq, event.to, event.actor, event.reason))
     table.era = event.seq
     if event.dice == "fresh":
         combat.play.carried = {}
@@ -147,13 +145,8 @@ def _(combat: AnyCombat, event: t.Undone) -> None:
 
 @on(t.Redone)
 def _(combat: AnyCombat, event: t.Redone) -> None:
-    table = combat.table
-    kept = [rewind.seq for rewind in table.rewinds].index(event.undo)
-    table.bindings = table.rewinds[kept].bindings
-    table.redoable -= len(table.rewinds) - kept
-    table.detours += tuple(Detour(it.seq, combat.command_first - 1, it.to) for it in table.rewinds[kept:])
-    table.rewinds = table.rewinds[:kept]
-    table.era = event.seq
+    timeline.take_back_undo(combat.table, event.undo, combat.command_first)
+    combat.table.era = event.seq
     _enter_leg(combat)
 
 

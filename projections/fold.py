@@ -1,13 +1,15 @@
 """A run of events becomes a state. Undo and redo bring back the play of an earlier seq."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from events import table as t
 from events.base import Event
 from projections.evolve import begin, evolve
-from projections.state import AnyCombat, AnyPlay
+from projections.state import AnyCombat
 
 _GOING_BACK = frozenset((t.Undone, t.Redone))
+
+States = dict[int, AnyCombat]  # by seq
 
 
 def returns_to(event: Event) -> int | None:
@@ -21,30 +23,42 @@ def revisited(events: Iterable[Event]) -> set[int]:
     return {seq for event in events if type(event) in _GOING_BACK and (seq := returns_to(event))}
 
 
-def fold(
-    events: Sequence[Event], start: AnyCombat | None = None, past: Mapping[int, AnyPlay] | None = None
-) -> AnyCombat:
-    """The state after `events`. From a `start`, `past` holds the earlier plays that they go back to."""
-    return Folding(events, start, past).through(events)
+def go_back(combat: AnyCombat, past: AnyCombat, event: Event) -> None:
+    """Take from `past` what this undo or redo brings back. It is done before the event is applied."""
+    combat.play = past.play.copy()
+    if isinstance(event, t.Redone):
+        combat.table.outermost = past.table.outermost
+        if past.table.committed == combat.table.committed:  # no phase goes back to an earlier seed
+            combat.table.bindings = past.table.bindings
+
+
+def fold(events: Sequence[Event]) -> AnyCombat:
+    """The state after a log's `events`, which begin with its first."""
+    return Folding(events).through(events)
 
 
 class Folding:
-    """A fold that is taken one event at a time, for those who look at the state on the way."""
+    """A fold that can be taken an event at a time, or a page at a time.
+
+    From a `start`, `past` must hold the earlier states that the events go back to. The fold adds to it
+    those that they go back to among themselves, and those at the seqs that are `wanted` besides.
+    """
 
     def __init__(
         self,
         events: Sequence[Event],
         start: AnyCombat | None = None,
-        past: Mapping[int, AnyPlay] | None = None,
+        past: States | None = None,
+        wanted: Iterable[int] = (),
     ) -> None:
-        self._wanted = revisited(events)
-        self._past = dict(past or {})
+        self._wanted = revisited(events).union(wanted)
+        self._past = {} if past is None else past
         if start is None:
             commanded, opened = events[0], events[1]
             assert isinstance(commanded, t.Commanded)
             assert isinstance(opened, t.Opened)
             start = begin(opened, commanded.size)
-        self._past[start.seq] = start.play
+        self._past[start.seq] = start
         self.combat = start.copy()
 
     def apply(self, event: Event) -> None:
@@ -55,9 +69,9 @@ class Folding:
         for event in events:
             if event.seq <= combat.seq:
                 continue
-            if wanted and (seq := returns_to(event)):
-                combat.play = self._past[seq].copy()
+            if type(event) in _GOING_BACK and (seq := returns_to(event)):
+                go_back(combat, self._past[seq], event)
             evolve(combat, event)
-            if wanted and event.seq in wanted:
-                self._past[event.seq] = combat.play.copy()
+            if event.seq in wanted:
+                self._past[event.seq] = combat.copy()
         return combat

@@ -10,6 +10,20 @@ from events.games import vocabulary_of
 from projections.game import projection_of
 from projections.state import AnyCombat, Combat
 
+SNAPSHOT_EVERY = 200  # events, while a combat's history is short
+
+
+def is_due(combat: AnyCombat, since: int) -> bool:
+    """Whether the log has passed a place for a snapshot after seq `since`.
+
+    A state grows with its rounds, undos and epochs. The places move apart in step with it, so that all
+    the snapshots together grow no faster than the log.
+    """
+    table = combat.table
+    entries = len(table.legs) + len(table.rewinds) + len(table.eras) + len(table.bindings)
+    interval = SNAPSHOT_EVERY << (entries // (2 * SNAPSHOT_EVERY)).bit_length()
+    return since // interval < combat.seq // interval
+
 
 @cache
 def _codec(game: str) -> tuple[str, msgspec.json.Decoder[AnyCombat]]:

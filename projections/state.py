@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from events.commands import CarriedRoll, Policy, Verdict
 from events.values import AnyManeuver, DiceMode, Options, Origin, Position, Sheet
+from projections.trail import Trail
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
 _OUT = frozenset((UNCONSCIOUS, DEAD))
@@ -162,22 +163,21 @@ class Binding(Struct, frozen=True, gc=False):
     epoch: Epoch
 
 
-class Rewind(Struct, frozen=True):
+class Rewind(Struct, frozen=True, array_like=True, gc=False):
     """An undo that stands. It voids the play events between `to` and `seq`."""
 
     seq: int
     to: int
     by: str
     reason: str
-    bindings: tuple[Binding, ...] = ()  # as they were before it, for a redo
 
 
-class Detour(Struct, frozen=True):
-    """An undo that was redone. From `first` to `last` in the log, play stood as it did at `to`."""
+class Era(Struct, frozen=True, array_like=True, gc=False):
+    """The log from `first` until the next undo or redo. The latest undo that stood then went back to `to`."""
 
     first: int
-    last: int
-    to: int
+    undo: int = 0  # its seq, if any stood
+    to: int = 0
 
 
 class Table(Struct, kw_only=True, gc=False):
@@ -195,13 +195,15 @@ class Table(Struct, kw_only=True, gc=False):
     seats: dict[str, Seat] = {}
     disputes: dict[str, Dispute] = {}
     epoch: Epoch = Epoch(0, "", "")
-    bindings: tuple[Binding, ...] = ()
+    committed: int = 0  # the seq of the last commitment to a seed
+    bindings: Trail[Binding] = Trail()
     last_reveal: int = 0
-    rewinds: tuple[Rewind, ...] = ()
-    detours: tuple[Detour, ...] = ()
+    rewinds: Trail[Rewind] = Trail()
+    outermost: Trail[Rewind] = Trail()  # the rewinds that lie inside no other
+    eras: Trail[Era] = Trail()
     redoable: int = 0  # how many of the last rewinds nothing has been played after
     era: int = 0  # the seq of the last undo or redo, which makes prompt ids new
-    legs: tuple[tuple[int, int], ...] = ((1, 0),)  # (seq, round) wherever the log moves to another round
+    legs: Trail[tuple[int, int]] = Trail(tail=((1, 0),))  # (seq, round) wherever the log changes round
 
 
 class Combat(Struct, Generic[F, O], kw_only=True, gc=False):

@@ -5,8 +5,9 @@ from events.commands import AnyCommand, CarryFaces, Redo, Undo
 from events.play import FacesCarried
 from events.refusal import Illegal, WrongMoment
 from events.table import Redone, Undone
+from projections.fold import go_back
 from projections.state import AnyCombat
-from projections.timeline import before_detours, before_last_move, redoable, voided_by
+from projections.timeline import before_detours, before_last_move, can_redo, last_redoable, voided_by
 from rules.turn import Turn
 
 
@@ -24,43 +25,42 @@ def _undo_target(combat: AnyCombat, command: Undo) -> int:
     if to >= combat.seq:
         detail = f"The log ends at {combat.seq}, so there is nothing after {to} to undo."
         raise Illegal("nothing_to_undo", detail, field="to")
-    nearest = to
-    while rewind := voided_by(combat.table, nearest):
-        nearest = rewind.to
-    if nearest != to:
-        detail = f"Seq {to} has been undone. The nearest that stands is {nearest}."
+    if rewind := voided_by(combat.table, to):
+        detail = f"Seq {to} has been undone. The nearest that stands is {rewind.to}."
         raise Illegal("not_a_live_command", detail, field="to")
     return max(before_detours(combat.table, to), 2)  # there is no state before `opened`
 
 
 def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:
-    seqs = [rewind.seq for rewind in redoable(combat.table)]
-    if not seqs:
+    last = last_redoable(combat.table)
+    if last is None:
         raise WrongMoment("nothing_to_redo", "There is no undo with nothing played after it.")
-    if command.undo is not None and command.undo not in seqs:
-        detail = f"Seq {command.undo} is not an undo that can be redone; {seqs[-1]} is."
+    if command.undo is not None and not can_redo(combat.table, command.undo):
+        detail = f"Seq {command.undo} is not an undo that can be redone; {last} is."
         raise WrongMoment("nothing_to_redo", detail, field="undo")
-    return command.undo or seqs[-1]
+    return command.undo or last
 
 
 def undo(turn: Turn, command: Undo) -> None:
-    past = _go_back(turn)
+    past = turn.past
+    assert past is not None
     if past.seq != past.command_last:
         ends = [seq for seq in (past.command_first - 1, past.command_last) if 0 < seq < turn.combat.seq - 1]
         hint = f" The nearest end is {min(ends, key=lambda seq: abs(seq - past.seq))}." if ends else ""
         raise Illegal("not_a_live_command", f"Seq {command.to} is inside a command.{hint}", field="to")
     dice = "fresh" if past.seq < turn.combat.table.last_reveal else command.dice
-    turn.emit(Undone(to=past.seq, dice=dice, reason=command.reason, dispute=turn.stamp.dispute))
+    _go_back(turn, past, Undone(to=past.seq, dice=dice, reason=command.reason, dispute=turn.stamp.dispute))
 
 
 def redo(turn: Turn, command: Redo) -> None:
-    turn.emit(Redone(undo=_go_back(turn).seq + 1))
-
-
-def _go_back(turn: Turn) -> AnyCombat:
     assert turn.past is not None
-    turn.play = turn.combat.play = turn.past.play.copy()
-    return turn.past
+    _go_back(turn, turn.past, Redone(undo=turn.past.seq + 1))
+
+
+def _go_back(turn: Turn, past: AnyCombat, event: Undone | Redone) -> None:
+    go_back(turn.combat, past, event)
+    turn.play = turn.combat.play
+    turn.emit(event)
 
 
 def carry_faces(turn: Turn, command: CarryFaces) -> None:

@@ -1,23 +1,17 @@
 """States from the store: a bounded cache of the present, and the past by way of snapshots."""
 
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator
 
-import msgspec
 from msgspec import Struct, structs
-from redis.exceptions import ResponseError
 
 from events.base import Event
 from events.games import vocabulary_of
-from events.refusal import Missing
-from events.store import PAGE, Snapshots, Store
-from projections.fold import fold, revisited
-from projections.snapshot import freeze, thaw
+from events.store import PAGE, Store
 from projections.state import AnyCombat
+from service.past import Past
 
 CACHED_COMBATS = 1000
-PAGES_A_SNAPSHOT = 2  # while rebuilding
 RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
 
 
@@ -49,10 +43,6 @@ class Live(Struct, frozen=True):
         return Live(combat, head, secrets, recent)
 
 
-class _Named(Struct):
-    ruleset: str
-
-
 class Combats:
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -81,7 +71,8 @@ class Combats:
             if page and page[0].hash == live.head and len(page) < PAGE and await self._same_secrets(live):
                 if len(page) == 1:
                     return live
-                combat = await self._fold(id, live.combat, [record.data for record in page[1:]], {})
+                stored = [record.data for record in page[1:]]
+                combat = await self.past(live).fold(live.combat, stored, page[-1].seq)
                 return self.remember(live.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
@@ -94,11 +85,12 @@ class Combats:
         """For when a token or a seed is not found: another worker may have added it."""
         return self.remember(structs.replace(live, secrets=await self.store.secrets(live.id)))
 
+    def past(self, live: Live) -> Past:
+        """For looking up many earlier states at less cost than one by one."""
+        return Past(self.store, live.id, (live.combat, *live.recent))
+
     async def state_at(self, live: Live, seq: int) -> AnyCombat:
-        for combat in (live.combat, *live.recent):
-            if combat.seq == seq:
-                return combat
-        return (await self.load(live.id, seq))[0]
+        return await self.past(live).at(seq)
 
     async def events(self, live: Live, first: int, last: int | None = None) -> AsyncIterator[list[Event]]:
         """The log from `first` to `last`, and never past `live`, a page at a time."""
@@ -109,43 +101,4 @@ class Combats:
 
     async def load(self, id: str, seq: int | None = None) -> tuple[AnyCombat, str]:
         """The state and the hash at `seq`, or at the end, without the cache. No state is older than seq 2."""
-        seq = seq and max(seq, 2)
-        snapshot = await self.store.snapshot(id, seq)
-        if snapshot and (thawed := thaw(snapshot)):
-            combat, head = thawed
-            at = await self.store.read(id, combat.seq, combat.seq)
-            if at and at[0].hash == head:
-                return await self._roll_forward(id, combat, head, seq)
-        if snapshot:
-            with suppress(ResponseError):
-                await self.store.drop_snapshots(id)
-        return await self._roll_forward(id, None, "", seq)
-
-    async def _roll_forward(
-        self, id: str, combat: AnyCombat | None, head: str, seq: int | None
-    ) -> tuple[AnyCombat, str]:
-        unsaved: Snapshots = {}  # written together, since each write waits for the disk
-        async for run in self.store.runs(id, combat.seq + 1 if combat else 1, seq):
-            combat, head = await self._fold(id, combat, run.events, unsaved), run.head
-            if len(run.events) == PAGE and combat.seq // PAGE % PAGES_A_SNAPSHOT == 0:
-                unsaved[freeze(combat, head)] = combat.seq
-        if combat is None:
-            raise Missing("unknown_combat", f"There is no combat `{id}`.")
-        await self._save(id, unsaved)
-        return combat, head
-
-    async def _fold(
-        self, id: str, start: AnyCombat | None, stored: Sequence[bytes], unsaved: Snapshots
-    ) -> AnyCombat:
-        game = start.table.ruleset if start else msgspec.json.decode(stored[1], type=_Named).ruleset
-        events = list(map(vocabulary_of(game).decode, stored))
-        earlier = [seq for seq in revisited(events) if start and seq < start.seq]
-        if earlier:
-            await self._save(id, unsaved)  # or going back would begin at the beginning
-        return fold(events, start, {seq: (await self.load(id, seq))[0].play for seq in earlier})
-
-    async def _save(self, id: str, unsaved: Snapshots) -> None:
-        if unsaved:
-            with suppress(ResponseError):  # a full or read-only store can still be read
-                await self.store.keep_snapshots(id, unsaved)
-            unsaved.clear()
+        return await Past(self.store, id).load(seq)

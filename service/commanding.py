@@ -1,6 +1,5 @@
 """A request goes round once: load, decide, append, answer. Nothing is answered before it is stored."""
 
-import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
@@ -14,14 +13,13 @@ from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
 from events.table import Forked, Opened, SeatAdded, SeatReissued
 from events.values import COMBAT_ID_LENGTH, GM
-from projections.fold import revisited
-from projections.snapshot import freeze
+from projections.snapshot import freeze, is_due
 from projections.state import AnyCombat, Seat
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
 from service.combats import CACHED_COMBATS, Combats, Live
+from service.turns import Turns
 
-SNAPSHOT_EVERY = 200
 _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 
 # Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
@@ -66,12 +64,12 @@ class Commander:
         self._combats = combats
         self._store = combats.store
         self._doorkeeper = doorkeeper
-        # Forgetting a lock that is held is safe: the append checks the head, as it does between workers.
-        self._turn_at = lru_cache(CACHED_COMBATS)(lambda id: asyncio.Lock())
+        # Forgetting a queue in use is safe: the append checks the head, as it does between workers.
+        self._turns_at = lru_cache(CACHED_COMBATS)(lambda id: Turns())
 
     async def execute(self, id: str, order: Order, plan: Plan) -> Done:
         """Takes one combat's requests in turn. If another worker wins, catches up and decides again."""
-        async with self._turn_at(id):
+        async with self._turns_at(id).take():
             live = await self._combats.cached(id)
             while True:
                 live, seat = await self._doorkeeper.admit(order.caller, live)
@@ -118,13 +116,9 @@ class Commander:
             new_secrets |= {token_field(token): held_by for held_by, token in minted.items()}
             tokens = _by_seat(minted)
         record = order.record
-        # Also after an undo to before the last one, so that loading a state seldom has to go further back.
-        milestone = combat.seq - combat.seq % SNAPSHOT_EVERY
-        snapshot_due = (
-            base is None
-            or base.combat.seq < milestone
-            or (combat.table.era != base.combat.table.era and min(revisited(events)) < milestone)
-        )
+        snapshot = b""
+        if base is None or is_due(combat, base.combat.seq):
+            snapshot = freeze(combat, head)
         stored = await self._store.append(
             id,
             base.head if base else GENESIS,
@@ -132,7 +126,7 @@ class Commander:
             ticket_key=base.ticket_key if base else "",
             request=(record, Answered(order.digest, events[0].seq, combat.seq, nonce)) if record else None,
             secrets=new_secrets,
-            snapshot=freeze(combat, head) if snapshot_due else b"",
+            snapshot=snapshot,
         )
         if isinstance(stored, Answered):
             return await self._answer_again(id, order, batch.seat, stored)

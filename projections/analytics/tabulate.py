@@ -14,6 +14,7 @@ from projections.analytics.walk import Columns, Walk, utc
 from projections.game import projection_of
 from projections.prompts import dice_of
 from projections.state import Fighter
+from projections.timeline import stands
 
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
@@ -55,6 +56,8 @@ class _Tabulator(Walk):
             self._damage(event)
         elif isinstance(event, p.ClaimRuled):
             self._claim(event)
+        elif isinstance(event, t.Undone):
+            self._undo(event)
         elif isinstance(event, p.Left) and not self._voided(event):
             self._settle(self._now.play.fighters[event.combatant]).departed = True
 
@@ -72,8 +75,6 @@ class _Tabulator(Walk):
                 self._enrol(event)
             case p.Corrected():
                 self._cause = "correction"
-            case t.Undone():
-                self._undo(event)
             case t.Disputed():
                 self._dispute(event)
             case t.Ruled():
@@ -272,7 +273,6 @@ class _Tabulator(Walk):
         self._modifiers(shared, "damage", blow.terms)
 
     def _undo(self, event: t.Undone) -> None:
-        earlier = [rewind for rewind in self._now.table.rewinds if rewind.seq != event.seq]
         row = r.UndoRow(
             **self._of_event(event),
             actor=event.actor,
@@ -280,11 +280,8 @@ class _Tabulator(Walk):
             dice=event.dice,
             reason=event.reason or None,
             dispute=self._disputes[event.dispute].key if event.dispute else None,
-            redone=all(rewind.seq != event.seq for rewind in self._end.table.rewinds),
-            rolls_voided=sum(
-                isinstance(it, p.Rolled) and not any(undo.to < it.seq < undo.seq for undo in earlier)
-                for it in self._events[event.to : event.seq]
-            ),
+            redone=not stands(self._end.table, event.seq),
+            rolls_voided=self._rolls_standing - self._past[event.to].rolls_standing,
         )
         self._rows.append(row)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.base import Event
-from events.play import Enrolled
+from events.play import Enrolled, Rolled
 from events.table import Forked
 from projections.analytics.rows import RollRow
 from projections.evolve import BOT
@@ -18,6 +18,13 @@ Columns = dict[str, Any]
 
 def utc(time: str) -> datetime:
     return datetime.fromisoformat(time).astimezone(UTC)
+
+
+class _Kept(NamedTuple):
+    """What a walk knew at a seq that an undo or a redo goes back to."""
+
+    cast: dict[str, str]
+    rolls_standing: int
 
 
 class Walk:
@@ -35,17 +42,20 @@ class Walk:
         }
         # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
         self._cast: dict[str, str] = {}
-        self._past_casts = dict.fromkeys(revisited(events), self._cast)
+        self._rolls_standing = 0
+        self._past = dict.fromkeys(revisited(events), _Kept(self._cast, 0))
         self._rolls: dict[int, RollRow] = {}
 
     def _step(self, event: Event) -> None:
         self._folding.apply(event)
         if isinstance(event, Enrolled):
             self._cast = {**self._cast, event.combatant: self._key(event.seq)}
+        elif isinstance(event, Rolled):
+            self._rolls_standing += 1
         elif earlier := returns_to(event):
-            self._cast = self._past_casts[earlier]
-        if event.seq in self._past_casts:
-            self._past_casts[event.seq] = self._cast
+            self._cast, self._rolls_standing = self._past[earlier]
+        if event.seq in self._past:
+            self._past[event.seq] = _Kept(self._cast, self._rolls_standing)
 
     def _key(self, seq: int | str) -> str:
         return f"{self._end.table.id}:{seq}"

@@ -14,10 +14,9 @@ from events.chain import commitment_to
 from events.notation import MOST_SIDES
 from projections.epochs import epoch_for
 from projections.evolve import begin, evolve
-from projections.fold import returns_to, revisited
+from projections.fold import States, go_back, returns_to, revisited
 from projections.prompts import roll_key
-from projections.state import AnyPlay
-from projections.timeline import voided_by
+from projections.timeline import stands, voided_by
 from rules.dice import derive
 from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Status, Unsound, counted
@@ -48,7 +47,7 @@ class _Witness:
         opened = log.event(2)
         assert isinstance(opened, t.Opened)
         self.combat = begin(opened, 0)
-        self.past: dict[int, AnyPlay] = {}
+        self.past: States = {}
         seeds = [e.seed for e in log.landmarks if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
         self.seeds = {commitment_to(seed): seed for seed in seeds}
         self.revealed: set[str] = set()
@@ -65,12 +64,12 @@ class _Witness:
                 self._judge(event)
                 self._follow(event)
             if seq in wanted:
-                self.past[seq] = self.combat.play.copy()
+                self.past[seq] = self.combat.copy()
 
     def _follow(self, event: Event) -> None:
         combat = self.combat
         if (back := returns_to(event)) is not None:
-            combat.play = self.past[back].copy()
+            go_back(combat, self.past[back], event)
         if isinstance(event, _BEARING_ON_DICE):
             evolve(combat, event)
         elif isinstance(event, p.Hid):
@@ -95,7 +94,7 @@ class _Witness:
             case t.Undone() if event.to not in self.past:
                 raise Unsound(event.seq, f"goes back to {event.to}, which is not an earlier state.")
             case t.Redone():
-                if event.undo - 1 not in self.past or all(it.seq != event.undo for it in table.rewinds):
+                if event.undo - 1 not in self.past or not stands(table, event.undo):
                     raise Unsound(event.seq, f"takes back {event.undo}, which is not an undo that stands.")
             case p.Rolled():
                 self._judge_roll(event)

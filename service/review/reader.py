@@ -32,6 +32,7 @@ class Reader:
     def __init__(self, combats: Combats, live: Live, seat: Seat | None) -> None:
         self.combats, self.live, self.seat = combats, live, seat
         self.viewer = viewer_at(live.combat, seat)
+        self.past = combats.past(live)
 
     async def between(self, first: int, last: int | None = None) -> list[Event]:
         return [event async for page in self.combats.events(self.live, first, last) for event in page]
@@ -60,7 +61,7 @@ class Reader:
         """`starts` are the first seqs of the stretches of the log that `events` come from."""
         names: dict[str, str] = {}
         for seq in starts:
-            fighters = (await self.combats.state_at(self.live, seq)).play.fighters.values()
+            fighters = (await self.past.at(seq)).play.fighters.values()
             names = {
                 fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
             } | names
@@ -152,8 +153,8 @@ class Reader:
         last = phase.last
         while isinstance(unseen := by_seq.get(last + 1), PlayEvent) and not self.viewer.sees(unseen):
             last += 1  # such as a foe's wounds, which show as his health
-        before = await self.combats.state_at(self.live, phase.first if phase.step else phase.first - 1)
-        after = await self.combats.state_at(self.live, last)
+        before = await self.past.at(phase.first if phase.step else phase.first - 1)
+        after = await self.past.at(last)
         return structs.replace(phase, before=self._view(before), after=self._view(after))
 
     def _view(self, combat: AnyCombat) -> CombatView:

@@ -86,7 +86,7 @@ async def start_of_round(reader: Reader, round: int) -> int | None:
     combat = reader.live.combat
     for first, _ in spans_of_round(combat, round):
         if not voided_by(combat.table, first):
-            return (await reader.combats.state_at(reader.live, first)).command_last
+            return (await reader.past.at(first)).command_last
     return None
 
 
@@ -105,7 +105,7 @@ async def _recording(reader: Reader, combat: AnyCombat, start: int, end: int | N
             f"At most {MAX_REPLAYED_EVENTS:,} events are played again. Try a what-if `through` one round."
         )
         raise Illegal("too_far_back", detail)
-    past = await reader.combats.state_at(reader.live, start)
+    past = await reader.past.at(start)
     return Recording(past, combat, await reader.between(start + 1, end))
 
 

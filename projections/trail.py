@@ -1,0 +1,47 @@
+"""An immutable sequence for what a table gathers as its log grows.
+
+Adding to a tuple copies all of it, which would make a fold quadratic. A trail shares its full chunks
+with the trail that it was made from.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+CHUNK = 128
+
+T = TypeVar("T")
+
+
+class Trail(Struct, Generic[T], frozen=True, array_like=True, gc=False):
+    chunks: tuple[tuple[T, ...], ...] = ()  # each of CHUNK items
+    tail: tuple[T, ...] = ()  # fewer than that
+
+    def __len__(self) -> int:
+        return len(self.chunks) * CHUNK + len(self.tail)
+
+    def __iter__(self) -> Iterator[T]:
+        return chain(*self.chunks, self.tail)
+
+    def __getitem__(self, index: int) -> T:
+        chunk, place = divmod(range(len(self))[index], CHUNK)
+        return self._chunk(chunk)[place]
+
+    def plus(self, item: T) -> "Trail[T]":
+        tail = (*self.tail, item)
+        return Trail((*self.chunks, tail)) if len(tail) == CHUNK else Trail(self.chunks, tail)
+
+    def first(self, count: int) -> "Trail[T]":
+        chunk, place = divmod(count, CHUNK)
+        return Trail(self.chunks[:chunk], self._chunk(chunk)[:place])
+
+    def count_to(self, value: Any, key: Callable[[T], Any]) -> int:
+        """How many items have a key of at most `value`. The items must be in the order of that key."""
+        chunk = bisect_right(self.chunks, value, key=lambda items: key(items[-1]))
+        return chunk * CHUNK + bisect_right(self._chunk(chunk), value, key=key)
+
+    def _chunk(self, index: int) -> tuple[T, ...]:
+        return self.chunks[index] if index < len(self.chunks) else self.tail

@@ -1,0 +1,46 @@
+"""The snapshots that Redis keeps of a combat: finding one, and holding them within their room."""
+
+from contextlib import suppress
+from itertools import pairwise
+
+from redis.exceptions import ResponseError
+
+from events.store import Snapshots, Store
+from projections.snapshot import thaw
+from projections.state import AnyCombat
+
+MAX_BYTES = 8 * 2**20  # of one combat's snapshots, though its latest two are kept whatever their size
+
+
+async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyCombat, str] | None:
+    """A state and its hash. If the snapshot is of another release or another history, all are dropped."""
+    snapshot = await store.snapshot(id, not_after)
+    if snapshot and (thawed := thaw(snapshot)):
+        combat, head = thawed
+        at = await store.read(id, combat.seq, combat.seq)
+        if at and at[0].hash == head:
+            return thawed
+    if snapshot:
+        with suppress(ResponseError):  # a full or read-only store can still be read
+            await store.drop_snapshots(id)
+    return None
+
+
+async def keep(store: Store, id: str, new: Snapshots) -> None:
+    with suppress(ResponseError):
+        await store.keep_snapshots(id, new)
+
+
+def thinned(snapshots: Snapshots) -> Snapshots:
+    """All of them if they fit. Otherwise half as many as fit: the latest two, and others evenly spread."""
+    room = MAX_BYTES // max(map(len, snapshots))
+    if len(snapshots) <= room:
+        return snapshots
+    in_order = sorted(snapshots.items(), key=lambda item: item[1])
+    kept = dict(in_order[-2:])
+    widest_gap = 2 * in_order[-1][1] / max(room // 2 - 2, 1)
+    last_kept = 0
+    for (snapshot, seq), (_, following) in pairwise(in_order[:-1]):
+        if following - last_kept > widest_gap:
+            kept[snapshot], last_kept = seq, seq
+    return kept
