@@ -4,14 +4,14 @@ import json
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from tests.support.service import Service
+from tests.support.service import CLASHLOG, Service
 
 HERE = Path(__file__).parent
 SECONDS = 4
@@ -31,9 +31,12 @@ ENDLESS_DUEL = duel(armour=90, stability=90) | {"options": {"ties_break_weapons"
 
 
 @contextmanager
-def service() -> Iterator[Service]:
+def service(program: Sequence[str | Path] = CLASHLOG) -> Iterator[Service]:
     """One worker, logging every request, on a private Redis with `appendfsync always`."""
-    with tempfile.TemporaryDirectory() as folder, Service(folder, "--rate-limit", "1000000") as running:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Service(folder, "--rate-limit", "1000000", program=program) as running,
+    ):
         yield running
 
 

@@ -1,5 +1,6 @@
 """What one worker holds, shared by all its requests."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ class Services:
         self.combats = Combats(self.store)
         self.doorkeeper = Doorkeeper(self.combats, settings.operator_keys)
         self.commander = Commander(self.combats, self.doorkeeper)
+        self.stopping = asyncio.Event()  # set while the server waits for its last requests
         self.on_shutdown = AsyncExitStack()
         self.on_shutdown.push_async_callback(self.store.close)
         self._parts: dict[object, Any] = {}

@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import logging
 import multiprocessing
 import os
 import resource
@@ -14,15 +15,15 @@ from contextlib import suppress
 from functools import partial
 
 import uvicorn
-from litestar.types import ASGIApp
+from litestar import Litestar
 from uvicorn.supervisors import Multiprocess
 
 from service import logs
-from service.http.connection import Connection
 from service.local import Unready
 from service.settings import Settings
 
 BACKLOG = 2048
+MAX_HEADER_BYTES = 64 * 1024
 MOST_DESCRIPTORS = 65536
 # How long a request that is under way at shutdown may take to finish.
 GRACE_SECONDS = 10
@@ -53,7 +54,8 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
         factory=True,
         workers=workers,
         loop="uvloop",
-        http=Connection,
+        http="h11",  # httptools loses the body of a request that offers HTTP/2, and takes any size of header.
+        h11_max_incomplete_event_size=MAX_HEADER_BYTES,
         ws="none",
         lifespan="on",
         backlog=BACKLOG,
@@ -86,10 +88,11 @@ def _allow_many_connections() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _application(settings: Settings, log_level: str) -> ASGIApp:
+def _application(settings: Settings, log_level: str) -> Litestar:
     from service.http.app import create_app  # A supervising process has no use for it.
 
     logs.configure(log_level)
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     application = create_app(settings)
@@ -97,6 +100,11 @@ def _application(settings: Settings, log_level: str) -> ASGIApp:
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
     return application
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """False for uvicorn's warnings about an `Upgrade` header, which Java's client sends with each request."""
+    return not record.getMessage().startswith(("Unsupported upgrade", "No supported WebSocket"))
 
 
 def _end_with(parent: multiprocessing.process.BaseProcess) -> None:

@@ -2,18 +2,15 @@
 
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from events.base import Event
 from events.values import GM
-from projections.state import AnyCombat, Fighter, Seat
-from projections.views import CombatView, DeclarePrompt
+from projections.state import AnyCombat, Seat
+from projections.views import CombatView
 from projections.visibility import view, viewer_at
 from rules.declaring import prompt_for
 from service.commanding import Done
-
-MOST_ENCODED = 500
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -46,27 +43,13 @@ class Created(Answer, frozen=True, kw_only=True):
     seats: list[SeatToken]
 
 
-# A game hands out the same list for as long as a fighter's choices stay the same, and it is most of
-# an answer. Each entry holds its list, so that no other object can come to have its id.
-_encoded_choices: dict[int, tuple[object, Any]] = {}
-
-
-def _prompt_for_the_wire(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:
-    prompt = prompt_for(combat, fighter)
-    if id(prompt.legal) not in _encoded_choices:
-        if len(_encoded_choices) >= MOST_ENCODED:
-            _encoded_choices.clear()
-        _encoded_choices[id(prompt.legal)] = prompt.legal, msgspec.Raw(msgspec.json.encode(prompt.legal))
-    return msgspec.structs.replace(prompt, legal=_encoded_choices[id(prompt.legal)][1])
-
-
 def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
-    return view(combat, viewer_at(combat, seat), _prompt_for_the_wire)
+    return view(combat, viewer_at(combat, seat), prompt_for)
 
 
 def answer_fields(done: Done) -> dict[str, Any]:
     viewer = viewer_at(done.combat, done.seat)
-    state = view(done.combat, viewer, _prompt_for_the_wire)
+    state = view(done.combat, viewer, prompt_for)
     return {
         "seq": done.combat.seq,
         "receipt": done.receipt,

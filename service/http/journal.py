@@ -1,77 +1,68 @@
 """One log line for each request. It holds no header, query or body, and so never a token."""
 
-import asyncio
 import re
 import time
+from http import HTTPMethod
 from itertools import count
 from secrets import token_hex
 from typing import Any
 
 import structlog
-from litestar.types import ASGIApp
+from litestar.enums import ScopeType
+from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from events.values import COMBAT_ID
 from service.metrics import count_request
 
+# A caller may send any word as a method, and each would be a series of metrics for ever.
+_METHODS = frozenset(HTTPMethod)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 _COMBAT_PATH = re.compile(f"/v1/combats/({COMBAT_ID.pattern})(?:/|$)")
 
 
-def journalled(app: ASGIApp) -> ASGIApp:
-    journal = _Journal()
+class Journal:
+    """ASGI middleware that gives each request an `X-Request-ID`, and logs and counts it when it ends."""
 
-    async def serve(scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "http":
-            return await app(scope, receive, send)
-        request_id, started, status = journal.id_of(scope), time.perf_counter(), 0
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._log = structlog.get_logger().bind()
+        self._worker, self._numbers = token_hex(6).encode(), count(1)
 
-        def send_with_id(message: Any) -> Any:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != ScopeType.HTTP:
+            return await self._app(scope, receive, send)
+        request_id, started, status = self._id_of(scope), time.perf_counter(), 0
+
+        async def send_with_id(message: Message) -> None:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
                 message["headers"] = [*message["headers"], (b"x-request-id", request_id)]
-            return send(message)
+            await send(message)
 
         try:
-            await app(scope, receive, send_with_id)
+            await self._app(scope, receive, send_with_id)
         finally:
-            journal.note(scope, request_id, status, time.perf_counter() - started)
+            self._write(scope, request_id, status, time.perf_counter() - started)
 
-    return serve
-
-
-class _Journal:
-    """Writes up the requests that end in one turn of the event loop together, once their answers are out."""
-
-    def __init__(self) -> None:
-        self._log = structlog.get_logger().bind()
-        self._worker, self._numbers = token_hex(6).encode(), count(1)
-        self._ended: list[tuple[Any, bytes, int, float]] = []
-
-    def id_of(self, scope: Any) -> bytes:
+    def _id_of(self, scope: Scope) -> bytes:
         for name, value in scope["headers"]:
             if name == b"x-request-id" and _SAFE_ID.fullmatch(value):
-                return bytes(value)
+                return value
         return b"%b-%x" % (self._worker, next(self._numbers))
 
-    def note(self, scope: Any, request_id: bytes, status: int, seconds: float) -> None:
-        if not self._ended:
-            asyncio.get_running_loop().call_soon(self._write)
-        self._ended.append((scope, request_id, status, seconds))
-
-    def _write(self) -> None:
-        ended, self._ended = self._ended, []
-        for scope, request_id, status, seconds in ended:
-            # The route's pattern, not the path: a token pasted into a URL must not reach the log.
-            route = scope.get("path_template") or "unknown"
-            combat = _COMBAT_PATH.match(scope["path"])
-            count_request(scope["method"], route, status, seconds)
-            self._log.info(
-                "request",
-                request_id=request_id.decode(),
-                method=scope["method"],
-                route=route,
-                combat=combat and combat[1],
-                status=status,
-                ms=round(seconds * 1000, 1),
-            )
+    def _write(self, scope: Any, request_id: bytes, status: int, seconds: float) -> None:
+        # The route's pattern, not the path: a token pasted into a URL must not reach the log.
+        route = scope.get("path_template") or "unknown"
+        combat = _COMBAT_PATH.match(scope["path"])
+        method = scope["method"] if scope["method"] in _METHODS else "unknown"
+        count_request(method, route, status, seconds)
+        self._log.info(
+            "request",
+            request_id=request_id.decode(),
+            method=method,
+            route=route,
+            combat=combat and combat[1],
+            status=status,
+            ms=round(seconds * 1000, 1),
+        )

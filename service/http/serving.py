@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl
 import msgspec
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
+from litestar.response import Stream
 
 from events.games import vocabulary_of
 from events.reading import read
@@ -17,44 +18,29 @@ from events.values import COMBAT_ID
 from service.access import Caller, Unauthorised, require_gm
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
-from service.http.connection import whole_answer
-from service.http.problems import TooMany, answer_failure
+from service.http.problems import TooMany
 from service.http.routing import COMBAT, Access, Query, Route
 from service.services import Services
 
-_encode = msgspec.json.Encoder().encode
-
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
-    """Litestar finds the route; its request and response objects are too dear to make for every answer."""
-    media_type = route.media_type.encode()
+    """The Litestar handler that serves a route. One for `GET` takes `HEAD` too."""
 
-    async def serve(scope: Any, receive: Any, send: Any) -> None:
-        try:
-            result = await _answer(route, Call(scope, receive, services))
-            answer = result if isinstance(result, Response) else _encode(result)
-        except Exception as error:  # a command does not come through Litestar's handler for these
-            answer = answer_failure(Request(scope), error)
-        if isinstance(answer, bytes):
-            await send(whole_answer(route.status, media_type, answer))
-        else:
-            respond = answer.to_asgi_response(
-                None, Request(scope), media_type=route.media_type, status_code=route.status
-            )
-            await respond(scope, receive, send)
+    async def handle(request: Request[Any, Any, Any]) -> Response[Any]:
+        result = await _answer(route, Call(request.scope, request.receive, services))
+        if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
+            return Stream((), headers=result.headers, media_type=result.media_type)
+        if isinstance(result, Response):
+            return result
+        return Response(msgspec.json.encode(result), status_code=route.status)
 
-    async def never_reached() -> None:
-        """Litestar's plain ASGI handlers take no path parameters, so `serve` goes first, as middleware."""
-
-    path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
-    method: Any = route.method
+    methods: Any = ["GET", "HEAD"] if route.method == "GET" else [route.method]
     return HTTPRouteHandler(
-        path,
-        http_method=method,
+        re.sub(r"\{(\w+)\}", r"{\1:str}", route.path),
+        http_method=methods,
         status_code=200,
-        name=f"{method} {route.path}",
-        middleware=[lambda app: serve],
-    )(never_reached)
+        media_type=route.media_type,
+    )(handle)
 
 
 async def _answer(route: Route, call: Call) -> object:

@@ -1,15 +1,11 @@
-"""Answers are written past uvicorn, and commands are routed past Litestar's layers. No client can tell."""
+"""What clients do on the wire: pipelining, offers of HTTP/2, hang-ups, and what is not HTTP at all."""
 
-import asyncio
 import re
 import socket
+from contextlib import suppress
 
 import pytest
-import uvicorn
-import uvloop
-from uvicorn.server import ServerState
 
-from service.http.connection import Connection, whole_answer
 from tests.support.combat import Combat, ok, refused
 from tests.support.service import eventually
 
@@ -102,23 +98,33 @@ def test_a_client_that_pipelines_and_hangs_up_leaves_no_error_in_the_log(service
     assert '"level":"error"' not in service.log[before:]
 
 
-@pytest.mark.parametrize("requests", [0, 1, 2])
-def test_a_connection_is_closed_when_idle_but_not_while_it_waits_for_an_answer(requests):
-    patience = 0.05
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_request_that_offers_http2_keeps_its_body(service, api, chunked):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": "AAMAAABkAAQCAAAA"}
+    combat = Combat(api)
+    start = combat.state()
+    for _ in range(2):
+        ok(api.post(f"{combat.url}/advance"))
+    body = b'{"to": %d}' % start["seq"]
+    undone = ok(api.post(f"{combat.url}/undo", content=iter([body]) if chunked else body, headers=offer))
+    assert (undone["state"]["round"], undone["state"]["phase"]) == (start["round"], start["phase"])
+    assert "upgrade" not in service.log.lower()
 
-    async def slow(scope, receive, send):
-        await asyncio.sleep(patience * 3)
-        await send(whole_answer(200, b"text/plain", b"at last"))
 
-    async def until_the_hang_up():
-        config = uvicorn.Config(slow, timeout_keep_alive=patience, log_config=None, access_log=False)
-        config.load()
-        theirs, ours = socket.socketpair()
-        ours.sendall(b"GET / HTTP/1.1\r\nHost: here\r\n\r\n" * requests)
-        loop = asyncio.get_running_loop()
-        await loop.connect_accepted_socket(lambda: Connection(config, ServerState(), {}), theirs)
-        with ours, ours.makefile("rb") as file:
-            ours.settimeout(60)
-            return await asyncio.to_thread(file.read)
+@pytest.mark.parametrize(
+    "head",
+    [b"/ HTTP/1.1\r\nX: " + b"x" * 2**22, b"/ HTTP/1.1" + b"\r\nX: x" * 2**19, b"/" * 2**22 + b" HTTP/1.1"],
+    ids=["one long header", "many headers", "a long path"],
+)
+def test_an_oversized_head_is_refused(service, api, head):
+    with socket.create_connection(("127.0.0.1", service.port), timeout=60) as line:
+        with suppress(ConnectionError):  # it is hung up on before all is sent
+            line.sendall(b"GET %b\r\nHost: here\r\n\r\n" % head)
+        assert line.recv(12) == b"HTTP/1.1 400"
+    assert api.get("/healthz", headers={"Cookie": "x" * 60_000}).is_success
 
-    assert uvloop.run(until_the_hang_up()).count(b"at last") == requests
+
+def test_a_made_up_method_makes_no_series_of_metrics(api):
+    assert api.request("BREW", "/healthz").status_code == 405
+    eventually(lambda: 'method="unknown"' in api.get("/metrics").text)
+    assert "BREW" not in api.get("/metrics").text

@@ -13,8 +13,8 @@ def shared(neighbour):
 def test_a_preflight_allows_the_headers_that_clients_send(shared):
     answer = shared.options("/v1/combats", headers=FRIEND | {"Access-Control-Request-Method": "POST"})
     assert (answer.status_code, answer.headers[ALLOW]) == (204, FRIEND["Origin"])
-    allowed = set(answer.headers["access-control-allow-headers"].split(", "))
-    assert allowed >= {"Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"}
+    allowed = set(answer.headers["access-control-allow-headers"].lower().split(", "))
+    assert allowed >= {"authorization", "content-type", "idempotency-key", "last-event-id"}
 
 
 @pytest.mark.parametrize(
@@ -51,5 +51,7 @@ def test_by_default_no_origin_has_leave(api):
 
 @pytest.mark.parametrize("path", ["/clashlog.js", "/owlbear/manifest.json"])
 def test_any_site_may_load_the_client_and_the_manifest(api, shared, path):
+    stranger = {"Origin": "https://elsewhere.example.org"}
     for client in (api, shared):
-        assert client.get(path, headers=FRIEND).headers.get_list(ALLOW) == ["*"]
+        assert client.get(path, headers=stranger).headers.get_list(ALLOW) == ["*"]
+    assert shared.get(path, headers=FRIEND).headers.get_list(ALLOW) == [FRIEND["Origin"]]

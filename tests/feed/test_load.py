@@ -69,7 +69,8 @@ def test_a_reader_that_stops_reading_is_dropped_and_others_go_on(service, api):
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         stalled.connect(("127.0.0.1", service.port))
         request = (
-            f"GET /v1/combats/{table.id}/stream HTTP/1.1\r\nAuthorization: Bearer {table.gm_token}\r\n\r\n"
+            f"GET /v1/combats/{table.id}/stream HTTP/1.1\r\nHost: here\r\n"
+            f"Authorization: Bearer {table.gm_token}\r\n\r\n"
         )
         stalled.sendall(request.encode())
         for _ in range(500):

@@ -75,7 +75,8 @@ async def follow_combat(call: Call) -> EventStream:
     reader = Reader(call.caller, call.seat_as(query.seat), tickets.expiry_of(ticket) if ticket else None)
     hub = call.services.part(Hub)
     hub.check_room_for(reader)
-    return EventStream(hub.follow(reader, call.live, after, receipt), reader.dropped)
+    frames = hub.follow(reader, call.live, after, receipt)
+    return EventStream(frames, dropped=reader.dropped, stopping=call.services.stopping)
 
 
 @route("POST", f"{COMBAT}/tickets", Access.VIEWER, body=TicketRequest, answer=Ticket, status=201)

@@ -1,23 +1,22 @@
 """The table page, the API reference, and the links that bring players to the table."""
 
 import ipaddress
-from hashlib import sha256
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlencode, urlsplit
 
 import segno
-from litestar import Response
 from msgspec import Meta, Struct
 
 from events.refusal import Malformed
 from events.values import Value
 from service.http.call import Call
+from service.http.files import files_under, serve_files
 from service.http.routing import Access, route
 
 WEB = Path(__file__).parents[2] / "web"
 PAGES = {"/": WEB / "index.html", "/docs": WEB / "docs.html"}
-MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+ASSETS = {path: file for path, file in files_under("/web", WEB).items() if file not in PAGES.values()}
 
 # With Trusted Types required and no policy allowed, the browser refuses to turn any string into markup.
 POLICY = (
@@ -25,12 +24,8 @@ POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types 'none'"
 )
-HEADERS = {
-    "Content-Security-Policy": POLICY,
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",  # always revalidated, so that an upgrade never mixes old modules with new
-}
+
+serve_files(PAGES | ASSETS, {"Content-Security-Policy": POLICY})
 
 
 class Invitee(Value, frozen=True, kw_only=True):
@@ -66,24 +61,3 @@ def _is_local(host: str) -> bool:
     except ValueError:
         return host.rpartition(".")[2] == "localhost"
     return address.is_loopback or address.is_unspecified
-
-
-def _serve(path: str, file: Path) -> None:
-    """Each file has a route of its own, so no part of a request ever names a file."""
-    content = file.read_bytes()
-    headers = {**HEADERS, "ETag": f'"{sha256(content).hexdigest()[:20]}"'}
-
-    @route("GET", path, Access.PUBLIC, documented=False)
-    async def get_file(call: Call) -> Response[bytes]:
-        if headers["ETag"] in (call.header("If-None-Match") or ""):
-            return Response(b"", status_code=304, headers=headers)
-        return Response(content, media_type=MEDIA_TYPES[file.suffix], headers=headers)
-
-
-def _serve_all() -> None:
-    assets = (file for file in sorted(WEB.rglob("*")) if file.suffix in MEDIA_TYPES.keys() - {".html"})
-    for path, file in (PAGES | {f"/web/{file.relative_to(WEB).as_posix()}": file for file in assets}).items():
-        _serve(path, file)
-
-
-_serve_all()
