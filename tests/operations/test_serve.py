@@ -58,7 +58,7 @@ def test_a_shutdown_finishes_requests_and_does_not_wait_for_viewers(tmp_path):
         ):
             lines = feed.iter_lines()
             next_event_id(lines)
-            head = f"POST {duel.path}/close HTTP/1.1\r\nAuthorization: Bearer {service.key}\r\n"
+            head = f"POST {duel.path}/close HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {service.key}\r\n"
             slow.sendall(f"{head}Content-Length: 2\r\nExpect: 100-continue\r\n\r\n".encode())
             assert b"100 Continue" in slow.recv(1000)
             service.process.terminate()
