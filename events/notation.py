@@ -1,4 +1,4 @@
-"""Dice as people type them: `2d6+1`, `d6`, `9 + 2T6`, `2K6 − 1`."""
+"""Dice as people type them: `2d6+1`, `d6`, `9 + 2T6`, `2K6 − 1`, `2d6+-1`, `d%`, `3`."""
 
 import re
 import unicodedata
@@ -14,8 +14,8 @@ LARGEST_BONUS = 1000
 Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
 
 _MINUS_SIGNS = dict.fromkeys(map(ord, "−–—‐‑‒"), "-")
-# d: English, t: Swedish tärning, k: Hungarian kocka, w: German Würfel.
-_TERM = re.compile(r"\s*([+-])\s*(?:([0-9]*)\s*[dtkw]\s*([0-9]+)|([0-9]+))\s*", re.IGNORECASE)
+# d: English, t: Swedish tärning, k: Hungarian kocka, w: German Würfel, к and д: Russian кубик and дайс.
+_TERM = re.compile(r"\s*([+-](?:\s*[+-])?)\s*(?:([0-9]*)\s*[dtkwкд]\s*([0-9]+|%)|([0-9]+))\s*", re.I)
 
 
 class Dice(Struct, frozen=True):
@@ -43,7 +43,9 @@ def parse_dice(text: str) -> Dice:
         term = _TERM.match(rest, position)
         if term is None:
             raise ValueError(f"{text!r} is not dice; write them like 2d6+1")
-        sign, count, die, number = term.groups()
+        signs, count, die, number = term.groups()
+        sign = "-" if signs.count("-") == 1 else "+"
+        die = "100" if die == "%" else die
         position = term.end()
         if number:
             bonus += int(sign + number)

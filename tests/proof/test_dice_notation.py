@@ -16,6 +16,12 @@ pools = st.lists(st.tuples(st.integers(1, 20), st.integers(2, MOST_SIDES)), max_
         ("9 + 2T6", Dice((6, 6), 9)),
         ("2K6 − 1", Dice((6, 6), -1)),
         ("１Ｗ４\u00a0+ 1d10", Dice((10, 4))),
+        ("2d6+-1", Dice((6, 6), -1)),
+        ("1d8 + +2", Dice((8,), 2)),
+        ("1d8 - -2", Dice((8,), 2)),
+        ("d%", Dice((100,))),
+        ("2к6", Dice((6, 6))),
+        ("3Д8+1", Dice((8, 8, 8), 1)),
         ("7", Dice((), 7)),
     ],
 )
@@ -24,7 +30,7 @@ def test_dice_read_as_people_type_them(text, dice):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " ", "2d", "d1", "0d6", "101d6", "2d6+", "2d6 3", "d6-d4", "1.5d6", "d6+1001"]
+    "text", ["", " ", "2d", "d1", "0d6", "101d6", "2d6+", "2d6 3", "d6-d4", "d6+-d4", "1.5d6", "d6+1001"]
 )
 def test_what_is_not_dice_is_refused_and_quoted(text):
     with pytest.raises(ValueError, match=r"^'"):
@@ -33,7 +39,10 @@ def test_what_is_not_dice_is_refused_and_quoted(text):
 
 @quick
 @given(
-    pools, st.integers(-LARGEST_BONUS, LARGEST_BONUS), st.sampled_from("dDtTkKwW"), st.sampled_from(["", " "])
+    pools,
+    st.integers(-LARGEST_BONUS, LARGEST_BONUS),
+    st.sampled_from("dDtTkKwWкКдД"),
+    st.sampled_from(["", " "]),
 )
 def test_any_spelling_gives_the_dice_that_were_meant(pools, bonus, letter, gap):
     text = "".join(f"+{gap}{count}{letter}{sides}{gap}" for count, sides in pools) + f"{bonus:+}"
