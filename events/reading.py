@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from events.names import match_key
 from events.refusal import Malformed
 
 T = TypeVar("T")
@@ -15,56 +16,84 @@ Hook = Callable[[type, Any], Any]
 
 _AT = re.compile(r" - at `(?:key` in `)?\$([^`]*)`$")
 _NAMED = re.compile(r"Object (?:contains unknown|missing required) field `(.*)`$", re.DOTALL)
+_INVALID = re.compile(r"Invalid (?:enum )?value '(.*)'$", re.DOTALL)
+_STEP = re.compile(r"\.([^.[]+)|\[\.\.\.\]")
+_ALIKE = 0.75  # one slip in four letters; difflib's default takes `name` for `damage`
+
+
+class PartError(ValueError):
+    """A failure to read a part whose type only a hook knows. msgspec adds the path to that part."""
+
+    def __init__(self, message: str, shape: type) -> None:
+        super().__init__(message)
+        self.shape = shape
 
 
 def read(data: object, shape: type[T], hook: Hook | None = None, *, strict: bool = True) -> T:
     try:
         return msgspec.convert(data, shape, dec_hook=hook, strict=strict)
     except msgspec.ValidationError as error:
+        if isinstance(part := error.__cause__, PartError):
+            at = _AT.search(str(error).removeprefix(str(part)))
+            refusal = _malformed(str(part), part.shape)
+            raise (refusal.within(at[1].lstrip(".")) if at else refusal) from None
         raise _malformed(str(error), shape) from None
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence to end a refusal with, if one of `known` looks like what was meant."""
-    close = get_close_matches(word, list(known), n=1)
-    return f" Did you mean `{close[0]}`?" if close else ""
+    by_key = {match_key(name): name for name in known}
+    close = get_close_matches(match_key(word), by_key, n=1, cutoff=_ALIKE)
+    return f" Did you mean `{by_key[close[0]]}`?" if close else ""
 
 
 def fields_of(info: inspect.Type | None) -> dict[str, inspect.Type]:
-    structs = (kind for kind in _kinds(info) if isinstance(kind, inspect.StructType))
+    structs = (kind for kind in kinds_of(info) if isinstance(kind, inspect.StructType))
     return {field.encode_name: field.type for struct in structs for field in struct.fields}
 
 
+def kinds_of(info: inspect.Type | None) -> list[inspect.Type | None]:
+    """What a value may be, or each item of it."""
+    match info:
+        case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
+            return kinds_of(inner)
+        case inspect.UnionType(types=members):
+            return [kind for member in members for kind in kinds_of(member)]
+    return [info]
+
+
 def _malformed(message: str, shape: type) -> Malformed:
-    path = ""
-    while at := _AT.search(message):  # a game's own types add a second, inner path
-        message, path = message[: at.start()], path + at[1]
-    hint = ""
+    path = hint = ""
+    if at := _AT.search(message):
+        message, path = message[: at.start()], at[1]
     if named := _NAMED.match(message):
         hint = suggestion(named[1], fields_of(_type_at(shape, path))) if "unknown" in message else ""
         path += f".{named[1]}"
     elif message.startswith("Expected `str` matching regex"):
         message = "An id holds no space, control character or any of / \\ ? # %"
-    elif message.startswith(("Invalid enum", "Expected `str")):
-        literals = (kind for kind in _kinds(_type_at(shape, path)) if isinstance(kind, inspect.LiteralType))
-        choices = ", ".join(str(value) for literal in literals for value in literal.values)
-        hint = f" Write one of {choices}." if choices else ""
-    field = path.lstrip(".") or None
-    return Malformed("malformed", f"{message}.{hint}", field=field)
+    elif message.startswith(("Invalid", "Expected `str")) and (choices := _choices(shape, path)):
+        invalid = _INVALID.match(message)
+        hint = f"{suggestion(invalid[1], choices) if invalid else ''} Write one of {', '.join(choices)}."
+    return Malformed("malformed", f"{message}.{hint}", field=path.lstrip(".") or None)
+
+
+def _choices(shape: type, path: str) -> list[str]:
+    """The words that are valid at `path`: a literal's values, an object's keys, or a union's tags."""
+    parent, _, name = path.rpartition(".")
+    structs = (kind for kind in kinds_of(_type_at(shape, parent)) if isinstance(kind, inspect.StructType))
+    if tags := [str(struct.tag) for struct in structs if struct.tag_field == name]:
+        return tags
+    kinds = (
+        it.key_type if isinstance(it, inspect.DictType) else it for it in kinds_of(_type_at(shape, path))
+    )
+    return [str(value) for kind in kinds if isinstance(kind, inspect.LiteralType) for value in kind.values]
 
 
 def _type_at(shape: type, path: str) -> inspect.Type | None:
     here: inspect.Type | None = inspect.type_info(shape)
-    for name in re.sub(r"\[[^]]*\]", "", path).split(".")[1:]:
-        here = fields_of(here).get(name)
+    for name in _STEP.findall(path):
+        if name:
+            here = fields_of(here).get(name)
+        else:
+            here = next((it.value_type for it in kinds_of(here) if isinstance(it, inspect.DictType)), None)
     return here
-
-
-def _kinds(info: inspect.Type | None) -> list[inspect.Type | None]:
-    """What a value may be, or each item of it."""
-    match info:
-        case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
-            return _kinds(inner)
-        case inspect.UnionType(types=members):
-            return [kind for member in members for kind in _kinds(member)]
-    return [info]

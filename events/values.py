@@ -4,12 +4,15 @@ The bounds here are part of the log format: they may be widened, never narrowed.
 """
 
 import re
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, structs
 
 # Ids go into URLs and roll keys, so they hold no separators. Python's `$` alone lets a last newline through.
 Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x20/\\?#%]+$(?!\n)")]
+# Names something that has an `Id`, whatever the letter case and outer spaces.
+Reference = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^ *[^\x00-\x20/\\?#%]+ *$(?!\n)")]
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Note = Annotated[str, Meta(max_length=2000)]
 Reason = Annotated[str, Meta(min_length=1, max_length=2000)]
@@ -92,10 +95,23 @@ class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True
 
     favourable: ClassVar[tuple[str, ...]] = ()  # its own attributes that are claims about the map
     stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
+    sheet_fields: ClassVar[tuple[str, ...]] = ("weapon", "skill", "spell", "talent")  # see `Sheet.names`
 
 
 class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
     """A fighter's figures in one game."""
+
+    def names(self, field: str) -> Collection[str]:
+        """The names that a maneuver's `weapon`, `skill`, `spell` or `talent` can refer to."""
+        return ()
+
+    def rated_skills(self) -> Collection[str]:
+        """The skills that the sheet gives a level for."""
+        return ()
+
+    def skills_needed(self) -> Iterable[tuple[str, str]]:
+        """The id of each weapon or spell, paired with a skill that it is used with."""
+        return ()
 
 
 class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[misc]

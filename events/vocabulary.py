@@ -10,6 +10,7 @@ import msgspec
 
 from events import play, table
 from events.base import Event
+from events.reading import PartError
 from events.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet, tag_of
 
 T = TypeVar("T")
@@ -70,4 +71,4 @@ def _converted(data: Any, shape: Any) -> Any:
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
-        raise ValueError(str(error)) from None  # so that msgspec adds the outer path
+        raise PartError(str(error), shape) from None

@@ -12,6 +12,7 @@ from msgspec import Struct
 from events import play as p
 from events import table as t
 from events.base import Event
+from events.names import one_line
 from events.values import GM
 from projections.evolve import BOT, ORDERS
 from projections.fold import returns_to
@@ -67,14 +68,14 @@ class Dossier:
         """Fighters' names as they were then. Namesakes are told apart by their ids."""
         index = self._cast_at(seq)
         if index not in self._labels:
-            cast = self._casts[index]
+            cast = {id: one_line(name) or id for id, name in self._casts[index].items()}
             bearers = Counter(cast.values())
             self._labels[index] = {id: n if bearers[n] == 1 else f"{n} ({id})" for id, n in cast.items()}
         labels = self._labels[index]
         return lambda id: labels.get(id, id)
 
     def actor(self, id: str) -> str:
-        return _ACTORS.get(id) or self._seats.get(id) or f"seat {id}"
+        return _ACTORS.get(id) or one_line(self._seats.get(id, "")) or f"seat {id}"
 
     def voiding(self, seq: int) -> Voiding | None:
         """The undo that first voided one of the dossier's events, if any did."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 from events import play as p
 from events import table as t
 from events.base import Event, FighterEvent, PlayEvent
+from events.names import one_line
 from events.values import GM, Maneuver, Modifier, tag_of
 from projections.dossier import Dossier, rolls_cited
 from projections.game import Names
@@ -47,10 +48,11 @@ def sentence(dossier: Dossier, event: Event) -> str | None:
             rolls = filter(None, map(dossier.roll, rolls_cited(event)))
             return dossier.game.explain(event, {roll.seq: roll.faces for roll in rolls}, name)
         case p.Decided(winner=winner):
-            return f"The fight is decided: {winner} wins." if winner else "Nobody is left standing."
+            return f"The fight is decided: {one_line(winner)} wins." if winner else "Nobody is left standing."
         case p.Corrected(combatant=combatant, changed=changed, reason=reason):
             what = name(combatant) if combatant else "the options"
-            return _with_reason(f"The game master corrects {what} ({_listed(changed)})", reason)
+            fields = _listed(changed) or "nothing changes"
+            return _with_reason(f"The game master corrects {what} ({fields})", reason)
         case FighterEvent():
             return _of_play(dossier, event, name) or _of_roster(event, name)
     return _of_table(dossier, event)
@@ -93,17 +95,17 @@ def _of_roster(event: FighterEvent, name: Names) -> str | None:
     who = name(event.combatant)
     match event:
         case p.Enrolled(hidden=True, side=side):
-            return f"{who} joins {side}, unseen."
+            return f"{who} joins {one_line(side)}, unseen."
         case p.Shown(side=side):
-            return f"{who} appears, fighting for {side}."
+            return f"{who} appears, fighting for {one_line(side)}."
         case p.Hid():
             return f"{who} drops out of sight."
         case p.Left():
             return f"{who} leaves the fight."
         case p.Renamed():
-            return f"Combatant {event.combatant} is now called {event.name}."
+            return f"Combatant {event.combatant} is now called {one_line(event.name)}."
         case p.SideChanged(side=side):
-            return f"{who} goes over to {side}."
+            return f"{who} goes over to {one_line(side)}."
         case p.DormancySet(dormant=dormant):
             return f"{who} lies dormant." if dormant else f"{who} wakes."
     return None
@@ -131,7 +133,7 @@ def _of_table(dossier: Dossier, event: Event) -> str | None:
         case t.Forked(origin=origin):
             return f"The fight branches off from combat {origin.combat} at event {origin.seq}."
         case t.Closed(winner=winner, reason=reason):
-            won = f"; {winner} has won" if winner else ""
+            won = f"; {one_line(winner)} has won" if winner else ""
             return f"The combat is closed{won} ({words(reason)})."
     return None
 

@@ -9,7 +9,7 @@ from projections.dossier import Dossier
 from projections.state import AnyCombat, Seat
 from projections.timeline import voided_by
 from rules.authority import require_control
-from rules.declaring import check_faces
+from rules.declaring import read_faces
 from rules.dice import DiceSource
 from rules.retake import Recording, Retake
 from rules.scribe import Stamp
@@ -35,8 +35,7 @@ def check_amendment(combat: AnyCombat, seat: Seat | None, dossier: Dossier, amen
     require_table_faces(dossier, roll, "roll")
     if seat and roll.seq not in (made.seq for made in combat.play.rolls.values()):
         raise Forbidden("game_master_only", "That phase is over. Ask the game master, or raise a dispute.")
-    check_faces(amendment.faces, roll.dice)
-    if amendment.faces == roll.faces:
+    if read_faces(amendment.faces, roll.dice) == roll.faces:
         raise Illegal("nothing_to_change", "Those are the faces that were entered.", field="faces")
     return roll
 
@@ -52,6 +51,7 @@ def require_table_faces(dossier: Dossier, roll: Rolled, field: str) -> None:
 def amend(recording: Recording, amendment: Amendment, dice: DiceSource, stamp: Stamp) -> Retake:
     """`recording` starts with the command that locked the roll's phase."""
     retake = Retake(recording, dice, stamp, for_real=True)
+    faces = read_faces(amendment.faces, recording.rolls[amendment.roll].dice)
     reason = amendment.reason or "A mistyped face is amended."
-    retake.play(list(recording.steps()), {amendment.roll: amendment.faces}, reason)
+    retake.play(list(recording.steps()), {amendment.roll: faces}, reason)
     return retake

@@ -19,6 +19,7 @@ from rules.odds import with_odds
 from rules.retake import Moment, Retake, Stop
 from rules.ruleset import ruleset_of
 from rules.scribe import Scribe, Stamp
+from rules.warnings import InputWarning, warnings_about
 
 # How a declaration or a change came about is no difference in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
@@ -56,7 +57,7 @@ class Shift(Struct, frozen=True, kw_only=True):
     lost: tuple[str, ...]
 
 
-class Comparison(Struct, frozen=True, kw_only=True):
+class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """If the what-if `stopped`, the recorded outcome is cut at the same point.
 
     `seq` is the end of the log that was compared. The seqs in `what_if` are not in the log.
@@ -70,6 +71,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     throwaway: list[AuditedRoll]
     recorded: Outcome
     what_if: Outcome
+    warnings: tuple[InputWarning, ...] = ()
 
 
 def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
@@ -101,6 +103,7 @@ def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
         throwaway=marked(audited_roll(otherwise, roll) for roll in invented.values()),
         recorded=_outcome(was, then, recorded),
         what_if=what_if,
+        warnings=warnings_about(retake.events, would_be.play.fighters),
     )
 
 

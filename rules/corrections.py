@@ -33,17 +33,38 @@ def correct(turn: Turn, command: Correct) -> None:
         raise WrongMoment("round_under_way", "A round is recounted only in its first phase.", field="recount")
     if command.options:
         options = read_options(turn.game.name, as_json(turn.play.options), command.options)
-        changed = tuple(sorted(command.options))
+        changed = tuple(sorted(command.options)) if options != turn.play.options else ()
         turn.emit(
             Corrected(combatant=None, changed=changed, reason=command.reason, dispute=turn.stamp.dispute)
         )
-        turn.emit(OptionsSet(options=options))
+        if changed:
+            turn.emit(OptionsSet(options=options))
     for index, change in enumerate(command.items):
         with within(f"items[{index}]"):
-            _change(turn, turn.fighter(change.combatant), change, command.reason)
+            fighter = turn.fighter(change.combatant)
+            if _has_effect(turn, fighter, change):
+                _change(turn, fighter, change, command.reason)
+            else:
+                _announce(turn, fighter, (), command.reason)
     if command.recount:
         turn.game.begin_round(turn)
     flow.take_stock(turn)
+
+
+def _has_effect(turn: Turn, fighter: Fighter, change: Change) -> bool:
+    """Whether the change would leave the fighter any different. It is tried on a copy of the combat."""
+    trial = Turn(turn.combat.copy(), turn.stamp, turn.dice)
+    tried = trial.fighter(fighter.id)
+    _change(trial, tried, change, "")
+    before, after = (structs.replace(it, sheet=turn.game.sheet_now(it)) for it in (fighter, tried))
+    return before != after
+
+
+def _announce(turn: Turn, fighter: Fighter, changed: tuple[str, ...], reason: str) -> None:
+    turn.emit(
+        Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=turn.stamp.dispute),
+        turn.audience_of(fighter.id, fighter.side, "own" if fighter.hidden else "public"),
+    )
 
 
 def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
@@ -58,10 +79,7 @@ def _change(turn: Turn, fighter: Fighter, change: Change, reason: str) -> None:
         _change_guise(turn, fighter, change)  # first, so that who he was while hidden stays secret
         turn.show(fighter)
         change = structs.replace(change, name=None, side=None)
-    turn.emit(
-        Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=turn.stamp.dispute),
-        turn.audience_of(fighter.id, fighter.side, "own" if fighter.hidden else "public"),
-    )
+    _announce(turn, fighter, changed, reason)
     if change.hidden and not fighter.hidden:
         turn.emit(Hid(combatant=fighter.id))
     _change_guise(turn, fighter, change)

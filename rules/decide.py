@@ -17,6 +17,7 @@ from rules import corrections, declaring, hosting, rewinding, roster
 from rules.dice import DiceSource
 from rules.scribe import Stamp
 from rules.sheets import read_options
+from rules.spelling import respelled, respelled_opening
 from rules.turn import Turn, require_open
 
 _DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
@@ -67,10 +68,11 @@ def decide(
     An undo or a redo needs the `past` state that `rewinding.goes_back_to` names.
     """
     if isinstance(command, c.Open):
-        return _open(command, dice, stamp)
+        return _open(respelled_opening(command), dice, stamp)
     assert combat is not None
     if not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
+    command = respelled(command, combat, repeated=stamp.repeats is not None)
     turn = Turn(combat.copy(), stamp, dice, past)
     turn.combat.seq = turn.combat.command_first = combat.seq + 1
     _DECIDERS[type(command)](turn, command)

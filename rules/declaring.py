@@ -14,6 +14,7 @@ from rules.claims import strike
 from rules.dice import KeyedDice
 from rules.ruleset import Cost, ruleset_of
 from rules.scribe import Stamp
+from rules.spelling import respelled_declarations
 from rules.turn import Turn, require_open
 
 
@@ -39,7 +40,7 @@ def costs(turn: Turn, command: Declare) -> dict[str, Cost]:
 
 def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
     require_open(combat)
-    return costs(Turn(combat, Stamp("", ""), KeyedDice({})), command)
+    return costs(Turn(combat, Stamp("", ""), KeyedDice({})), respelled_declarations(command, combat))
 
 
 def _cost(turn: Turn, declaration: Declaration) -> Cost:
@@ -123,20 +124,24 @@ def enter_rolls(turn: Turn, command: EnterRolls) -> None:
         with within(f"items[{index}]"):
             if (key := keys.pop(roll.prompt, None)) is None:
                 raise _stale()
-            check_faces(roll.faces, turn.play.wanted[key].dice)
-            entered[key] = roll.faces
+            entered[key] = read_faces(roll.faces, turn.play.wanted[key].dice)
     flow.resolve(turn, entered)
 
 
-def check_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> None:
+def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]:
+    """The values of faces typed for these dice. A real d10 shows 0 for 10, and percentile dice 00 for 100."""
     if len(faces) != len(dice):
         detail = f"The roll is {Dice(dice)}: give {len(dice)} face(s), one for each die, not {len(faces)}."
         raise Illegal("wrong_faces", detail, field="faces")
+    faces = tuple(
+        sides if face == 0 and sides in (10, 100) else face for face, sides in zip(faces, dice, strict=True)
+    )
     for index, (face, sides) in enumerate(zip(faces, dice, strict=True)):
         if not 1 <= face <= sides:
             raise Illegal(
                 "wrong_faces", f"A d{sides} shows 1 to {sides}, not {face}.", field=f"faces[{index}]"
             )
+    return faces
 
 
 def rule_on_claim(turn: Turn, command: RuleOnClaim) -> None:

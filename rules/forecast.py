@@ -23,6 +23,7 @@ from rules.oddsmaker import Prospect, oddsmaker_of
 from rules.ruleset import ruleset_of
 from rules.scribe import Stamp
 from rules.sheets import as_json, preset_of, read_sheet
+from rules.spelling import respelled_maneuvers
 
 MOST_FOES = 8
 
@@ -74,6 +75,7 @@ def forecast(
         if id not in play.intents:
             raise WrongMoment("nothing_declared", "Give the `maneuvers` to weigh.", field="maneuvers")
         maneuvers = play.intents[id].maneuvers
+    maneuvers = respelled_maneuvers(maneuvers, play.fighters[id].sheet)
     oddsmaker.check(play, play.fighters[id], maneuvers)
     foes = list(dict.fromkeys(filter(None, map(target_of, maneuvers))))
     if len(foes) > MOST_FOES:
@@ -153,8 +155,9 @@ class _Model:
                 )
             return "known", None
         if guess.maneuvers is not None:
-            self._oddsmaker.check(play, foe, guess.maneuvers)
-            return "given", guess.maneuvers
+            maneuvers = respelled_maneuvers(guess.maneuvers, foe.sheet)
+            self._oddsmaker.check(play, foe, maneuvers)
+            return "given", maneuvers
         if declared:
             with suppress(Refusal):  # a stand-in may lack the weapon that it names
                 self._oddsmaker.check(play, foe, declared.maneuvers)

@@ -12,7 +12,7 @@ from events.games import vocabulary_of
 from events.reading import read
 from events.refusal import Illegal, within
 from events.values import AnyManeuver, Faces, Id, Json, Note, Seq
-from rules.declaring import check_faces
+from rules.declaring import read_faces
 from rules.dice import DiceSource
 from rules.retake import Moment, Recording, Retake, Step, moment_of
 from rules.scribe import Stamp
@@ -111,13 +111,14 @@ def _recounts(what_if: WhatIf) -> Iterator[Step]:
 
 
 def _other_faces(recording: Recording, what_if: WhatIf) -> dict[int, tuple[int, ...]]:
+    faces = {}
     for index, other in enumerate(what_if.faces):
         with within(f"faces[{index}]"):
             if other.roll not in recording.rolls:
                 detail = f"Event {other.roll} is not a roll that stands in the rounds being played again."
                 raise Illegal("unknown_roll", detail, field="roll")
-            check_faces(other.faces, recording.rolls[other.roll].dice)
-    return {other.roll: other.faces for other in what_if.faces}
+            faces[other.roll] = read_faces(other.faces, recording.rolls[other.roll].dice)
+    return faces
 
 
 Slot = tuple[Moment, str]  # one combatant's declaration in one phase

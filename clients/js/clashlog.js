@@ -203,7 +203,7 @@ export class Combat {
   }
 
   /**
-   * Listen for `state`, `events`, `connection`, `reset` or `error`.
+   * Listen for `state`, `events`, `connection`, `warnings`, `reset` or `error`.
    *
    * @template {keyof T.News} K
    * @param {K} kind
@@ -238,6 +238,7 @@ export class Combat {
     const answer = await this.request(method, route, { ...options, body });
     // A fork answers with another combat's state, and a dry run with one that never was.
     if (answer.state?.id === this.id && !options.query?.dry_run) this.#take(answer.state);
+    if (answer.warnings) this.#tell("warnings", answer.warnings);
     return answer;
   }
 

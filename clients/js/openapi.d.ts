@@ -1137,6 +1137,8 @@ export interface components {
             receipt: string;
             seq: number;
             state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
         AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
@@ -1616,6 +1618,8 @@ export interface components {
             shifts: components["schemas"]["Shift"][];
             stopped: components["schemas"]["Stop"] | null;
             throwaway: components["schemas"]["AuditedRoll"][];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
             what_if: components["schemas"]["Outcome"];
         };
         /** ConditionsChanged */
@@ -1834,6 +1838,8 @@ export interface components {
             seats: components["schemas"]["SeatToken"][];
             seq: number;
             state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /**
          * Damage
@@ -2389,7 +2395,8 @@ export interface components {
         };
         /**
          * Weapon
-         * @description `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place.
+         * @description `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
+         *     or deals it if it is a fixed amount.
          *
          *     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
          *     `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
@@ -2785,6 +2792,8 @@ export interface components {
             receipt: string;
             seq: number;
             state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /**
          * FollowOrders
@@ -3106,6 +3115,16 @@ export interface components {
             required?: boolean;
         };
         /**
+         * InputWarning
+         * @description `code` is stable and `detail` is for a person. `combatant` is null for the options.
+         */
+        InputWarning: {
+            /** @enum {unknown} */
+            code: "missing_skill" | "nothing_to_change";
+            combatant: string | null;
+            detail: string;
+        };
+        /**
          * Invitation
          * @description `image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer.
          */
@@ -3139,6 +3158,8 @@ export interface components {
             receipt: string;
             seq: number;
             state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /** Key */
         Key: {
@@ -3565,6 +3586,8 @@ export interface components {
             assumed: components["schemas"]["Assumed"][];
             attacks: components["schemas"]["AttackOdds"][];
             caveat: string;
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /**
          * OneOffSet
@@ -4091,6 +4114,8 @@ export interface components {
             seq: number;
             state: components["schemas"]["CombatView"];
             stopped: components["schemas"]["Stop"] | null;
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /** Revealed */
         Revealed: {
@@ -4657,6 +4682,8 @@ export interface components {
             seq: number;
             state: components["schemas"]["CombatView"];
             token: string;
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /** SeatReissued */
         SeatReissued: {
@@ -4884,6 +4911,11 @@ export interface components {
             seq: number | null;
             /** @enum {unknown} */
             status: "cancelled" | "done" | "failed" | "queued" | "running";
+            /**
+             * @description In the answer that starts it.
+             * @default []
+             */
+            warnings?: components["schemas"]["InputWarning"][];
         };
         /**
          * SimulationRequest

@@ -75,6 +75,8 @@ export interface News {
   /** The feed's events of one or more whole commands. */
   events: CombatEvent[];
   connection: Connection;
+  /** A command of ours was taken, but may not be what was meant. */
+  warnings: NonNullable<Answer["warnings"]>;
   /** The service's history is not the one that we followed. Forget all events: they come again. */
   reset: { detail: string };
   /** The feed was refused, and has stopped. */

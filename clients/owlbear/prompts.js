@@ -24,7 +24,8 @@ export function formFor(combat, state, prompt) {
   if (prompt.kind === "declare") return form(name, "Declare", ...declaration(combat, state, prompt));
   if (prompt.kind === "roll") {
     const dice = prompt.dice.map((sides) => {
-      const face = make("input", { type: "number", min: "1", max: String(sides), required: true });
+      const min = sides === 10 || sides === 100 ? "0" : "1"; // a real d10 shows 0 for 10
+      const face = make("input", { type: "number", min, max: String(sides), required: true });
       return { face, element: make("label", {}, `d${sides}`, face) };
     });
     const enter = () => combat.roll(prompt, dice.map(({ face }) => face.valueAsNumber));

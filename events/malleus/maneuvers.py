@@ -5,7 +5,18 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, structs
 
 from events.malleus.sheet import DodgeSkill, Hands
-from events.values import Id, Maneuver, Metres, Name, Note, Position, Situation, snake_case, to_millimetre
+from events.values import (
+    Id,
+    Maneuver,
+    Metres,
+    Name,
+    Note,
+    Position,
+    Reference,
+    Situation,
+    snake_case,
+    to_millimetre,
+)
 
 Role = Literal["base", "extra", "special"]
 Hand = Literal["main", "off"]
@@ -44,7 +55,7 @@ class MalleusManeuver(Maneuver, frozen=True, kw_only=True, tag=snake_case):
     needs_target: ClassVar[bool] = False
 
     target: Id | None = None
-    weapon: Id | None = None
+    weapon: Reference | None = None
 
 
 class Opposed(MalleusManeuver, frozen=True, kw_only=True):
@@ -122,7 +133,7 @@ class Cast(MalleusManeuver, frozen=True, kw_only=True):
 
     rule: ClassVar[str] = "M19"
     role: ClassVar[Role] = "base"
-    spell: Id
+    spell: Reference
 
 
 # Extra maneuvers
@@ -190,7 +201,7 @@ class UseTalent(Errand, frozen=True, kw_only=True):
     """A magical talent, for this phase."""
 
     rule: ClassVar[str] = "M27"
-    talent: Id
+    talent: Reference
 
 
 class Walk(Errand, frozen=True, kw_only=True):

@@ -1,10 +1,11 @@
 """A fighter's figures, and those of his weapons, spells and talents."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
+from events.names import match_key, spelled_as
 from events.notation import Notation, parse_dice
 from events.values import Id, Metres, Name, Sheet, Value, to_millimetre
 
@@ -16,6 +17,7 @@ Hands = Literal[1, 2]
 ParryBonus = Literal["half", "none"]
 Trait = Literal["knife", "lance", "light"]
 
+ATTRIBUTES = ("strength", "agility", "wits")
 DODGE_SKILLS = ("dance", "mobility", "acrobatics")
 # Any other skill is well formed, and it is M15 that refuses it.
 DodgeSkill = Annotated[str, Meta(max_length=200, extra_json_schema={"enum": list(DODGE_SKILLS)})]
@@ -46,7 +48,8 @@ class Grip(Figures, frozen=True, kw_only=True):
 
 
 class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
-    """`damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place.
+    """`damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
+    or deals it if it is a fixed amount.
 
     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
     `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
@@ -109,6 +112,10 @@ class Talent(Figures, frozen=True, kw_only=True):
     bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
     damage_dice: Adjustment = 0
 
+    def is_tied_to(self, skill: str) -> bool:
+        """Whether it is tied to this skill, or to damage, which goes with any skill."""
+        return match_key(self.tied_to or "") in ("damage", match_key(skill))
+
 
 class MalleusSheet(Sheet, frozen=True, kw_only=True):
     """A skill that is left out counts as 0. The hands hold ids from `weapons`.
@@ -161,12 +168,38 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
         return hash((self.hp, self.agility, self.weapons))
 
     def level(self, skill: str) -> int:
-        return self.skills.get(skill, 0)
+        """The level of a skill, or of the attribute of that name."""
+        if skill in self.skills:
+            return self.skills[skill]
+        name = spelled_as(skill, self.rated_skills())
+        return self.skills.get(name, getattr(self, name) if name in ATTRIBUTES else 0)
+
+    def names(self, field: str) -> Collection[str]:
+        if field == "weapon":
+            return (*(weapon.id for weapon in self.weapons), SHIELD, BARE_HANDS)
+        if field == "skill":
+            return (*DODGE_SKILLS, *self.usable_skills())
+        return [part.id for part in (self.spells if field == "spell" else self.talents)]
+
+    def usable_skills(self) -> list[str]:
+        """The skills in order and then the attributes, with dodge skills spelled as the rules name them."""
+        skills = sorted(spelled_as(skill, DODGE_SKILLS) for skill in self.skills)
+        keys = set(map(match_key, skills))
+        return [*filter(None, skills), *(it for it in ATTRIBUTES if it not in keys)]
+
+    def rated_skills(self) -> Collection[str]:
+        return (*self.skills, *ATTRIBUTES)
+
+    def skills_needed(self) -> Iterator[tuple[str, str]]:
+        for weapon in self.weapons:
+            yield weapon.id, weapon.skill
+            yield from ((weapon.id, grip.skill) for grip in weapon.grips if grip.skill)
+        yield from ((spell.id, spell.skill) for spell in self.spells)
 
 
 def _check_damage(notation: str | None) -> None:
-    if notation is not None and not parse_dice(notation).sides:
-        raise ValueError(f"{notation!r} has no dice; damage is at least one die")
+    if notation is not None:
+        parse_dice(notation)
 
 
 def _check_ids(field: str, parts: Iterable[Weapon | Spell | Talent]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta, field, structs
 
 from events.rogues.sheet import Part
-from events.values import Id, Maneuver, Metres, Position, Situation, to_millimetre
+from events.values import Id, Maneuver, Metres, Position, Reference, Situation, to_millimetre
 
 
 class RoguesSituation(Situation, frozen=True, kw_only=True):
@@ -48,7 +48,7 @@ class Guard(Stance, frozen=True, kw_only=True, tag="guard"):
 class QuickDraw(Stance, frozen=True, kw_only=True, tag="quick_draw"):
     """Trade accuracy for speed, drawing `weapon` if one is named."""
 
-    weapon: Id | None = None
+    weapon: Reference | None = None
 
 
 class Move(Maneuver, frozen=True, kw_only=True, tag="move"):
@@ -61,7 +61,7 @@ class Move(Maneuver, frozen=True, kw_only=True, tag="move"):
 class Draw(Maneuver, frozen=True, kw_only=True, tag="draw"):
     """Take a weapon in hand. What that hand held is put away."""
 
-    weapon: Id
+    weapon: Reference
     hand: Hand = "main"
 
 
@@ -75,7 +75,7 @@ class Attempt(Maneuver, frozen=True, kw_only=True):
     """An action against someone. `weapon` is one in his hands, or `unarmed`."""
 
     target: Id
-    weapon: Id | None = None
+    weapon: Reference | None = None
     situation: RoguesSituation = PLAIN
 
 

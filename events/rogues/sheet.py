@@ -1,9 +1,11 @@
 """A fighter's figures, and the options of a fight."""
 
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
+from events.names import spelled_as
 from events.notation import Dice, Notation, parse_dice
 from events.values import Id, Name, Options, Sheet, Value, to_millimetre
 
@@ -79,7 +81,16 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
         return next((weapon for weapon in self.weapons if weapon.id == id), None) if id else None
 
     def level(self, skill: str) -> int:
-        return self.skills.get(skill, 0)
+        return self.skills.get(spelled_as(skill, self.skills), 0)
+
+    def names(self, field: str) -> Collection[str]:
+        return [weapon.id for weapon in (*self.weapons, BARE_HANDS)]
+
+    def rated_skills(self) -> Collection[str]:
+        return self.skills
+
+    def skills_needed(self) -> Iterator[tuple[str, str]]:
+        return ((weapon.id, weapon.skill) for weapon in self.weapons)
 
 
 class RoguesOptions(Options, frozen=True, kw_only=True):

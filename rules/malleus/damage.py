@@ -4,6 +4,7 @@ from typing import Literal
 
 from events.malleus.options import Rounding
 from events.malleus.sheet import BARE_HANDS, MalleusSheet, Weapon
+from events.names import match_key
 from events.notation import Dice, parse_dice
 from events.values import Modifier
 from projections.malleus.fighter import HALF_HP
@@ -23,11 +24,12 @@ Knockdown = Literal["stands", "checks", "falls"]
 
 
 def damage_dice(sheet: MalleusSheet, weapon: Weapon, more: int = 0) -> Dice:
-    """M45: never under one die. A die more is a d6; a die fewer is the smallest."""
+    """M45: a die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die."""
     own = parse_dice(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
     more += weapon.damage_dice
     sides = own.sides + (6,) * more if more >= 0 else own.sides[:more]
-    return Dice(sides or own.sides[:1] or (6,), own.bonus)
+    least = own.sides[:1] if weapon.damage else (6,)
+    return Dice(sides or least, own.bonus)
 
 
 def parry_share(
@@ -40,7 +42,7 @@ def parry_share(
         return "whole", "M43"
     if weapon.parry == "none":
         return "none", "M42"
-    if weapon.skill == "fencing" and idle_off_hand and "light" in idle_off_hand.traits:
+    if match_key(weapon.skill) == "fencing" and idle_off_hand and "light" in idle_off_hand.traits:
         return "whole", "M43"
     return "half", "M42"
 

@@ -84,8 +84,8 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     more = _more_dice(phase, hit) + damage.CRITICAL * (hit.outcome == "critical" and not breaks_shield)
     dice = damage.damage_dice(attacker.sheet, hit.weapon, more)
     purpose = "offhand_damage" if hit.attack.purpose == "offhand_attack" else "damage"
-    roll = scribe.roll(Ask(attacker.id, purpose, victim.id, dice.sides))
-    rolled, terms = roll.total + dice.bonus, damage.protection(victim.sheet.armour, parry)
+    rolled, rolls = phase.roll_damage(attacker, purpose, victim, dice)
+    terms = damage.protection(victim.sheet.armour, parry)
     amount = damage.taken(rolled, -sum(term.value for term in terms))
     pulled = do.PulledBlow in move.riders
     phase.hit.add(victim.id)
@@ -93,7 +93,7 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
         combatant=victim.id,
         by=attacker.id,
         weapon=hit.weapon.id,
-        rolls=(roll.seq,),
+        rolls=rolls,
         rolled=rolled,
         terms=terms,
         amount=amount,

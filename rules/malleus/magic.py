@@ -9,7 +9,6 @@ from projections.malleus.fighter import PRONE, MalleusFighter
 from rules.malleus import checks, damage
 from rules.malleus.phase import Phase
 from rules.malleus.wounds import floor, wound
-from rules.resolution import Ask
 
 
 def work_spells(phase: Phase) -> None:
@@ -39,14 +38,13 @@ def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: Mal
     elif spell.condition:
         phase.scribe.change_conditions(victim, "M19", [spell.condition])
     elif spell.damage:
-        dice = parse_dice(spell.damage)
-        roll = phase.scribe.roll(Ask(caster.id, "damage", victim.id, dice.sides))
-        rolled, armour = roll.total + dice.bonus, victim.sheet.armour
+        rolled, rolls = phase.roll_damage(caster, "damage", victim, parse_dice(spell.damage))
+        armour = victim.sheet.armour
         hurt = Hurt(
             combatant=victim.id,
             by=caster.id,
             weapon=spell.id,
-            rolls=(roll.seq,),
+            rolls=rolls,
             rolled=rolled,
             terms=damage.protection(armour),
             amount=damage.taken(rolled, armour),

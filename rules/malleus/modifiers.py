@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from events.malleus import maneuvers as do
 from events.malleus.sheet import Talent, Weapon
+from events.names import match_key
 from events.values import Modifier
 from projections.malleus.fighter import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, MalleusFighter
 from rules import field
@@ -20,7 +21,7 @@ def on_any_check(
     found = [
         Modifier("M27", talent.bonus)
         for talent in talents
-        if talent.bonus and talent.tied_to in (None, "damage", skill)
+        if talent.bonus and (talent.tied_to is None or talent.is_tied_to(skill))
     ]
     if foe and foe.id in roller.feints:
         found.append(Modifier("M26", STEP))
@@ -61,7 +62,7 @@ def _on_weapon(
     by: str | None,
 ) -> list[Modifier]:
     found = []
-    wrestling = weapon.skill == "wrestling"
+    wrestling = match_key(weapon.skill) == "wrestling"
     if roller.has(BODY_CONTACT) and not wrestling and "knife" not in weapon.traits:
         found.append(Modifier("M51", -STEP))
     if weapon.id == roller.kit.off_hand and not roller.sheet.ambidextrous:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 from msgspec import structs
 
 from events.base import Event
-from events.malleus.maneuvers import Attack
+from events.malleus.maneuvers import Attack, OffHandAttack
 from events.malleus.options import CriticalValue, MalleusOptions
 from events.malleus.play import Kit
 from events.notation import Dice
@@ -127,11 +127,17 @@ class _Rehearsals:
             if any(rolls[mark.roll or 0].key == keys[0] for mark in event.marks)
         )
         purpose = "offhand_damage" if marks[0].purpose == "offhand_attack" else "damage"
+        attacker = marks[0].combatant
+        both_hands = any(isinstance(it, OffHandAttack) for it in self._declarations[attacker])
+        off_hand = self._off_hand(attacker) if both_hands else None
         for hurt in events:
             if isinstance(hurt, Hurt) and hurt.contest == contest and hurt.by == marks[0].combatant:
-                roll = rolls[hurt.rolls[0]]
-                if roll.purpose == purpose:
-                    return Dice(roll.dice, hurt.rolled - sum(roll.faces)), -sum(t.value for t in hurt.terms)
+                protection = -sum(term.value for term in hurt.terms)
+                if not hurt.rolls:  # a fixed amount; only the weapon tells which hand dealt it
+                    if (hurt.weapon == off_hand) == (purpose == "offhand_damage"):
+                        return Dice((), hurt.rolled), protection
+                elif (roll := rolls[hurt.rolls[0]]).purpose == purpose:
+                    return Dice(roll.dice, hurt.rolled - sum(roll.faces)), protection
         return _NO_BLOW
 
 

@@ -323,7 +323,7 @@ class _Menu:
             spells = Input("spell", "choice", True, tuple(spell.id for spell in sheet.spells))
             cast = do.Cast(spell=sheet.spells[0].id, target=self.foes[0])
             self._offer([(cast,)], spells, targets=self.foes, target_required=True)
-        skills = [it for it in sorted(sheet.skills) if _accepted(self.fighter, (do.UseSkill(skill=it),))]
+        skills = [it for it in sheet.usable_skills() if _accepted(self.fighter, (do.UseSkill(skill=it),))]
         self._offer(
             [(do.UseSkill(skill=it),) for it in skills], Input("skill", "choice", True, tuple(skills))
         )

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from events.malleus.options import MalleusOptions
 from events.malleus.sheet import Talent
+from events.notation import Dice
 from events.play import Checked, Contested, Mark, Outcome
 from events.values import Modifier
 from projections.malleus.fighter import MalleusFighter
@@ -68,6 +69,15 @@ class Phase:
             Check(ask, roll, checks.grade(roll.faces[0], ask.effective, self.options.critical_value))
             for ask, roll in zip(asks, self.scribe.roll_together(asks), strict=True)
         ]
+
+    def roll_damage(
+        self, attacker: MalleusFighter, purpose: str, victim: MalleusFighter, dice: Dice
+    ) -> tuple[int, tuple[int, ...]]:
+        """The total, and the seq of its roll. A fixed amount has no roll."""
+        if not dice.sides:
+            return dice.bonus, ()
+        roll = self.scribe.roll(Ask(attacker.id, purpose, victim.id, dice.sides))
+        return roll.total + dice.bonus, (roll.seq,)
 
     def note(self, check: Check, rule: str) -> None:
         """Record a check that nobody opposes."""

@@ -58,7 +58,7 @@ def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:
 def _at_close_quarters(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
     attack, held = do.Attack(target=foe.id), kit.main_weapon(me)
     if held is not kit.FISTS and not held.ranged:
-        free = [do.UseTalent(talent=t.id) for t in me.sheet.talents if t.tied_to in ("damage", held.skill)]
+        free = [do.UseTalent(talent=t.id) for t in me.sheet.talents if t.is_tied_to(held.skill)]
         if me.kit.off_hand and me.bonus.get(me.kit.off_hand):
             yield (attack, do.OffHandAttack(), *free)
         yield (attack, *free)

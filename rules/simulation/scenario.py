@@ -19,6 +19,7 @@ from rules.bots import declare_for_bots
 from rules.decide import Decision, decide
 from rules.dice import KeyedDice
 from rules.scribe import Stamp
+from rules.warnings import InputWarning, warnings_about
 
 TAG = "simulation"
 _MOST_TAGS = 30
@@ -88,6 +89,13 @@ class Stage:
         for decision in self._prepare(KeyedDice({combat.table.epoch.commitment: seed_of_run(0, 0)})):
             combat = decision.combat
         return combat
+
+    def warnings(self) -> tuple[InputWarning, ...]:
+        """The warnings that opening the fight and making its changes would get."""
+        dice = KeyedDice({self.opening.combat.table.epoch.commitment: seed_of_run(0, 0)})
+        decisions = [self.opening, *self._prepare(dice)]
+        events = (event for decision in decisions for event in decision.events)
+        return warnings_about(events, decisions[-1].combat.play.fighters)
 
     @cached_property
     def _started(self) -> list[Decision]:

@@ -15,15 +15,17 @@ from rich.progress import MofNCompleteColumn, Progress
 from events.commands import Correct, Policy
 from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal
-from rules.sheets import merged
+from projections.state import AnyCombat
 from rules.simulation.report import report
 from rules.simulation.scenario import Scenario, Stage
 from rules.simulation.tally import Plan, Tally
 from service.simulation.advice import advised, doubts
+from service.simulation.coercion import coerced
 from service.simulation.crew import Crew, CrewLost, cores_available
-from service.simulation.encounter_file import EncounterFile, read_yaml
+from service.simulation.encounter_file import EncounterFile
 from service.simulation.table import rendered
 from service.simulation.tasks import log_of_run, shares_of
+from service.simulation.yaml_text import read_yaml
 from service.terminal import printable, printable_json
 
 
@@ -85,8 +87,9 @@ def command(
         variant = _variant(baseline, compare) if compare else None
     except Refusal as refusal:
         raise Unusable(printable(refusal.detail)) from None
-    starts = (Stage(scenario).rehearse() for scenario in (baseline, variant) if scenario)
-    for doubt in dict.fromkeys(doubt for start in starts for doubt in doubts(start)):
+    stages = [Stage(scenario) for scenario in (baseline, variant) if scenario]
+    warnings = [warning.detail for stage in stages for warning in stage.warnings()]
+    for doubt in dict.fromkeys([*(it for stage in stages for it in doubts(stage.rehearse())), *warnings]):
         click.echo(printable(f"Warning: {doubt}"), err=True)
     if run:
         click.echo(b"".join(log_of_run(variant or baseline, seed, run)), nl=False)
@@ -119,7 +122,7 @@ def _variant(baseline: Scenario, compare: Sequence[str]) -> Scenario:
         return variant
     combat = Stage(variant).opening.combat
     try:
-        variant = msgspec.structs.replace(variant, changes=_correction(changes, list(combat.play.fighters)))
+        variant = msgspec.structs.replace(variant, changes=_correction(changes, combat))
         Stage(variant).rehearse()
     except Refusal as refusal:
         field = f" ({refusal.field.rpartition('].')[2]})" if refusal.field else ""
@@ -128,8 +131,9 @@ def _variant(baseline: Scenario, compare: Sequence[str]) -> Scenario:
     return variant
 
 
-def _correction(changes: Sequence[str], ids: list[str]) -> Correct:
+def _correction(changes: Sequence[str], combat: AnyCombat) -> Correct:
     """`astrid.sheet.armour=12` as the game master's correction that makes it so."""
+    ids = list(combat.play.fighters)
     tree: dict[str, Any] = {}
     for change in changes:
         path, _, text = change.partition("=")
@@ -138,13 +142,24 @@ def _correction(changes: Sequence[str], ids: list[str]) -> Correct:
         if owner is None:
             hint = suggestion(path.partition(".")[0], owners) or f" The ids are {', '.join(ids)}."
             raise Malformed("malformed", f"Write `{path}` as options.NAME or ID.FIELD.{hint}")
-        value = read_yaml(text)
-        for name in reversed(path.removeprefix(f"{owner}.").strip().split(".")):
-            value = {name: value}
-        tree = merged(tree, {owner: value})
+        _put(tree, [owner, *path.removeprefix(f"{owner}.").strip().split(".")], read_yaml(text))
     options = tree.pop("options", {})
     items = [{**change, "combatant": id} for id, change in tree.items()]
-    return read({"reason": "variant", "options": options, "items": items}, Correct)
+    correction = {"reason": "variant", "options": options, "items": items}
+    return read(coerced(correction, Correct, combat.table.ruleset), Correct)
+
+
+def _put(tree: dict[str, Any], path: list[str], value: object) -> None:
+    """Set the value at `path`, beside what earlier changes set. A null stays, for the correction to use."""
+    name, *rest = path
+    if not rest and isinstance(value, dict) and isinstance(tree.get(name), dict):
+        tree[name] = tree[name] | value
+    elif not rest:
+        tree[name] = value
+    else:
+        if not isinstance(tree.get(name), dict):
+            tree[name] = {}
+        _put(tree[name], rest, value)
 
 
 def _play(plan: Plan, cores: int) -> Tally:

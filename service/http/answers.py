@@ -10,16 +10,18 @@ from projections.state import AnyCombat, Seat
 from projections.views import CombatView
 from projections.visibility import view, viewer_at
 from rules.declaring import prompt_for
+from rules.warnings import InputWarning, warnings_about
 from service.commanding import Done
 
 
-class Answer(Struct, frozen=True, kw_only=True):
+class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`receipt` is the log's head hash. Keep it: no log that differs up to `seq` can hold it."""
 
     seq: int
     receipt: str
     events: list[Event]
     state: CombatView
+    warnings: tuple[InputWarning, ...] = ()
 
 
 class Joined(Answer, frozen=True, kw_only=True):
@@ -50,10 +52,12 @@ def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
 def answer_fields(done: Done) -> dict[str, Any]:
     viewer = viewer_at(done.combat, done.seat)
     state = view(done.combat, viewer, prompt_for)
+    events = viewer.among(done.events)
     return {
+        "warnings": warnings_about(events, done.combat.play.fighters),
         "seq": done.combat.seq,
         "receipt": done.receipt,
-        "events": viewer.among(done.events),
+        "events": events,
         "state": state,
     }
 

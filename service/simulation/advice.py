@@ -2,29 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from msgspec import inspect
 
-from events.games import GAMES, vocabulary_of
-from events.reading import fields_of
+from events.names import spelled_as
+from events.reading import fields_of, suggestion
 from events.refusal import Refusal
 from projections.state import AnyCombat
 from rules.ruleset import ruleset_of
 from rules.sheets import as_json
+from service.simulation.coercion import game_parts
 
 _GUESS = re.compile(r" Did you mean `[^`]*`\?$")
 _MISMATCH = re.compile(r"Expected `(\w+)[^`]*`, got `(\w+)`\.")
-_ALIKE = 0.75  # a sheet may have any skill, so only a near miss is taken for a typo
 
 
 def advised(refusal: Refusal, shape: type, ruleset: object) -> str:
     """The detail of a refusal to read `shape`, with a way out if there is one."""
     detail, path = refusal.detail, re.sub(r"\[[^]]*\]", "", refusal.field or "").split(".")
-    parts: dict[str, inspect.Type] = {}
-    if isinstance(ruleset, str) and ruleset in GAMES:
-        words = vocabulary_of(ruleset)
-        parts = {"sheet": inspect.type_info(words.sheet), "options": inspect.type_info(words.options)}
+    parts = game_parts(ruleset)
     around: dict[str, inspect.Type] = {}
     here: inspect.Type | None = inspect.type_info(shape)
     for name in path:
@@ -52,7 +48,7 @@ def _retyping(expected: str, got: str, fields: dict[str, inspect.Type]) -> str:
         case "int" | "float", "str":
             return "Write a plain number, with no quotes or unit."
         case "bool", _:
-            return "Write true or false, with no quotes."
+            return "Write true or false, or yes or no."
         case "array", _:
             return "Write a list: [a, b]."
         case "object", _ if fields:
@@ -66,10 +62,8 @@ def doubts(combat: AnyCombat) -> Iterator[str]:
     usual = {skill for preset in presets.fighters.values() for skill in preset.sheet.get("skills", ())}
     usual |= {weapon["skill"] for weapon in presets.weapons.values() if "skill" in weapon}
     for fighter in combat.play.fighters.values():
-        sheet = as_json(fighter.sheet)
         # A weapon or a spell of his own may name any skill.
-        gear = (it for part in sheet.values() if isinstance(part, list) for it in part)
-        known = usual | {it["skill"] for it in gear if isinstance(it, dict) and it.get("skill")}
-        for skill in sheet.get("skills", ()):
-            if skill not in known and (close := get_close_matches(skill.lower(), sorted(known), 1, _ALIKE)):
-                yield f"`{fighter.id}` has the unknown skill `{skill}`. Did you mean `{close[0]}`?"
+        known = sorted(usual | {skill for _, skill in fighter.sheet.skills_needed()})
+        for skill in as_json(fighter.sheet).get("skills", ()):
+            if spelled_as(skill, known) not in known and (hint := suggestion(skill, known)):
+                yield f"`{fighter.id}` has the unknown skill `{skill}`.{hint}"

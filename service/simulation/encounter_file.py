@@ -4,31 +4,23 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-import yaml
 
 from events.commands import Encounter
 from events.reading import read
 from events.refusal import Malformed, Refusal
 from events.text import encoding_of
 from service.simulation.advice import advised
+from service.simulation.coercion import coerced
+from service.simulation.yaml_text import line_of, read_yaml
 
 MOST_BYTES = 2**20
 
 _FORMATS = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w.]+\]\]?|[\w.]+\s*=)", re.MULTILINE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_STEP = re.compile(r"\[(\d+)\]|([^.[]+)")
-# By what the parser says of them.
-_YAML_SLIPS = {
-    "\\t": "Indent with spaces, not tabs.",
-    "mapping values": "Here or just above, a colon lacks its space, or a text with a colon its quotes.",
-    "<block end>": "Check its indentation.",
-    "another document": "Remove the `---`: a file holds one encounter.",
-}
 
 
 class EncounterFile:
@@ -42,7 +34,7 @@ class EncounterFile:
             self._text = _text_of(data)
             self._format = _FORMATS.get(Path(name).suffix.lower()) or _format_of(self._text)
             self._fields = self._parse()
-            self.encounter = read(self._fields, Encounter)
+            self.encounter = read(coerced(self._fields, Encounter, self._fields.get("ruleset")), Encounter)
 
     @classmethod
     def load(cls, path: Path) -> "EncounterFile":
@@ -57,7 +49,7 @@ class EncounterFile:
         try:
             yield
         except Refusal as refusal:
-            line = self._line_of(refusal.field) if refusal.field and self._format != "TOML" else None
+            line = line_of(self._text, refusal.field) if refusal.field and self._format != "TOML" else None
             place = ", ".join(filter(None, (self.name, f"line {line}" if line else None, refusal.field)))
             detail = advised(refusal, Encounter, self._fields.get("ruleset"))
             raise Malformed(refusal.code, f"{place}: {detail}", rule=refusal.rule) from None
@@ -70,23 +62,6 @@ class EncounterFile:
         if not isinstance(value, dict):
             raise _unreadable("An encounter is an object with a `ruleset` and `combatants`.")
         return value
-
-    def _line_of(self, field: str) -> int | None:
-        """The line of as much of the path as the file has. JSON is near enough to YAML for this."""
-        line = None
-        with suppress(yaml.YAMLError, RecursionError):
-            node = yaml.compose(self._text.expandtabs(1), _Loader)
-            for index, name in _STEP.findall(field):
-                if isinstance(node, yaml.SequenceNode) and index and int(index) < len(node.value):
-                    marked = node = node.value[int(index)]
-                elif isinstance(node, yaml.MappingNode) and (
-                    pairs := [pair for pair in node.value if pair[0].value == name]
-                ):
-                    marked, node = pairs[0]
-                else:
-                    break
-                line = marked.start_mark.line + 1
-        return line
 
 
 def _unreadable(detail: str) -> Malformed:
@@ -115,7 +90,7 @@ def _format_of(text: str) -> str:
 
 def _json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
+        return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         rest = text[error.pos :].lstrip(",").lstrip()[:1]
         hint = ""
@@ -142,57 +117,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def _number(text: str) -> float:
-    """A spreadsheet writes 12 as 12.0."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
 def _toml(text: str) -> Any:
     try:
-        return tomllib.loads(text, parse_float=_number)
+        return tomllib.loads(text)
     except ValueError as error:
         raise _unreadable(f"This is not TOML: {error}.") from None
-
-
-class _Loader(yaml.SafeLoader):
-    """Without the surprises of YAML 1.1: a repeated key that wins silently, 012 as ten, a name as a date."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise _unreadable(
-                        f"Line {key.start_mark.line + 1}: `{key.value}` stands twice. Keep one."
-                    )
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
-def _decimal(loader: _Loader, node: yaml.ScalarNode) -> int | str:
-    return int(node.value) if re.fullmatch(r"[-+]?[0-9]{1,20}", node.value) else str(node.value)
-
-
-def _fraction(loader: _Loader, node: yaml.ScalarNode) -> float:
-    return _number(str(loader.construct_yaml_float(node)))
-
-
-def _as_typed(loader: _Loader, node: yaml.ScalarNode) -> str:
-    return str(node.value)
-
-
-_Loader.add_constructor("tag:yaml.org,2002:int", _decimal)
-_Loader.add_constructor("tag:yaml.org,2002:float", _fraction)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_typed)
-
-
-def read_yaml(text: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        place = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "This"
-        hint = next((f" {hint}" for words, hint in _YAML_SLIPS.items() if words in str(error.problem)), "")
-        raise _unreadable(f"{place} is not YAML: {error.problem}.{hint}") from None
-    except (yaml.YAMLError, ValueError, LookupError) as error:
-        raise _unreadable(f"This is not YAML: {str(error).splitlines()[0]}.") from None

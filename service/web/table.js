@@ -3,6 +3,7 @@
 import { Clashlog } from "/clashlog.js";
 import { linkTo } from "./address.js";
 import { keep } from "./keyring.js";
+import { warn } from "./ui/notices.js";
 
 /** @import { Prompt, Ruleset, State } from "./types.js" */
 
@@ -37,6 +38,7 @@ export class Table {
     this.state = state;
     this.ruleset = ruleset;
     combat.on("state", (newer) => (this.state = newer));
+    combat.on("warnings", warn);
   }
 
   get isGm() {

@@ -27,7 +27,6 @@ from tests.support.random_play import RandomTable
         (sheet({**SABRE, "id": "shield"}), "set `shield` to true"),
         (sheet({**JAVELIN, "hands": 2}), "`missile`"),
         (sheet({**BOW, "damage": "lots"}), "not dice"),
-        (sheet({**BOW, "damage": "7"}), "at least one die"),
         (sheet({**BOW, "damage_dice": 1}), "give one"),
         (sheet(spells=[{"id": "hex", "skill": "aim"}]), "`damage` or `condition`"),
         (sheet(hp=0), ">= 1"),

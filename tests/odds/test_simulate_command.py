@@ -1,8 +1,8 @@
 import json
 
 import pytest
-import yaml
 from click.testing import CliRunner
+from ruamel.yaml import YAML
 
 from events import export
 from events.refusal import Refusal
@@ -56,7 +56,7 @@ def test_a_name_that_the_terminal_cannot_show_does_not_stop_the_table():
 def test_a_change_compares_like_a_file_with_that_change(tmp_path):
     encounter = json.loads(DUEL.read_bytes()) | {"options": {"critical_value": "twenty"}}
     encounter["combatants"][1]["sheet"] = {"armour": 15}
-    (tmp_path / "plate.yaml").write_text(yaml.safe_dump(encounter))
+    YAML().dump(encounter, tmp_path / "plate.yaml")
     by_file = simulate(DUEL, "--json", "--compare", tmp_path / "plate.yaml")
     changes = ("--compare", "bjorn.sheet.armour=15", "--compare", "options.critical_value=twenty")
     assert json.loads(by_file.stdout) == json.loads(simulate(DUEL, "--json", *changes).stdout)
@@ -122,7 +122,7 @@ def test_yaml_reads_numbers_and_dates_as_they_are_typed():
         (AMBUSH, "wounds: 3", "count: 3", ["The fields are side, name, id, preset"]),
         (AMBUSH, "wounds: 3", "wounds: 3 HP", ["plain number"]),
         (AMBUSH, "wounds: 3", "conditions: prone", ["Write a list"]),
-        (AMBUSH, "name: Torkel", "name: No", ["line 8", "Put it in quotes."]),
+        (AMBUSH, "name: Torkel", "name: true", ["line 8", "Put it in quotes."]),
         (AMBUSH, "name: Torkel", "name: Torkel: the Grey", ["Line 8", "its quotes"]),
         (AMBUSH, "{x: -4, y: 1}", "[-4, 1]", ["Its fields are x, y."]),
         (AMBUSH, "  - id: lookout", " - id: lookout", ["Line 16", "indentation"]),
@@ -144,12 +144,12 @@ def test_a_mistake_gets_its_place_and_a_suggestion(example, old, new, messages, 
 def test_a_mistyped_skill_gets_a_warning(tmp_path):
     file = tmp_path / "typo.yaml"
     file.write_text(AMBUSH.read_text("utf-8").replace("crossbow: 11", "crosbow: 11, cooking: 9"), "utf-8")
-    result = simulate(file, "--compare", "astrid.sheet.skills.Sword=3")
+    result = simulate(file, "--compare", "astrid.sheet.skills.Swrod=3")
     assert (result.exit_code, result.stderr.splitlines()) == (
         0,
         [
             "Warning: `lookout` has the unknown skill `crosbow`. Did you mean `crossbow`?",
-            "Warning: `astrid` has the unknown skill `Sword`. Did you mean `sword`?",
+            "Warning: `astrid` has the unknown skill `Swrod`. Did you mean `sword`?",
         ],
     )
     assert [simulate(example).stderr for example in EXAMPLES] == ["", "", ""]
@@ -162,3 +162,41 @@ def test_a_mistyped_skill_gets_a_warning(tmp_path):
 def test_what_is_no_encounter_is_refused_by_name(name, data):
     with pytest.raises(Refusal, match=name):
         EncounterFile(name, data)
+
+
+def test_yaml_is_version_1_2_but_for_yes_and_no_where_a_boolean_is_expected():
+    text = b"""
+ruleset: malleus
+name: 1:30.5
+options: {ties_break_weapons: Off}
+combatants:
+  - {side: on, name: No, hidden: yes, dormant: no, sheet: {shield: ON, skills: {no: 3}}}
+"""
+    encounter = EncounterFile("a.yaml", text).encounter
+    (it,) = encounter.combatants
+    assert (encounter.name, encounter.options) == ("1:30.5", {"ties_break_weapons": False})
+    assert (it.side, it.name, it.hidden, it.dormant) == ("on", "No", True, False)
+    assert it.sheet == {"shield": True, "skills": {"no": 3}}
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("astrid.sheet.shield=no", "astrid.sheet.shield=false"),
+        ("options.ties_break_weapons=off", "options.ties_break_weapons=false"),
+        ("astrid.sheet.skills.Sword=null", "astrid.sheet.skills.sword=0"),
+    ],
+)
+def test_a_variant_reads_booleans_and_nulls_as_a_file_does(typed, plain):
+    one, other = (simulate(DUEL, "--json", "--compare", change).stdout for change in (typed, plain))
+    assert json.loads(one) == json.loads(other)
+
+
+def test_a_variant_that_changes_nothing_or_lacks_a_skill_gets_a_warning():
+    assert "changes nothing about Astrid" in simulate(DUEL, "--compare", "astrid.side=RED").stderr
+    assert "the skill `sword`" in simulate(DUEL, "--compare", "astrid.sheet.skills.sword=null").stderr
+
+
+def test_an_alias_that_holds_itself_is_refused():
+    with pytest.raises(Refusal, match="too deeply"):
+        EncounterFile("a.yaml", b"ruleset: rogues\ncombatants: [{side: a, sheet: &s {x: *s}}]")

@@ -1,6 +1,7 @@
 """Opening, listing, branching, starting and closing combats."""
 
 import asyncio
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import structlog
@@ -11,6 +12,7 @@ from events.refusal import Illegal, Missing
 from events.values import Name, Note, Origin, Seq, Value
 from projections.state import AnyCombat, Status
 from rules.roster import survivors
+from rules.spelling import optional_name, respelled_entrants, sides_of
 from service.batch import Batch
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call
@@ -191,13 +193,23 @@ async def next_fight(call: Call) -> Created:
                 detail = f"A survivor has the id `{newcomer.id}`."
                 raise Illegal("id_taken", detail, field=f"combatants[{index}].id")
         # Newcomers first, so that a refusal's path counts as the request does.
-        combatants = (*call.body.combatants, *encounter.combatants)
-        encounter = structs.replace(encounter, name=call.body.name or encounter.name, combatants=combatants)
+        newcomers = respelled_entrants(call.body.combatants, sides_of(call.combat))
+        combatants = (*newcomers, *_named(encounter.combatants))
+        name = optional_name(call.body.name) or encounter.name
+        encounter = structs.replace(encounter, name=name, combatants=combatants)
         after = Origin(call.live.id, call.combat.seq, call.live.head)
         await batch.run(c.Open(id=id, encounter=encounter, commitment=batch.new_seed(), after=after))
         for seat in call.combat.table.seats.values():
             await batch.run(
-                c.AddSeat(name=seat.name, combatants=tuple(id for id in seat.combatants if id in survived))
+                c.AddSeat(
+                    name=optional_name(seat.name) or seat.id,
+                    combatants=tuple(id for id in seat.combatants if id in survived),
+                )
             )
 
     return created(await call.services.commander.create(id, order, plan))
+
+
+def _named(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:
+    """A stored fight may hold a blank name, which a new one would refuse. The id stands in for it."""
+    return (structs.replace(it, name=optional_name(it.name) or it.id) for it in survivors)

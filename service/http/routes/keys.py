@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from events.values import Name, Value
+from rules.spelling import required_name
 from service import keys
 from service.access import Key, KeyScope
 from service.http.call import Call
@@ -27,7 +28,8 @@ class KeyList(Struct, frozen=True):
 @route("POST", "/v1/keys", Access.OPERATOR, body=KeyRequest, answer=IssuedKey, status=201)
 async def issue_key(call: Call) -> IssuedKey:
     """Issue a narrower key. Its token is not shown again."""
-    key, token = await keys.issue(call.services.store, call.order(), call.body.name, call.body.scope)
+    name = required_name(call.body.name, "name")
+    key, token = await keys.issue(call.services.store, call.order(), name, call.body.scope)
     return IssuedKey(key.id, key.name, key.scope, token)
 
 

@@ -17,6 +17,7 @@ from rules.authority import require_control
 from rules.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
 from rules.odds import HITS, OUTCOMES
 from rules.oddsmaker import Prospect, oddsmaker_of
+from rules.warnings import InputWarning, missing_skills
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
 
@@ -89,18 +90,19 @@ class AttackOdds(Struct, frozen=True):
     damage: list[DamageChance]
 
 
-class Odds(Struct, frozen=True):
+class Odds(Struct, frozen=True, omit_defaults=True):
     """One entry in `attacks` for each roll against a foe. `caveat` is what holds for all of them."""
 
     attacks: list[AttackOdds]
     assumed: list[Assumed]
     caveat: str
+    warnings: tuple[InputWarning, ...] = ()
 
 
 @route("POST", "/v1/odds", Access.ANY_TOKEN, body=Duel, answer=Odds)
 async def duel_odds(call: Call) -> Odds:
     """The exact odds of one fighter's attack on another, outside any combat."""
-    return await asyncio.to_thread(lambda: _shown(_forecast_of(call.body)))
+    return await asyncio.to_thread(_odds_of, call.body)
 
 
 @route("POST", f"{COMBAT}/odds", Access.VIEWER, body=Question, answer=Odds)
@@ -117,7 +119,7 @@ async def declaration_odds(call: Call) -> Odds:
     )
 
 
-def _forecast_of(duel: Duel) -> Forecast:
+def _odds_of(duel: Duel) -> Odds:
     entrants = (_entrant(ATTACKER, duel.attacker), _entrant(DEFENDER, duel.defender))
     encounter = c.Encounter(ruleset=duel.ruleset, options=duel.options, combatants=entrants)
     attack = _maneuvers(duel, ATTACKER, duel.attacker)
@@ -126,12 +128,15 @@ def _forecast_of(duel: Duel) -> Forecast:
     defence = _maneuvers(duel, DEFENDER, duel.defender)
     guesses = {} if defence is None else {DEFENDER: Guess(maneuvers=defence)}
     try:
-        return forecast(first_phase(encounter), GAME_MASTER, ATTACKER, attack, guesses)
+        combat = first_phase(encounter)
+        found = forecast(combat, GAME_MASTER, ATTACKER, attack, guesses)
     except Refusal as refusal:
         for inner, outer in _FIELDS.items():
             if refusal.field and refusal.field.startswith(inner):
                 refusal.field = outer + refusal.field.removeprefix(inner)
         raise
+    warnings = (it for fighter in combat.play.fighters.values() for it in missing_skills(fighter))
+    return _shown(found, tuple(warnings))
 
 
 # Where the fields of the combat that is set up for a duel stand in the request.
@@ -163,8 +168,8 @@ def _maneuvers(duel: Duel, role: str, it: Duellist) -> tuple[Any, ...] | None:
         return read({"maneuvers": it.maneuvers}, Guess, hook).maneuvers
 
 
-def _shown(found: Forecast) -> Odds:
-    return Odds([_attack(prospect) for prospect in found.prospects], found.assumed, found.caveat)
+def _shown(found: Forecast, warnings: tuple[InputWarning, ...] = ()) -> Odds:
+    return Odds([_attack(prospect) for prospect in found.prospects], found.assumed, found.caveat, warnings)
 
 
 def _attack(prospect: Prospect) -> AttackOdds:

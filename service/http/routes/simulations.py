@@ -6,7 +6,7 @@ from functools import partial
 from typing import Annotated
 
 from litestar import Response
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from events import commands as c
 from events.export import MEDIA_TYPE
@@ -14,6 +14,7 @@ from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from rules.simulation.report import Report
 from rules.simulation.scenario import Moment, Scenario, Stage
 from rules.simulation.tally import Plan
+from rules.warnings import InputWarning
 from service.access import require_gm
 from service.combats import Live
 from service.http.call import Call
@@ -25,7 +26,7 @@ from service.simulation.tasks import log_of_run
 SIMULATION = "/v1/simulations/{simulation}"
 
 
-class Simulation(Struct, frozen=True, kw_only=True):
+class Simulation(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`done` of `runs` have been played. `result` comes with the status `done`, and `error` with `failed`."""
 
     id: str
@@ -37,6 +38,7 @@ class Simulation(Struct, frozen=True, kw_only=True):
     seq: int | None
     result: Report | None
     error: str | None
+    warnings: Annotated[tuple[InputWarning, ...], Meta(description="In the answer that starts it.")] = ()
 
 
 class RunQuery(Query, frozen=True, kw_only=True):
@@ -54,6 +56,7 @@ async def start_simulation(call: Call) -> Simulation:
     jobs, key = call.services.part(Jobs), call.order().key
     live = await _admit(call, request)
     id = call.caller.derive("simulation", key)[:32] if key else secrets.token_hex(16)
+    plan = None
     if not await jobs.board.find(id):
         seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
         seq = live.combat.seq if live else None
@@ -64,7 +67,8 @@ async def start_simulation(call: Call) -> Simulation:
     ticket, progress = await _find(call, id)
     if ticket.request != request:
         raise Illegal("idempotency_key_reused", "That Idempotency-Key was used for another request.")
-    return _shown(id, ticket, progress)
+    plan = plan or await _plan_of(call, ticket)
+    return structs.replace(_shown(id, ticket, progress), warnings=await asyncio.to_thread(_warnings, plan))
 
 
 @route("GET", SIMULATION, Access.ANY_TOKEN, answer=Simulation)
@@ -132,6 +136,16 @@ def _plan(ticket: Ticket, moment: Moment | None) -> Plan:
         changes = c.Correct(reason="variant", items=compare.items, options=compare.options)
         variant = scenario(start=compare.encounter or start, changes=changes if changed else None)
     return Plan(baseline=scenario(start=start), variant=variant, runs=request.runs, seed=ticket.seed)
+
+
+async def _plan_of(call: Call, ticket: Ticket) -> Plan:
+    id = ticket.request.combat
+    return _plan(ticket, Moment(*await call.services.combats.load(id, ticket.seq)) if id else None)
+
+
+def _warnings(plan: Plan) -> tuple[InputWarning, ...]:
+    stages = (Stage(scenario) for scenario in (plan.baseline, plan.variant) if scenario)
+    return tuple(dict.fromkeys(warning for stage in stages for warning in stage.warnings()))
 
 
 def _rehearse(plan: Plan) -> None:

@@ -5,6 +5,7 @@ import { goTo } from "../address.js";
 import { button, fill, h, panel } from "../ui/dom.js";
 import { field, form, select, submit, text } from "../ui/forms.js";
 import { frame } from "../ui/frame.js";
+import { warn } from "../ui/notices.js";
 import { entrant } from "./entrants.js";
 import { optionsEditor } from "./sheet.js";
 
@@ -37,7 +38,9 @@ export async function newFight(token) {
 
   async function open() {
     const body = { name: name.value, dice: dice.value, ...chosen.read() };
-    goTo({ token: (await client.request("POST", "/v1/combats", { body })).gm_token, view: "table" });
+    const { gm_token, warnings } = await client.request("POST", "/v1/combats", { body });
+    goTo({ token: gm_token, view: "table" });
+    warn(warnings);
   }
 
   return frame(

@@ -78,7 +78,18 @@ function controlFor(label, schema, value) {
   );
   const element = field(`${label}, as JSON`, area);
   element.classList.add("long");
-  return { element, read: () => parsed(label, area.value) };
+  return { element, read: () => withRemovals(value, parsed(label, area.value)) };
+}
+
+/**
+ * The service merges objects, so a key that was deleted in the editor is sent as null.
+ *
+ * @param {any} before
+ * @param {any} after
+ */
+function withRemovals(before, after) {
+  if (![before, after].every((it) => it?.constructor === Object)) return after;
+  return { ...Object.fromEntries(Object.keys(before).map((key) => [key, null])), ...after };
 }
 
 /**

@@ -181,7 +181,8 @@ export function ask(heading, verb, send, ...children) {
 export function diceBoxes(dice, faces = []) {
   const boxes = dice.map((sides, index) => {
     const label = { "aria-label": `Die ${index + 1}, d${sides}`, placeholder: `d${sides}` };
-    return number({ min: 1, max: sides, required: true, inputmode: "numeric", value: faces[index], ...label });
+    const min = sides === 10 || sides === 100 ? 0 : 1; // a real d10 shows 0 for 10
+    return number({ min, max: sides, required: true, inputmode: "numeric", value: faces[index], ...label });
   });
   return { element: h("div", { class: "dice-boxes" }, boxes), read: () => boxes.map((box) => box.valueAsNumber) };
 }

@@ -15,6 +15,11 @@ export function notify(message, tone = "good") {
   setTimeout(() => notice.remove(), tone === "bad" ? 8000 : 3000);
 }
 
+/** @param {readonly { detail: string }[]} [warnings] those of an answer, if it has any */
+export function warn(warnings = []) {
+  if (warnings.length) notify(warnings.map(({ detail }) => detail).join(" "), "bad");
+}
+
 /**
  * A refusal's own words, with the rule or the field that it names.
  *

@@ -1,0 +1,32 @@
+"""Comparing and tidying the names that people type: of fighters, sides, skills and weapons."""
+
+import unicodedata
+from collections.abc import Collection
+
+_ZERO_WIDTH = " \u200b\u2060\ufeff"  # come along with pasted text, and `str.strip` leaves them
+
+
+def one_line(name: str) -> str:
+    """The name without outer spaces, and with a space for each line break. Empty if it is blank."""
+    return " ".join(filter(None, map(str.strip, name.splitlines()))).strip(_ZERO_WIDTH)
+
+
+def match_key(name: str) -> str:
+    """A key that is equal for names that differ only in letter case, outer spaces or Unicode form."""
+    if name.isascii() and name.isprintable():
+        return name.strip().lower()
+    return unicodedata.normalize("NFC", one_line(name).casefold())
+
+
+def spelled_as(typed: str, known: Collection[str]) -> str:
+    """The known name that `typed` matches, or else `typed` tidied.
+
+    An exact match comes first, as a stored fight may hold both `Party` and `party`.
+    """
+    if typed in known:
+        return typed
+    key = match_key(typed)
+    for name in known:
+        if match_key(name) == key:
+            return name
+    return one_line(typed)
