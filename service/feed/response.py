@@ -10,7 +10,7 @@ from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse, Stream
 
 from events.refusal import Missing
-from service.feed.wakeups import STORE_TROUBLE
+from events.store import STORE_ERRORS
 
 MEDIA_TYPE = "text/event-stream"
 # These keep a proxy from holding frames back, to compress or to buffer them.
@@ -51,7 +51,7 @@ class _Sending(ASGIStreamingResponse):
 
     async def _pour(self, send: Any) -> None:
         # The status has gone out. If the reader is hung up on, it comes back and is told what is wrong.
-        with suppress(Missing, *STORE_TROUBLE):
+        with suppress(Missing, OSError, *STORE_ERRORS):
             async with aclosing(self._frames) as frames:
                 async for chunk in frames:
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})

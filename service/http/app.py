@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from litestar import Litestar
-from redis.exceptions import RedisClusterException, RedisError
 
+from events.store import STORE_ERRORS
 from service.http.cors import cors_config
 from service.http.journal import Journal
 from service.http.problems import answer_failure
@@ -21,7 +21,7 @@ def create_app(settings: Settings) -> Litestar:
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        with suppress(RedisError, RedisClusterException):  # it starts without its store; /readyz tells
+        with suppress(*STORE_ERRORS):  # it starts without its store; /readyz tells
             await services.store.rebuild_index()
         with set_on_stop_signal(services.stopping):
             yield
