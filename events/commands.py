@@ -42,7 +42,10 @@ class Command(Part, frozen=True, kw_only=True, tag_field="command", tag=snake_ca
 
 
 class Entrant(Part, frozen=True, kw_only=True):
-    """A combatant. `sheet` overrides `preset`; `wounds`, `bruises` and `conditions` let him start hurt."""
+    """A combatant. `sheet` overrides `preset`; `wounds`, `bruises` and `conditions` let him start hurt.
+
+    One who is `spared` is not killed or knocked out by the wounds that he starts with.
+    """
 
     side: Name
     name: Name | None = None
@@ -58,6 +61,7 @@ class Entrant(Part, frozen=True, kw_only=True):
     wounds: Amount = 0
     bruises: Amount = 0
     conditions: Conditions = ()
+    spared: bool = False
 
 
 class Encounter(Part, frozen=True, kw_only=True):

@@ -104,8 +104,11 @@ class Withdrawn(FighterEvent, frozen=True, kw_only=True):
 
 
 class OrderLapsed(FighterEvent, frozen=True, kw_only=True):
+    """His standing order for `step` is gone; by default, that for the step under way."""
+
     secrecy: ClassVar[Secrecy] = "own"
     rule: str | None
+    step: str | None = None
 
 
 class Locked(PlayEvent, frozen=True, kw_only=True):
@@ -257,9 +260,12 @@ class Corrected(PlayEvent, frozen=True, kw_only=True):
 
 
 class SheetSet(FighterEvent, frozen=True, kw_only=True):
+    """A corrected sheet. `max_hp_before` is there if the correction changed the maximum."""
+
     secrecy: ClassVar[Secrecy] = "side"
     sheet: AnySheet
     max_hp: int
+    max_hp_before: int | None = None
 
 
 class OneOffSet(FighterEvent, frozen=True, kw_only=True):

@@ -319,7 +319,7 @@ def _(combat: AnyCombat, event: p.Withdrawn) -> None:
 @on(p.OrderLapsed)
 def _(combat: AnyCombat, event: p.OrderLapsed) -> None:
     fighter = combat.play.fighters[event.combatant]
-    fighter.orders = _without(fighter.orders, combat.play.step)
+    fighter.orders = _without(fighter.orders, event.step or combat.play.step)
 
 
 @on(p.Locked)

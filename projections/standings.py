@@ -8,6 +8,8 @@ from events import play as p
 from events.base import FighterEvent
 from projections.dossier import Dossier
 
+_HEALTH = frozenset(("damage", "heal", "hp"))
+
 
 class Standing(Struct, kw_only=True):
     """`taken` is the damage of the round. HP is null where the viewer was not told."""
@@ -31,7 +33,7 @@ def standings(dossier: Dossier) -> Iterator[tuple[int, list[Standing]]]:
         return [structs.replace(fighter, name=name(id)) for id, fighter in fighters.items()]
 
     for event in dossier.events:
-        if not isinstance(event, FighterEvent | p.RoundBegan) or dossier.voiding(event.seq):
+        if not isinstance(event, FighterEvent | p.RoundBegan | p.Corrected) or dossier.voiding(event.seq):
             continue
         if isinstance(event, p.RoundBegan):
             yield round, listed()
@@ -45,6 +47,11 @@ def standings(dossier: Dossier) -> Iterator[tuple[int, list[Standing]]]:
             fighters.setdefault(event.combatant, Standing(name=event.name, side=event.side)).hidden = False
         elif isinstance(event, p.Left):
             fighters.pop(event.combatant, None)
+        elif isinstance(event, p.Corrected):
+            # One who has gone over to another side is healed out of sight, in events that are withheld.
+            withheld = event.seq + 1 not in dossier.by_seq
+            if withheld and event.combatant in fighters and _HEALTH.intersection(event.changed):
+                fighters[event.combatant].hp = None
         elif event.combatant in fighters:
             _note(fighters[event.combatant], event)
         seq = event.seq

@@ -81,6 +81,8 @@ def _of_play(dossier: Dossier, event: FighterEvent, name: Names) -> str | None:
         case p.HealthSet(hp_before=before, hp=hp, bruises=bruises):
             change = f"stays at {hp} HP" if hp == before else f"goes from {before} to {hp} HP"
             return f"{who} {change}{f', with {bruises} in bruises' if bruises else ''}."
+        case p.SheetSet(max_hp=max_hp, max_hp_before=int(before)):
+            return f"{who}'s maximum goes from {before} to {max_hp} HP."
         case p.ConditionsChanged(gained=gained, lost=lost, rule=rule):
             changes = [f"now {_listed(gained)}"] * bool(gained) + [f"no longer {_listed(lost)}"] * bool(lost)
             return f"{who}: {'; '.join(changes)}{_cite(rule)}."

@@ -12,9 +12,10 @@ from events.values import GM, MOST_AMOUNT
 from projections import story
 from projections.audit import AuditedRoll, Contest, audit, audited_roll
 from projections.dossier import Dossier
-from projections.state import SHARED_CONDITIONS, AnyCombat, Fighter, Status
+from projections.state import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter, Status
 from projections.views import FighterView
 from projections.visibility import GAME_MASTER, fighter_view
+from rules.health import healing_to
 from rules.odds import with_odds
 from rules.retake import Moment, Retake, Stop
 from rules.ruleset import ruleset_of
@@ -189,15 +190,30 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
         game.assess(scribe, rewounded, was.play.fighters[now.id])
     settable = game.conditions | SHARED_CONDITIONS
     implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
-    changing = bool(shift.wounds or shift.bruises)
+    wounds = max(0, now.wounds + _more_wounds(was.play.fighters[now.id], would_be, now))
+    damage, heal = _amount(wounds - now.wounds), _amount(healing_to(now, wounds))
+    changing = bool(damage or heal or shift.bruises)
+    # Healing cannot lead from 0 HP to 0 HP, though in some games only the one is fatal.
+    survives = game.out_by_wounds(now) == DEAD != game.out_by_wounds(structs.replace(now, wounds=wounds))
+    if survives and not heal:
+        implied |= {DEAD}
     return Change(
         combatant=now.id,
-        damage=_amount(shift.wounds),
-        heal=_amount(-shift.wounds),
+        damage=damage,
+        heal=heal,
         bruises=_amount(now.bruises + shift.bruises) if shift.bruises else None,
         add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
         remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
     )
+
+
+def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
+    """How many more wounds he would have by now. What went past 0 HP is forgotten once he is healed."""
+    if recorded.hp == would_be.hp == 0 and (DEAD in recorded.conditions) == (DEAD in would_be.conditions):
+        return 0
+    if now.wounds < recorded.wounds:
+        return min(would_be.wounds, would_be.max_hp) - min(recorded.wounds, recorded.max_hp)
+    return would_be.wounds - recorded.wounds
 
 
 def _amount(points: int) -> int:

@@ -20,6 +20,8 @@ from events.play import (
 from events.refusal import Illegal, WrongMoment, within
 from projections.state import Fighter
 from rules import flow
+from rules.health import wounds_after
+from rules.orders import lapse_orders
 from rules.roster import check_conditions
 from rules.sheets import as_json, read_options, read_sheet
 from rules.turn import Turn
@@ -39,6 +41,7 @@ def correct(turn: Turn, command: Correct) -> None:
         )
         if changed:
             turn.emit(OptionsSet(options=options))
+    before = turn.play.copy()
     for index, change in enumerate(command.items):
         with within(f"items[{index}]"):
             fighter = turn.fighter(change.combatant)
@@ -46,6 +49,7 @@ def correct(turn: Turn, command: Correct) -> None:
                 _change(turn, fighter, change, command.reason)
             else:
                 _announce(turn, fighter, (), command.reason)
+    lapse_orders(turn, before)
     if command.recount:
         turn.game.begin_round(turn)
     flow.take_stock(turn)
@@ -113,15 +117,14 @@ def _change_body(turn: Turn, fighter: Fighter, change: Change) -> None:
     game, was = turn.game, copy(fighter)
     if change.sheet:
         sheet = read_sheet(game, as_json(game.sheet_now(fighter)), change.sheet)
-        turn.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=game.max_hp(sheet)))
+        max_hp = game.max_hp(sheet)
+        former = was.max_hp if max_hp != was.max_hp else None
+        turn.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=max_hp, max_hp_before=former))
         game.outfit(turn, fighter, change.sheet.keys())
-    if change.hp is not None and change.hp > fighter.max_hp:
-        raise Illegal("above_max_hp", f"{fighter.name} has at most {fighter.max_hp} HP.", field="hp")
-    wounds = fighter.wounds if change.hp is None else fighter.max_hp - change.hp
-    wounds = max(0, wounds + change.damage - change.heal)
+    wounds = wounds_after(fighter, change)
     bruises = 0 if change.rest else fighter.bruises if change.bruises is None else change.bruises
     if (wounds, bruises, fighter.max_hp) != (was.wounds, was.bruises, was.max_hp):
-        turn.set_health(fighter, wounds, bruises)
+        turn.set_health(fighter, wounds, bruises, was)
         game.assess(turn, fighter, was)
     gain, lose = dict.fromkeys(change.add_conditions), dict.fromkeys(change.remove_conditions)
     turn.change_conditions(fighter, None, gain, lose)

@@ -11,6 +11,7 @@ from events.refusal import Illegal, Malformed, WrongMoment
 from events.values import MOST_AMOUNT
 from projections.state import DEAD, FLED, SHARED_CONDITIONS, SURRENDERED, UNCONSCIOUS, AnyCombat, Fighter
 from rules import flow
+from rules.orders import lapse_orders
 from rules.ruleset import AnyRuleset, ruleset_of
 from rules.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.turn import Turn
@@ -64,7 +65,7 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
     if entrant.wounds or entrant.bruises:
         was = copy(fighter)
         turn.set_health(fighter, entrant.wounds, entrant.bruises)
-        game.assess(turn, fighter, was)
+        game.assess(turn, fighter, copy(fighter) if entrant.spared else was)  # old wounds put nobody out
     turn.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
 
 
@@ -81,7 +82,9 @@ def leave(turn: Turn, command: Leave) -> None:
     fighter = turn.fighter(command.combatant)
     if fighter.id in turn.play.declarers:
         turn.emit(Excused(combatant=fighter.id))
+    before = turn.play.copy()
     turn.emit(Left(combatant=fighter.id))
+    lapse_orders(turn, before)
     flow.take_stock(turn)
 
 
@@ -94,7 +97,7 @@ def start(turn: Turn, command: Start) -> None:
 
 
 def survivors(combat: AnyCombat) -> Encounter:
-    """The next fight's set-up: everyone who is neither dead nor fled, as he now is."""
+    """The next fight's set-up: everyone who is neither dead nor fled, with what lasts of this one."""
     game, table = ruleset_of(combat.table.ruleset), combat.table
     left = [f for f in combat.play.fighters.values() if not {DEAD, FLED}.intersection(f.conditions)]
     return Encounter(
@@ -113,7 +116,7 @@ def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
         id=fighter.id,
         name=fighter.name,
         side=fighter.side,
-        sheet=as_json(game.sheet_now(fighter)),
+        sheet=as_json(game.lasting_sheet(fighter)),
         hidden=fighter.hidden,
         dormant=fighter.dormant,
         external_id=fighter.external_id,
@@ -122,4 +125,5 @@ def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
         wounds=min(fighter.wounds, MOST_AMOUNT),  # with more, the recorded command could not be read back
         bruises=min(fighter.bruises, MOST_AMOUNT),
         conditions=(*shared, *game.lasting_conditions(fighter)),
+        spared=game.out_by_wounds(fighter) not in (None, *fighter.conditions),
     )

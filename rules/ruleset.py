@@ -51,7 +51,14 @@ class Ruleset(ABC, Generic[F, O]):
 
     @abstractmethod
     def assess(self, scribe: Scribe[F, O], fighter: F, was: F) -> None:
-        """Give him the conditions that his wounds call for, after they or his sheet were set by hand."""
+        """Give him the conditions that his wounds call for, after they or his sheet were set by hand.
+
+        Only a change for the worse may kill him or knock him out, so that whoever was spared stays so.
+        """
+
+    @abstractmethod
+    def out_by_wounds(self, fighter: F) -> str | None:
+        """`DEAD` or `UNCONSCIOUS`, if that is what his wounds alone would make him."""
 
     @abstractmethod
     def tidy(self, scribe: Scribe[F, O]) -> None:
@@ -60,6 +67,10 @@ class Ruleset(ABC, Generic[F, O]):
     @abstractmethod
     def sheet_now(self, fighter: F) -> Any:
         """His sheet with his equipment and posture as they now are."""
+
+    def lasting_sheet(self, fighter: F) -> Any:
+        """The sheet that he takes into the next fight."""
+        return self.sheet_now(fighter)
 
     @abstractmethod
     def lasting_conditions(self, fighter: F) -> tuple[str, ...]:

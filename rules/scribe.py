@@ -86,11 +86,10 @@ class Scribe(Generic[F, O]):
         victim = self.play.fighters[self.emit(blow).combatant]
         self.set_health(victim, victim.wounds + blow.amount - blow.bruises, victim.bruises + blow.bruises)
 
-    def set_health(self, fighter: F, wounds: int, bruises: int) -> None:
-        hp = max(0, fighter.max_hp - wounds)
-        self.emit(
-            HealthSet(combatant=fighter.id, wounds=wounds, bruises=bruises, hp_before=fighter.hp, hp=hp)
-        )
+    def set_health(self, fighter: F, wounds: int, bruises: int, was: F | None = None) -> None:
+        """`was` is the fighter before his maximum changed, if that is part of the same change."""
+        before, hp = (was or fighter).hp, max(0, fighter.max_hp - wounds)
+        self.emit(HealthSet(combatant=fighter.id, wounds=wounds, bruises=bruises, hp_before=before, hp=hp))
 
     def one_off(self, fighter: F) -> tuple[Modifier, ...]:
         """Spend the game master's modifier, if he has one, on the check that is being made."""

@@ -2191,6 +2191,8 @@ export interface components {
         /**
          * Entrant
          * @description A combatant. `sheet` overrides `preset`; `wounds`, `bruises` and `conditions` let him start hurt.
+         *
+         *     One who is `spared` is not killed or knocked out by the wounds that he starts with.
          */
         Entrant: {
             /** @default null */
@@ -2218,6 +2220,8 @@ export interface components {
             /** @default {} */
             sheet?: Record<string, never>;
             side: string;
+            /** @default false */
+            spared?: boolean;
             /** @default 0 */
             wounds?: number;
         };
@@ -3686,7 +3690,10 @@ export interface components {
             /** @enum {unknown} */
             type: "options_set";
         };
-        /** OrderLapsed */
+        /**
+         * OrderLapsed
+         * @description His standing order for `step` is gone; by default, that for the step under way.
+         */
         OrderLapsed: {
             /** @default  */
             actor: string;
@@ -3704,6 +3711,8 @@ export interface components {
             salt?: string | null;
             /** @default 0 */
             seq: number;
+            /** @default null */
+            step?: string | null;
             /** @default  */
             time: string;
             /** @enum {unknown} */
@@ -4785,7 +4794,10 @@ export interface components {
             /** @enum {unknown} */
             type: "seed_revealed";
         };
-        /** SheetSet */
+        /**
+         * SheetSet
+         * @description A corrected sheet. `max_hp_before` is there if the correction changed the maximum.
+         */
         SheetSet: {
             /** @default  */
             actor: string;
@@ -4795,6 +4807,8 @@ export interface components {
             /** @default null */
             contest?: string | null;
             max_hp: number;
+            /** @default null */
+            max_hp_before?: number | null;
             /** @default -1 */
             phase: number;
             /** @default -1 */

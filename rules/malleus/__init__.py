@@ -38,11 +38,17 @@ class Malleus(Ruleset[MalleusFighter, MalleusOptions]):
     def assess(self, scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
         wounds.assess(scribe, fighter, was)
 
+    def out_by_wounds(self, fighter: MalleusFighter) -> str | None:
+        return wounds.out_by_wounds(fighter)
+
     def tidy(self, scribe: MalleusScribe) -> None:
         wounds.tidy(scribe)
 
     def sheet_now(self, fighter: MalleusFighter) -> MalleusSheet:
         return kit.sheet_now(fighter)
+
+    def lasting_sheet(self, fighter: MalleusFighter) -> MalleusSheet:
+        return kit.lasting_sheet(fighter)
 
     def lasting_conditions(self, fighter: MalleusFighter) -> tuple[str, ...]:
         return (SERIOUSLY_WOUNDED,) if fighter.has(SERIOUSLY_WOUNDED) else ()

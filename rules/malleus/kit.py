@@ -217,6 +217,15 @@ def sheet_now(fighter: MalleusFighter) -> MalleusSheet:
     )
 
 
+def lasting_sheet(fighter: MalleusFighter) -> MalleusSheet:
+    """His sheet once he has got up, left cover and picked up what he dropped. A rider stays mounted."""
+    kit = fighter.kit
+    for id, _ in reversed(fighter.kit.dropped):  # what a hand held last goes back into it
+        if weapon := find(fighter.sheet, kit, id):
+            kit = picking_up(fighter.sheet, kit, weapon)
+    return structs.replace(sheet_now(structs.replace(fighter, kit=kit)), prone=False, in_cover=False)
+
+
 def _in_other_grip(weapon: Weapon) -> Weapon:
     """The grip that it leaves is listed, so that he can go back to it."""
     listed = any(grip.hands == weapon.hands for grip in weapon.grips)

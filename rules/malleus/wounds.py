@@ -22,16 +22,26 @@ def wound(phase: Phase, hurt: Hurt) -> None:
     phase.scribe.hurt(hurt)
     if hurt.amount:
         phase.damaged.add(victim.id)
-        _suffer(phase.scribe, victim)
+        _suffer(phase.scribe, victim, may_kill=hurt.amount > hurt.bruises)
 
 
-def _suffer(scribe: MalleusScribe, victim: MalleusFighter) -> None:
-    due = wound_conditions(victim.max_hp, victim.wounds, victim.bruises)
-    if HALF_HP in due:
+def _conditions_due(fighter: MalleusFighter) -> tuple[str, ...]:
+    return wound_conditions(fighter.max_hp, fighter.wounds, fighter.bruises)
+
+
+def out_by_wounds(fighter: MalleusFighter) -> str | None:
+    """M48: `DEAD` or `UNCONSCIOUS`, if that is what his wounds and bruises come to."""
+    return next((it for it in _conditions_due(fighter) if it in (DEAD, UNCONSCIOUS)), None)
+
+
+def _suffer(scribe: MalleusScribe, victim: MalleusFighter, *, may_kill: bool) -> None:
+    """Bruises never kill (M33), not even one who was spared with wounds enough to die of."""
+    out = out_by_wounds(victim)
+    if HALF_HP in _conditions_due(victim):
         scribe.change_conditions(victim, "M47", [HALF_HP])
-    if DEAD in due:
+    if out == DEAD and may_kill:
         scribe.change_conditions(victim, "M48", [DEAD], [UNCONSCIOUS])
-    elif UNCONSCIOUS in due and not victim.has(DEAD):
+    elif out and not victim.has(DEAD):
         scribe.change_conditions(victim, "M48", [UNCONSCIOUS])
     if victim.spellwork:
         scribe.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
@@ -39,17 +49,23 @@ def _suffer(scribe: MalleusScribe, victim: MalleusFighter) -> None:
 
 def assess(scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
     """After a correction. What the old wounds did not cause, such as a spell's sleep, is left alone."""
-    due = wound_conditions(fighter.max_hp, fighter.wounds, fighter.bruises)
-    ended = [it for it in wound_conditions(was.max_hp, was.wounds, was.bruises) if it not in due]
-    if was.bruises and not fighter.bruises and UNCONSCIOUS not in (*due, *ended):
-        ended.append(UNCONSCIOUS)  # M33: the knock-out goes with the bruises
+    due, out, was_out = _conditions_due(fighter), out_by_wounds(fighter), out_by_wounds(was)
+    ended = [it for it in _conditions_due(was) if it not in due]
+    rested = was.bruises and not fighter.bruises  # M33: the knock-out goes with the bruises
+    if not out and (was_out or rested) and UNCONSCIOUS not in ended:
+        ended.append(UNCONSCIOUS)
     if was.wounds and not fighter.wounds:
         ended.append(SERIOUSLY_WOUNDED)
     scribe.change_conditions(fighter, None, lose=ended)
-    if fighter.wounds + fighter.bruises > was.wounds + was.bruises:
-        _suffer(scribe, fighter)
-    else:
-        scribe.change_conditions(fighter, None, gain=due)
+    wounded = fighter.wounds > was.wounds
+    may_kill = wounded or was_out != DEAD
+    if wounded or fighter.wounds + fighter.bruises > was.wounds + was.bruises:
+        _suffer(scribe, fighter, may_kill=may_kill)
+        return
+    # With no new harm, one whom the game master spared or woke stays as he is.
+    stays_up = was_out and not was.has(DEAD)
+    withheld = {DEAD: not may_kill, UNCONSCIOUS: stays_up or fighter.has(DEAD)}
+    scribe.change_conditions(fighter, None, gain=[it for it in due if not withheld.get(it)])
 
 
 def floor(scribe: MalleusScribe, fighter: MalleusFighter, rule: str) -> None:

@@ -30,11 +30,10 @@ class Rogues(Ruleset[Rogue, RoguesOptions]):
         upkeep.set_hands(scribe, fighter, fighter.sheet.main_hand, fighter.sheet.off_hand, None)
 
     def assess(self, scribe: RoguesScribe, fighter: Rogue, was: Rogue) -> None:
-        if fighter.wounds > was.wounds:
-            upkeep.wipe_aim(scribe, fighter)
-        if sums.is_fatal(was.wounds, was.max_hp) and not sums.is_fatal(fighter.wounds, fighter.max_hp):
-            scribe.change_conditions(fighter, "R29", lose=[DEAD])
-        wounds.grade_wounds(scribe, fighter)
+        wounds.assess(scribe, fighter, was)
+
+    def out_by_wounds(self, fighter: Rogue) -> str | None:
+        return DEAD if sums.is_fatal(fighter.wounds, fighter.max_hp) else None
 
     def tidy(self, scribe: RoguesScribe) -> None:
         upkeep.tidy(scribe)

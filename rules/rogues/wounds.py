@@ -28,19 +28,32 @@ def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
     if not hurt.amount:
         return
     wipe_aim(phase, victim)
-    grade_wounds(phase, victim)
+    _grade(phase, victim, may_kill=True)
     _maim(phase, victim, part, hurt.amount)
     if victim.wound_level and not victim.out:
         _stay_conscious(phase, victim)
     tidy(phase)
 
 
-def grade_wounds(scribe: RoguesScribe, rogue: Rogue) -> None:
+def assess(scribe: RoguesScribe, rogue: Rogue, was: Rogue) -> None:
+    """After a correction. One who was spared dies only of a new wound."""
+    wounded, was_fatal = rogue.wounds > was.wounds, sums.is_fatal(was.wounds, was.max_hp)
+    if wounded:
+        wipe_aim(scribe, rogue)
+    if was_fatal and not sums.is_fatal(rogue.wounds, rogue.max_hp):
+        scribe.change_conditions(rogue, "R29", lose=[DEAD])
+    _grade(scribe, rogue, may_kill=wounded or not was_fatal)
+    recovered = rogue.wounds < was.wounds or sums.wound_level(was.wounds, was.max_hp)
+    if recovered and not rogue.wound_level:
+        scribe.change_conditions(rogue, "R27", lose=[UNCONSCIOUS])
+
+
+def _grade(scribe: RoguesScribe, rogue: Rogue, *, may_kill: bool) -> None:
     """R26 and R29."""
     level = sums.wound_level(rogue.wounds, rogue.max_hp)
     others = [other for other in WOUND_LEVELS if other != level]
     scribe.change_conditions(rogue, "R26", gain=[level] if level else [], lose=others)
-    if sums.is_fatal(rogue.wounds, rogue.max_hp):
+    if may_kill and sums.is_fatal(rogue.wounds, rogue.max_hp):
         scribe.change_conditions(rogue, "R29", gain=[DEAD], lose=[UNCONSCIOUS])
 
 

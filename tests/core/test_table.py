@@ -87,7 +87,6 @@ def test_a_standing_order_repeats_until_its_target_is_down():
     assert fight.play.intents["r1"].maneuvers[0].target == "b1"
     fight.phase({"r1 attack b1": 19}, b1=[do("run")], b2=[do("run")])
     fight.correct("b1", hp=0)
-    fight.run(*next_move(fight.combat, None))
     assert ("r1" in fight.play.undeclared, fight["r1"].orders) == (True, {})
 
 
