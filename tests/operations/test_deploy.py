@@ -9,7 +9,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 from service.cli.serve import command as serve
 from tests.operations.playing import Duel, next_event_id, post
@@ -112,7 +112,7 @@ def test_compose_gives_the_service_a_durable_redis_and_demands_a_key(tmp_path):
         return subprocess.run(command, env=environment(), capture_output=True, text=True)
 
     assert "Set the operator key" in config("").stderr
-    services = yaml.safe_load(config("key").stdout)["services"]
+    services = YAML(typ="safe").load(config("key").stdout)["services"]
     assert "--appendonly yes --appendfsync always" in " ".join(services["redis"]["command"])
     assert "ports" not in services["redis"]
     known = {"CLASHLOG_API_KEY", *(option.envvar for option in serve.params)}
