@@ -10,6 +10,7 @@ from events import table as t
 from events.base import Event, PlayEvent
 from projections import epochs, timeline
 from projections.game import Appliers, projection_of
+from projections.spending import charge
 from projections.state import (
     AnyCombat,
     AnyPlay,
@@ -85,6 +86,7 @@ def _enter_leg(combat: AnyCombat) -> None:
 @on(t.Commanded)
 def _(combat: AnyCombat, event: t.Commanded) -> None:
     combat.command_first, combat.command_last = event.seq, event.seq + event.size - 1
+    charge(combat.table, event)
 
 
 @on(t.Forked)
@@ -109,11 +111,13 @@ def _(combat: AnyCombat, event: t.SeatAdded) -> None:
 def _(combat: AnyCombat, event: t.SeatReissued) -> None:
     seats = combat.table.seats
     combat.table.seats = {**seats, event.seat: structs.replace(seats[event.seat], issued=event.seq)}
+    combat.table.spent = _without(combat.table.spent, event.seat)
 
 
 @on(t.SeatRevoked)
 def _(combat: AnyCombat, event: t.SeatRevoked) -> None:
     combat.table.seats = _without(combat.table.seats, event.seat)
+    combat.table.spent = _without(combat.table.spent, event.seat)
 
 
 @on(t.SeedCommitted)

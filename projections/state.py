@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.commands import CarriedRoll, Policy, Verdict
-from events.values import AnyManeuver, DiceMode, Options, Origin, Position, Sheet
+from events.values import GM, AnyManeuver, DiceMode, Options, Origin, Position, Sheet
 from projections.trail import Trail
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
@@ -193,6 +193,8 @@ class Table(Struct, kw_only=True, gc=False):
     winner: str | None = None
     closing_reason: str = ""
     seats: dict[str, Seat] = {}
+    spent: dict[str, int] = {}  # by seat: the events that its requests have added since it was issued
+    requester: str = GM  # whose request the latest command belongs to
     disputes: dict[str, Dispute] = {}
     epoch: Epoch = Epoch(0, "", "")
     committed: int = 0  # the seq of the last commitment to a seed

@@ -12,6 +12,7 @@ from events.games import vocabulary_of
 from events.refusal import within
 from events.table import Commanded, Opened, SeedCommitted
 from projections.evolve import begin
+from projections.spending import charge
 from projections.state import AnyCombat
 from rules import corrections, declaring, hosting, rewinding, roster
 from rules.dice import DiceSource
@@ -125,4 +126,5 @@ def _conclude(turn: Turn, command: c.AnyCommand, round: int, phase: int) -> Deci
         repeats=stamp.repeats,
         dispute=stamp.dispute,
     )
+    charge(combat.table, commanded)
     return Decision([commanded, *turn.events], combat)

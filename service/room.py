@@ -10,6 +10,7 @@ from projections.state import AnyCombat, Seat
 
 MAX_EVENTS = 250_000
 RESERVE = 10_000  # events past the limit, for what the game master must still be able to do
+MAX_SEAT_EVENTS = 50_000  # from one token's requests, with the play that they set off
 
 
 def require_room(
@@ -24,6 +25,12 @@ def require_room(
     if combat.seq + events > _limit_for(command, ruling):
         detail = f"A combat holds at most {MAX_EVENTS:,} events. Close it, and go on with `next`."
         raise WrongMoment("log_full", detail)
+    if seat and combat.table.spent.get(seat.id, 0) + events > MAX_SEAT_EVENTS:
+        detail = (
+            f"A seat adds at most {MAX_SEAT_EVENTS:,} events to a combat. "
+            "The game master can reissue the seat, which starts its count again."
+        )
+        raise WrongMoment("seat_limit", detail)
 
 
 def _limit_for(command: c.AnyCommand | None, ruling: bool) -> int:
