@@ -11,6 +11,7 @@ from events.base import Event
 from events.chain import GENESIS, Record, chained, commitment_to, salted
 from events.commands import AnyCommand
 from events.refusal import Refusal
+from events.store import Pages
 from events.values import GM
 from projections.state import AnyCombat, Seat
 from rules.authority import authorise
@@ -55,7 +56,7 @@ class Batch:
         self.time = now()
         self.events: list[Event] = []
         self.new_secrets: dict[str, str] = {}
-        self.inherited: Sequence[Record] = ()
+        self.inherited: Pages | None = None
         self.head = live.head if live else GENESIS
         self._seeds = seeds_in(live.secrets) if live else {}
         self.dice = WatchedDice(dice or KeyedDice(self._seeds))
@@ -74,9 +75,9 @@ class Batch:
         self._seeds[commitment] = self.new_secrets[f"seed:{commitment}"] = seed
         return commitment
 
-    def inherit(self, combat: AnyCombat, records: Sequence[Record]) -> None:
-        """Begin a new combat with the first part of another's log."""
-        self.combat, self.inherited, self.head = combat, records, records[-1].hash
+    def inherit(self, combat: AnyCombat, head: str, pages: Pages) -> None:
+        """Begin a new combat with another's log up to `head`. The pages are read when it is stored."""
+        self.combat, self.inherited, self.head = combat, pages, head
 
     async def follow(self, plan: Callable[["Batch"], Awaitable[object]]) -> None:
         """Decide what `plan` asks for. It can be refused only until it draws a die.
@@ -132,9 +133,9 @@ class Batch:
             self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)))
 
     def sealed(self) -> tuple[list[Event], list[Record]]:
-        """The new events with their salts, and all that is to be stored."""
+        """The new events with their salts, and as they are to be stored."""
         events = salted(self.events)
-        return events, [*self.inherited, *chained(events, self.head)]
+        return events, chained(events, self.head)
 
     def _take(self, decision: Decision) -> list[Event]:
         self.combat = decision.combat

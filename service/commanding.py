@@ -123,6 +123,7 @@ class Commander:
             id,
             base.head if base else GENESIS,
             records,
+            earlier=batch.inherited,
             ticket_key=base.ticket_key if base else "",
             request=(record, Answered(order.digest, events[0].seq, combat.seq, nonce)) if record else None,
             secrets=new_secrets,

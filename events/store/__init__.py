@@ -3,6 +3,7 @@
 from events.store.acl import least_rules
 from events.store.checks import MIN_VERSION
 from events.store.connection import answers_ping
+from events.store.drafts import Pages
 from events.store.dumps import Dump
 from events.store.errors import STORE_ERRORS, BadUrl, CommandRefused, UnfitServer, cause_of
 from events.store.jobs import LEASE_SECONDS, JobRecords
@@ -23,6 +24,7 @@ __all__ = [
     "Dump",
     "JobRecords",
     "OnceRecord",
+    "Pages",
     "Snapshots",
     "Store",
     "UnfitServer",

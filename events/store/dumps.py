@@ -1,14 +1,13 @@
 """Reading all that a combat has in Redis, and writing it back: the store's half of a backup."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
-from secrets import token_hex
 from typing import Any, NamedTuple
 
 from events.chain import Record
+from events.store.drafts import Drafts
 from events.store.names import ACCESS_KEYS, INDEX, keys_of
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
-DRAFT_SECONDS = 600  # until Redis drops what an interrupted restore left
 
 # One instant of a combat. The events up to that instant never change, and can be read at leisure.
 _INSTANT = """#!lua flags=no-writes
@@ -33,7 +32,8 @@ class Dump(NamedTuple):
 
 
 class Dumps:
-    def __init__(self, redis: Any, pages: ReadPages) -> None:
+    def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts) -> None:
+        self._drafts = drafts
         self._redis = redis
         self._pages = pages
 
@@ -54,16 +54,11 @@ class Dumps:
         keys = keys_of(dump.id)
         if await self._redis.exists(keys.events):
             return False
-        draft = f"{keys.events}:{token_hex(8)}"  # The log has another name until it is whole.
-        for start in range(0, len(dump.records), BATCH):
-            batch = self._redis.pipeline(transaction=False)
-            for record in dump.records[start : start + BATCH]:
-                batch.xadd(draft, {"hash": record.hash, "event": record.data}, id=f"{record.seq}-0")
-            await batch.expire(draft, DRAFT_SECONDS).execute()
-        await self._fill(keys.requests, dump.requests)
-        await self._fill(keys.secrets, dump.secrets)
-        await self._redis.zadd(INDEX, {dump.id: dump.place})
-        return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
+        async with self._drafts.of(dump.id, _in_pages(dump.records)) as draft:
+            await self._fill(keys.requests, dump.requests)
+            await self._fill(keys.secrets, dump.secrets)
+            await self._redis.zadd(INDEX, {dump.id: dump.place})
+            return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
 
     async def restore_access_keys(self, by_digest: Mapping[str, str]) -> None:
         """Add API keys if the store has no combats. In a store that is in use, a missing key was revoked."""
@@ -74,6 +69,11 @@ class Dumps:
         pairs = list(fields.items())
         for start in range(0, len(pairs), BATCH):
             await self._redis.hset(key, mapping=dict(pairs[start : start + BATCH]))
+
+
+async def _in_pages(records: list[Record]) -> AsyncIterator[list[Record]]:
+    for start in range(0, len(records), BATCH):
+        yield records[start : start + BATCH]
 
 
 def _paired(flat: list[bytes]) -> dict[str, str]:

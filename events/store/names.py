@@ -29,6 +29,11 @@ def wake_channel(combat: str) -> str:
     return f"clashlog:{{{combat}}}:wake"
 
 
+def draft_key(combat: str, nonce: str) -> str:
+    """A log while it is being written. It is in the combat's slot, so that it can be renamed."""
+    return f"{keys_of(combat).events}:{nonce}"
+
+
 def removal_key(combat: str, request: str) -> str:
     """The idempotency record of a removal, which outlives the combat."""
     return f"{keys_of(combat).requests}:{request}"

@@ -12,10 +12,11 @@ import msgspec
 from msgspec import Struct
 from redis.exceptions import NoScriptError
 
-from events.chain import Record
+from events.chain import GENESIS, Record
 from events.store.access_keys import AccessKeys
 from events.store.checks import Checks
 from events.store.connection import connect
+from events.store.drafts import Drafts, Pages
 from events.store.dumps import Dumps
 from events.store.jobs import JobRecords
 from events.store.names import INDEX, keys_of, wake_channel
@@ -66,12 +67,13 @@ class Store:
         self._redis.set_response_callback("XRANGE", lambda entries, **_: entries)
         self._replicas = replicas
         self._writer = Writer(redis, replicas)
+        self._drafts = Drafts(self._writer)
         self._found_fit = False
         self.checks = Checks(redis, replicas)
         self.once = OnceRecords(redis)
         self.access_keys = AccessKeys(redis, self._writer, self.once)
         self.remover = Remover(redis, self._writer)
-        self.dumps = Dumps(redis, self.pages)
+        self.dumps = Dumps(redis, self.pages, self._drafts)
         self.jobs = JobRecords(redis)
         self.wakeups = Wakeups(redis)
 
@@ -93,6 +95,7 @@ class Store:
         head: str,
         records: Sequence[Record],
         *,
+        earlier: Pages | None = None,
         ticket_key: str = "",
         request: tuple[str, Answered] | None = None,
         secrets: Mapping[str, str] | None = None,
@@ -101,13 +104,11 @@ class Store:
         """Add all the records after `head`. False if the head has moved; for a repeat, its record.
 
         Also False if a `ticket_key` is given and the combat has another.
+
+        If the records do not follow `head` directly, `earlier` is the whole log before them, however long.
+        It must begin with what the store has, and is stored in the same instant as they are.
         """
-        if records[0].seq == 1:
-            await self._index(combat)
-        keys = keys_of(combat)
         arguments = (
-            len(keys),
-            *keys,
             request[0] if request else "",
             msgspec.json.encode(request[1]) if request else "",
             head,
@@ -119,11 +120,25 @@ class Store:
             msgspec.json.encode(secrets) if secrets else "",
             wake_channel(combat),
         )
+        if earlier is None:
+            return await self._run_append(combat, head, keys_of(combat), arguments)
+        async with self._drafts.of(combat, earlier) as draft:
+            return await self._run_append(combat, head, (*keys_of(combat), draft), arguments)
+
+    async def _run_append(
+        self, combat: str, head: str, keys: Sequence[str], arguments: Sequence[object]
+    ) -> Answered | bool:
+        if head == GENESIS:
+            await self._index(combat)
         try:
-            reply = await self._writer.write(keys.events, ("EVALSHA", _APPEND_SHA, *arguments))
+            reply = await self._writer.write(keys[0], ("EVALSHA", _APPEND_SHA, len(keys), *keys, *arguments))
         except NoScriptError:
-            reply = await self._writer.write(keys.events, ("EVAL", _APPEND, *arguments))
+            reply = await self._writer.write(keys[0], ("EVAL", _APPEND, len(keys), *keys, *arguments))
         return await self._confirmed(combat, reply) if isinstance(reply, bytes) else bool(reply)
+
+    async def wait_for_replicas(self, combat: str) -> None:
+        """Return once the replicas have all that was written to a combat so far."""
+        await self._writer.wait_for_replicas(combat)
 
     async def answered(self, combat: str, request: str) -> Answered | None:
         stored = await self._redis.hget(keys_of(combat).requests, request)

@@ -1,6 +1,7 @@
 """Request bodies: bounded, read as JSON whatever their content type, and refused by field."""
 
 import math
+from collections.abc import AsyncIterator
 from typing import Any
 
 import msgspec
@@ -25,18 +26,24 @@ def _fraction(text: str) -> float:
 _decode = msgspec.json.Decoder(float_hook=_fraction).decode
 
 
-async def read_bytes(receive: Receive, most: int = MOST_BYTES) -> bytes:
-    chunks, size = [], 0
+async def read_bytes(receive: Receive) -> bytes:
+    return b"".join([chunk async for chunk in read_chunks(receive, MOST_BYTES)])
+
+
+async def read_chunks(receive: Receive, max_bytes: int) -> AsyncIterator[bytes]:
+    """The body, as it arrives."""
+    size = 0
     while True:
         message: Any = await receive()
         if message["type"] != "http.request":
             raise Malformed("malformed", "The request was cut off.")
-        chunks.append(message.get("body", b""))
-        size += len(chunks[-1])
-        if size > most:
-            raise TooLarge("body_too_large", f"A body here holds at most {most:,} bytes.")
+        chunk = message.get("body", b"")
+        size += len(chunk)
+        if size > max_bytes:
+            raise TooLarge("body_too_large", f"A body here holds at most {max_bytes:,} bytes.")
+        yield chunk
         if not message.get("more_body"):
-            return b"".join(chunks)
+            return
 
 
 def parse_object(body: bytes) -> Json:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import structlog
 
@@ -55,18 +55,17 @@ class Jobs:
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
-    async def export(self, task: Task[bytes]) -> bytes:
+    async def export(self, task: Task[bytes], file: IO[bytes]) -> None:
+        """Write to `file` what the task yields."""
         if self._exports.locked():
             raise TooMany("too_many_exports", "Too many runs are being exported. Try again in a moment.")
-        parts = []
         async with self._exports, _working([task]) as crew:
             deadline = time.monotonic() + MOST_EXPORT_SECONDS
             while crew.busy:
                 if time.monotonic() > deadline:
                     detail = f"The run took over {MOST_EXPORT_SECONDS} s to write. Lower `max_rounds`."
                     raise Illegal("run_too_long", detail)
-                parts += await asyncio.to_thread(crew.collect)
-        return b"".join(parts)
+                file.writelines(await asyncio.to_thread(crew.collect))
 
     async def _see_through(self, job: str, plan: Plan) -> None:
         ending = Progress("failed", error=LOST)

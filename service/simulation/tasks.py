@@ -2,18 +2,20 @@
 
 import secrets
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 
 from events import export
-from events.chain import GENESIS, Record, seal
+from events.chain import GENESIS, seal
 from events.commands import Encounter
+from events.values import GM
 from rules.simulation.scenario import Scenario, events_of_run, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
 from service.simulation.crew import Task
 
 _REPORT_EVERY = 0.2  # seconds
+_PAGE = 1000  # events
 
 
 def shares_of(plan: Plan, cores: int) -> list[Task[Tally]]:
@@ -31,11 +33,18 @@ def _play(plan: Plan, runs: range) -> Iterator[Tally]:
     yield tally
 
 
-def log_of_run(scenario: Scenario, seed: int, run: int, history: Sequence[Record] = ()) -> Iterator[bytes]:
-    """A whole export. `history` is the live combat's log up to the scenario's moment, if any."""
+def log_of_run(scenario: Scenario, seed: int, run: int, head: str = GENESIS) -> Iterator[bytes]:
+    """An export's header, then the lines of the run's own events, a page at a time.
+
+    For a run from a live combat, that combat's lines up to `head` belong between the two.
+    """
     id, start = secrets.token_hex(10), scenario.start
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     events = events_of_run(scenario, seed_of_run(seed, run), id, now)
-    records = [*history, *seal(events, history[-1].hash if history else GENESIS)]
+    records = seal(events, head)
     ruleset = start.ruleset if isinstance(start, Encounter) else start.combat.table.ruleset
-    yield export.write(records, id, ruleset)
+    last = records[-1]
+    header = export.Header(combat=id, ruleset=ruleset, view=GM, events=last.seq, head=last.hash)
+    yield export.header_line(header)
+    for first in range(0, len(records), _PAGE):
+        yield b"".join(export.line_of(record, shown=True) for record in records[first : first + _PAGE])

@@ -161,12 +161,12 @@ async def fork_combat(call: Call) -> Created:
 
     async def plan(batch: Batch) -> None:
         combat = await _end_of_command(call, call.body.at or call.combat.seq)
-        records = [
-            record async for page in services.store.pages(call.live.id, 1, combat.seq) for record in page
-        ]
-        batch.inherit(combat, records)
+        last = await services.store.read(call.live.id, combat.seq, combat.seq)
+        if not last:
+            raise Missing("unknown_combat", f"There is no combat `{call.live.id}`.")
+        batch.inherit(combat, last[0].hash, services.store.pages(call.live.id, 1, combat.seq))
         # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
-        origin = Origin(combat.table.id, combat.seq, records[-1].hash)
+        origin = Origin(combat.table.id, combat.seq, last[0].hash)
         await batch.run(c.Fork(id=id, name=call.body.name, origin=origin, commitment=batch.new_seed()))
 
     return created(await services.commander.create(id, order, plan))

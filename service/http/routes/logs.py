@@ -10,10 +10,12 @@ from events.games import vocabulary_of
 from events.store import Store
 from projections.visibility import Viewer
 from service.combats import Live
-from service.http.bodies import read_bytes
+from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call
+from service.http.problems import TooLarge
 from service.http.routing import COMBAT, Access, Query, route
-from service.importing import MOST_BYTES, Imported, Importer
+from service.import_check import MAX_BYTES, NoRoom
+from service.importing import Imported, Importer
 
 
 class Whose(Query, frozen=True, kw_only=True):
@@ -49,4 +51,7 @@ async def import_log(call: Call) -> Imported:
     The combat is read-only here; fork it to play on.
     """
     order = call.order()
-    return await call.services.part(Importer).take(await read_bytes(call.receive, MOST_BYTES), order)
+    try:
+        return await call.services.part(Importer).take(read_chunks(call.receive, MAX_BYTES), order)
+    except NoRoom as refusal:
+        raise TooLarge(refusal.code, refusal.detail) from None

@@ -2,15 +2,20 @@
 
 import asyncio
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import ExitStack
 from functools import partial
-from typing import Annotated
+from tempfile import TemporaryFile
+from typing import IO, Annotated
 
-from litestar import Response
+from litestar.response import Stream
 from msgspec import Meta, Struct, structs
 
 from events import commands as c
-from events.export import MEDIA_TYPE
+from events.chain import GENESIS
+from events.export import MEDIA_TYPE, line_of
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
+from events.store import Store
 from rules.simulation.report import Report
 from rules.simulation.scenario import Moment, Scenario, Stage
 from rules.simulation.tally import Plan
@@ -24,6 +29,7 @@ from service.simulation.jobs import Jobs
 from service.simulation.tasks import log_of_run
 
 SIMULATION = "/v1/simulations/{simulation}"
+_CHUNK_BYTES = 256 * 1024
 
 
 class Simulation(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -88,23 +94,38 @@ async def cancel_simulation(call: Call) -> Simulation:
 
 
 @route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, query=RunQuery, media_type=MEDIA_TYPE)
-async def export_simulated_run(call: Call) -> Response[bytes]:
+async def export_simulated_run(call: Call) -> Stream:
     """One run, from 1, as a log to replay, verify or import."""
     ticket, _ = await _find(call, call.path["simulation"])
     request, run = ticket.request, call.path["run"]
     if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= request.runs):
         raise Missing("unknown_run", f"The runs are numbered 1 to {request.runs}.")
-    moment, history = None, []
+    moment, head = None, GENESIS
     if request.combat:
-        moment = Moment(*await call.services.combats.load(request.combat, ticket.seq))
-        pages = call.services.store.pages(request.combat, 1, ticket.seq)
-        history = [record async for page in pages for record in page]
+        combat, head = await call.services.combats.load(request.combat, ticket.seq)
+        moment = Moment(combat, head)
     plan = _plan(ticket, moment)
     scenario = plan.variant if call.query.variant else plan.baseline
     if scenario is None:
         raise Missing("no_variant", "This simulation compares nothing.", field="variant")
-    log = await call.services.part(Jobs).export(partial(log_of_run, scenario, plan.seed, int(run), history))
-    return Response(log, media_type=MEDIA_TYPE)
+    with ExitStack() as unless_sent:
+        file = unless_sent.enter_context(TemporaryFile())
+        await call.services.part(Jobs).export(partial(log_of_run, scenario, plan.seed, int(run), head), file)
+        unless_sent.pop_all()
+    return Stream(_with_history(file, call.services.store, ticket), media_type=MEDIA_TYPE)
+
+
+async def _with_history(run: IO[bytes], store: Store, ticket: Ticket) -> AsyncIterator[bytes]:
+    """The file of a run, with the log of the combat that it started from after its header."""
+    with run:
+        run.seek(0)
+        yield run.readline()
+        if combat := ticket.request.combat:
+            async for page in store.pages(combat, 1, ticket.seq):
+                yield b"".join(line_of(record, shown=True) for record in page)
+        while chunk := run.read(_CHUNK_BYTES):
+            yield chunk
+            await asyncio.sleep(0)  # Sending does not give way while the reader keeps up.
 
 
 async def _admit(call: Call, request: SimulationRequest) -> Live | None:
