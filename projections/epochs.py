@@ -46,5 +46,7 @@ def unbind_from(table: Table, round: int, phase: int) -> None:
     """Let this phase and all later ones take new dice."""
     index = _ending_before(table, round, phase)
     if index < len(table.bindings):
-        straddling = table.bindings[index]
-        table.bindings = table.bindings.first(index).plus(Binding((round, phase - 1), straddling.epoch))
+        straddling, earlier = table.bindings[index], table.bindings.first(index)
+        if not earlier or earlier[-1].through < (round, phase - 1):  # else it would serve no phase
+            earlier = earlier.plus(Binding((round, phase - 1), straddling.epoch))
+        table.bindings = earlier

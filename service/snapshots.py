@@ -3,9 +3,7 @@
 from contextlib import suppress
 from itertools import pairwise
 
-from redis.exceptions import ResponseError
-
-from events.store import Snapshots, Store
+from events.store import CommandRefused, Snapshots, Store
 from projections.snapshot import thaw
 from projections.state import AnyCombat
 
@@ -21,13 +19,13 @@ async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyComb
         if at and at[0].hash == head:
             return thawed
     if snapshot:
-        with suppress(ResponseError):  # a full or read-only store can still be read
+        with suppress(CommandRefused):  # a full or read-only store can still be read
             await store.drop_snapshots(id)
     return None
 
 
 async def keep(store: Store, id: str, new: Snapshots) -> None:
-    with suppress(ResponseError):
+    with suppress(CommandRefused):
         await store.keep_snapshots(id, new)
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from redis.exceptions import RedisClusterException, RedisError
+from events.store import STORE_ERRORS
 
 
 class Turns:
@@ -23,7 +23,7 @@ class Turns:
                 raise self._failure
             try:
                 yield
-            except (RedisError, RedisClusterException) as error:
+            except STORE_ERRORS as error:
                 self._failures += 1
                 self._failure = error
                 raise

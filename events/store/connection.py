@@ -1,6 +1,8 @@
 """A connection to Redis or Redis Cluster, with the client's defaults replaced where they would do harm."""
 
-from typing import Any
+import asyncio
+from collections.abc import Awaitable
+from typing import Any, TypeVar
 
 import redis
 from redis import exceptions
@@ -12,11 +14,39 @@ from redis.backoff import NoBackoff
 from events.store.errors import BadUrl
 
 TIMEOUT_SECONDS = 3
+_GRACE_SECONDS = 0.1  # The client's own timeout comes first, since that makes it look for a new master.
 MAX_CONNECTIONS = 64
 
 # Options that change the form of replies, each with the only value that a URL may give it.
 # The client takes any `decode_responses` as true, even "False".
 _FIXED_OPTIONS = {"decode_responses": False, "encoding": "utf-8", "legacy_responses": True}
+
+
+T = TypeVar("T")
+
+
+async def within_timeout(work: Awaitable[T]) -> T:
+    """One time limit for all the waits in `work`: for the cluster's map, a connection and the reply."""
+    # Not `asyncio.timeout`: on Python 3.11 the client can lose a cancellation as it sends, and wait on.
+    task = asyncio.ensure_future(work)
+    try:
+        done, _ = await asyncio.wait([task], timeout=TIMEOUT_SECONDS + _GRACE_SECONDS)
+    finally:
+        task.cancel()
+    if not done:
+        task.add_done_callback(lambda late: late.cancelled() or late.exception())  # nobody awaits it
+        raise exceptions.TimeoutError("Redis did not answer in time.")
+    return task.result()
+
+
+class _Single(Redis):
+    async def execute_command(self, *args: Any, **options: Any) -> Any:
+        return await within_timeout(super().execute_command(*args, **options))  # type: ignore[no-untyped-call]
+
+
+class _Cluster(RedisCluster):
+    async def execute_command(self, *args: Any, **options: Any) -> Any:
+        return await within_timeout(super().execute_command(*args, **options))
 
 
 def connect(url: str, *, cluster: bool = False) -> Redis | RedisCluster:
@@ -50,9 +80,9 @@ def _client(url: str, cluster: bool) -> Redis | RedisCluster:
     }
     if cluster:
         # A cluster's pool raises when it is full, where the other one waits.
-        return RedisCluster.from_url(url, max_connections=4096, require_full_coverage=False, **options)
+        return _Cluster.from_url(url, max_connections=4096, require_full_coverage=False, **options)
     pool = BlockingConnectionPool.from_url(
         url, max_connections=MAX_CONNECTIONS, timeout=TIMEOUT_SECONDS, **options
     )
     pool.connection_class(**pool.connection_kwargs)  # An unknown option fails here, and not in a request.
-    return Redis.from_pool(pool)
+    return _Single.from_pool(pool)

@@ -14,7 +14,7 @@ from redis import exceptions
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.connection import AbstractConnection
 
-from events.store.connection import TIMEOUT_SECONDS
+from events.store.connection import TIMEOUT_SECONDS, within_timeout
 from events.store.errors import NotReplicated
 from events.store.names import barrier_key
 
@@ -32,6 +32,7 @@ class Writer:
         self._replicas = replicas
         self._lanes: dict[tuple[str, int] | None, _Lane] = {}
         self._cluster = redis if isinstance(redis, RedisCluster) else None
+        self._looking: asyncio.Task[None] | None = None
         if isinstance(redis, Redis):
             pool = redis.connection_pool
             self._lanes[None] = _Lane(pool.connection_class, pool.connection_kwargs, replicas)
@@ -47,12 +48,14 @@ class Writer:
             await self.write(barrier_key(tag), ("EVAL", _BARRIER, 1, barrier_key(tag)))
 
     async def close(self) -> None:
+        if self._looking:
+            self._looking.cancel()
         for lane in self._lanes.values():
             await lane.connection.disconnect()
 
     async def _write_to_cluster(self, cluster: RedisCluster, key: str, command: Command) -> Any:
         """A redirected command has not run, so it is safe to send again."""
-        await cluster.initialize()
+        await within_timeout(cluster.initialize())
         node = cluster.get_node_from_key(key)
         assert node is not None
         address, asking = (node.host, int(node.port)), False
@@ -64,18 +67,23 @@ class Writer:
                 return await self._lanes[address].send(command, asking)
             except exceptions.MovedError as moved:
                 address, asking = (moved.host, moved.port), False
-                await _look_again(cluster)
+                self._look_again(cluster)
             except exceptions.AskError as ask:
                 address, asking = (ask.host, ask.port), True
             except exceptions.TryAgainError:  # the combat's keys are half way to another shard
                 await asyncio.sleep(PAUSE_SECONDS)
             except (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError):
-                await _look_again(cluster)
+                self._look_again(cluster)
                 raise
         raise exceptions.TryAgainError("The combat's slot is still being moved.")
 
+    def _look_again(self, cluster: RedisCluster) -> None:
+        """Fetch the cluster's map in the background, since a silent node holds that up too."""
+        if self._looking is None or self._looking.done():
+            self._looking = asyncio.create_task(_fetch_map(cluster))
 
-async def _look_again(cluster: RedisCluster) -> None:
+
+async def _fetch_map(cluster: RedisCluster) -> None:
     with suppress(exceptions.RedisError, exceptions.RedisClusterException):
         await cluster.nodes_manager.initialize()
 
