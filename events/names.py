@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 _ZERO_WIDTH = " \u200b\u2060\ufeff"  # come along with pasted text, and `str.strip` leaves them
 
@@ -30,3 +31,9 @@ def spelled_as(typed: str, known: Collection[str]) -> str:
         if match_key(name) == key:
             return name
     return one_line(typed)
+
+
+@lru_cache(maxsize=256)
+def skill_among(skill: str, skills: tuple[str, ...]) -> str:
+    """`spelled_as`, remembered, since the rules ask for the same few skills on every check."""
+    return spelled_as(skill, skills)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from events.names import match_key, spelled_as
+from events.names import match_key, skill_among, spelled_as
 from events.notation import Notation, parse_dice
 from events.values import Id, Metres, Name, Sheet, Value, to_millimetre
 
@@ -171,7 +171,7 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
         """The level of a skill, or of the attribute of that name."""
         if skill in self.skills:
             return self.skills[skill]
-        name = spelled_as(skill, self.rated_skills())
+        name = skill_among(skill, self.rated_skills())
         return self.skills.get(name, getattr(self, name) if name in ATTRIBUTES else 0)
 
     def names(self, field: str) -> Collection[str]:
@@ -187,7 +187,7 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
         keys = set(map(match_key, skills))
         return [*filter(None, skills), *(it for it in ATTRIBUTES if it not in keys)]
 
-    def rated_skills(self) -> Collection[str]:
+    def rated_skills(self) -> tuple[str, ...]:
         return (*self.skills, *ATTRIBUTES)
 
     def skills_needed(self) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
-from events.names import spelled_as
+from events.names import skill_among
 from events.notation import Dice, Notation, parse_dice
 from events.values import Id, Name, Options, Sheet, Value, to_millimetre
 
@@ -81,7 +81,7 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
         return next((weapon for weapon in self.weapons if weapon.id == id), None) if id else None
 
     def level(self, skill: str) -> int:
-        return self.skills.get(spelled_as(skill, self.skills), 0)
+        return self.skills.get(skill_among(skill, tuple(self.skills)), 0)
 
     def names(self, field: str) -> Collection[str]:
         return [weapon.id for weapon in (*self.weapons, BARE_HANDS)]

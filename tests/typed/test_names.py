@@ -3,12 +3,18 @@
 import pytest
 from msgspec.structs import replace
 
+from events.commands import Open
 from events.names import one_line, spelled_as
 from events.play import Enrolled, Rolled, Shown
 from events.refusal import Malformed
+from events.values import Origin
 from projections.dossier import Dossier
 from projections.fold import fold
 from projections.story import lines
+from rules.decide import decide
+from rules.dice import KeyedDice
+from rules.roster import survivors
+from rules.scribe import Stamp
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
 
@@ -154,3 +160,12 @@ def test_a_talent_is_tied_to_its_skill_in_any_case():
     fight = duel(skills={"sword": 10}, talents=[{"id": "fury", "tied_to": "Sword", "bonus": 3}])
     rolls = fight.phase(a=[do("attack", "b"), do("use_talent", talent="Fury")], b=[do("run")])
     assert rolls["a attack b"] == 13
+
+
+def test_a_fight_that_follows_a_stored_one_keeps_both_its_sides():
+    fight = duel(start=False)
+    stored_with(fight, side="Red")
+    after = Origin("0" * 20, fight.combat.seq, "")
+    opening = Open(id="1" * 20, encounter=survivors(fight.combat), commitment="", after=after)
+    following = decide(None, opening, KeyedDice({}), Stamp("gm", "")).combat
+    assert [it.side for it in following.play.fighters.values()] == ["red", "Red"]
