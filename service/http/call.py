@@ -1,8 +1,7 @@
-"""One request, as a route sees it: who calls, on which combat, with what."""
+"""One request, as a route sees it: who calls, and on which combat."""
 
-from collections.abc import Awaitable
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated
 
 import msgspec
 from litestar.types import HTTPScope, Receive
@@ -32,8 +31,6 @@ class Call:
     caller: Caller
     live: Live
     seat: Seat | None  # None: the game master
-    body: Any
-    query: Any
 
     def __init__(self, scope: HTTPScope, receive: Receive, services: Services) -> None:
         self.scope = scope
@@ -73,11 +70,11 @@ class Call:
         asked = _in_order([self.scope["method"], self.scope["path"], self.json])
         return Order(self.caller, key, sha256(asked).hexdigest()[:32])
 
-    def execute(self, plan: Plan) -> Awaitable[Done]:
+    async def execute(self, plan: Plan) -> Done:
         """Append what `plan` decides, atomically and at most once for an idempotency key."""
-        return self.services.commander.execute(self.live.id, self.order(), plan)
+        return await self.services.commander.execute(self.live.id, self.order(), plan)
 
-    def give(self, command: AnyCommand, *, play_on: bool = True) -> Awaitable[Done]:
+    async def give(self, command: AnyCommand, *, play_on: bool = True) -> Done:
         """Execute one command; then standing orders and bots `play_on`."""
 
         async def plan(batch: Batch) -> None:
@@ -85,4 +82,4 @@ class Call:
             if play_on:
                 batch.play_on()
 
-        return self.execute(plan)
+        return await self.execute(plan)

@@ -46,10 +46,7 @@ def document() -> Json:
     routes = [route for route in all_routes() if route.documented]
     shared = [problems.Problem, *SHARED_EVENTS]
     shared += [
-        kind
-        for r in routes
-        for kind in (r.body, r.query, r.answer, *r.other_answers)
-        if kind not in (None, bytes)
+        kind for r in routes for kind in (r.body, r.query, r.answer, *r.other_answers) if kind is not None
     ]
     families: defaultdict[str, list[Any]] = defaultdict(list, {Event.__name__: [*SHARED_EVENTS]})
     by_game: defaultdict[str, list[Any]] = defaultdict(list)
@@ -105,7 +102,7 @@ def _operation(route: Route, schemas: dict[Any, Json], components: Json) -> Json
             **{str(s): {"description": HTTPStatus(s).phrase, "content": problem} for s in _failures(route)},
         },
     }
-    if route.body is bytes:
+    if route.upload:
         content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         operation["requestBody"] = {"required": True, "content": content}
     elif route.body:

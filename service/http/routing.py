@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Awaitable, Callable
 from enum import Enum
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from service.http.call import Call
 
 COMBAT = "/v1/combats/{id}"
 
-Function = Callable[[Call], Awaitable[Any]]
+Function = Callable[..., Awaitable[Any]]
 Fn = TypeVar("Fn", bound=Function)
 
 
@@ -43,9 +43,10 @@ class Route(Struct, frozen=True):
     method: str
     path: str
     access: Access
-    body: Any = None  # read into `call.body`; `bytes` leaves the reading to the route
+    body: Any  # the types of the function's parameters of these names, or None
+    query: type[Query] | None
+    upload: bool = False  # the body is a file, which the function reads itself
     batch: bool = False  # the body has `items`, and one item's fields may stand at the top instead
-    query: type[Query] | None = None
     answer: Any = None
     other_answers: tuple[Any, ...] = ()
     status: int = 200
@@ -59,10 +60,17 @@ _ROUTES: list[Route] = []
 
 
 def route(method: str, path: str, access: Access, **details: Any) -> Callable[[Fn], Fn]:
-    """The function returns a struct or a Litestar `Response`. Its name and docstring go into OpenAPI."""
+    """Register a function as a route. Its name and docstring go into OpenAPI.
+
+    It takes the `Call` and, if it names them, a `body` and a `query`, each read as its annotated type.
+    It returns a struct or a Litestar `Response`.
+    """
 
     def register(function: Fn) -> Fn:
-        _ROUTES.append(Route(function, method, path, access, **details))
+        types = get_type_hints(function)
+        _ROUTES.append(
+            Route(function, method, path, access, types.get("body"), types.get("query"), **details)
+        )
         return function
 
     return register

@@ -1,8 +1,6 @@
 """A request's way to its route: who may call it, then the query, the body, and the answer."""
 
 import re
-from collections.abc import Awaitable
-from functools import cache
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -46,29 +44,31 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
 async def _answer(route: Route, call: Call) -> object:
     if route.access is not Access.PUBLIC:
         await _let_in(route, call)
-    query_string = call.scope["query_string"]
-    if query_string and (route.query or route.documented):
-        call.query = _query(query_string, route.query or Query)
-    elif route.query:
-        call.query = _no_query(route.query)
-    if route.method != "POST" or route.body is bytes:
-        return await route.function(call)
+    arguments: dict[str, object] = {}
+    if route.query:
+        arguments["query"] = _query(call, route.query)
+    elif route.documented:
+        _query(call, Query)  # refuses any parameter
+    if route.method != "POST" or route.upload:
+        return await route.function(call, **arguments)
     call.json = parse_object(await read_bytes(call.receive))
     single = route.batch and "items" not in call.json
     try:
-        call.body = _body(call, as_batch(call.json, route.body) if single else call.json, route.body or Query)
-        return await route.function(call)
+        body = _body(call, as_batch(call.json, route.body) if single else call.json, route.body or Query)
+        if route.body:
+            arguments["body"] = body
+        return await route.function(call, **arguments)
     except Refusal as refusal:
         if single and refusal.field:
             refusal.field = refusal.field.removeprefix("items[0]").removeprefix(".") or None
         raise
 
 
-def _bearer(call: Call) -> Awaitable[Caller]:
+async def _bearer(call: Call) -> Caller:
     scheme, _, token = (call.header("Authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
-    return call.services.doorkeeper.identify(token.strip())
+    return await call.services.doorkeeper.identify(token.strip())
 
 
 async def _let_in(route: Route, call: Call) -> None:
@@ -95,17 +95,12 @@ async def _let_in(route: Route, call: Call) -> None:
         require_gm(call.seat)
 
 
-def _query(query_string: bytes, shape: type[Query]) -> Query:
+def _query(call: Call, shape: type[Query]) -> Query:
     try:
-        pairs = parse_qsl(query_string.decode(), keep_blank_values=True, errors="strict")
+        pairs = parse_qsl(call.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:
         raise Malformed("malformed", "The query is not UTF-8 text.") from None
     return read(dict(pairs), shape, strict=False)
-
-
-@cache
-def _no_query(shape: type[Query]) -> Query:
-    return read({}, shape)
 
 
 def _body(call: Call, data: Any, shape: Any) -> Any:

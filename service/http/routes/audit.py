@@ -33,37 +33,36 @@ class ContestPage(Struct, frozen=True):
     next: int | None
 
 
-def _reader(call: Call) -> Reader:
-    return Reader(call.services.combats, call.live, call.seat_as(call.query.seat))
+def _reader(call: Call, query: Looking) -> Reader:
+    return Reader(call.services.combats, call.live, call.seat_as(query.seat))
 
 
-@route("GET", f"{COMBAT}/contests", Access.VIEWER, query=ContestQuery, answer=ContestPage)
-async def list_contests(call: Call) -> ContestPage:
+@route("GET", f"{COMBAT}/contests", Access.VIEWER, answer=ContestPage)
+async def list_contests(call: Call, query: ContestQuery) -> ContestPage:
     """The audit log, oldest first, voided contests included."""
-    query: ContestQuery = call.query
 
     def wanted(event: Contested) -> bool:
         voided = voided_by(call.combat.table, event.seq) is not None
         return query.combatant in (None, event.attacker, event.defender) and query.voided in (None, voided)
 
     items: list[Contest] = []
-    async for contest in _reader(call).contests(query.after, query.round, wanted):
+    async for contest in _reader(call, query).contests(query.after, query.round, wanted):
         if len(items) == query.limit:
             return ContestPage(items, items[-1].seq)
         items.append(contest)
     return ContestPage(items, None)
 
 
-@route("GET", f"{COMBAT}/contests/{{contest}}", Access.VIEWER, query=Looking, answer=Contest)
-async def get_contest(call: Call) -> Contest:
+@route("GET", f"{COMBAT}/contests/{{contest}}", Access.VIEWER, answer=Contest)
+async def get_contest(call: Call, query: Looking) -> Contest:
     """One contest: what was declared, every modifier and die, the rule that decided, and the damage."""
-    return await _reader(call).contest(call.path["contest"])
+    return await _reader(call, query).contest(call.path["contest"])
 
 
-@route("GET", f"{COMBAT}/rounds/{{round}}", Access.VIEWER, query=Looking, answer=Round)
-async def get_round(call: Call) -> Round:
+@route("GET", f"{COMBAT}/rounds/{{round}}", Access.VIEWER, answer=Round)
+async def get_round(call: Call, query: Looking) -> Round:
     """A round phase by phase, with the state before and after each, its voided play and its disputes."""
     number = call.path["round"]
     if not (number.isascii() and number.isdigit() and len(number) < 10):
         raise Missing("unknown_round", f"There is no round `{number}`; rounds are numbered from 1.")
-    return await _reader(call).round(int(number))
+    return await _reader(call, query).round(int(number))

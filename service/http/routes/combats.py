@@ -71,33 +71,32 @@ class Closing(Value, frozen=True, kw_only=True):
     reason: Note = ""
 
 
-@route("POST", "/v1/combats", Access.OPENER, body=c.Encounter, answer=Created, status=201)
-async def open_combat(call: Call) -> Created:
+@route("POST", "/v1/combats", Access.OPENER, answer=Created, status=201)
+async def open_combat(call: Call, body: c.Encounter) -> Created:
     """Open a combat."""
     order = call.order()
     id = order.new_combat_id()
 
     async def plan(batch: Batch) -> None:
-        await batch.run(c.Open(id=id, encounter=call.body, commitment=batch.new_seed()))
+        await batch.run(c.Open(id=id, encounter=body, commitment=batch.new_seed()))
 
     return created(await call.services.commander.create(id, order, plan))
 
 
-@route("GET", "/v1/combats", Access.READER, query=CombatFilter, answer=CombatPage)
-async def list_combats(call: Call) -> CombatPage:
+@route("GET", "/v1/combats", Access.READER, answer=CombatPage)
+async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
     """List combats, newest first.
 
     A filtered page can be short or empty; go on until `next` is null.
     """
-    wanted: CombatFilter = call.query
     items: list[CombatSummary] = []
-    cursor = wanted.after
+    cursor = query.after
     for _ in range(MOST_SCANNED // AT_ONCE):
         ids = await call.services.store.combat_ids(cursor, AT_ONCE)
         summaries = await asyncio.gather(*(_summary(call, id) for id, _ in ids))
         for summary, (_, place) in zip(summaries, ids, strict=True):
-            if summary and _matches(summary, wanted):
-                if len(items) == wanted.limit:
+            if summary and _matches(summary, query):
+                if len(items) == query.limit:
                     return CombatPage(items, cursor)
                 items.append(summary)
             cursor = place
@@ -143,31 +142,31 @@ async def start_combat(call: Call) -> Answer:
     return answer(await call.give(c.Start()))
 
 
-@route("POST", f"{COMBAT}/close", Access.GM, body=Closing, answer=Answer, cached=True)
-async def close_combat(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/close", Access.GM, answer=Answer, cached=True)
+async def close_combat(call: Call, body: Closing) -> Answer:
     """End the combat for good, record who won and why, and reveal the dice seed."""
 
     async def plan(batch: Batch) -> None:
-        await batch.give(c.Close(seed=batch.seed, winner=call.body.winner, reason=call.body.reason))
+        await batch.give(c.Close(seed=batch.seed, winner=body.winner, reason=body.reason))
 
     return answer(await call.execute(plan))
 
 
-@route("POST", f"{COMBAT}/fork", Access.GM, body=Branch, answer=Created, status=201)
-async def fork_combat(call: Call) -> Created:
+@route("POST", f"{COMBAT}/fork", Access.GM, answer=Created, status=201)
+async def fork_combat(call: Call, body: Branch) -> Created:
     """Branch a new combat from any seq, with new tokens and a new seed."""
     order, services = call.order(), call.services
     id = order.new_combat_id()
 
     async def plan(batch: Batch) -> None:
-        combat = await _end_of_command(call, call.body.at or call.combat.seq)
+        combat = await _end_of_command(call, body.at or call.combat.seq)
         last = await services.store.read(call.live.id, combat.seq, combat.seq)
         if not last:
             raise Missing("unknown_combat", f"There is no combat `{call.live.id}`.")
         batch.inherit(combat, last[0].hash, services.store.pages(call.live.id, 1, combat.seq))
         # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
         origin = Origin(combat.table.id, combat.seq, last[0].hash)
-        await batch.run(c.Fork(id=id, name=call.body.name, origin=origin, commitment=batch.new_seed()))
+        await batch.run(c.Fork(id=id, name=body.name, origin=origin, commitment=batch.new_seed()))
 
     return created(await services.commander.create(id, order, plan))
 
@@ -179,8 +178,8 @@ async def _end_of_command(call: Call, seq: int) -> AnyCombat:
     return await call.services.combats.state_at(call.live, inside.command_last)
 
 
-@route("POST", f"{COMBAT}/next", Access.GM, body=NextFight, answer=Created, status=201)
-async def next_fight(call: Call) -> Created:
+@route("POST", f"{COMBAT}/next", Access.GM, answer=Created, status=201)
+async def next_fight(call: Call, body: NextFight) -> Created:
     """Open a new combat with the survivors as they are, and new tokens for the same seats."""
     order = call.order()
     id = order.new_combat_id()
@@ -188,14 +187,14 @@ async def next_fight(call: Call) -> Created:
     async def plan(batch: Batch) -> None:
         encounter = survivors(call.combat)
         survived = {entrant.id for entrant in encounter.combatants}
-        for index, newcomer in enumerate(call.body.combatants):
+        for index, newcomer in enumerate(body.combatants):
             if newcomer.id in survived:
                 detail = f"A survivor has the id `{newcomer.id}`."
                 raise Illegal("id_taken", detail, field=f"combatants[{index}].id")
         # Newcomers first, so that a refusal's path counts as the request does.
-        newcomers = respelled_entrants(call.body.combatants, sides_of(call.combat))
+        newcomers = respelled_entrants(body.combatants, sides_of(call.combat))
         combatants = (*newcomers, *_named(encounter.combatants))
-        name = optional_name(call.body.name) or encounter.name
+        name = optional_name(body.name) or encounter.name
         encounter = structs.replace(encounter, name=name, combatants=combatants)
         after = Origin(call.live.id, call.combat.seq, call.live.head)
         await batch.run(c.Open(id=id, encounter=encounter, commitment=batch.new_seed(), after=after))

@@ -74,27 +74,25 @@ class Retaken(Answer, frozen=True, kw_only=True):
     stopped: Stop | None
 
 
-@route("POST", f"{COMBAT}/disputes", Access.PLAYER, body=Flag, answer=Flagged, status=201)
-async def raise_dispute(call: Call) -> Flagged:
+@route("POST", f"{COMBAT}/disputes", Access.PLAYER, answer=Flagged, status=201)
+async def raise_dispute(call: Call, body: Flag) -> Flagged:
     """Flag a round or a contest, with a note. Play goes on."""
-    flag: Flag = call.body
-    round, contest = flag.round, None
-    if flag.contest is not None:
-        contest = str(flag.contest)
+    round, contest = body.round, None
+    if body.contest is not None:
+        contest = str(body.contest)
         round = (await _reader(call).contested(contest)).round
-        if flag.round not in (None, round):
+        if body.round not in (None, round):
             raise Illegal("wrong_round", f"Contest {contest} is of round {round}.", field="round")
     if round is None:
         raise Malformed("malformed", "Name the `round` or the `contest` in dispute.", field="round")
-    done = await call.give(c.RaiseDispute(note=flag.note, round=round, contest=contest), play_on=False)
+    done = await call.give(c.RaiseDispute(note=body.note, round=round, contest=contest), play_on=False)
     id = next(event.dispute for event in done.events if isinstance(event, Disputed))
     return Flagged(id=id, **answer_fields(done))
 
 
-@route("GET", f"{COMBAT}/disputes", Access.VIEWER, query=DisputeQuery, answer=DisputeList)
-async def list_disputes(call: Call) -> DisputeList:
+@route("GET", f"{COMBAT}/disputes", Access.VIEWER, answer=DisputeList)
+async def list_disputes(call: Call, query: DisputeQuery) -> DisputeList:
     """The disputes, oldest first, each with its ruling and what followed."""
-    query: DisputeQuery = call.query
     raised = [
         dispute
         for dispute in call.combat.table.disputes.values()
@@ -104,27 +102,26 @@ async def list_disputes(call: Call) -> DisputeList:
     return DisputeList(await _reader(call).disputes(raised))
 
 
-@route("POST", f"{COMBAT}/disputes/{{dispute}}/ruling", Access.GM, body=RulingOrder, answer=Retaken)
-async def rule_on_dispute(call: Call) -> Retaken:
+@route("POST", f"{COMBAT}/disputes/{{dispute}}/ruling", Access.GM, answer=Retaken)
+async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
     """Rule that it stands, or correct it, or undo it. The ruling and what follows are one append."""
-    order: RulingOrder = call.body
     id = call.path["dispute"]
-    _check_remedy(order)
-    reason = order.note or f"The ruling on dispute {id}."
+    _check_remedy(body)
+    reason = body.note or f"The ruling on dispute {id}."
 
     async def plan(batch: Batch) -> Stop | None:
-        await batch.run(c.RuleOnDispute(dispute=id, verdict=order.verdict, note=order.note), dispute=id)
-        if order.what_if:
+        await batch.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
+        if body.what_if:
             with within("what_if"):
-                what_if = structs.replace(order.what_if, reason=order.what_if.reason or reason)
+                what_if = structs.replace(body.what_if, reason=body.what_if.reason or reason)
                 return await retaking.apply(batch, what_if, id)
-        if order.changes:
-            await _correct(batch, c.Correct(reason=reason, items=order.changes), id)
-        elif order.verdict == "undone":
-            await _undo(batch, order.undo or Rewinding(), batch.combat.table.disputes[id], reason)
+        if body.changes:
+            await _correct(batch, c.Correct(reason=reason, items=body.changes), id)
+        elif body.verdict == "undone":
+            await _undo(batch, body.undo or Rewinding(), batch.combat.table.disputes[id], reason)
         return None
 
-    return await _retake(call, plan, play_on=order.verdict == "corrected")
+    return await _retake(call, plan, play_on=body.verdict == "corrected")
 
 
 def _check_remedy(order: RulingOrder) -> None:
@@ -159,18 +156,18 @@ async def _undo(batch: Batch, undo: Rewinding, dispute: Dispute, reason: str) ->
         await batch.run(c.Undo(to=to, dice=undo.dice, reason=reason), dispute=dispute.id)
 
 
-@route("POST", f"{COMBAT}/what-if", Access.GM, body=WhatIf, answer=Comparison, other_answers=(Retaken,))
-async def what_if(call: Call) -> Comparison | Retaken:
+@route("POST", f"{COMBAT}/what-if", Access.GM, answer=Comparison, other_answers=(Retaken,))
+async def what_if(call: Call, body: WhatIf) -> Comparison | Retaken:
     """Play again from a past round with something changed, and compare. Only `apply` writes anything."""
-    if call.body.apply is None:
-        return await retaking.preview(_reader(call), call.body)
-    return await _retake(call, lambda batch: retaking.apply(batch, call.body))
+    if body.apply is None:
+        return await retaking.preview(_reader(call), body)
+    return await _retake(call, lambda batch: retaking.apply(batch, body))
 
 
-@route("POST", f"{COMBAT}/amendments", Access.PLAYER, body=Amendment, answer=Retaken)
-async def amend_roll(call: Call) -> Retaken:
+@route("POST", f"{COMBAT}/amendments", Access.PLAYER, answer=Retaken)
+async def amend_roll(call: Call, body: Amendment) -> Retaken:
     """Put a mistyped table roll right, keeping all other dice. A seat may while the phase is still locked."""
-    return await _retake(call, lambda batch: retaking.amend_roll(batch, call.body))
+    return await _retake(call, lambda batch: retaking.amend_roll(batch, body))
 
 
 def _reader(call: Call) -> Reader:

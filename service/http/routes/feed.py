@@ -55,17 +55,15 @@ def _ticket_in(call: Call) -> str | None:
     f"{COMBAT}/stream",
     Access.VIEWER,
     identify=_ticket_holder,
-    query=StreamQuery,
     answer=str,
     media_type=MEDIA_TYPE,
 )
-async def follow_combat(call: Call) -> EventStream:
+async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
     """Server-sent events: the log as the caller may see it, and the state after each run of events.
 
     An unnamed message is an event, and its `id` is its seq. The named ones are `state`, `heartbeat`,
     `reset` and `end`. A `Last-Event-ID` header takes the place of `after` and `receipt`.
     """
-    query: StreamQuery = call.query
     after, receipt = query.after, query.receipt
     if last := call.header("Last-Event-ID"):
         if not re.fullmatch(r"[0-9]{1,16}", last):
@@ -79,13 +77,13 @@ async def follow_combat(call: Call) -> EventStream:
     return EventStream(frames, dropped=reader.dropped, stopping=call.services.stopping)
 
 
-@route("POST", f"{COMBAT}/tickets", Access.VIEWER, body=TicketRequest, answer=Ticket, status=201)
-async def issue_ticket(call: Call) -> Ticket:
+@route("POST", f"{COMBAT}/tickets", Access.VIEWER, answer=Ticket, status=201)
+async def issue_ticket(call: Call, body: TicketRequest) -> Ticket:
     """A ticket for `stream?ticket=`, since a browser's `EventSource` cannot send a token.
 
     It opens this combat's feed as the caller sees it, any number of times, and nothing else.
     It ends when it expires, or when the caller's token does.
     """
-    until = await once(call.services.store, call.order(), int(time.time()) + call.body.seconds)
+    until = await once(call.services.store, call.order(), int(time.time()) + body.seconds)
     ticket = await tickets.issue(call.services, call.live, call.caller, until)
     return Ticket(ticket, datetime.fromtimestamp(until, UTC))

@@ -62,29 +62,27 @@ class Timeline(Struct, frozen=True):
     undos: list[StandingUndo]
 
 
-@route("GET", COMBAT, Access.VIEWER, query=Moment, answer=CombatView)
-async def get_state(call: Call) -> CombatView:
+@route("GET", COMBAT, Access.VIEWER, answer=CombatView)
+async def get_state(call: Call, query: Moment) -> CombatView:
     """The state: now, `at` a seq, or as a `round` and `phase` began."""
-    moment: Moment = call.query
-    seat, combats = call.seat_as(moment.seat), call.services.combats
-    if moment.round is None and moment.phase is not None:
+    seat, combats = call.seat_as(query.seat), call.services.combats
+    if query.round is None and query.phase is not None:
         raise Malformed("malformed", "`phase` needs a `round`.", field="round")
-    if moment.round is not None and moment.at is not None:
+    if query.round is not None and query.at is not None:
         raise Malformed("malformed", "Give `at` or `round`, not both.", field="at")
-    if (moment.at or 0) > call.combat.seq:
+    if (query.at or 0) > call.combat.seq:
         raise Missing("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
-    if moment.round is None:
-        combat = await combats.state_at(call.live, moment.at or call.combat.seq)
+    if query.round is None:
+        combat = await combats.state_at(call.live, query.at or call.combat.seq)
     else:
-        combat = await start_of_phase(combats, call.live, moment.round, moment.phase or 1)
+        combat = await start_of_phase(combats, call.live, query.round, query.phase or 1)
     # In the part of a fork that it inherited, the log names the origin, which the caller may not reach.
     return structs.replace(state_for(combat, seat), id=call.live.id)
 
 
-@route("GET", f"{COMBAT}/events", Access.VIEWER, query=EventQuery, answer=EventPage)
-async def list_events(call: Call) -> EventPage:
+@route("GET", f"{COMBAT}/events", Access.VIEWER, answer=EventPage)
+async def list_events(call: Call, query: EventQuery) -> EventPage:
     """The events that the caller may see, voided ones included."""
-    query: EventQuery = call.query
     viewer = call.viewer(query.seat)
     items: list[Event] = []
     after = query.after

@@ -25,11 +25,11 @@ class KeyList(Struct, frozen=True):
     items: list[Key]
 
 
-@route("POST", "/v1/keys", Access.OPERATOR, body=KeyRequest, answer=IssuedKey, status=201)
-async def issue_key(call: Call) -> IssuedKey:
+@route("POST", "/v1/keys", Access.OPERATOR, answer=IssuedKey, status=201)
+async def issue_key(call: Call, body: KeyRequest) -> IssuedKey:
     """Issue a narrower key. Its token is not shown again."""
-    name = required_name(call.body.name, "name")
-    key, token = await keys.issue(call.services.store, call.order(), name, call.body.scope)
+    name = required_name(body.name, "name")
+    key, token = await keys.issue(call.services.store, call.order(), name, body.scope)
     return IssuedKey(key.id, key.name, key.scope, token)
 
 

@@ -22,10 +22,10 @@ class Whose(Query, frozen=True, kw_only=True):
     seat: AsSeat | None = field(default=None, name="as")
 
 
-@route("GET", f"{COMBAT}/export", Access.VIEWER, query=Whose, answer=str, media_type=export.MEDIA_TYPE)
-async def export_log(call: Call) -> Stream:
+@route("GET", f"{COMBAT}/export", Access.VIEWER, answer=str, media_type=export.MEDIA_TYPE)
+async def export_log(call: Call, query: Whose) -> Stream:
     """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
-    viewer = call.viewer(call.query.seat)
+    viewer = call.viewer(query.seat)
     name = call.live.id if viewer.is_gm else f"{call.live.id}-seat"
     return Stream(
         _lines(call.services.store, call.live, viewer),
@@ -44,7 +44,7 @@ async def _lines(store: Store, live: Live, viewer: Viewer) -> AsyncIterator[byte
         yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
 
 
-@route("POST", "/v1/imports", Access.OPERATOR, body=bytes, answer=Imported)
+@route("POST", "/v1/imports", Access.OPERATOR, upload=True, answer=Imported)
 async def import_log(call: Call) -> Imported:
     """Verify a full export, plain or gzipped, and store it whole or not at all.
 

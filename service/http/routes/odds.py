@@ -99,23 +99,22 @@ class Odds(Struct, frozen=True, omit_defaults=True):
     warnings: tuple[InputWarning, ...] = ()
 
 
-@route("POST", "/v1/odds", Access.ANY_TOKEN, body=Duel, answer=Odds)
-async def duel_odds(call: Call) -> Odds:
+@route("POST", "/v1/odds", Access.ANY_TOKEN, answer=Odds)
+async def duel_odds(call: Call, body: Duel) -> Odds:
     """The exact odds of one fighter's attack on another, outside any combat."""
-    return await asyncio.to_thread(_odds_of, call.body)
+    return await asyncio.to_thread(_odds_of, body)
 
 
-@route("POST", f"{COMBAT}/odds", Access.VIEWER, body=Question, answer=Odds)
-async def declaration_odds(call: Call) -> Odds:
+@route("POST", f"{COMBAT}/odds", Access.VIEWER, answer=Odds)
+async def declaration_odds(call: Call, body: Question) -> Odds:
     """The exact odds of a declaration, from what the caller may know. Nothing is written.
 
     A foe's secret sheet or declaration is never used: `assumed` says what stood in for it.
     """
-    asked: Question = call.body
-    require_control(call.seat, asked.combatant)
+    require_control(call.seat, body.combatant)
     combat, viewer = call.combat, call.viewer()
     return await asyncio.to_thread(
-        lambda: _shown(forecast(combat, viewer, asked.combatant, asked.maneuvers, asked.assume))
+        lambda: _shown(forecast(combat, viewer, body.combatant, body.maneuvers, body.assume))
     )
 
 

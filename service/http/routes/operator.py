@@ -31,19 +31,19 @@ async def get_metrics(call: Call) -> Response[bytes]:
     return Response(await metrics.scrape(call.services.store), media_type=metrics.MEDIA_TYPE)
 
 
-@route("POST", "/v1/archivals", Access.OPERATOR, body=Archival, answer=removal.Removed)
-async def archive_combat(call: Call) -> removal.Removed:
+@route("POST", "/v1/archivals", Access.OPERATOR, answer=removal.Removed)
+async def archive_combat(call: Call, body: Archival) -> removal.Removed:
     """Drop a closed combat from the store, having saved its export.
 
     The service keeps no copy. Importing the export brings the log back.
     """
-    return await removal.archive(call.services, call.body.combat, call.order(), call.body.receipt)
+    return await removal.archive(call.services, body.combat, call.order(), body.receipt)
 
 
-@route("POST", "/v1/erasures", Access.OPERATOR, body=Erasure, answer=removal.Removed)
-async def erase_combat(call: Call) -> removal.Removed:
+@route("POST", "/v1/erasures", Access.OPERATOR, answer=removal.Removed)
+async def erase_combat(call: Call, body: Erasure) -> removal.Removed:
     """Erase a combat for good, open or closed, with its tokens and seeds.
 
     Its forks are combats of their own, and keep the history that they share with it.
     """
-    return await removal.erase(call.services, call.body.combat, call.order())
+    return await removal.erase(call.services, body.combat, call.order())

@@ -40,14 +40,14 @@ class Invitation(Struct, frozen=True):
     local: bool
 
 
-@route("POST", "/v1/qr", Access.ANY_TOKEN, body=Invitee, answer=Invitation)
-async def make_invitation(call: Call) -> Invitation:
+@route("POST", "/v1/qr", Access.ANY_TOKEN, answer=Invitation)
+async def make_invitation(call: Call, body: Invitee) -> Invitation:
     """A link that opens the table page signed in with a token, and its QR code.
 
     The link starts with `--public-url`, or else with the address that this request was sent to.
     """
     base = call.services.settings.public_url or f"{call.scope['scheme']}://{call.header('Host')}"
-    link = f"{base.rstrip('/')}/#{urlencode({'token': call.body.token})}"
+    link = f"{base.rstrip('/')}/#{urlencode({'token': body.token})}"
     try:
         image = segno.make_qr(link, error="m").svg_data_uri(scale=6, light="white")
         return Invitation(link, image, _is_local(urlsplit(base).hostname or ""))

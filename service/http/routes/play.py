@@ -28,25 +28,23 @@ class Priced(Struct, frozen=True, tag_field="kind", tag="dry_run"):
     "POST",
     f"{COMBAT}/declarations",
     Access.PLAYER,
-    body=c.Declare,
     batch=True,
-    query=DeclareQuery,
     answer=Answer,
     other_answers=(Priced,),
     cached=True,
 )
-async def declare(call: Call) -> Answer | Priced:
+async def declare(call: Call, body: c.Declare, query: DeclareQuery) -> Answer | Priced:
     """Declare maneuvers, for one combatant or for several: all or none.
 
     Until the last declaration is in, another for the same prompt replaces this one.
     """
-    if not call.query.dry_run:
-        return answer(await call.give(call.body))
+    if not query.dry_run:
+        return answer(await call.give(body))
     live, seat = await call.services.doorkeeper.admit(
         call.caller, await call.services.combats.current(call.live.id)
     )
-    authorise(seat, call.body)
-    costs = dry_run(live.combat, call.body)
+    authorise(seat, body)
+    costs = dry_run(live.combat, body)
     return Priced(sum(sum(cost.values()) for cost in costs.values()), costs)
 
 
@@ -56,40 +54,40 @@ async def withdraw(call: Call) -> Answer:
     return answer(await call.give(c.Withdraw(combatant=call.path["combatant"])))
 
 
-@route("POST", f"{COMBAT}/rolls", Access.PLAYER, body=c.EnterRolls, batch=True, answer=Answer, cached=True)
-async def enter_rolls(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/rolls", Access.PLAYER, batch=True, answer=Answer, cached=True)
+async def enter_rolls(call: Call, body: c.EnterRolls) -> Answer:
     """Enter dice that were rolled at the table."""
-    return answer(await call.give(call.body))
+    return answer(await call.give(body))
 
 
-@route("POST", f"{COMBAT}/claims", Access.GM, body=c.RuleOnClaim, answer=Answer, cached=True)
-async def rule_on_claim(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/claims", Access.GM, answer=Answer, cached=True)
+async def rule_on_claim(call: Call, body: c.RuleOnClaim) -> Answer:
     """Accept or strike a player's held `situation` claims."""
-    return answer(await call.give(call.body))
+    return answer(await call.give(body))
 
 
-@route("POST", f"{COMBAT}/advance", Access.GM, body=c.Advance, answer=Answer, cached=True)
-async def advance(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/advance", Access.GM, answer=Answer, cached=True)
+async def advance(call: Call, body: c.Advance) -> Answer:
     """Stop waiting. A declaration gets a defensive default, a roll gets server dice, a claim is struck."""
-    return answer(await call.give(call.body))
+    return answer(await call.give(body))
 
 
-@route("POST", f"{COMBAT}/corrections", Access.GM, body=c.Correct, batch=True, answer=Answer, cached=True)
-async def correct(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/corrections", Access.GM, batch=True, answer=Answer, cached=True)
+async def correct(call: Call, body: c.Correct) -> Answer:
     """Change combatants or options by hand, with a reason that players see."""
-    return answer(await call.give(call.body))
+    return answer(await call.give(body))
 
 
-@route("POST", f"{COMBAT}/undo", Access.GM, body=c.Undo, answer=Answer, cached=True)
-async def undo(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/undo", Access.GM, answer=Answer, cached=True)
+async def undo(call: Call, body: c.Undo) -> Answer:
     """Go back to the end of an earlier command. Nothing is deleted.
 
     With `keep`, the same roll gets the same faces again. Past a revealed seed, dice are always `fresh`.
     """
-    return answer(await call.give(call.body, play_on=False))
+    return answer(await call.give(body, play_on=False))
 
 
-@route("POST", f"{COMBAT}/redo", Access.GM, body=c.Redo, answer=Answer, cached=True)
-async def redo(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/redo", Access.GM, answer=Answer, cached=True)
+async def redo(call: Call, body: c.Redo) -> Answer:
     """Take back an undo, as long as nothing has been played since."""
-    return answer(await call.give(call.body, play_on=False))
+    return answer(await call.give(body, play_on=False))

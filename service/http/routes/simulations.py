@@ -51,27 +51,26 @@ class RunQuery(Query, frozen=True, kw_only=True):
     variant: Annotated[bool, Meta(description="The variant's run, in place of the baseline's.")] = False
 
 
-@route("POST", "/v1/simulations", Access.ANY_TOKEN, body=SimulationRequest, answer=Simulation, status=202)
-async def start_simulation(call: Call) -> Simulation:
+@route("POST", "/v1/simulations", Access.ANY_TOKEN, answer=Simulation, status=202)
+async def start_simulation(call: Call, body: SimulationRequest) -> Simulation:
     """Start a simulation.
 
     An `encounter` is for the operator or an `open` key, and a live `combat` for its game master.
     Poll the job until its status is `done`, `cancelled` or `failed`.
     """
-    request: SimulationRequest = call.body
     jobs, key = call.services.part(Jobs), call.order().key
-    live = await _admit(call, request)
+    live = await _admit(call, body)
     id = call.caller.derive("simulation", key)[:32] if key else secrets.token_hex(16)
     plan = None
     if not await jobs.board.find(id):
-        seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
+        seed = secrets.randbelow(1_000_000) if body.seed is None else body.seed
         seq = live.combat.seq if live else None
-        ticket = Ticket(request=request, seed=seed, seq=seq, owner=call.caller.digest)
+        ticket = Ticket(request=body, seed=seed, seq=seq, owner=call.caller.digest)
         plan = _plan(ticket, Moment(live.combat, live.head) if live else None)
         await asyncio.to_thread(_rehearse, plan)
         await jobs.submit(id, ticket, plan)
     ticket, progress = await _find(call, id)
-    if ticket.request != request:
+    if ticket.request != body:
         raise Illegal("idempotency_key_reused", "That Idempotency-Key was used for another request.")
     plan = plan or await _plan_of(call, ticket)
     return structs.replace(_shown(id, ticket, progress), warnings=await asyncio.to_thread(_warnings, plan))
@@ -93,8 +92,8 @@ async def cancel_simulation(call: Call) -> Simulation:
     return _shown(id, *await _find(call, id))
 
 
-@route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, query=RunQuery, media_type=MEDIA_TYPE)
-async def export_simulated_run(call: Call) -> Stream:
+@route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, media_type=MEDIA_TYPE)
+async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
     """One run, from 1, as a log to replay, verify or import."""
     ticket, _ = await _find(call, call.path["simulation"])
     request, run = ticket.request, call.path["run"]
@@ -105,7 +104,7 @@ async def export_simulated_run(call: Call) -> Stream:
         combat, head = await call.services.combats.load(request.combat, ticket.seq)
         moment = Moment(combat, head)
     plan = _plan(ticket, moment)
-    scenario = plan.variant if call.query.variant else plan.baseline
+    scenario = plan.variant if query.variant else plan.baseline
     if scenario is None:
         raise Missing("no_variant", "This simulation compares nothing.", field="variant")
     with ExitStack() as unless_sent:

@@ -7,10 +7,10 @@ from service.http.routes.audit import Looking
 from service.http.routing import COMBAT, Access, route
 
 
-@route("GET", f"{COMBAT}/stats", Access.VIEWER, query=Looking, answer=CombatStats)
-async def get_stats(call: Call) -> CombatStats:
+@route("GET", f"{COMBAT}/stats", Access.VIEWER, answer=CombatStats)
+async def get_stats(call: Call, query: Looking) -> CombatStats:
     """HP round by round, each fighter's luck against the exact odds, and how the dice fell.
 
     Voided play is left out, and so is all that the caller may not see.
     """
-    return await call.services.part(Scoreboard).stats(call.live, call.viewer(call.query.seat))
+    return await call.services.part(Scoreboard).stats(call.live, call.viewer(query.seat))

@@ -9,10 +9,10 @@ from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
 
 
-@route("POST", f"{COMBAT}/combatants", Access.GM, body=c.Entrant, answer=Joined, status=201, cached=True)
-async def add_combatant(call: Call) -> Joined:
+@route("POST", f"{COMBAT}/combatants", Access.GM, answer=Joined, status=201, cached=True)
+async def add_combatant(call: Call, body: c.Entrant) -> Joined:
     """Add a combatant. He acts from the next round, and reopens a decided fight."""
-    done = await call.give(c.Join(combatant=call.body))
+    done = await call.give(c.Join(combatant=body))
     id = next(event.combatant for event in done.events if isinstance(event, Enrolled))
     return Joined(id=id, **answer_fields(done))
 
@@ -23,10 +23,10 @@ async def remove_combatant(call: Call) -> Answer:
     return answer(await call.give(c.Leave(combatant=call.path["combatant"])))
 
 
-@route("POST", f"{COMBAT}/seats", Access.GM, body=c.AddSeat, answer=Seated, status=201, cached=True)
-async def add_seat(call: Call) -> Seated:
+@route("POST", f"{COMBAT}/seats", Access.GM, answer=Seated, status=201, cached=True)
+async def add_seat(call: Call, body: c.AddSeat) -> Seated:
     """Add a seat, and get its token."""
-    return _seated(await call.give(call.body, play_on=False))
+    return _seated(await call.give(body, play_on=False))
 
 
 @route("POST", f"{COMBAT}/seats/{{seat}}/reissue", Access.GM, answer=Seated, cached=True)
@@ -46,10 +46,10 @@ async def revoke_seat(call: Call) -> Answer:
     return answer(await call.give(c.RevokeSeat(seat=call.path["seat"]), play_on=False))
 
 
-@route("POST", f"{COMBAT}/entropy", Access.PLAYER, body=c.AddEntropy, answer=Answer, cached=True)
-async def add_entropy(call: Call) -> Answer:
+@route("POST", f"{COMBAT}/entropy", Access.PLAYER, answer=Answer, cached=True)
+async def add_entropy(call: Call, body: c.AddEntropy) -> Answer:
     """Mix text of your own into all dice to come, so that the seed cannot have been chosen for them."""
-    return answer(await call.give(call.body, play_on=False))
+    return answer(await call.give(body, play_on=False))
 
 
 @route("POST", f"{COMBAT}/seed", Access.GM, answer=Answer, cached=True)
