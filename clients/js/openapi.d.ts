@@ -459,7 +459,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Open a new combat with the survivors as they are, and new tokens for the same seats.
+         * Open a new combat with the survivors and their wounds, and new tokens for the same seats.
          * @description For the game master.
          */
         post: operations["next_fight"];

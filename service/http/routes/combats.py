@@ -180,7 +180,7 @@ async def _end_of_command(call: Call, seq: int) -> AnyCombat:
 
 @route("POST", f"{COMBAT}/next", Access.GM, answer=Created, status=201)
 async def next_fight(call: Call, body: NextFight) -> Created:
-    """Open a new combat with the survivors as they are, and new tokens for the same seats."""
+    """Open a new combat with the survivors and their wounds, and new tokens for the same seats."""
     order = call.order()
     id = order.new_combat_id()
 

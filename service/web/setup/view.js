@@ -55,7 +55,7 @@ function fightPanel(table) {
       table.isGm &&
         !setup &&
         button("Next fight", () =>
-          askToBranch(table, "next", "The survivors go on as they are, and the seats with them."),
+          askToBranch(table, "next", "The survivors go on with their wounds, and the seats with them."),
         ),
       table.rules && button("Close the fight", () => askToClose(table)),
       button("Sign out", () => ask("Sign out", "Sign out", leave, warning)),
