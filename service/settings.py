@@ -1,5 +1,7 @@
 """How one service is configured."""
 
+from pathlib import Path
+
 from msgspec import Struct
 
 
@@ -8,7 +10,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis_cluster: bool = False
     wait_replicas: int = 0
     rate_limit: int = 500
-    private_store: bool = False  # whether that Redis is the service's own
+    private_store: Path | None = None  # the folder of that Redis, if it is the service's own
     # The first is current; the others still work, so that a key can be rotated without a gap.
     operator_keys: tuple[str, ...]
     public_url: str | None = None

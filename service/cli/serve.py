@@ -93,7 +93,7 @@ def command(
             running.enter_context(PrivateRedis(folder))
         settings = Settings(
             redis_url=redis_url or folder.redis_url,
-            private_store=not redis_url,
+            private_store=None if redis_url else folder.redis,
             redis_cluster=redis_cluster,
             wait_replicas=wait_replicas,
             rate_limit=rate_limit,

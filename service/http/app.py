@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from litestar import Litestar
 
@@ -30,7 +31,7 @@ def create_app(settings: Settings) -> Litestar:
     app = Litestar(
         [handler_for(route, services) for route in all_routes()],
         cors_config=cors_config(settings.cors_origins),
-        exception_handlers={Exception: answer_failure},
+        exception_handlers={Exception: partial(answer_failure, settings)},
         lifespan=[lifespan],
         logging_config=None,
         openapi_config=None,  # Litestar's own drops discriminators and `additionalProperties: false`

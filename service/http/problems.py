@@ -12,6 +12,8 @@ from msgspec import Struct
 from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, WrongMoment
 from events.store import STORE_ERRORS, cause_of
 from service.access import Unauthorised
+from service.local.diagnosis import is_disk_full
+from service.settings import Settings
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -49,13 +51,16 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     rule: str | None = None
 
 
-def answer_failure(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     headers: dict[str, str] = {}
     if isinstance(error, Refusal):
         status, refusal = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), error
     elif isinstance(error, STORE_ERRORS):
-        structlog.get_logger().warning("store_away", cause=type(error).__name__, detail=cause_of(error))
-        detail = f"{cause_of(error)} Try again, with the same Idempotency-Key if there was one."
+        # The private Redis exits when it cannot write, so its error is only a lost connection.
+        disk_full = settings.private_store and is_disk_full(settings.private_store)
+        cause = "The store's disk is full." if disk_full else cause_of(error)
+        structlog.get_logger().warning("store_away", cause=type(error).__name__, detail=cause)
+        detail = f"{cause} Try again, with the same Idempotency-Key if there was one."
         status, refusal = 503, Refusal("store_away", detail)
     elif isinstance(error, HTTPException) and error.status_code < 500:
         status, headers = error.status_code, error.headers or {}

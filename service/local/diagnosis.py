@@ -31,7 +31,7 @@ def diagnose(folder: Path, said: str) -> str:
 
 
 def is_disk_full(folder: Path) -> bool:
-    return shutil.disk_usage(folder).free < MIN_FREE_BYTES
+    return folder.is_dir() and shutil.disk_usage(folder).free < MIN_FREE_BYTES
 
 
 def full_disk_advice(folder: Path) -> str:

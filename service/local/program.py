@@ -10,15 +10,15 @@ from pathlib import Path
 
 import structlog
 
+from events.store import MIN_VERSION
 from service.local import Unready
 
-OLDEST_VERSION = 7
 FETCH_SECONDS = 300
 
 
 def server_program() -> Path:
     for name in ("redis-server", "valkey-server"):
-        if (found := shutil.which(name)) and _major_version(Path(found)) >= OLDEST_VERSION:
+        if (found := shutil.which(name)) and _major_version(Path(found)) >= MIN_VERSION:
             return Path(found).absolute()
     return _fetched()
 
@@ -40,7 +40,7 @@ def _fetched() -> Path:
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Of two first starts at once, one fetches and the other waits.
-        if _major_version(program) < OLDEST_VERSION:
+        if _major_version(program) < MIN_VERSION:
             shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted fetch left.
             try:
                 asyncio.run(asyncio.wait_for(_install(prefix, cache / "downloads"), FETCH_SECONDS))
@@ -48,7 +48,7 @@ def _fetched() -> Path:
                 cause = str(error).partition("\n")[0] or type(error).__name__
                 raise Unready(
                     "no_server",
-                    f"There is no redis-server or valkey-server {OLDEST_VERSION}+ on PATH, and fetching one "
+                    f"There is no redis-server or valkey-server {MIN_VERSION}+ on PATH, and fetching one "
                     f"failed ({cause}). Install either, or pass --redis-url.",
                 ) from None
             shutil.rmtree(cache / "downloads", ignore_errors=True)

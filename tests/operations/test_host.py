@@ -11,14 +11,18 @@ from types import SimpleNamespace
 import pytest
 import redis
 from click.testing import CliRunner
+from litestar.testing import TestClient
 
 from events.store import cause_of
 from service.cli import main
 from service.client import client_for
+from service.http.app import create_app
 from service.local import Unready
 from service.local.folder import DataFolder
 from service.local.server import PrivateRedis
+from service.settings import Settings
 from tests.operations.playing import Duel, the_one_line
+from tests.support.combat import refused
 from tests.support.service import ROOT, Service, clashlog
 
 
@@ -58,6 +62,15 @@ def test_a_full_disk_is_named_when_the_server_could_not_even_log(tmp_path, monke
     stand_in_server(tmp_path, monkeypatch, "exit 1")
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     assert f"The disk that holds {tmp_path}/data/redis is full" in why_it_does_not_start(tmp_path / "data")
+
+
+def test_a_full_disk_is_named_to_the_caller(tmp_path, monkeypatch):
+    folder = DataFolder(tmp_path)
+    settings = Settings(redis_url=folder.redis_url, private_store=tmp_path, operator_keys=("key",))
+    with TestClient(create_app(settings)) as api:
+        assert "did not answer" in refused(api.get("/readyz"), 503, "store_away")["detail"]
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        assert "disk is full" in refused(api.get("/readyz"), 503, "store_away")["detail"]
 
 
 def test_an_outside_redis_with_a_full_disk_is_named():
