@@ -1,6 +1,7 @@
 """All that knows Redis: the names of its keys, the commands and scripts, and the connections."""
 
 from events.store.acl import least_rules
+from events.store.answered import Answered
 from events.store.checks import MIN_VERSION
 from events.store.connection import answers_ping
 from events.store.drafts import Pages
@@ -9,7 +10,7 @@ from events.store.errors import STORE_ERRORS, BadUrl, CommandRefused, UnfitServe
 from events.store.jobs import LEASE_SECONDS, JobRecords
 from events.store.names import INDEX, keys_of, wake_channel
 from events.store.once import OnceRecord
-from events.store.store import PAGE, Answered, Snapshots, Store
+from events.store.store import PAGE, Snapshots, Store
 from events.store.wakeups import Wakeups
 
 __all__ = [

@@ -22,6 +22,7 @@ _COMMANDS = {
     "hget": f"{_KEY} field",
     "hgetall": _KEY,
     "hmget": f"{_KEY} field",
+    "hscan": f"{_KEY} 0",
     "hset": f"{_KEY} field value",
     "hsetnx": f"{_KEY} field value",
     "persist": _KEY,

@@ -3,15 +3,18 @@
 from collections.abc import AsyncIterator, Callable, Mapping
 from typing import Any, NamedTuple
 
+import msgspec
+
 from events.chain import Record
+from events.store.answered import Answered
 from events.store.drafts import Drafts
 from events.store.names import ACCESS_KEYS, INDEX, keys_of
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
 
-# One instant of a combat. The events up to that instant never change, and can be read at leisure.
+# One instant of a combat. Its events and idempotency records up to then never change, and can be read later.
 _INSTANT = """#!lua flags=no-writes
-return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2]), redis.call('HGETALL', KEYS[3])}
+return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2])}
 """
 _PUBLISH = """#!lua
 if redis.call('XLEN', KEYS[1]) ~= tonumber(ARGV[1]) then return redis.error_reply('the draft was lost') end
@@ -42,12 +45,19 @@ class Dumps:
         listed = {id.decode(): int(place) async for id, place in self._redis.zscan_iter(INDEX, count=BATCH)}
         for id, place in listed.items():
             keys = keys_of(id)
-            last, requests, secrets = await self._redis.eval(
-                _INSTANT, 3, keys.events, keys.requests, keys.secrets
-            )
+            last, secrets = await self._redis.eval(_INSTANT, 2, keys.events, keys.secrets)
+            requests = await self._requests(keys.requests, last)
             records = [record async for page in self._pages(id, 1, last) for record in page]
             if last and len(records) == last:  # Otherwise it was erased just now, or never begun.
-                yield Dump(id, place, _paired(requests), _paired(secrets), records)
+                yield Dump(id, place, requests, _paired(secrets), records)
+
+    async def _requests(self, key: str, last: int) -> dict[str, str]:
+        """The idempotency records of events up to `last`. A long log has too many to read in one command."""
+        return {
+            request.decode(): record.decode()
+            async for request, record in self._redis.hscan_iter(key, count=BATCH)
+            if not record or msgspec.json.decode(record, type=Answered).last <= last
+        }
 
     async def restore(self, dump: Dump) -> bool:
         """Add a combat, whole or not at all. False if the store has it already."""

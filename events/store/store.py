@@ -9,11 +9,11 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Struct
 from redis.exceptions import NoScriptError
 
 from events.chain import GENESIS, Record
 from events.store.access_keys import AccessKeys
+from events.store.answered import Answered
 from events.store.checks import Checks
 from events.store.connection import connect
 from events.store.drafts import Drafts, Pages
@@ -34,15 +34,6 @@ _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
 Snapshots = dict[bytes, int]  # each with its seq
 Entries = list[tuple[bytes, list[bytes]]]  # as Redis gives them
-
-
-class Answered(Struct, frozen=True, array_like=True):
-    """An idempotency record: enough to tell a repeat, and to give its answer again from the log."""
-
-    digest: str
-    first: int
-    last: int
-    nonce: str
 
 
 class Run(NamedTuple):

@@ -7,9 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
+from redis import Redis
 
+from events.store import keys_of
 from service.cli import main
 from service.durability import doubts_about
+from service.local.folder import DataFolder
 from tests.faults.servers import Server
 from tests.operations.playing import Duel, post
 from tests.support.service import Service, eventually, free_port
@@ -35,7 +38,10 @@ def original(tmp_path_factory):
         reader = post(api, "/v1/keys", {"name": "reports", "scope": "read"})
         file = folder / "backup.gz"
         assert run("backup", file, "--data-dir", service.data_dir).output == "Combats saved: 2\n"
-        yield SimpleNamespace(api=api, closed=closed, duel=duel, seat=seat, reader=reader, file=file)
+        url = DataFolder(service.data_dir).redis_url
+        yield SimpleNamespace(
+            redis_url=url, api=api, closed=closed, duel=duel, seat=seat, reader=reader, file=file
+        )
 
 
 def test_a_restored_service_has_the_same_logs_tokens_and_retries(original, tmp_path):
@@ -114,3 +120,15 @@ def test_a_failed_backup_leaves_the_last_one_alone(tmp_path):
     assert "There is no store" in run("backup", tmp_path / "backup", "--data-dir", tmp_path / "typo").output
     assert "Redis failed" in run("backup", tmp_path / "backup", "--redis-url", f"unix://{tmp_path}/no").output
     assert [file.read_text() for file in tmp_path.iterdir()] == ["yesterday"]
+
+
+def test_a_backup_holds_no_record_of_a_request_whose_events_it_lacks(original, tmp_path):
+    """As when a command is stored while the backup is being made."""
+    key = keys_of(original.duel.id).requests
+    with Redis.from_url(original.redis_url) as redis:
+        records = {field.decode(): value.decode() for field, value in redis.hgetall(key).items()}
+        redis.hset(key, "later", json.dumps(["digest", 10_000, 10_001, ""]))
+        run("backup", tmp_path / "backup.gz", "--redis-url", original.redis_url)
+        redis.hdel(key, "later")
+    [saved] = [part for part in parts_of(tmp_path / "backup.gz") if part.get("id") == original.duel.id]
+    assert (saved["requests"], any(records.values())) == (records, True)
