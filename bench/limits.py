@@ -17,9 +17,9 @@ def _duel(api: httpx.Client) -> Combat:
     return Combat(api, **ENDLESS_DUEL)
 
 
-def _play_phase(fight: Combat, *, standing: bool = False) -> httpx.Response:
+def _play_phase(fight: Combat, token: str | None = None, *, standing: bool = False) -> httpx.Response:
     items = [first_choice(prompt) | {"standing": standing} for prompt in fight.state()["prompts"]]
-    response: httpx.Response = fight.post("declarations", items=items)
+    response: httpx.Response = fight.post("declarations", token, items=items)
     return response
 
 
@@ -43,16 +43,17 @@ def _until_refused(send: Callable[[], httpx.Response]) -> str:
 
 def _full_log(api: httpx.Client) -> list[Row]:
     fight = _duel(api)
-    spectator = fight.seat()
+    seat = fight.seat("a", "b")
     dispute = ok(fight.post("disputes", round=1, note="Hm"))
-    code = _until_refused(lambda: fight.post("entropy", spectator["token"], entropy="again"))
+    # Standing orders are the quickest way to fill a log.
+    code = _until_refused(lambda: _play_phase(fight, seat["token"], standing=True))
     added = fight.state()["seq"] - dispute["seq"]
     assert _until_refused(lambda: _play_phase(fight, standing=True)) == "log_full"
 
     times = []
     for method, route, body in (
-        ("POST", f"seats/{spectator['id']}/reissue", None),
-        ("DELETE", f"seats/{spectator['id']}", None),
+        ("POST", f"seats/{seat['id']}/reissue", None),
+        ("DELETE", f"seats/{seat['id']}", None),
         ("POST", f"disputes/{dispute['id']}/ruling", {"verdict": "stands"}),
         ("POST", "close", None),
     ):
@@ -60,7 +61,7 @@ def _full_log(api: httpx.Client) -> list[Row]:
         ok(fight.request(method, route, json=body))
         times.append((time.perf_counter() - started) * 1000)
     return [
-        ("A spectator fills the log", f"`{code}` after {added:,} events", f"at most {MAX_SEAT_EVENTS:,}"),
+        ("One seat tries to fill the log", f"`{code}` after {added:,} events", f"about {MAX_SEAT_EVENTS:,}"),
         (
             f"Reissue, revoke, rule and close in a log of {MAX_EVENTS:,} events",
             f"all work, the slowest in {max(times):.0f} ms; the log ends at {fight.state()['seq']:,}",
