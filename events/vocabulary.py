@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from functools import lru_cache, reduce
+from functools import reduce
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -49,7 +49,6 @@ class Vocabulary:
         self.event_type = union((*SHARED_EVENTS, *events))
         self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
         self._by_type = {tag_of(kind): kind for kind in maneuvers}
-        self._recall = lru_cache(maxsize=1024, typed=True)(self._maneuver)
         self._decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(self.event_type, dec_hook=self.hook)
         self.decode = self._decoder.decode
 
@@ -57,12 +56,6 @@ class Vocabulary:
         """msgspec's `dec_hook`: reads a stand-in as this game's own type."""
         if stand_in is not AnyManeuver or not isinstance(data, dict):
             return _converted(data, self._own[stand_in])
-        try:  # a fight repeats a few maneuvers
-            return self._recall(**data)
-        except TypeError:  # one with a position or a situation in it makes no key
-            return self._maneuver(**data)
-
-    def _maneuver(self, /, **data: Any) -> Any:
         # msgspec works a union out anew for each call, which takes many times as long as reading a maneuver.
         return _converted(data, self._by_type.get(str(data.get("type")), self._own[AnyManeuver]))
 

@@ -355,8 +355,7 @@ def _(combat: AnyCombat, event: p.RollAsked) -> None:
 def _(combat: AnyCombat, event: p.Rolled) -> None:
     play = combat.play
     play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
-    if play.wanted or play.carried:
-        play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
+    play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
 
 
 @on(p.FacesCarried)

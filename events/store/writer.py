@@ -67,25 +67,26 @@ class Writer:
                 return await self._lanes[address].send(command, asking)
             except exceptions.MovedError as moved:
                 address, asking = (moved.host, moved.port), False
-                self._look_again(cluster)
+                self._look_again(cluster, key)
             except exceptions.AskError as ask:
                 address, asking = (ask.host, ask.port), True
             except exceptions.TryAgainError:  # the combat's keys are half way to another shard
                 await asyncio.sleep(PAUSE_SECONDS)
             except (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError):
-                self._look_again(cluster)
+                self._look_again(cluster, key)
                 raise
         raise exceptions.TryAgainError("The combat's slot is still being moved.")
 
-    def _look_again(self, cluster: RedisCluster) -> None:
+    def _look_again(self, cluster: RedisCluster, key: str) -> None:
         """Fetch the cluster's map in the background, since a silent node holds that up too."""
         if self._looking is None or self._looking.done():
-            self._looking = asyncio.create_task(_fetch_map(cluster))
+            self._looking = asyncio.create_task(_fetch_map(cluster, key))
 
 
-async def _fetch_map(cluster: RedisCluster) -> None:
+async def _fetch_map(cluster: RedisCluster, key: str) -> None:
+    """The client mends its map when a command of its own is redirected or fails, so give it one."""
     with suppress(exceptions.RedisError, exceptions.RedisClusterException):
-        await cluster.nodes_manager.initialize()
+        await cluster.exists(key)
 
 
 class _Lane:
