@@ -18,6 +18,7 @@ from projections.state import AnyCombat, Seat
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
 from service.combats import CACHED_COMBATS, Combats, Live
+from service.snapshots import make_room
 from service.turns import Turns
 
 _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
@@ -119,6 +120,8 @@ class Commander:
         snapshot = b""
         if base is None or is_due(combat, base.combat.seq):
             snapshot = freeze(combat, head)
+        if base and snapshot:
+            await make_room(self._store, id, snapshot, combat.seq)
         stored = await self._store.append(
             id,
             base.head if base else GENESIS,

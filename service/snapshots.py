@@ -26,7 +26,23 @@ async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyComb
 
 async def keep(store: Store, id: str, new: Snapshots) -> None:
     with suppress(CommandRefused):
-        await store.keep_snapshots(id, new)
+        if kept := await _thin(store, id, new):
+            await store.keep_snapshots(id, kept)
+
+
+async def make_room(store: Store, id: str, snapshot: bytes, seq: int) -> None:
+    """Thin the stored snapshots out if they leave no room for this one, which an append will store."""
+    if (await store.count_snapshots(id) + 1) * len(snapshot) > MAX_BYTES:
+        await _thin(store, id, {snapshot: seq})
+
+
+async def _thin(store: Store, id: str, new: Snapshots) -> Snapshots:
+    """Drop the stored snapshots for which there is no room. Returns the `new` ones for which there is."""
+    stored = await store.snapshots(id)
+    kept = thinned(stored | new)
+    if surplus := stored.keys() - kept:
+        await store.drop_some_snapshots(id, surplus)
+    return {snapshot: seq for snapshot, seq in new.items() if snapshot in kept}
 
 
 def thinned(snapshots: Snapshots) -> Snapshots:

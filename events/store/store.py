@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from hashlib import sha1
 from importlib.resources import files
 from operator import attrgetter
@@ -197,11 +197,21 @@ class Store:
         found = await self._redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
         return found[0] if found else None
 
+    async def snapshots(self, combat: str) -> Snapshots:
+        found = await self._redis.zrevrangebyscore(keys_of(combat).snapshots, "+inf", 0, withscores=True)
+        return {snapshot: int(seq) for snapshot, seq in found}
+
+    async def count_snapshots(self, combat: str) -> int:
+        return int(await self._redis.zcard(keys_of(combat).snapshots))
+
     async def keep_snapshots(self, combat: str, snapshots: Snapshots) -> None:
         await self._redis.zadd(keys_of(combat).snapshots, snapshots)
 
     async def drop_snapshots(self, combat: str) -> None:
         await self._redis.unlink(keys_of(combat).snapshots)
+
+    async def drop_some_snapshots(self, combat: str, snapshots: Iterable[bytes]) -> None:
+        await self._redis.zrem(keys_of(combat).snapshots, *snapshots)
 
     async def _index(self, combat: str) -> None:
         """The index is in another slot, so an id goes in first and readers skip ids with no stream."""

@@ -5,6 +5,7 @@ import redis
 
 from events.store import INDEX, keys_of, wake_channel
 from service.local.folder import DataFolder
+from service.snapshots import MAX_BYTES
 from tests.support.combat import RUN, Combat, ok, refused
 from tests.support.service import Service
 
@@ -87,3 +88,15 @@ def test_one_unreadable_log_does_not_hide_the_others(api, redis_url):
     listed = ok(api.get("/v1/combats", params={"tag": "unreadable"}))["items"]
     store.delete(*keys)
     assert [item["id"] for item in listed] == [sound.id]
+
+
+def test_the_snapshots_of_a_combat_with_a_large_state_keep_within_their_room(api, redis_url):
+    combat = Combat(api)
+    for _ in range(400):
+        ok(combat.post("disputes", round=1, note="𝄞" * 500))
+    states = [combat.state()]
+    while states[-1]["seq"] < 3200:
+        states.append(ok(combat.post("advance"))["state"])
+    sizes = [len(it) for it in redis.Redis.from_url(redis_url).zrange(keys_of(combat.id).snapshots, 0, -1)]
+    assert sum(sizes) <= MAX_BYTES < 12 * max(sizes)  # twelve were made since the last dispute
+    assert [combat.state(at=state["seq"]) for state in states[::50]] == states[::50]
