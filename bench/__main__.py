@@ -4,7 +4,18 @@ import shutil
 import sys
 from importlib import import_module
 
-PARTS = ("throughput", "rival", "history", "limits", "undos", "viewers", "memory", "simulation", "analytics")
+PARTS = (
+    "throughput",
+    "rival",
+    "history",
+    "copying",
+    "limits",
+    "undos",
+    "viewers",
+    "memory",
+    "simulation",
+    "analytics",
+)
 
 
 def main(names: list[str]) -> None:

@@ -1,6 +1,7 @@
 """A log that is too long for one Redis script is forked or imported whole, or not at all."""
 
 import gzip
+import resource
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count
@@ -166,3 +167,16 @@ def test_with_wait_it_is_answered_only_once_a_replica_has_it(store, tmp_path):
         refused(api.post("/v1/imports", content=fight.export()), 503)  # not even as `unchanged`
         refused(api.post(f"{fight.path}/fork"), 503)
     assert drafts(store) == []
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux sets another process's limits")
+@pytest.mark.parametrize("zipped", [False, True], ids=["for the upload", "for the spool"])
+def test_a_lack_of_temporary_space_is_named(api, service, zipped):
+    log = LongFight().export()
+    before = resource.prlimit(service.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(service.pid, resource.RLIMIT_FSIZE, (len(log) // 2, before[1]))
+    try:
+        answer = api.post("/v1/imports", content=gzip.compress(log) if zipped else log)
+    finally:
+        resource.prlimit(service.pid, resource.RLIMIT_FSIZE, before)
+    assert "TMPDIR" in refused(answer, 413, "no_room")["detail"]
