@@ -14,15 +14,20 @@ SNAPSHOT_EVERY = 200  # events, while a combat's history is short
 
 
 def is_due(combat: AnyCombat, since: int) -> bool:
-    """Whether the log has passed a place for a snapshot after seq `since`.
+    """Whether the log has passed a place for a snapshot after seq `since`."""
+    interval = interval_for(combat)
+    return since // interval < combat.seq // interval
 
-    A state grows with its rounds, undos and epochs. The places move apart in step with it, so that all
-    the snapshots together grow no faster than the log.
+
+def interval_for(combat: AnyCombat) -> int:
+    """How many events a snapshot of this state is worth.
+
+    A state grows with its rounds, undos and epochs. The interval grows in step, so that all the snapshots
+    together grow no faster than the log.
     """
     table = combat.table
     entries = len(table.legs) + len(table.rewinds) + len(table.eras) + len(table.bindings)
-    interval = SNAPSHOT_EVERY << (entries // (2 * SNAPSHOT_EVERY)).bit_length()
-    return since // interval < combat.seq // interval
+    return SNAPSHOT_EVERY << (entries // (2 * SNAPSHOT_EVERY)).bit_length()
 
 
 @cache

@@ -10,7 +10,7 @@ from events.games import vocabulary_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
 from projections.fold import Folding, States, revisited
-from projections.snapshot import freeze, is_due
+from projections.snapshot import freeze, interval_for, is_due
 from projections.state import AnyCombat
 from service import snapshots
 
@@ -26,6 +26,7 @@ class Past:
         self._store, self._id = store, id
         self._states: States = {combat.seq: combat for combat in known}
         self._wanted: set[int] = set()  # seqs that some undo or redo goes back to
+        self._recalled = 0  # events that were folded only to reach those
 
     async def load(self, seq: int | None) -> tuple[AnyCombat, str]:
         """The state and the hash at `seq`, or at the end. No state is older than seq 2."""
@@ -62,7 +63,7 @@ class Past:
 
     async def _roll_forward(self, combat: AnyCombat | None, last: int | None) -> tuple[AnyCombat, str]:
         """The state at `last`, and its hash if any event had to be read."""
-        head = ""
+        head, recalled_before = "", self._recalled
         unsaved: Snapshots = {}  # written together, since each write waits for the disk
         async for run in self._store.runs(self._id, combat.seq + 1 if combat else 1, last):
             combat, head = await self.fold(combat, run.events, last), run.head
@@ -70,6 +71,9 @@ class Past:
                 unsaved = snapshots.thinned(unsaved | {freeze(combat, head): combat.seq})
         if combat is None or combat.seq < (last or 0):
             raise Missing("unknown_combat", f"There is no combat `{self._id}`.")
+        # Undos that each go back to the one before form a chain, which a snapshot here cuts short.
+        if self._recalled - recalled_before > max(PAGE, 2 * interval_for(combat)):
+            unsaved[freeze(combat, head)] = combat.seq
         if unsaved:
             await snapshots.keep(self._store, self._id, unsaved)
         return combat, head
@@ -88,6 +92,7 @@ class Past:
             stretches.append((start, last))
         for start, last in reversed(stretches):
             await self._roll_forward(start, last)
+            self._recalled += last - (start.seq if start else 0)
         self._wanted.difference_update([seq for seq in self._wanted if seq in self._states])
 
     def _lacking(self, seqs: Iterable[int], before: int) -> set[int]:

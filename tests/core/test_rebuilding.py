@@ -72,6 +72,26 @@ def test_long_undos_are_rebuilt_by_reading_the_log_a_few_times(stored, undos, ke
     stored(fight, ask)
 
 
+def test_an_undo_to_the_end_of_an_undo_does_not_go_through_all_those_before(stored):
+    fight = Fight("malleus", DUEL, dice="server")
+    ends = [fight.combat.seq]
+    for _ in range(30):
+        play(fight, 550)
+        fight.send("undo", to=ends[-1])
+        ends.append(fight.combat.seq)
+    states = states_of(fight)
+
+    async def ask(store, id):
+        regular = {freeze(states[seq], fight.records[seq - 1].hash): seq for seq in list(states)[::200]}
+        await store.keep_snapshots(id, regular)
+        for seq in ends:
+            store.events_read = 0
+            assert await Past(store, id).at(seq) == states[seq]
+            assert store.events_read <= 3 * PAGE
+
+    stored(fight, ask)
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_any_state_is_rebuilt_as_it_was_from_any_snapshots(stored, seed):
     rng = random.Random(seed)
