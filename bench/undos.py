@@ -59,11 +59,12 @@ def _long_undos(line: Line, redis: Redis, undos: int) -> Row:
 
 
 def _short_undos(line: Line, redis: Redis) -> list[Row]:
-    """Each undo takes back the second of two phases. Snapshots are weighed at their peak so far."""
+    """Each undo takes back a declaration, and every fourth follows a phase. Sizes are the peak so far."""
     state, peaks = line.begin(ENDLESS_DUEL), [0]
-    for _ in range(SHORT_UNDOS * max(SCALES)):
-        state = _play(line, state, 1)
-        _play(line, state, 1)
+    for number in range(SHORT_UNDOS * max(SCALES)):
+        if number % 4 == 0:
+            state = _play(line, state, 1)
+        line(f"/{state['id']}/declarations", first_choice(state["prompts"][0]))
         state = _undo(line, state)
         peaks.append(max(peaks[-1], redis.memory_usage(keys_of(state["id"]).snapshots, samples=0)))
     rows = []
