@@ -15,10 +15,10 @@ def part_of_game(layer: str, game: str, name: str) -> Any:
     if game not in GAMES:
         detail = f"There is no rule set `{game}`; there are {', '.join(GAMES)}.{suggestion(game, GAMES)}"
         raise Malformed("unknown_ruleset", detail, field="ruleset")
-    return getattr(import_module(f"{layer}.{game}"), name)
+    return getattr(import_module(f"games.{game}.{layer}"), name)
 
 
 @cache
 def vocabulary_of(game: str) -> Vocabulary:
-    vocabulary: Vocabulary = part_of_game("events", game, "VOCABULARY")
+    vocabulary: Vocabulary = part_of_game("vocabulary", game, "VOCABULARY")
     return vocabulary

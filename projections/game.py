@@ -82,7 +82,7 @@ class GameProjection(ABC, Generic[F]):
 
     @cached_property
     def book(self) -> Book:
-        text = files(f"projections.{self.name}").joinpath("book.toml").read_text("utf-8")
+        text = files(f"games.{self.name}").joinpath("book.toml").read_text("utf-8")
         return msgspec.convert(tomllib.loads(text), Book)
 
     @cached_property
@@ -92,5 +92,5 @@ class GameProjection(ABC, Generic[F]):
 
 @cache
 def projection_of(game: str) -> GameProjection[Any]:
-    projection: GameProjection[Any] = part_of_game("projections", game, "PROJECTION")
+    projection: GameProjection[Any] = part_of_game("projection", game, "PROJECTION")
     return projection

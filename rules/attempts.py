@@ -18,7 +18,7 @@ def attempts(ruleset: str, contest: Contested) -> tuple[Attempt, Attempt | None]
 @cache
 def _riposte_in(game: str) -> Callable[[Contested], Contested | None]:
     """A game in which the defender can hit has a module that turns such a contest round."""
-    module = f"rules.{game}.riposte"
+    module = f"games.{game}.riposte"
     return import_module(module).riposte if find_spec(module) else lambda _: None
 
 

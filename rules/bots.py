@@ -34,7 +34,7 @@ def declare_for_bots(combat: AnyCombat, rng: Random) -> Declare | None:
 def tactics_of(game: str, policy: Policy) -> Tactics:
     if policy == "random":
         return at_random
-    tactics: Tactics = getattr(import_module(f"rules.{game}.tactics"), policy)
+    tactics: Tactics = getattr(import_module(f"games.{game}.tactics"), policy)
     return tactics
 
 

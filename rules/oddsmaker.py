@@ -63,7 +63,7 @@ class Oddsmaker(ABC, Generic[F, O]):
 
 @cache
 def oddsmaker_of(game: str) -> Oddsmaker[Any, Any]:
-    oddsmaker: Oddsmaker[Any, Any] = import_module(f"rules.{ruleset_of(game).name}.odds").ODDSMAKER
+    oddsmaker: Oddsmaker[Any, Any] = import_module(f"games.{ruleset_of(game).name}.odds").ODDSMAKER
     return oddsmaker
 
 

@@ -110,7 +110,7 @@ class Ruleset(ABC, Generic[F, O]):
 
     @cached_property
     def presets(self) -> Presets:
-        text = files(f"rules.{self.name}").joinpath("presets.toml").read_text("utf-8")
+        text = files(f"games.{self.name}").joinpath("presets.toml").read_text("utf-8")
         return msgspec.convert(tomllib.loads(text), Presets)
 
 
@@ -119,5 +119,5 @@ AnyRuleset = Ruleset[Any, Any]
 
 @cache
 def ruleset_of(game: str) -> AnyRuleset:
-    ruleset: AnyRuleset = part_of_game("rules", game, "RULESET")
+    ruleset: AnyRuleset = part_of_game("ruleset", game, "RULESET")
     return ruleset

@@ -3,7 +3,7 @@
 import pytest
 
 from events.play import Contested
-from rules.malleus.checks import grade
+from games.malleus.rules.checks import grade
 from tests.malleus.arena import AT_BO, FIVES, KNIFE, MISS, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 

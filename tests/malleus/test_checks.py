@@ -1,7 +1,7 @@
 import pytest
 
 from events.play import Contested
-from rules.malleus.checks import Result, divide, grade
+from games.malleus.rules.checks import Result, divide, grade
 from tests.malleus.arena import FIVES, MISS, Arena, sheet
 
 

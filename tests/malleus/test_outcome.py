@@ -1,8 +1,8 @@
 import pytest
 
-from events.malleus.play import BlowLost
 from events.play import Contested, Hurt
-from rules.malleus.damage import wound_conditions
+from games.malleus.rules.damage import wound_conditions
+from games.malleus.types.events import BlowLost
 from tests.malleus.arena import AT_ANN, AT_BO, BOW, FIVES, KNIFE, MISS, SABRE, Arena, sheet, shot
 from tests.support.fight import do
 

@@ -4,14 +4,14 @@ import pytest
 from msgspec import structs
 
 from events.base import FighterEvent
-from events.malleus import VOCABULARY
-from events.malleus.play import ActionsSet
 from events.play import Contested, Revealed, Rolled
 from events.refusal import Malformed, Refusal
 from events.values import tag_of
-from projections.malleus import PROJECTION
-from rules.malleus import RULESET
-from rules.malleus.declaration import plan_of, read_plan
+from games.malleus.projection import PROJECTION
+from games.malleus.rules.declaring.declaration import plan_of, read_plan
+from games.malleus.ruleset import RULESET
+from games.malleus.types.events import ActionsSet
+from games.malleus.vocabulary import VOCABULARY
 from tests.malleus.arena import BOW, FIVES, JAVELIN, KNIFE, MISS, PIKE, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 from tests.support.random_play import RandomTable

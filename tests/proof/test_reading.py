@@ -15,8 +15,8 @@ from events import export
 from events.commands import Entrant
 from events.games import GAMES
 from events.jsonlines import MAX_LINE_CHARACTERS, values_in
-from events.malleus.sheet import MalleusSheet
 from events.refusal import Malformed
+from games.malleus.types.sheet import MalleusSheet
 from tests.proof.fights import Evening, eventful
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)

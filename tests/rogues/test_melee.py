@@ -3,8 +3,8 @@
 import pytest
 
 from events.play import Hurt
-from events.rogues.play import Skipped
-from rules.rogues.sums import layered
+from games.rogues.rules.sums import layered
+from games.rogues.types.events import Skipped
 from tests.rogues.arena import (
     ATTACK,
     BUCKLER,

@@ -3,7 +3,7 @@
 import pytest
 
 from events.play import Checked
-from events.rogues.play import Skipped
+from games.rogues.types.events import Skipped
 from tests.rogues.arena import ATTACK, OFF_HAND, Arena, rogue, shoot
 from tests.support.fight import do
 

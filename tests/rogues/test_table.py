@@ -4,9 +4,9 @@ import pytest
 
 from events.play import Checked, ConditionsChanged, Hurt, Revealed, Rolled
 from events.refusal import Malformed
-from events.rogues.play import InitiativeSet
-from projections.rogues import PROJECTION
-from rules.rogues import RULESET
+from games.rogues.projection import PROJECTION
+from games.rogues.ruleset import RULESET
+from games.rogues.types.events import InitiativeSet
 from rules.roster import survivors
 from rules.sheets import as_json
 from tests.rogues.arena import ATTACK, RIGHT_ARM, SABRE, TORSO, Arena, attack, entrant, rogue, shoot

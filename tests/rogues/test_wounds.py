@@ -3,7 +3,7 @@
 import pytest
 
 from events.play import Hurt
-from rules.rogues.sums import wounded_cool
+from games.rogues.rules.sums import wounded_cool
 from tests.rogues.arena import (
     ATTACK,
     BUCKLER,

@@ -1,0 +1,1 @@
+"""The games that come with Clashlog. Each is a plug-in: nothing imports it by name."""

@@ -1,0 +1,1 @@
+"""Malleus: a d20 game of simultaneous phases."""

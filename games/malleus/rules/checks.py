@@ -1,0 +1,73 @@
+"""The d20: how a roll is graded and who wins with it. Pure, so that odds can be worked out from it."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import Protocol, TypeVar
+
+from msgspec import Struct
+
+from events.play import Grade, Outcome
+from games.malleus.types.options import CriticalValue, Rounding
+
+D20 = (20,)
+HITS: frozenset[Outcome] = frozenset(("critical", "win", "partial_win"))
+WINS: frozenset[Outcome] = frozenset(("critical", "win"))
+
+
+class Result(Struct, frozen=True, dict=True):
+    grade: Grade
+    value: int
+
+    @cached_property
+    def succeeded(self) -> bool:
+        return self.grade == "success" or self.grade == "critical"
+
+    @cached_property
+    def standing(self) -> int:
+        """What the other side has to beat: nothing, unless the roll succeeded."""
+        return self.value if self.succeeded else 0
+
+
+class Rolling(Protocol):
+    @property
+    def result(self) -> Result: ...
+
+
+R = TypeVar("R", bound=Rolling)
+_STANDING = attrgetter("result.standing")
+
+
+@lru_cache(maxsize=2048)
+def grade(die: int, effective: int, critical_value: CriticalValue = "face") -> Result:
+    """M01 and M03."""
+    if effective >= 20:
+        value = die + effective - 20
+        return Result("critical" if value >= 20 else "success", value)
+    if die == effective:
+        return Result("critical", 20 if critical_value == "twenty" else die)
+    if die < effective:
+        return Result("success", die)
+    return Result("fumble" if die >= 20 + min(effective, 0) else "failure", die)
+
+
+def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Outcome:
+    """M02, M41 and M44, from the side of an attack. `opposing` is None if it is unresisted."""
+    if not own.succeeded:
+        return "fumble" if own.grade == "fumble" else "miss"
+    to_beat = opposing.standing if opposing else 0
+    if own.value > to_beat:
+        return "critical" if own.grade == "critical" else "win"
+    if own.grade == "critical" and wounds:  # M41 is for attacks only
+        return "partial_win"
+    return "tie" if own.value == to_beat else "miss"
+
+
+def best(rolls: Iterable[R]) -> R | None:
+    """M35: of a fighter's rolls against one foe, the higher success is the one that counts."""
+    return max(rolls, key=_STANDING, default=None)
+
+
+def divide(dividend: int, divisor: int, rounding: Rounding = "nearest") -> int:
+    """M04."""
+    return dividend // divisor if rounding == "down" else (2 * dividend + divisor) // (2 * divisor)

@@ -1,0 +1,90 @@
+"""From a hit to a wound. Pure, so that odds can be worked out from it."""
+
+from typing import Literal
+
+from events.names import match_key
+from events.notation import Dice, parse_dice
+from events.values import Modifier
+from games.malleus.rules.checks import divide
+from games.malleus.state import HALF_HP
+from games.malleus.types.options import Rounding
+from games.malleus.types.sheet import BARE_HANDS, MalleusSheet, Weapon
+from projections.state import DEAD, UNCONSCIOUS
+
+# Dice more or fewer
+EXTRA_ATTACK = -1  # M24
+POWER_BLOW = 1  # M30
+AIMED_BLOW = 3  # M31
+CRITICAL = 3  # M40
+
+FALL_FROM_HORSE = (6,)  # M46
+
+Share = Literal["none", "half", "whole"]
+Knockdown = Literal["stands", "checks", "falls"]
+
+
+def damage_dice(sheet: MalleusSheet, weapon: Weapon, more: int = 0) -> Dice:
+    """M45: a die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die."""
+    own = parse_dice(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
+    more += weapon.damage_dice
+    sides = own.sides + (6,) * more if more >= 0 else own.sides[:more]
+    least = own.sides[:1] if weapon.damage else (6,)
+    return Dice(sides or least, own.bonus)
+
+
+def parry_share(
+    sheet: MalleusSheet, weapon: Weapon, *, shield: bool, idle_off_hand: Weapon | None = None
+) -> tuple[Share, str]:
+    """How much of a successful roll with this weapon is added to armour, and by which rule."""
+    if shield:
+        return "whole", "M42"
+    if sheet.modern_style and (weapon.parry != "none" or weapon.id == BARE_HANDS):
+        return "whole", "M43"
+    if weapon.parry == "none":
+        return "none", "M42"
+    if match_key(weapon.skill) == "fencing" and idle_off_hand and "light" in idle_off_hand.traits:
+        return "whole", "M43"
+    return "half", "M42"
+
+
+def parry_bonus(value: int, share: Share, rounding: Rounding = "nearest") -> int:
+    if share == "half":
+        return divide(value, 2, rounding)
+    return value if share == "whole" else 0
+
+
+def protection(armour: int, parry: Modifier | None = None) -> tuple[Modifier, ...]:
+    """The terms that M45 takes from a damage roll."""
+    return tuple([term for term in (Modifier("M45", -armour), parry) if term and term.value])
+
+
+def taken(rolled: int, protected: int) -> int:
+    """M45."""
+    return max(0, rolled - protected)
+
+
+def bruises_of(pulled_blow: int) -> int:
+    """M33: half, and the odd point."""
+    return pulled_blow - pulled_blow // 2
+
+
+def knockdown(rolled: int, stability: int, balance: int) -> Knockdown:
+    """M46. `balance` is agility, or riding for a rider."""
+    if rolled <= stability:
+        return "stands"
+    return "falls" if rolled > stability + balance else "checks"
+
+
+def is_serious(sheet: MalleusSheet, amount: int) -> bool:
+    """M49."""
+    return amount >= (sheet.serious_wound or (sheet.hp + 1) // 2)
+
+
+def wound_conditions(hp: int, wounds: int, bruises: int = 0) -> tuple[str, ...]:
+    """M47 and M48."""
+    harm = wounds + bruises
+    if wounds >= hp:
+        return HALF_HP, DEAD
+    if harm * 4 >= hp * 3:
+        return HALF_HP, UNCONSCIOUS
+    return (HALF_HP,) if harm * 2 > hp else ()

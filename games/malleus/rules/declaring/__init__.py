@@ -1,0 +1,1 @@
+"""What a fighter may declare, and what it costs."""

@@ -1,0 +1,114 @@
+"""What is added to a skill before the die is rolled."""
+
+from collections.abc import Iterable
+
+from events.names import match_key
+from events.values import Modifier
+from games.malleus.rules.declaring.ground import shot_distance
+from games.malleus.rules.kit import SHIELD_ARM
+from games.malleus.rules.moves import ACROBATIC_DODGE, ACROBATICS, Move
+from games.malleus.state import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, MalleusFighter
+from games.malleus.types import maneuvers as do
+from games.malleus.types.sheet import Talent, Weapon
+from rules import field
+
+STEP = 5  # nearly every modifier in the book is one step up or down
+
+
+def on_any_check(
+    roller: MalleusFighter, skill: str, foe: MalleusFighter | None, talents: Iterable[Talent] = ()
+) -> list[Modifier]:
+    found = [
+        Modifier("M27", talent.bonus)
+        for talent in talents
+        if talent.bonus and (talent.tied_to is None or talent.is_tied_to(skill))
+    ]
+    if foe and foe.id in roller.feints:
+        found.append(Modifier("M26", STEP))
+    if roller.has(HALF_HP):
+        found.append(Modifier("M47", -STEP))
+    return found
+
+
+def on_move(
+    roller: MalleusFighter, move: Move, foe: MalleusFighter, foes_weapon: Weapon, by: str | None = None
+) -> list[Modifier]:
+    """`by` is who answers for the move's `situation`."""
+    if move.weapon is None:
+        return _on_dodge(move)
+    found = []
+    if move.parries:
+        found.append(Modifier("M14", STEP))
+    if do.AimedBlow in move.riders:
+        found.append(Modifier("M31", -STEP))
+    found += _on_weapon(roller, move.weapon, move.maneuver.situation, foe, by)
+    if move.shoots:
+        return found + _on_shot(roller, move, move.weapon, foe, by)
+    return found + _on_melee(roller, move.weapon, move.maneuver.situation, foe, foes_weapon, by)
+
+
+def _on_dodge(move: Move) -> list[Modifier]:
+    found = [Modifier("M15", ACROBATIC_DODGE)] if move.skill == ACROBATICS else []
+    if isinstance(move.maneuver, do.Dodge) and move.maneuver.difficulty:
+        found.append(Modifier("M15", -STEP * move.maneuver.difficulty))
+    return found
+
+
+def _on_weapon(
+    roller: MalleusFighter,
+    weapon: Weapon,
+    situation: do.MalleusSituation,
+    foe: MalleusFighter,
+    by: str | None,
+) -> list[Modifier]:
+    found = []
+    wrestling = match_key(weapon.skill) == "wrestling"
+    if roller.has(BODY_CONTACT) and not wrestling and "knife" not in weapon.traits:
+        found.append(Modifier("M51", -STEP))
+    if weapon.id == roller.kit.off_hand and not roller.sheet.ambidextrous:
+        found.append(Modifier("M53", -STEP))
+    if not wrestling and _is_higher(foe, roller):
+        found.append(Modifier("M54", -STEP))
+    elif not wrestling and situation.target_higher:
+        found.append(Modifier("M54", -STEP, by))
+    if situation.surprise:
+        found.append(Modifier("M60", STEP, by))
+    return found
+
+
+def _is_higher(foe: MalleusFighter, roller: MalleusFighter) -> bool:
+    return (foe.has(MOUNTED) and not roller.has(MOUNTED)) or (roller.has(PRONE) and not foe.has(PRONE))
+
+
+def _on_melee(
+    roller: MalleusFighter,
+    weapon: Weapon,
+    situation: do.MalleusSituation,
+    foe: MalleusFighter,
+    foes_weapon: Weapon,
+    by: str | None,
+) -> list[Modifier]:
+    found = []
+    shorter = weapon is not SHIELD_ARM and not foes_weapon.ranged and weapon.length < foes_weapon.length
+    if shorter and foe.id not in roller.contacts:
+        found.append(Modifier("M52", -STEP))
+    if situation.charge and roller.has(MOUNTED) and "lance" in weapon.traits:
+        found.append(Modifier("M58", STEP, by))
+    if foe.has(PRONE):
+        found.append(Modifier("M59", STEP))
+    return found
+
+
+def _on_shot(
+    shooter: MalleusFighter, shot: Move, weapon: Weapon, foe: MalleusFighter, by: str | None
+) -> list[Modifier]:
+    found = []
+    if shooter.aim == foe.id:
+        found.append(Modifier("M34", STEP))
+    if friends := shot.maneuver.situation.friends_in_way:
+        found.append(Modifier("M55", -STEP * friends, by))
+    if (shot_distance(shooter, foe, shot) or 0) * 2 > weapon.range:
+        found.append(Modifier("M56", -STEP, by if field.distance(shooter, foe) is None else None))
+    if foe.has(PRONE) or foe.has(IN_COVER):
+        found.append(Modifier("M57", -STEP))
+    return found

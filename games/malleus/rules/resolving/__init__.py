@@ -1,0 +1,1 @@
+"""How a locked phase is played out."""

@@ -1,0 +1,172 @@
+"""Hits land, from the highest value down, each followed by its knockdown and its disarm."""
+
+from itertools import groupby
+
+from msgspec import Struct, structs
+
+from events.play import Hurt, Outcome
+from events.values import Modifier
+from games.malleus.rules import checks, damage, kit
+from games.malleus.rules.modifiers import STEP
+from games.malleus.rules.resolving.meeting import Attempt, Exchange
+from games.malleus.rules.resolving.phase import Phase
+from games.malleus.rules.resolving.wounds import floor, wound
+from games.malleus.state import MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
+from games.malleus.types import maneuvers as do
+from games.malleus.types.events import BlowLost
+from games.malleus.types.sheet import Weapon
+from projections.state import UNCONSCIOUS
+from rules.resolution import Ask
+
+
+class Hit(Struct, frozen=True):
+    attack: Attempt
+    weapon: Weapon
+    defence: Attempt | None
+    outcome: Outcome
+    contest: str | None
+
+
+def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
+    """M39. Equal values land together: none of them cancels another, or takes the shield from it."""
+    hits = [
+        Hit(attack, attack.move.weapon, defence, outcome, exchange.contest)
+        for exchange in exchanges
+        for attack, defence in exchange.sides
+        if attack.strikes and attack.move.weapon
+        if (outcome := checks.outcome(attack.result, defence.result if defence else None)) in checks.HITS
+    ]
+    hits.sort(key=_value, reverse=True)
+    for _, group in groupby(hits, _value):
+        together = [(hit, _is_cancelled(hit), _parry(phase, hit.defence)) for hit in group]
+        for hit, cancelled, parry in together:
+            with phase.scribe.following(hit.contest):
+                if cancelled:
+                    phase.scribe.emit(BlowLost(combatant=hit.attack.fighter.id, against=hit.attack.foe.id))
+                else:
+                    _land(phase, hit, parry)
+
+
+def _value(hit: Hit) -> int:
+    return hit.attack.result.value
+
+
+def _is_cancelled(hit: Hit) -> bool:
+    return hit.attack.fighter.out and hit.attack.result.grade != "critical"
+
+
+def _parry(phase: Phase, defence: Attempt | None) -> Modifier | None:
+    """M42: what the victim's own roll takes off the damage."""
+    if defence is None or not defence.result.succeeded:
+        return None
+    fighter, weapon, value = defence.fighter, defence.move.weapon, defence.result.value
+    if weapon is None:
+        return Modifier("M15", -value) if defence.move.takes_cover else None
+    share, rule = damage.parry_share(
+        fighter.sheet, weapon, shield=fighter.kit.shield, idle_off_hand=_idle_off_hand(phase, fighter, weapon)
+    )
+    return Modifier(rule, -damage.parry_bonus(value, share, phase.options.rounding))
+
+
+def _idle_off_hand(phase: Phase, fighter: MalleusFighter, rolled: Weapon) -> Weapon | None:
+    """M43: what he holds beside the weapon that rolled, unless it attacks in this phase."""
+    id, plan = fighter.kit.off_hand, phase.plans.get(fighter.id)
+    if id in (None, rolled.id) or (plan and any(it.strikes and it.pool == id for it in plan.moves.values())):
+        return None
+    return kit.find(fighter.sheet, fighter.kit, id)
+
+
+def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
+    scribe, move = phase.scribe, hit.attack.move
+    attacker, victim = hit.attack.fighter, hit.attack.foe
+    wants_shield = isinstance(move.maneuver, do.Strike) and move.maneuver.on_critical == "shield"
+    breaks_shield = hit.outcome == "critical" and wants_shield and victim.kit.shield
+    more = _more_dice(phase, hit) + damage.CRITICAL * (hit.outcome == "critical" and not breaks_shield)
+    dice = damage.damage_dice(attacker.sheet, hit.weapon, more)
+    purpose = "offhand_damage" if hit.attack.purpose == "offhand_attack" else "damage"
+    rolled, rolls = phase.roll_damage(attacker, purpose, victim, dice)
+    terms = damage.protection(victim.sheet.armour, parry)
+    amount = damage.taken(rolled, -sum(term.value for term in terms))
+    pulled = do.PulledBlow in move.riders
+    phase.hit.add(victim.id)
+    hurt = Hurt(
+        combatant=victim.id,
+        by=attacker.id,
+        weapon=hit.weapon.id,
+        rolls=rolls,
+        rolled=rolled,
+        terms=terms,
+        amount=amount,
+        bruises=damage.bruises_of(amount) if pulled else 0,
+        rule="M33" if pulled else "M45",
+    )
+    wound(phase, hurt)
+    if damage.is_serious(victim.sheet, amount):
+        if not pulled:
+            scribe.change_conditions(victim, "M49", [SERIOUSLY_WOUNDED])
+        elif not victim.out:
+            scribe.change_conditions(victim, "M33", [UNCONSCIOUS])
+    if breaks_shield:
+        scribe.emit(kit.change(victim, "lost_shield", None, "M40", structs.replace(victim.kit, shield=False)))
+    _knock_down(phase, victim, rolled)
+    if do.Disarm in move.riders:
+        _disarm(phase, attacker, victim, hit.weapon)
+
+
+def _more_dice(phase: Phase, hit: Hit) -> int:
+    move = hit.attack.move
+    return (
+        damage.EXTRA_ATTACK * isinstance(move.maneuver, do.ExtraAttack)
+        + damage.POWER_BLOW * (do.PowerBlow in move.riders)
+        + damage.AIMED_BLOW * (do.AimedBlow in move.riders)
+        + sum(talent.damage_dice for talent in phase.talents_of(hit.attack.fighter))
+    )
+
+
+def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:
+    """M46."""
+    if victim.out or victim.has(PRONE):
+        return
+    sheet, mounted = victim.sheet, victim.has(MOUNTED)
+    skill, balance = ("riding", sheet.level("riding")) if mounted else ("agility", sheet.agility)
+    verdict = damage.knockdown(rolled, sheet.stability, balance)
+    if verdict == "stands":
+        return
+    if verdict == "checks":
+        (check,) = phase.roll(phase.ask(victim, "knockdown", None, skill, base=balance))
+        phase.note(check, "M46")
+        if check.result.succeeded:
+            return
+    floor(phase.scribe, victim, "M46")
+    if mounted:
+        fall = phase.scribe.roll(Ask(victim.id, "fall", None, damage.FALL_FROM_HORSE))
+        hurt = Hurt(
+            combatant=victim.id,
+            by=None,
+            weapon=None,
+            rolls=(fall.seq,),
+            rolled=fall.total,
+            terms=(),
+            amount=fall.total,
+            rule="M46",
+        )
+        wound(phase, hurt)
+
+
+def _disarm(phase: Phase, attacker: MalleusFighter, victim: MalleusFighter, used: Weapon) -> None:
+    """M20."""
+    sheet, held = victim.sheet, kit.main_weapon(victim)
+    if victim.out or held is kit.FISTS:
+        return
+    skill, base = max(
+        (held.skill, sheet.level(held.skill)), ("strength", sheet.strength), key=lambda it: it[1]
+    )
+    grip = [Modifier("M20", STEP)] if held.hands == 2 else []
+    wrench, resistance = phase.roll(
+        phase.ask(attacker, "disarm", victim, "disarm"),
+        phase.ask(victim, "resist", attacker, skill, *grip, base=base),
+    )
+    contest, outcome = phase.record("disarm", [wrench], [resistance], "M20", used.id)
+    if outcome in checks.WINS:
+        with phase.scribe.following(contest):
+            kit.drop(phase.scribe, victim, held.id, "M20")

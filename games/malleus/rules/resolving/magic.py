@@ -1,0 +1,53 @@
+"""M19: spells, which come last in a phase."""
+
+from events.notation import parse_dice
+from events.play import Hurt
+from games.malleus.rules import checks, damage
+from games.malleus.rules.resolving.phase import Phase
+from games.malleus.rules.resolving.wounds import floor, wound
+from games.malleus.state import PRONE, MalleusFighter
+from games.malleus.types import maneuvers as do
+from games.malleus.types.events import SpellworkSet
+from games.malleus.types.sheet import Spell
+
+
+def work_spells(phase: Phase) -> None:
+    """Spells that are finished in one phase go off together, so none of them wipes another."""
+    finished = []
+    for plan in phase.plans.values():
+        caster, spell = plan.fighter, plan.spell
+        if spell is None or caster.out or caster.id in phase.damaged:
+            continue
+        work = {**caster.spellwork, spell.id: caster.spellwork.get(spell.id, 0) + 1}
+        target = next(maneuver.target for maneuver in plan.maneuvers if isinstance(maneuver, do.Cast))
+        if target and work[spell.id] >= spell.phases:
+            del work[spell.id]
+            finished.append((caster, spell, phase.fighters[target]))
+        phase.scribe.emit(SpellworkSet(combatant=caster.id, phases=work))
+    asks = [phase.ask(caster, "spell", victim, spell.skill) for caster, spell, victim in finished]
+    for (caster, spell, victim), check in zip(finished, phase.roll(*asks), strict=True):
+        contest, outcome = phase.record("spell", [check], [], "M19", spell.id)
+        if outcome in checks.WINS:
+            with phase.scribe.following(contest):
+                _take_effect(phase, caster, spell, victim)
+
+
+def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: MalleusFighter) -> None:
+    if spell.condition == PRONE:
+        floor(phase.scribe, victim, "M19")
+    elif spell.condition:
+        phase.scribe.change_conditions(victim, "M19", [spell.condition])
+    elif spell.damage:
+        rolled, rolls = phase.roll_damage(caster, "damage", victim, parse_dice(spell.damage))
+        armour = victim.sheet.armour
+        hurt = Hurt(
+            combatant=victim.id,
+            by=caster.id,
+            weapon=spell.id,
+            rolls=rolls,
+            rolled=rolled,
+            terms=damage.protection(armour),
+            amount=damage.taken(rolled, armour),
+            rule="M19",
+        )
+        wound(phase, hurt)

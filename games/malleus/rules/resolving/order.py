@@ -1,0 +1,54 @@
+"""M12: the order in which a phase is played out."""
+
+from msgspec import structs
+
+from games.malleus.rules.actions import after_paying
+from games.malleus.rules.declaring.declaration import Plan
+from games.malleus.rules.resolving import aftermath, errands, hits, magic
+from games.malleus.rules.resolving.meeting import Attempt, Meeting
+from games.malleus.rules.resolving.phase import Phase
+from games.malleus.rules.resolving.wounds import end_contacts
+from games.malleus.types import maneuvers as do
+from games.malleus.types.events import FeintsSet, GuardSet
+
+
+def play_out(phase: Phase) -> None:
+    for plan in phase.plans.values():
+        _commit(phase, plan)
+    meeting = Meeting(phase)
+    meeting.roll()
+    attempts, exchanges = meeting.attempts, meeting.exchanges
+    aftermath.spend_missiles(phase, attempts)
+    hits.land_all(phase, exchanges)
+    aftermath.settle_ties(phase, exchanges)
+    aftermath.settle_fumbles(phase, attempts)
+    aftermath.settle_contact(phase, exchanges)
+    errands.run_all(phase)
+    magic.work_spells(phase)
+    end_contacts(phase.scribe)
+    _carry_feints(phase, attempts)
+
+
+def _commit(phase: Phase, plan: Plan) -> None:
+    """He pays, readies his weapons, and takes up what a desperate defence would continue (M37)."""
+    fighter, scribe = plan.fighter, phase.scribe
+    scribe.emit(after_paying(fighter, plan.cost))
+    for change in plan.kit_changes:
+        scribe.emit(change)
+    guard = tuple([_as_guard(maneuver) for maneuver in plan.maneuvers if isinstance(maneuver, do.Guard)])
+    if not plan.passes and (guard != fighter.guard or fighter.desperate_rolls):
+        scribe.emit(GuardSet(combatant=fighter.id, guard=guard))
+
+
+def _as_guard(maneuver: do.Guard) -> do.Guard:
+    """What was said about one foe, in one phase, does not hold for the next."""
+    return structs.replace(maneuver, target=None, situation=do.NOTHING_SPECIAL)
+
+
+def _carry_feints(phase: Phase, attempts: list[Attempt]) -> None:
+    """M26: this phase's feints take the place of the last one's."""
+    worked = [attempt for attempt in attempts if do.Feint in attempt.move.riders and attempt.result.succeeded]
+    for fighter in phase.fighters.values():
+        foes = tuple([attempt.foe.id for attempt in worked if attempt.fighter is fighter])
+        if foes or fighter.feints:
+            phase.scribe.emit(FeintsSet(combatant=fighter.id, foes=foes))

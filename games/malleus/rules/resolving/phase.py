@@ -1,0 +1,131 @@
+"""A phase being played out: everyone's plan, and the checks that any rule may call for."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from events.notation import Dice
+from events.play import Checked, Contested, Mark, Outcome
+from events.values import Modifier
+from games.malleus.rules import checks, modifiers
+from games.malleus.rules.checks import D20, Result
+from games.malleus.rules.declaring.declaration import Plan, plan_of
+from games.malleus.state import MalleusFighter
+from games.malleus.types.options import MalleusOptions
+from games.malleus.types.sheet import Talent
+from projections.state import Roll
+from rules.resolution import Ask, Resolution
+
+
+class Check(Struct, frozen=True):
+    """A d20 that has been rolled and graded."""
+
+    ask: Ask
+    roll: Roll
+    result: Result
+
+    @property
+    def mark(self) -> Mark:
+        return self.ask.mark(self.result.value, self.roll, self.result.grade)
+
+
+class Phase:
+    def __init__(self, scribe: Resolution[MalleusFighter, MalleusOptions]) -> None:
+        play = scribe.play
+        self.scribe = scribe
+        self.fighters = play.fighters
+        self.options = play.options
+        self.plans: dict[str, Plan] = {
+            id: plan_of(fighter, play.intents[id].maneuvers)
+            for id, fighter in play.fighters.items()
+            if id in play.intents
+        }
+        self.hit: set[str] = set()  # M32
+        self.damaged: set[str] = set()  # M19
+
+    def talents_of(self, fighter: MalleusFighter) -> Sequence[Talent]:
+        plan = self.plans.get(fighter.id)
+        return plan.talents if plan else ()
+
+    def ask(
+        self,
+        roller: MalleusFighter,
+        purpose: str,
+        foe: MalleusFighter | None,
+        skill: str,
+        *own: Modifier,
+        base: int | None = None,
+    ) -> Ask:
+        """A check as things now stand. `base` is for an attribute, which is not among the skills."""
+        common = modifiers.on_any_check(roller, skill, foe, self.talents_of(roller))
+        level = roller.sheet.level(skill) if base is None else base
+        terms = (*own, *common, *self.scribe.one_off(roller))
+        return Ask(roller.id, purpose, foe.id if foe else None, D20, skill, level, terms)
+
+    def roll(self, *asks: Ask) -> list[Check]:
+        if not asks:  # as for errands and spells, in most phases
+            return []
+        return [
+            Check(ask, roll, checks.grade(roll.faces[0], ask.effective, self.options.critical_value))
+            for ask, roll in zip(asks, self.scribe.roll_together(asks), strict=True)
+        ]
+
+    def roll_damage(
+        self, attacker: MalleusFighter, purpose: str, victim: MalleusFighter, dice: Dice
+    ) -> tuple[int, tuple[int, ...]]:
+        """The total, and the seq of its roll. A fixed amount has no roll."""
+        if not dice.sides:
+            return dice.bonus, ()
+        roll = self.scribe.roll(Ask(attacker.id, purpose, victim.id, dice.sides))
+        return roll.total + dice.bonus, (roll.seq,)
+
+    def note(self, check: Check, rule: str) -> None:
+        """Record a check that nobody opposes."""
+        ask, grade = check.ask, check.result.grade
+        self.scribe.emit(
+            Checked(combatant=ask.combatant, purpose=ask.purpose, roll=check.roll.seq, grade=grade, rule=rule)
+        )
+
+    def record(
+        self,
+        kind: str,
+        own: Sequence[Check],
+        opposing: Sequence[Check],
+        rule: str,
+        weapon: str | None = None,
+        *,
+        wounds: bool = False,
+    ) -> tuple[str, Outcome]:
+        """Record a contest. Returns its id and outcome. Only an attempt that `wounds` has partial wins."""
+        attacker, defender = own[0].ask.combatant, own[0].ask.against
+        ours, theirs = checks.best(own), checks.best(opposing)
+        assert defender
+        assert ours
+        to_beat = theirs.result.standing if theirs else 0
+        outcome = checks.outcome(ours.result, theirs.result if theirs else None, wounds=wounds)
+        lead = ours.result.standing - to_beat
+        rolled = (*own, *opposing)
+        contest = Contested(
+            kind=kind,
+            attacker=attacker,
+            defender=defender,
+            weapon=weapon,
+            marks=tuple([check.mark for check in rolled]),
+            outcome=outcome,
+            winner=attacker if lead > 0 else defender if lead < 0 else None,
+            rule=rule,
+            options=self._options_behind(rolled, tied=wounds and lead == 0 < to_beat),
+        )
+        return self.scribe.record(contest), outcome
+
+    def _options_behind(self, rolled: Sequence[Check], *, tied: bool) -> dict[str, str]:
+        options, used = self.options, {}
+        # The odds that a contest had depend on it even where no critical was rolled.
+        if options.critical_value != "face" or any(check.result.grade == "critical" for check in rolled):
+            used["critical_value"] = str(options.critical_value)
+        for check in rolled:
+            if check.ask.purpose == "desperate":
+                used["desperate_damage"] = str(options.desperate_damage).lower()
+        if tied:
+            used["ties_break_weapons"] = str(options.ties_break_weapons).lower()
+        return used

@@ -1,0 +1,96 @@
+"""A sensible Malleus fighter: stays on his feet and armed, shoots or casts from afar, closes, and strikes."""
+
+from collections.abc import Iterator
+from random import Random
+
+from games.malleus.rules import kit
+from games.malleus.rules.declaring.ground import allowance
+from games.malleus.state import PRONE, MalleusFighter
+from games.malleus.types import maneuvers as do
+from games.malleus.types.options import MalleusOptions
+from games.malleus.types.sheet import Weapon
+from rules.field import MELEE_DISTANCE
+from rules.sight import Glimpse, Maneuvers, Sight
+
+View = Sight[MalleusFighter, MalleusOptions]
+
+_STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)
+
+
+def sensible(sight: View, rng: Random) -> Maneuvers:
+    foe = sight.prey(rng)
+    if foe is None:
+        return sight.fallback()
+    if foe.in_reach and _simply_strikes(sight.me):
+        return (do.Attack(target=foe.id),)
+    return next(filter(sight.accepts, _wishes(sight, foe, rng)), None) or sight.fallback()
+
+
+def _simply_strikes(me: MalleusFighter) -> bool:
+    """The usual case, which is worth sparing a dry run: on his feet, with a blade and an action for it."""
+    held = kit.main_weapon(me)
+    if held is kit.FISTS or held.ranged or me.kit.off_hand or me.sheet.talents:
+        return False
+    return me.general > 0 and not me.has(PRONE)
+
+
+def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:
+    """From the best down. He takes the first that he can pay for."""
+    me = sight.me
+    if me.has(PRONE):
+        rise = do.Run(feat="stand_up")
+        yield (rise, do.ExtraParry(target=foe.id)) if foe.in_reach else (rise,)
+    if foe.in_reach:
+        yield from _at_close_quarters(me, foe)
+    yield from _from_afar(me, foe)
+    if foe.metres and not foe.in_reach:
+        step = foe.metres - _STRIKING_DISTANCE
+        if step <= me.sheet.movement and kit.main_weapon(me) is not kit.FISTS:
+            yield (do.Walk(to=sight.towards(foe, step)), do.Attack(target=foe.id))
+        stride: float = allowance(me.sheet.movement, do.Run(), sight.options)
+        # Moves are made at once, so two who always ran all the way would only change places.
+        if foe.id in sight.declarers and rng.random() < 0.5:
+            stride = min(stride, foe.metres / 2)
+        yield (do.Run(to=sight.towards(foe, stride)),)
+    yield (do.Attack(target=foe.id, weapon=kit.FISTS.id),)
+
+
+def _at_close_quarters(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
+    attack, held = do.Attack(target=foe.id), kit.main_weapon(me)
+    if held is not kit.FISTS and not held.ranged:
+        free = [do.UseTalent(talent=t.id) for t in me.sheet.talents if t.is_tied_to(held.skill)]
+        if me.kit.off_hand and me.bonus.get(me.kit.off_hand):
+            yield (attack, do.OffHandAttack(), *free)
+        yield (attack, *free)
+        return
+    blades = [weapon for weapon in kit.carried(me.sheet, me.kit) if not weapon.ranged]
+    for blade in sorted(blades, key=lambda weapon: _worth(me, weapon), reverse=True):
+        if kit.holds(me.kit, blade.id):
+            yield (do.Attack(target=foe.id, weapon=blade.id),)
+        else:
+            yield (do.Draw(weapon=blade.id), attack)
+            yield (do.Draw(weapon=blade.id),)
+    if me.kit.dropped and held is kit.FISTS:
+        yield (do.Dodge(), do.PickUp())
+        yield (do.PickUp(),)
+
+
+def _from_afar(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
+    """Off the map everyone is in reach, so this is for one who has nothing to fight with but a bow."""
+    if not foe.in_reach:
+        for spell in me.sheet.spells:
+            if spell.damage:
+                yield (do.Cast(spell=spell.id, target=foe.id),)
+    situation = do.MalleusSituation(distance=MELEE_DISTANCE) if foe.metres is None else do.NOTHING_SPECIAL
+    for weapon in kit.in_hands(me.sheet, me.kit):
+        if not weapon.ranged or (foe.metres or 0) > weapon.range:
+            continue
+        if not kit.is_empty(me.kit, weapon):
+            shot = do.Shoot if weapon.kind == "missile" else do.Throw
+            yield (shot(target=foe.id, weapon=weapon.id, situation=situation),)
+        elif weapon.id == me.kit.main_hand and not foe.in_reach:
+            yield (do.Reload(weapon=weapon.id),)
+
+
+def _worth(me: MalleusFighter, weapon: Weapon) -> int:
+    return me.sheet.level(weapon.skill) + weapon.length

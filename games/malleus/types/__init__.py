@@ -1,0 +1,1 @@
+"""The types that Malleus adds to the log: sheet, options, maneuvers and events."""

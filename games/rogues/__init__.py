@@ -1,0 +1,1 @@
+"""RogueS: a 2d6 game of initiative and turns."""

@@ -1,0 +1,79 @@
+"""The course of a round: stances, initiative, then one turn each (R01, R02)."""
+
+from collections.abc import Sequence
+
+from events.values import Maneuver, Modifier
+from games.rogues.rules.modifiers import dexterity_check
+from games.rogues.rules.sums import wounded_dexterity
+from games.rogues.rules.upkeep import Phase, RoguesScribe, hands_after_drawing, set_hands, wipe_aim
+from games.rogues.state import Rogue, RoguesPlay
+from games.rogues.types.events import InitiativeSet, RoundEntered, StanceTaken, TieBreak
+from games.rogues.types.maneuvers import Guard, QuickDraw, Sidestep
+
+STANCES, TURN = "stances", "turn"
+
+
+def begin_round(scribe: RoguesScribe) -> None:
+    for rogue in scribe.play.fighters.values():
+        if rogue.active or rogue.takes_part or rogue.assailed:
+            scribe.emit(RoundEntered(combatant=rogue.id, takes_part=rogue.active))
+
+
+def next_phase(play: RoguesPlay) -> tuple[str, list[Rogue]]:
+    """Each fighter knows whether he has had his turn, so comings and goings cannot shift the order."""
+    active = [rogue for rogue in play.fighters.values() if rogue.active]
+    if play.phase == 0:
+        return STANCES, active
+    waiting = [rogue for rogue in active if rogue.initiative and not rogue.turn_taken]
+    # Of equals `max` gives the first, who is the one that joined first.
+    return TURN, [max(waiting, key=lambda rogue: rogue.initiative or ())] if waiting else []
+
+
+def resolve_stances(phase: Phase) -> None:
+    play = phase.play
+    for id in play.declarers:
+        if stances := play.intents[id].maneuvers:
+            _take_stances(phase, play.fighters[id], stances)
+    _roll_initiative(phase, [rogue for rogue in play.fighters.values() if rogue.active and rogue.takes_part])
+
+
+def _take_stances(phase: Phase, rogue: Rogue, stances: Sequence[Maneuver]) -> None:
+    guard = next((stance for stance in stances if isinstance(stance, Guard)), None)
+    quick_draw = next((stance for stance in stances if isinstance(stance, QuickDraw)), None)
+    phase.emit(
+        StanceTaken(
+            combatant=rogue.id,
+            sidestep=any(isinstance(stance, Sidestep) for stance in stances),
+            guarded=guard.parts if guard else (),
+            quick_draw=quick_draw is not None,
+        )
+    )
+    wipe_aim(phase, rogue)
+    if quick_draw and quick_draw.weapon:
+        set_hands(phase, rogue, *hands_after_drawing(rogue, quick_draw.weapon), "R15")
+
+
+def _roll_initiative(phase: Phase, rogues: list[Rogue]) -> None:
+    asks = [
+        dexterity_check(rogue, "initiative", None, None, [Modifier("R15", +2)] if rogue.quick_draw else [])
+        for rogue in rogues
+    ]
+    rolls = phase.roll_together(asks)
+    scores = {
+        rogue.id: (ask.effective + roll.total, wounded_dexterity(rogue.sheet.dexterity, rogue.wound_level))
+        for rogue, ask, roll in zip(rogues, asks, rolls, strict=True)
+    }
+    for rogue, roll in zip(rogues, rolls, strict=True):
+        total, dexterity = scores[rogue.id]
+        # To mention a tie with a hidden fighter would give him away.
+        rivals = [scores[other.id] for other in rogues if other is not rogue and not other.hidden]
+        tie = _tie_break(total, dexterity, rivals)
+        phase.emit(
+            InitiativeSet(combatant=rogue.id, total=total, dexterity=dexterity, roll=roll.seq, tie=tie)
+        )
+
+
+def _tie_break(total: int, dexterity: int, rivals: list[tuple[int, int]]) -> TieBreak | None:
+    if (total, dexterity) in rivals:
+        return "joined_first"
+    return "dexterity" if any(total == other for other, _ in rivals) else None

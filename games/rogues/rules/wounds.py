@@ -1,0 +1,133 @@
+"""What a hit does (R24-R29)."""
+
+from events.play import Checked, Hurt
+from events.values import Modifier
+from games.rogues.rules import sums
+from games.rogues.rules.modifiers import Assault
+from games.rogues.rules.tables import LOCATION
+from games.rogues.rules.upkeep import Phase, RoguesScribe, tidy, wipe_aim
+from games.rogues.state import CRITICAL_WOUND, LIMBS, WOUND_LEVELS, Rogue, disabled, lost
+from games.rogues.types.maneuvers import Blow
+from games.rogues.types.sheet import Part
+from projections.state import DEAD, UNCONSCIOUS
+from rules.resolution import Ask
+
+
+def armour_on(rogue: Rogue, part: Part) -> int:
+    """What he wears there, layered with his shield if he guards that part (R12, R13)."""
+    worn, shield = rogue.sheet.armour.get(part, 0), rogue.sheet.shield
+    return (
+        sums.layered(worn, shield.armour) if shield and rogue.has_shield and part in rogue.guarded else worn
+    )
+
+
+def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
+    victim = assault.foe
+    part, hurt = _roll_hit(phase, assault, blow.part)
+    phase.hurt(hurt)
+    if not hurt.amount:
+        return
+    wipe_aim(phase, victim)
+    _grade(phase, victim, may_kill=True)
+    _maim(phase, victim, part, hurt.amount)
+    if victim.wound_level and not victim.out:
+        _stay_conscious(phase, victim)
+    tidy(phase)
+
+
+def assess(scribe: RoguesScribe, rogue: Rogue, was: Rogue) -> None:
+    """After a correction. One who was spared dies only of a new wound."""
+    wounded, was_fatal = rogue.wounds > was.wounds, sums.is_fatal(was.wounds, was.max_hp)
+    if wounded:
+        wipe_aim(scribe, rogue)
+    if was_fatal and not sums.is_fatal(rogue.wounds, rogue.max_hp):
+        scribe.change_conditions(rogue, "R29", lose=[DEAD])
+    _grade(scribe, rogue, may_kill=wounded or not was_fatal)
+    recovered = rogue.wounds < was.wounds or sums.wound_level(was.wounds, was.max_hp)
+    if recovered and not rogue.wound_level:
+        scribe.change_conditions(rogue, "R27", lose=[UNCONSCIOUS])
+
+
+def _grade(scribe: RoguesScribe, rogue: Rogue, *, may_kill: bool) -> None:
+    """R26 and R29."""
+    level = sums.wound_level(rogue.wounds, rogue.max_hp)
+    others = [other for other in WOUND_LEVELS if other != level]
+    scribe.change_conditions(rogue, "R26", gain=[level] if level else [], lose=others)
+    if may_kill and sums.is_fatal(rogue.wounds, rogue.max_hp):
+        scribe.change_conditions(rogue, "R29", gain=[DEAD], lose=[UNCONSCIOUS])
+
+
+def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part, Hurt]:
+    attacker, victim, dice = assault.attacker, assault.foe, assault.weapon.dice
+    asks = []
+    if not called:
+        asks.append(Ask(attacker.id, "location", victim.id, (len(LOCATION),)))
+    if dice.sides and not assault.surprise:
+        asks.append(Ask(attacker.id, "damage", victim.id, dice.sides))
+    rolls = phase.roll_together(asks)
+    part = called or LOCATION[rolls[0].total]
+
+    if assault.surprise:
+        rolled, damage = 0, sums.full_damage(dice)
+    else:
+        rolled = damage = dice.bonus + (rolls[-1].total if dice.sides else 0)
+    worn, armour = victim.sheet.armour.get(part, 0), armour_on(victim, part)
+    amount = sums.wounds_from(damage, armour, part)
+    terms = (
+        Modifier("R16", damage - rolled, assault.by),
+        Modifier("R25", -worn),
+        Modifier("R13" if worn else "R12", worn - armour),
+        Modifier("R25", amount - max(0, damage - armour)),  # the head's double
+    )
+    return part, Hurt(
+        combatant=victim.id,
+        by=attacker.id,
+        weapon=assault.weapon.id,
+        rolls=tuple([roll.seq for roll in rolls]),
+        rolled=rolled,
+        terms=tuple([term for term in terms if term.value]),
+        amount=amount,
+        rule="R25",
+        part=part,
+    )
+
+
+def _maim(phase: Phase, victim: Rogue, part: Part, hit: int) -> None:
+    """R28."""
+    severity = sums.severity(hit, victim.sheet.fitness)
+    if severity and part == "head" and not victim.out:
+        phase.change_conditions(victim, "R28", gain=[DEAD if severity == "destroying" else UNCONSCIOUS])
+    elif severity == "disabling" and part in LIMBS and victim.can_use(part):
+        phase.change_conditions(victim, "R28", gain=[disabled(part)])
+    elif severity == "destroying" and part in LIMBS:
+        phase.change_conditions(victim, "R28", gain=[lost(part)], lose=[disabled(part)])
+        if not victim.out and not _withstands(phase, victim, "shock", "R28", "fitness", victim.sheet.fitness):
+            phase.change_conditions(victim, "R28", gain=[DEAD])
+
+
+def _stay_conscious(phase: Phase, victim: Rogue) -> None:
+    """R27."""
+    cool, level = victim.sheet.cool, victim.wound_level
+    penalty = sums.wounded_cool(cool, level) - cool
+    terms = [Modifier("R26" if level == CRITICAL_WOUND else "R27", penalty)] if penalty else []
+    if not _withstands(phase, victim, "faint", "R27", "cool", cool, *terms):
+        phase.change_conditions(victim, "R27", gain=[UNCONSCIOUS])
+
+
+def _withstands(
+    phase: Phase, rogue: Rogue, purpose: str, rule: str, attribute: str, score: int, *terms: Modifier
+) -> bool:
+    """1d6, at or under an attribute."""
+    ask = Ask(rogue.id, purpose, None, (6,), attribute, score, (*terms, *phase.one_off(rogue)))
+    roll = phase.roll(ask)
+    passed = roll.total <= ask.effective
+    phase.emit(
+        Checked(
+            combatant=rogue.id,
+            purpose=purpose,
+            roll=roll.seq,
+            grade="success" if passed else "failure",
+            rule=rule,
+        )
+    )
+    return passed

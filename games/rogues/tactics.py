@@ -1,0 +1,93 @@
+"""A sensible RogueS fighter: shoots while the foe is far, closes, and strikes as long as it is worth it."""
+
+from random import Random
+
+from games.rogues.rules import sums
+from games.rogues.rules.rounds import STANCES
+from games.rogues.rules.skills import cannot_fight
+from games.rogues.rules.tables import MOST_ACTIONS, RUN, WALK
+from games.rogues.state import Rogue
+from games.rogues.types import maneuvers as m
+from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
+from rules.field import MELEE_DISTANCE
+from rules.sight import Glimpse, Maneuvers, Sight
+
+View = Sight[Rogue, RoguesOptions]
+
+_FAIR_ROLL = 9  # a shot is worth taking if this much on 2d6 would do
+_LEAST_EDGE = 5  # with less than this to add to the dice, one more attack would only waste the table's time
+
+
+def sensible(sight: View, rng: Random) -> Maneuvers:
+    if sight.step == STANCES:
+        # A stance costs -3 on every attack, which is more than it gives to anyone who can attack.
+        return sight.fallback() if cannot_fight(sight.me, sight.options) or not sight.foes else ()
+    foe = sight.prey(rng)
+    if foe is None:
+        return ()
+    plan = _shoot(sight, foe) or _fight(sight, foe)
+    return plan if sight.accepts(plan) else ()
+
+
+def _shoot(sight: View, foe: Glimpse) -> Maneuvers:
+    me, metres = sight.me, foe.metres or 0
+    bows = [w for w in _at_hand(me) if w.range is not None and metres <= sums.farthest_shot(w.range)]
+    if not bows or (foe.in_reach and _blade(me) is not BARE_HANDS):
+        return ()
+    bow = max(bows, key=lambda weapon: (weapon in me.held, _edge(me, weapon)))
+    if bow not in me.held and metres <= RUN + MELEE_DISTANCE:
+        return ()
+    needed = sums.difficulty(metres, bow.range or 0)
+    if _edge(me, bow) + _FAIR_ROLL < needed:
+        return ()
+    situation = m.RoguesSituation(distance=MELEE_DISTANCE) if foe.metres is None else m.PLAIN
+    shot = m.Shoot(target=foe.id, weapon=bow.id, situation=situation)
+    return (*_draw(me, bow), shot)
+
+
+def _fight(sight: View, foe: Glimpse) -> Maneuvers:
+    me, blade = sight.me, _blade(sight.me)
+    plan: list[object] = [*_draw(me, blade)]
+    if not foe.in_reach:
+        run = not me.lame and (foe.metres or 0) > WALK + MELEE_DISTANCE
+        stride = RUN if run else WALK
+        plan.append(m.Move(run=run, to=sight.towards(foe, stride)))
+        if (foe.metres or 0) - stride > MELEE_DISTANCE - 0.1:
+            return tuple(plan)
+    if blade.close and foe.id not in me.infighting:
+        plan.append(m.CloseIn(target=foe.id, weapon=blade.id))
+    blows: Maneuvers = (m.Attack(target=foe.id, weapon=blade.id),)
+    if blade.id == me.main_hand and me.off_weapon and me.off_weapon.range is None:
+        blows += (m.OffHandAttack(target=foe.id),)
+    taken = me.stance_actions + len(plan)
+    for earlier in range(taken, MOST_ACTIONS):
+        penalty = 3 * (earlier if sight.options.extra_actions == "cumulative" else 1)
+        if earlier > taken and _edge(me, blade) - penalty < _LEAST_EDGE:
+            break
+        plan += blows
+    return tuple(plan)
+
+
+def _at_hand(me: Rogue) -> list[Weapon]:
+    """What he holds or could draw."""
+    return list(me.sheet.weapons) if me.can_use("right_arm") or me.can_use("left_arm") else []
+
+
+def _blade(me: Rogue) -> Weapon:
+    """The melee weapon in his hand, else the best that he could draw."""
+    held = [weapon for weapon in me.held if weapon.range is None]
+    if held:
+        return held[0]
+    blades = [weapon for weapon in _at_hand(me) if weapon.range is None]
+    return max(blades, key=lambda weapon: _edge(me, weapon) - 3 * weapon.close, default=BARE_HANDS)
+
+
+def _draw(me: Rogue, weapon: Weapon) -> Maneuvers:
+    if weapon is BARE_HANDS or weapon.id in (me.main_hand, me.off_hand):
+        return ()
+    return (m.Draw(weapon=weapon.id, hand="main" if me.can_use("right_arm") else "off"),)
+
+
+def _edge(me: Rogue, weapon: Weapon) -> int:
+    dexterity = sums.wounded_dexterity(me.sheet.dexterity, me.wound_level)
+    return dexterity + me.sheet.level(weapon.skill) + weapon.attack

@@ -1,0 +1,1 @@
+"""The types that RogueS adds to the log: sheet, options, maneuvers and events."""

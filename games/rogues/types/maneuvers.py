@@ -1,0 +1,116 @@
+"""What a fighter can declare: stances as the round starts, and actions in his turn."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta, field, structs
+
+from events.values import Id, Maneuver, Metres, Position, Reference, Situation, to_millimetre
+from games.rogues.types.sheet import Part
+
+
+class RoguesSituation(Situation, frozen=True, kw_only=True):
+    """`from` and `above` count only in melee; `running` and `distance` only for a shot."""
+
+    favourable: ClassVar[tuple[str, ...]] = ("stationary", "surprise", "from_", "above")
+
+    stationary: bool = False
+    surprise: bool = False
+    from_: Literal["front", "side", "behind"] = field(default="front", name="from")
+    above: bool = False
+    running: bool = False
+    distance: Metres | None = None
+    precise: bool = False  # the same as the maneuver's own
+
+    def __post_init__(self) -> None:
+        if self.distance is not None:
+            structs.force_setattr(self, "distance", to_millimetre(self.distance))
+
+
+PLAIN = RoguesSituation()
+
+Hand = Literal["main", "off"]
+
+
+class Stance(Maneuver, frozen=True, kw_only=True):
+    """Holds for the round."""
+
+
+class Sidestep(Stance, frozen=True, kw_only=True, tag="sidestep"):
+    """Dodge about, which makes melee attacks on him harder."""
+
+
+class Guard(Stance, frozen=True, kw_only=True, tag="guard"):
+    """Hold the shield before these body parts."""
+
+    parts: Annotated[tuple[Part, ...], Meta(max_length=20)] = ()
+
+
+class QuickDraw(Stance, frozen=True, kw_only=True, tag="quick_draw"):
+    """Trade accuracy for speed, drawing `weapon` if one is named."""
+
+    weapon: Reference | None = None
+
+
+class Move(Maneuver, frozen=True, kw_only=True, tag="move"):
+    """Walk or run; on a map, `to` a position."""
+
+    run: bool = False
+    to: Position | None = None
+
+
+class Draw(Maneuver, frozen=True, kw_only=True, tag="draw"):
+    """Take a weapon in hand. What that hand held is put away."""
+
+    weapon: Reference
+    hand: Hand = "main"
+
+
+class Stow(Maneuver, frozen=True, kw_only=True, tag="stow"):
+    """Put away the weapon in one hand."""
+
+    hand: Hand = "main"
+
+
+class Attempt(Maneuver, frozen=True, kw_only=True):
+    """An action against someone. `weapon` is one in his hands, or `unarmed`."""
+
+    target: Id
+    weapon: Reference | None = None
+    situation: RoguesSituation = PLAIN
+
+
+class Aim(Attempt, frozen=True, kw_only=True, tag="aim"):
+    """Spend the round on steadying a later shot."""
+
+    stealthy: ClassVar[bool] = True
+
+
+class CloseIn(Attempt, frozen=True, kw_only=True, tag="close_in"):
+    """Try to get inside a foe's guard, where short weapons are at their best."""
+
+
+class BreakAway(Attempt, frozen=True, kw_only=True, tag="break_away"):
+    """Try to end the infighting with a foe."""
+
+
+class Blow(Attempt, frozen=True, kw_only=True):
+    """An attempt to wound. `part` calls the shot, and `precise` narrows it to a hand or an eye."""
+
+    part: Part | None = None
+    precise: bool = False
+
+    @property
+    def is_precise(self) -> bool:
+        return self.precise or self.situation.precise
+
+
+class Attack(Blow, frozen=True, kw_only=True, tag="attack"):
+    """Strike in melee."""
+
+
+class OffHandAttack(Blow, frozen=True, kw_only=True, tag="off_hand_attack"):
+    """Follow an attack with the other hand's weapon, in the same action."""
+
+
+class Shoot(Blow, frozen=True, kw_only=True, tag="shoot"):
+    """Shoot or throw."""

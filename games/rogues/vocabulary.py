@@ -1,0 +1,17 @@
+"""What RogueS adds to the log."""
+
+from events.base import Event
+from events.values import Maneuver
+from events.vocabulary import Vocabulary, defined_in
+from games.rogues.schema_names import SCHEMA_NAMES
+from games.rogues.types import events, maneuvers
+from games.rogues.types.sheet import RoguesOptions, RoguesSheet
+
+VOCABULARY = Vocabulary(
+    "rogues",
+    sheet=RoguesSheet,
+    options=RoguesOptions,
+    maneuvers=defined_in(maneuvers, Maneuver),
+    events=defined_in(events, Event),
+    schema_names=SCHEMA_NAMES,
+)
