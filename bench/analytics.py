@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec import structs
 
 from bench.rig import Row
-from events import export
-from events.chain import GENESIS, seal
-from events.games import GAMES
+from events.log import export
+from events.log.chain import GENESIS, seal
+from events.log.games import GAMES
 from tests.support.random_play import random_fight
 from tests.support.service import CLASHLOG, ROOT, environment
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import httpx
 
 from bench.rig import ENDLESS_DUEL, Row, first_choice, service
-from rules.hosting import MOST_DISPUTES
+from rules.commands.table import MOST_DISPUTES
 from service.room import MAX_EVENTS, MAX_SEAT_EVENTS
 from tests.support.combat import Combat, ok
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.rig import Line, Row, duel, first_choice, in_turns, service
-from events.commands import Encounter
+from events.log.commands import Encounter
 from events.reading import read
 from rules.simulation.scenario import Scenario
 from rules.simulation.tally import Plan, Tally

@@ -10,12 +10,12 @@ from typing import Any, Generic, Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from events.base import Event, FighterEvent
-from events.games import part_of_game
-from events.play import Contested
-from events.values import Maneuver
-from projections.state import F
-from projections.views import FighterView
+from events.log.base import Event, FighterEvent
+from events.log.games import part_of_game
+from events.log.play import Contested
+from events.log.values import Maneuver
+from projections.state.combat import F
+from projections.views.shapes import FighterView
 
 S = TypeVar("S")
 Applier = TypeVar("Applier", bound=Callable[[Any, Any], None])

@@ -8,9 +8,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from events.log.values import COMBAT_ID, GM
 from events.refusal import Forbidden, Missing, Refusal
-from events.values import COMBAT_ID, GM
-from projections.state import Seat
+from projections.state.combat import Seat
 from service.combats import Combats, Live
 
 KeyScope = Literal["open", "read"]

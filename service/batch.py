@@ -7,19 +7,19 @@ from random import Random
 
 import structlog
 
-from events.base import Event
-from events.chain import GENESIS, Record, chained, commitment_to, salted
-from events.commands import AnyCommand
+from events.log.base import Event
+from events.log.chain import GENESIS, Record, chained, commitment_to, salted
+from events.log.commands import AnyCommand
+from events.log.values import GM
 from events.refusal import Refusal
 from events.store import Pages
-from events.values import GM
-from projections.state import AnyCombat, Seat
-from rules.authority import authorise
-from rules.autopilot import next_move
-from rules.decide import Decision, decide
-from rules.dice import DiceSource, KeyedDice, WatchedDice
-from rules.rewinding import goes_back_to
-from rules.scribe import Stamp
+from projections.state.combat import AnyCombat, Seat
+from rules.bots.autopilot import next_move
+from rules.commands.authority import authorise
+from rules.commands.history import goes_back_to
+from rules.dice.keyed import DiceSource, KeyedDice, WatchedDice
+from rules.engine.decide import Decision, decide
+from rules.engine.emitter import Stamp
 from service.combats import Combats, Live
 from service.room import MAX_EVENTS, RESERVE, require_room
 

@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator
 
 from msgspec import Struct, structs
 
-from events.base import Event
-from events.games import vocabulary_of
+from events.log.base import Event
+from events.log.games import vocabulary_of
 from events.store import PAGE, Store
-from projections.state import AnyCombat
+from projections.state.combat import AnyCombat
 from service.past import Past
 
 CACHED_COMBATS = 1000

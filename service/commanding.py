@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from events.base import Event
-from events.chain import GENESIS
-from events.games import vocabulary_of
+from events.log.base import Event
+from events.log.chain import GENESIS
+from events.log.games import vocabulary_of
+from events.log.table import Forked, Opened, SeatAdded, SeatReissued
+from events.log.values import COMBAT_ID_LENGTH, GM
 from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
-from events.table import Forked, Opened, SeatAdded, SeatReissued
-from events.values import COMBAT_ID_LENGTH, GM
-from projections.snapshot import freeze, is_due
-from projections.state import AnyCombat, Seat
+from projections.state.combat import AnyCombat, Seat
+from projections.state.snapshot import freeze, is_due
 from service.access import Caller, Doorkeeper, digest_of, holder, token_field
 from service.batch import Batch
 from service.combats import CACHED_COMBATS, Combats, Live

@@ -1,8 +1,8 @@
 """The fight that `serve --demo` opens: there to be played, and the same one on every start."""
 
-from events.commands import Encounter, Entrant, Open, Start
-from events.games import GAMES
-from events.values import GM
+from events.log.commands import Encounter, Entrant, Open, Start
+from events.log.games import GAMES
+from events.log.values import GM
 from service.batch import Batch
 from service.commanding import Order
 from service.services import Services

@@ -20,11 +20,11 @@ from typing import IO
 import msgspec
 from msgspec import Struct
 
-from events import export
-from events.jsonlines import damaged, unzipped
+from events.log import export
+from events.log.jsonlines import damaged, unzipped
+from events.log.spool import Spool, write_spool
+from events.log.values import COMBAT_ID, COMBAT_ID_LENGTH
 from events.refusal import Illegal, Malformed, Refusal
-from events.spool import Spool, write_spool
-from events.values import COMBAT_ID, COMBAT_ID_LENGTH
 from rules.verification import verify
 
 MAX_BYTES = 128 * 2**20  # unzipped

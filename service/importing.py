@@ -12,9 +12,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from events.chain import GENESIS, Record
+from events.log.chain import GENESIS, Record
+from events.log.spool import Spool
 from events.refusal import Missing, WrongMoment
-from events.spool import Spool
 from events.store import Answered
 from service.batch import seeds_in
 from service.combats import Live

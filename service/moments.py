@@ -1,9 +1,9 @@
 """Finding a moment of play in the log."""
 
-from events.play import PhaseBegan
+from events.log.play import PhaseBegan
 from events.refusal import Missing
-from projections.state import AnyCombat
-from projections.timeline import spans_of_round, voided_by
+from projections.state.combat import AnyCombat
+from projections.state.timeline import spans_of_round, voided_by
 from service.combats import Combats, Live
 
 

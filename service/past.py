@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from events.base import Event
-from events.games import vocabulary_of
+from events.log.base import Event
+from events.log.games import vocabulary_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
-from projections.fold import Folding, States, revisited
-from projections.snapshot import freeze, interval_for, is_due
-from projections.state import AnyCombat
+from projections.state.combat import AnyCombat
+from projections.state.fold import Folding, States, revisited
+from projections.state.snapshot import freeze, interval_for, is_due
 from service import snapshots
 
 

@@ -4,9 +4,9 @@ Room is checked before a command is decided, as the number of its events tells o
 request that crosses a limit is stored whole, and the next one is refused.
 """
 
-from events import commands as c
+from events.log import commands as c
 from events.refusal import WrongMoment
-from projections.state import AnyCombat, Seat
+from projections.state.combat import AnyCombat, Seat
 
 MAX_EVENTS = 250_000
 RESERVE = 10_000  # events past the limit, for what the game master must still be able to do

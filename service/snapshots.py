@@ -4,8 +4,8 @@ from contextlib import suppress
 from itertools import pairwise
 
 from events.store import CommandRefused, Snapshots, Store
-from projections.snapshot import thaw
-from projections.state import AnyCombat
+from projections.state.combat import AnyCombat
+from projections.state.snapshot import thaw
 
 MAX_BYTES = 8 * 2**20  # of one combat's snapshots, though its latest two are kept whatever their size
 

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from events.games import GAMES, vocabulary_of
-from events.play import Revealed
-from events.values import tag_of, target_of
-from projections.fold import fold
+from events.log.games import GAMES, vocabulary_of
+from events.log.play import Revealed
+from events.log.values import tag_of, target_of
 from projections.game import projection_of
+from projections.state.fold import fold
 from tests.support.random_play import RandomTable, example_against
 
 FIGHTS = int(os.environ.get("CLASHLOG_TEST_FIGHTS", "22"))

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from docs.rules.shapes import Shapes, cell, kind_of, table
-from events.games import GAMES, vocabulary_of
+from events.log.games import GAMES, vocabulary_of
 from projections.game import Rule, projection_of
-from rules.ruleset import ruleset_of
+from rules.engine.game import ruleset_of
 
 ORIGINS = {"book": "From the book", "parent": "From the parent game", "ruling": "Our ruling"}
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from events.values import Json, tag_of
-from events.vocabulary import Vocabulary
+from events.log.codec import Vocabulary
+from events.log.values import Json, tag_of
 
 _WORDS = {"string": "text", "boolean": "true or false", "integer": "whole number", "number": "number"}
 

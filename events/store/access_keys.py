@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from events.store.names import ACCESS_KEYS, once_key
+from events.store.key_names import ACCESS_KEYS, once_key
 from events.store.once import KEPT_SECONDS, OnceRecord, OnceRecords
 from events.store.writer import Writer
 

@@ -11,9 +11,9 @@ from secrets import token_hex
 
 from redis import exceptions
 
-from events.chain import GENESIS, Record, digest, link
+from events.log.chain import GENESIS, Record, digest, link
 from events.store.errors import STORE_ERRORS
-from events.store.names import draft_key
+from events.store.key_names import draft_key
 from events.store.writer import Writer
 
 DRAFT_SECONDS = 600  # after the last batch

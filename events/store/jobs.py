@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from events.store.names import job_keys
+from events.store.key_names import job_keys
 
 KEPT_SECONDS = 3600
 LEASE_SECONDS = 20  # a job whose worker is silent for so long has been lost with it

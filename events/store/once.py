@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import NoPermissionError
 
-from events.store.names import once_key, unprefixed_once_key
+from events.store.key_names import once_key, unprefixed_once_key
 
 KEPT_SECONDS = 24 * 3600
 

@@ -11,17 +11,17 @@ from typing import Any, NamedTuple
 import msgspec
 from redis.exceptions import NoScriptError
 
-from events.chain import GENESIS, Record
+from events.log.chain import GENESIS, Record
 from events.store.access_keys import AccessKeys
+from events.store.admin.checks import Checks
+from events.store.admin.dumps import Dumps
+from events.store.admin.removal import Remover
 from events.store.answered import Answered
-from events.store.checks import Checks
 from events.store.connection import connect
 from events.store.drafts import Drafts, Pages
-from events.store.dumps import Dumps
 from events.store.jobs import JobRecords
-from events.store.names import INDEX, keys_of, wake_channel
+from events.store.key_names import INDEX, keys_of, wake_channel
 from events.store.once import OnceRecords
-from events.store.removal import Remover
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
 

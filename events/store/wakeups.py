@@ -12,7 +12,7 @@ from redis.asyncio import ConnectionPool, Redis, RedisCluster
 from redis.asyncio.client import PubSub
 
 from events.store.errors import STORE_ERRORS
-from events.store.names import wake_channel
+from events.store.key_names import wake_channel
 
 _TROUBLE = (*STORE_ERRORS, OSError)
 PAUSE_AFTER_FAILURE = 1.0

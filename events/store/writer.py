@@ -16,7 +16,7 @@ from redis.asyncio.connection import AbstractConnection
 
 from events.store.connection import TIMEOUT_SECONDS, within_timeout
 from events.store.errors import NotReplicated
-from events.store.names import barrier_key
+from events.store.key_names import barrier_key
 
 WAIT_MILLISECONDS = 1000
 PAUSE_SECONDS = 0.02

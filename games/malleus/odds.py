@@ -12,9 +12,8 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import structs
 
-from events.base import Event
-from events.notation import Dice
-from events.play import Contested, Hurt, Mark, Outcome, Rolled
+from events.log.base import Event
+from events.log.play import Contested, Hurt, Mark, Outcome, Rolled
 from games.malleus.rules import checks, damage, kit
 from games.malleus.rules.checks import D20, Result
 from games.malleus.rules.declaring.declaration import plan_of
@@ -23,9 +22,10 @@ from games.malleus.state import MalleusFighter, MalleusPlay
 from games.malleus.types.events import Kit
 from games.malleus.types.maneuvers import Attack, OffHandAttack
 from games.malleus.types.options import CriticalValue, MalleusOptions
-from projections.state import Combat
-from rules.chance import shares, totals
-from rules.oddsmaker import Declarations, Oddsmaker, Outcomes, Prospect, Script, ScriptedDice, rehearse
+from projections.state.combat import Combat
+from rules.dice.distributions import shares, totals
+from rules.dice.notation import Dice
+from rules.odds.model import Declarations, Oddsmaker, Outcomes, Prospect, Script, ScriptedDice, rehearse
 
 _FACES = range(1, D20[0] + 1)
 _FAILING: dict[tuple[int, ...], tuple[int, ...]] = {D20: (20,)}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from events.base import FighterEvent
-from events.play import Contested
-from events.values import Maneuver
+from events.log.base import FighterEvent
+from events.log.play import Contested
+from events.log.values import Maneuver
 from games.malleus import words
 from games.malleus.state import MalleusFighter, MalleusFighterView, on, view
 from games.malleus.types.maneuvers import MalleusManeuver

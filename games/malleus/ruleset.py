@@ -21,9 +21,9 @@ from games.malleus.types.events import ActionsSet
 from games.malleus.types.maneuvers import MalleusManeuver
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import MalleusSheet
-from projections.views import Legal
-from rules.resolution import Resolution
-from rules.ruleset import Cost, Ruleset
+from projections.views.shapes import Legal
+from rules.engine.game import Cost, Ruleset
+from rules.engine.resolution import Resolution
 
 
 class Malleus(Ruleset[MalleusFighter, MalleusOptions]):

@@ -9,8 +9,8 @@ from games.malleus.types.maneuvers import Guard
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import MalleusSheet
 from projections.game import Appliers
-from projections.state import Fighter, Play
-from projections.views import FighterView
+from projections.state.combat import Fighter, Play
+from projections.views.shapes import FighterView
 
 PRONE, MOUNTED, IN_COVER, BODY_CONTACT = "prone", "mounted", "in_cover", "body_contact"
 HALF_HP, SERIOUSLY_WOUNDED = "half_hp", "seriously_wounded"

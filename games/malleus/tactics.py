@@ -9,8 +9,8 @@ from games.malleus.state import PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Weapon
-from rules.field import MELEE_DISTANCE
-from rules.sight import Glimpse, Maneuvers, Sight
+from rules.bots.observation import Glimpse, Maneuvers, Sight
+from rules.engine.field import MELEE_DISTANCE
 
 View = Sight[MalleusFighter, MalleusOptions]
 

@@ -1,7 +1,7 @@
 """Maneuvers, events and contests in plain English."""
 
-from events.base import FighterEvent
-from events.play import Contested, Mark
+from events.log.base import FighterEvent
+from events.log.play import Contested, Mark
 from games.malleus.types import events as m
 from games.malleus.types import maneuvers as do
 from projections.game import Names

@@ -9,9 +9,9 @@ from typing import Any
 
 from msgspec import structs
 
-from events.play import Contested, Outcome
+from events.log.play import Contested, Outcome
+from events.log.values import tag_of
 from events.refusal import Refusal
-from events.values import tag_of
 from games.rogues.rules import checks, sums
 from games.rogues.rules.rounds import STANCES, TURN
 from games.rogues.rules.tables import CHECK_DICE, LOCATION
@@ -21,9 +21,9 @@ from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types.events import Skipped
 from games.rogues.types.maneuvers import Aim, Attack, Attempt, Blow, Guard, QuickDraw, Sidestep, Stance
 from games.rogues.types.sheet import BARE_HANDS, PARTS, RoguesOptions, Shield, Weapon
-from projections.state import Combat
-from rules.chance import shares, totals, ways
-from rules.oddsmaker import Declarations, Oddsmaker, Outcomes, Prospect, ScriptedDice, rehearse
+from projections.state.combat import Combat
+from rules.dice.distributions import shares, totals, ways
+from rules.odds.model import Declarations, Oddsmaker, Outcomes, Prospect, ScriptedDice, rehearse
 
 _SEVENS = ScriptedDice({}, {CHECK_DICE: (3, 4)})
 _PROOF = dict.fromkeys(PARTS, 10**6)  # armour that nothing gets through

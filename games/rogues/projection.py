@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from events.base import FighterEvent
-from events.play import Contested
-from events.values import Maneuver
+from events.log.base import FighterEvent
+from events.log.play import Contested
+from events.log.values import Maneuver
 from games.rogues import words
 from games.rogues.state import Rogue, on
 from games.rogues.types.sheet import Part
 from projections.game import GameProjection, Names
-from projections.views import FighterView
+from projections.views.shapes import FighterView
 
 
 class RogueView(FighterView, frozen=True, kw_only=True):

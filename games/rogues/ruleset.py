@@ -4,16 +4,16 @@ from collections.abc import Collection, Sequence
 
 from msgspec import structs
 
-from events.values import Maneuver
+from events.log.values import Maneuver
 from games.rogues.rules import checks, legal, rounds, sums, upkeep, wounds
 from games.rogues.rules.actions import RoguesTurn
 from games.rogues.rules.upkeep import Phase, RoguesScribe
 from games.rogues.state import LIMBS, WOUND_LEVELS, Rogue, RoguesPlay, disabled, lost
 from games.rogues.types.maneuvers import Sidestep
 from games.rogues.types.sheet import RoguesOptions, RoguesSheet
-from projections.state import DEAD
-from projections.views import Legal
-from rules.ruleset import Cost, Ruleset
+from projections.state.combat import DEAD
+from projections.views.shapes import Legal
+from rules.engine.game import Cost, Ruleset
 
 _MAIMINGS = frozenset(condition(limb) for limb in LIMBS for condition in (disabled, lost))
 

@@ -3,7 +3,7 @@
 from games.rogues.types import events as p
 from games.rogues.types.sheet import Part, RoguesOptions, RoguesSheet, TableSkill, Weapon
 from projections.game import Appliers
-from projections.state import Fighter, Play
+from projections.state.combat import Fighter, Play
 
 INFIGHTING = "infighting"
 LIGHT_WOUND, SERIOUS_WOUND, CRITICAL_WOUND = WOUND_LEVELS = ("light_wound", "serious_wound", "critical_wound")

@@ -9,8 +9,8 @@ from games.rogues.rules.tables import MOST_ACTIONS, RUN, WALK
 from games.rogues.state import Rogue
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
-from rules.field import MELEE_DISTANCE
-from rules.sight import Glimpse, Maneuvers, Sight
+from rules.bots.observation import Glimpse, Maneuvers, Sight
+from rules.engine.field import MELEE_DISTANCE
 
 View = Sight[Rogue, RoguesOptions]
 

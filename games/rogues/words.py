@@ -1,8 +1,8 @@
 """RogueS in sentences: maneuvers, the game's own events, and why a contest went as it did."""
 
-from events.base import FighterEvent
-from events.play import Contested, Mark
-from events.values import Maneuver, tag_of
+from events.log.base import FighterEvent
+from events.log.play import Contested, Mark
+from events.log.values import Maneuver, tag_of
 from games.rogues.types import events as p
 from games.rogues.types import maneuvers as m
 from projections.game import Names

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from events.play import Contested, Outcome
+from events.log.play import Contested, Outcome
 
 
 class Attempt(Struct, frozen=True, kw_only=True):

@@ -6,14 +6,14 @@ from math import sqrt
 
 from msgspec import Struct
 
-from events import play as p
-from events.base import Event, FighterEvent, PlayEvent, side_audience
-from events.values import DiceMode
+from events.log import play as p
+from events.log.base import Event, FighterEvent, PlayEvent, side_audience
+from events.log.values import DiceMode
 from projections.analytics import Attempt, Odds
 from projections.analytics.fairness import Fairness, fairness
-from projections.state import Table
-from projections.timeline import voided_by
-from projections.visibility import Viewer
+from projections.state.combat import Table
+from projections.state.timeline import voided_by
+from projections.views.visibility import Viewer
 
 MOST_POINTS = 200
 

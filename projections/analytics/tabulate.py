@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from events import play as p
-from events import table as t
-from events.base import Event
-from events.values import Modifier, tag_of, target_of
+from events.log import play as p
+from events.log import table as t
+from events.log.base import Event
+from events.log.values import Modifier, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
 from projections.analytics.walk import Columns, Walk, utc
 from projections.game import projection_of
-from projections.prompts import dice_of
-from projections.state import Fighter
-from projections.timeline import stands
+from projections.state.combat import Fighter
+from projections.state.prompts import dice_of
+from projections.state.timeline import stands
 
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:

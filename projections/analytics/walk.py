@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from events.base import Event
-from events.play import Enrolled, Rolled
-from events.table import Forked
+from events.log.base import Event
+from events.log.play import Enrolled, Rolled
+from events.log.table import Forked
 from projections.analytics.rows import RollRow
-from projections.evolve import BOT
-from projections.fold import Folding, fold, returns_to, revisited
-from projections.prompts import dice_of
-from projections.timeline import voided_by
+from projections.state.evolve import BOT
+from projections.state.fold import Folding, fold, returns_to, revisited
+from projections.state.prompts import dice_of
+from projections.state.timeline import voided_by
 
 Columns = dict[str, Any]
 

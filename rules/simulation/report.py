@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
-from events.commands import Policy
+from events.log.commands import Policy
 from rules.simulation.scenario import Scenario, Stage
 from rules.simulation.tally import Fact, Plan, Tally
 

@@ -8,18 +8,18 @@ from random import Random
 
 from msgspec import Struct, structs
 
-from events import commands as c
-from events.base import Event
-from events.chain import commitment_to
+from events.log import commands as c
+from events.log.base import Event
+from events.log.chain import commitment_to
+from events.log.values import GM, Origin
 from events.refusal import WrongMoment
-from events.values import GM, Origin
-from projections.evolve import BOT
-from projections.state import AnyCombat
-from rules.bots import declare_for_bots
-from rules.decide import Decision, decide
-from rules.dice import KeyedDice
-from rules.scribe import Stamp
-from rules.warnings import InputWarning, warnings_about
+from projections.state.combat import AnyCombat
+from projections.state.evolve import BOT
+from rules.bots.policies import declare_for_bots
+from rules.commands.warnings import InputWarning, warnings_about
+from rules.dice.keyed import KeyedDice
+from rules.engine.decide import Decision, decide
+from rules.engine.emitter import Stamp
 
 TAG = "simulation"
 _MOST_TAGS = 30

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from projections.state import DEAD, AnyPlay
+from projections.state.combat import DEAD, AnyPlay
 from rules.simulation.scenario import Scenario, Stage, seed_of_run
 
 Kind = Literal["wins", "draw", "cut_off", "any_falls", "any_dies", "falls", "dies"]

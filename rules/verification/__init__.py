@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.export import Header
+from events.log.export import Header
 from rules.verification.dice import check_dice
 from rules.verification.evidence import Entries, Evidence
 from rules.verification.hashes import check_chain, check_receipts

@@ -7,17 +7,17 @@ until it liked the result. So both are worked out here from the log, and the rol
 import re
 from collections import Counter
 
-from events import play as p
-from events import table as t
-from events.base import Event
-from events.chain import commitment_to
-from events.notation import MOST_SIDES
-from projections.epochs import epoch_for
-from projections.evolve import begin, evolve
-from projections.fold import States, go_back, returns_to, revisited
-from projections.prompts import roll_key
-from projections.timeline import stands, voided_by
-from rules.dice import derive
+from events.log import play as p
+from events.log import table as t
+from events.log.base import Event
+from events.log.chain import commitment_to
+from projections.state.epochs import epoch_for
+from projections.state.evolve import begin, evolve
+from projections.state.fold import States, go_back, returns_to, revisited
+from projections.state.prompts import roll_key
+from projections.state.timeline import stands, voided_by
+from rules.dice.keyed import derive
+from rules.dice.notation import MOST_SIDES
 from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Status, Unsound, counted
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from events import table as t
-from events.base import Event
-from events.export import BrokenChain, Entry, Header, linked_events
-from events.games import vocabulary_of
-from events.play import Corrected, Rolled
-from events.spool import Spool
+from events.log import table as t
+from events.log.base import Event
+from events.log.export import BrokenChain, Entry, Header, linked_events
+from events.log.games import vocabulary_of
+from events.log.play import Corrected, Rolled
+from events.log.spool import Spool
 
 Entries = list[Entry] | Spool
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from events.log.table import Forked, Opened
+from events.log.values import Origin
 from events.refusal import Malformed
-from events.table import Forked, Opened
-from events.values import Origin
 from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Fault, Unsound, counted
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from events.base import Event
-from events.play import Corrected, Rolled
-from events.table import Undone
-from projections.timeline import standing_rewinds
+from events.log.base import Event
+from events.log.play import Corrected, Rolled
+from events.log.table import Undone
+from projections.state.timeline import standing_rewinds
 from rules.verification.report import Correction, TableDice, Undoing
 
 

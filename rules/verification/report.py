@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from events.commands import UndoDice
+from events.log.commands import UndoDice
 from rules.verification.evidence import Evidence
 
 # partial: nothing is wrong in what could be checked, and `limits` says what could not.

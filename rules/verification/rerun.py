@@ -11,19 +11,19 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from events.base import Event
-from events.play import Rolled
+from events.log.base import Event
+from events.log.play import Rolled
+from events.log.table import Commanded
+from events.log.values import tag_of
 from events.refusal import Refusal
-from events.table import Commanded
-from events.values import tag_of
-from projections.fold import Folding, revisited
-from projections.state import AnyCombat, Epoch
-from rules.authority import authorise
-from rules.decide import decide
-from rules.rewinding import goes_back_to
-from rules.ruleset import ruleset_of
-from rules.scribe import Stamp
-from rules.sheets import as_json
+from projections.state.combat import AnyCombat, Epoch
+from projections.state.fold import Folding, revisited
+from rules.commands.authority import authorise
+from rules.commands.history import goes_back_to
+from rules.commands.sheets import as_json
+from rules.engine.decide import decide
+from rules.engine.emitter import Stamp
+from rules.engine.game import ruleset_of
 from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Unsound, counted
 

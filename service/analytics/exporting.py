@@ -7,12 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from events import export
+from events.log import export
 from events.refusal import Malformed, Refusal
 from projections.analytics.pseudonyms import disguise, pseudonym
 from projections.analytics.rows import Row
 from projections.analytics.tabulate import tabulate
-from rules.attempts import attempts
+from rules.odds.attempts import attempts
 from service.analytics.folder import TableFolder, claimed, write_whole
 from service.analytics.sources import Complain, Offer, Unreachable, full_log, header_of
 

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Hashable
 from functools import partial
 
-from events.games import vocabulary_of
+from events.log.games import vocabulary_of
 from projections.analytics.figures import CombatStats, Scorer
-from projections.visibility import Viewer
-from rules.attempts import attempts
+from projections.views.visibility import Viewer
+from rules.odds.attempts import attempts
 from service.combats import Live
 from service.services import Services
 

@@ -13,9 +13,9 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from events import export
+from events.log import export
+from events.log.values import COMBAT_ID
 from events.refusal import Malformed, Missing, Refusal
-from events.values import COMBAT_ID
 from service.client import client_for
 
 T = TypeVar("T")

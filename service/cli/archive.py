@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from events import export
+from events.log import export
 from events.refusal import Refusal, WrongMoment
 from service.cli import options
 from service.local import Unready

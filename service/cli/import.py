@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 import httpx
 
-from events import export
-from events.jsonlines import GZIP
+from events.log import export
+from events.log.jsonlines import GZIP
 from events.refusal import Refusal
 from service.cli import options
 from service.client import client_for

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from events.values import COMBAT_ID
+from events.log.values import COMBAT_ID
 from service.local.folder import DataFolder, default_folder
 
 Command = Callable[..., Any]

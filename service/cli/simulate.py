@@ -12,10 +12,10 @@ import msgspec
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from events.commands import Correct, Policy
+from events.log.commands import Correct, Policy
 from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal
-from projections.state import AnyCombat
+from projections.state.combat import AnyCombat
 from rules.simulation.report import report
 from rules.simulation.scenario import Scenario, Stage
 from rules.simulation.tally import Plan, Tally

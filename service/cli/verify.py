@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 import msgspec
 
-from events import export
-from events.jsonlines import MAX_BYTES
+from events.log import export
+from events.log.jsonlines import MAX_BYTES
+from events.log.values import GM
 from events.refusal import Refusal
-from events.values import GM
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
 from rules.verification.report import Correction, Report, TableDice, Undoing, counted

@@ -7,10 +7,10 @@ from functools import cache
 
 import structlog
 
-from events.base import Event
+from events.log.base import Event
 from events.refusal import Missing
 from events.store import STORE_ERRORS, Wakeups
-from projections.state import Seat
+from projections.state.combat import Seat
 from service.access import Unauthorised
 from service.combats import Combats, Live
 from service.feed import frames

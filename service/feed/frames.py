@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import msgspec
 
-from events.base import Event
+from events.log.base import Event
 from events.refusal import Refusal
-from projections.state import Seat
-from projections.visibility import viewer_at
+from projections.state.combat import Seat
+from projections.views.visibility import viewer_at
 from service.combats import Live
 from service.http.answers import state_for
 

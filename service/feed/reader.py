@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from projections.state import Seat
+from projections.state.combat import Seat
 from service.access import Caller, Unauthorised
 from service.combats import Live
 

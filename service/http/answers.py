@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from events.base import Event
-from events.values import GM
-from projections.state import AnyCombat, Seat
-from projections.views import CombatView
-from projections.visibility import view, viewer_at
-from rules.declaring import prompt_for
-from rules.warnings import InputWarning, warnings_about
+from events.log.base import Event
+from events.log.values import GM
+from projections.state.combat import AnyCombat, Seat
+from projections.views.shapes import CombatView
+from projections.views.visibility import view, viewer_at
+from rules.commands.declarations import prompt_for
+from rules.commands.warnings import InputWarning, warnings_about
 from service.commanding import Done
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from litestar.types import Receive
 
+from events.log.values import Json, to_millimetre
 from events.refusal import Malformed
 from events.text import encoding_of
-from events.values import Json, to_millimetre
 from service.http.problems import TooLarge
 
 MOST_BYTES = 1024 * 1024

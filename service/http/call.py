@@ -7,11 +7,11 @@ import msgspec
 from litestar.types import HTTPScope, Receive
 from msgspec import Meta
 
-from events.commands import AnyCommand
+from events.log.commands import AnyCommand
+from events.log.values import Json
 from events.refusal import Malformed, Missing
-from events.values import Json
-from projections.state import AnyCombat, Seat
-from projections.visibility import Viewer, viewer_at
+from projections.state.combat import AnyCombat, Seat
+from projections.views.visibility import Viewer, viewer_at
 from service.access import Caller, require_gm
 from service.batch import Batch
 from service.combats import Live

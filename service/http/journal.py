@@ -11,7 +11,7 @@ import structlog
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from events.values import COMBAT_ID
+from events.log.values import COMBAT_ID
 from service.metrics import count_request
 
 # A caller may send any word as a method, and each would be a series of metrics for ever.

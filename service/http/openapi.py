@@ -9,12 +9,12 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-from events.base import Event
-from events.games import GAMES, vocabulary_of
-from events.values import Json
-from events.vocabulary import SHARED_EVENTS
+from events.log.base import Event
+from events.log.codec import SHARED_EVENTS
+from events.log.games import GAMES, vocabulary_of
+from events.log.values import Json
 from projections.game import projection_of
-from projections.views import FighterView
+from projections.views.shapes import FighterView
 from service.http import problems
 from service.http.routing import COMBAT, Access, Route, all_routes
 from service.http.schema_names import REF, name_in, named_schemas

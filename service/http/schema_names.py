@@ -10,10 +10,10 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from events.games import vocabulary_of
-from events.values import Json
-from rules import comparison
+from events.log.games import vocabulary_of
+from events.log.values import Json
 from rules.simulation import report
+from rules.whatif import comparison
 
 REF = "#/components/schemas/{name}"
 # The service's own classes go by their names, but for these two, which share one.

@@ -9,10 +9,10 @@ from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
 
-from events.games import vocabulary_of
+from events.log.games import vocabulary_of
+from events.log.values import COMBAT_ID
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
-from events.values import COMBAT_ID
 from service.access import Caller, Unauthorised, require_gm
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call

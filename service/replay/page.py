@@ -3,9 +3,9 @@
 from importlib.resources import files
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from projections.audit import AuditedMark, Contest
-from projections.standings import Standing
-from projections.story import words
+from projections.audit.contests import AuditedMark, Contest
+from projections.audit.standings import Standing
+from projections.audit.story import words
 from service.replay import report as r
 from service.terminal import printable
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from events.export import Log
+from events.log.export import Log
+from events.log.table import Forked, Opened
+from events.log.values import GM
 from events.refusal import Missing
-from events.table import Forked, Opened
-from events.values import GM
-from projections.audit import AuditedMark, Contest
-from projections.disputes import DisputeRecord
-from projections.dossier import Dossier, Voiding
+from projections.audit.contests import AuditedMark, Contest
+from projections.audit.disputes import DisputeRecord
+from projections.audit.event_index import Dossier, Voiding
+from projections.audit.rounds import Phase, Round, rounds
+from projections.audit.standings import Standing, standings
+from projections.audit.story import words
 from projections.game import Rule
-from projections.rounds import Phase, Round, rounds
-from projections.standings import Standing, standings
-from projections.story import words
 
 ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlog ruling"}
 

@@ -4,19 +4,19 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 
 from msgspec import json, structs
 
-from events.base import Event, PlayEvent
-from events.play import Contested
+from events.log.base import Event, PlayEvent
+from events.log.play import Contested
+from events.log.table import Commanded
 from events.refusal import Missing
-from events.table import Commanded
-from projections.audit import Contest, audit
-from projections.disputes import DisputeRecord, disputes
-from projections.dossier import Dossier, cited
-from projections.rounds import Phase, Round, VoidedSpan, rounds
-from projections.state import AnyCombat, Dispute, Seat
-from projections.timeline import all_spans, spans_of_round
-from projections.views import CombatView, DeclarePrompt
-from projections.visibility import view, viewer_at
-from rules.odds import with_odds
+from projections.audit.contests import Contest, audit
+from projections.audit.disputes import DisputeRecord, disputes
+from projections.audit.event_index import Dossier, cited
+from projections.audit.rounds import Phase, Round, VoidedSpan, rounds
+from projections.state.combat import AnyCombat, Dispute, Seat
+from projections.state.timeline import all_spans, spans_of_round
+from projections.views.shapes import CombatView, DeclarePrompt
+from projections.views.visibility import view, viewer_at
+from rules.odds.contests import with_odds
 from service.combats import Combats, Live
 
 # A round has two states for each phase. These keep it small, whatever its table does.

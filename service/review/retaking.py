@@ -2,19 +2,19 @@
 
 import asyncio
 
-from events.commands import Correct
-from events.play import Locked, Rolled
+from events.log.commands import Correct
+from events.log.play import Locked, Rolled
+from events.log.table import Commanded
+from events.log.values import GM
 from events.refusal import Illegal, Malformed, WrongMoment
-from events.table import Commanded
-from events.values import GM
-from projections.state import AnyCombat
-from projections.timeline import spans_of_round, voided_by
-from rules import whatif
-from rules.amending import Amendment, amend, check_amendment, require_table_faces
-from rules.comparison import Comparison, as_changes, compare
-from rules.retake import Recording, Stop
-from rules.scribe import Stamp
-from rules.whatif import WhatIf
+from projections.state.combat import AnyCombat
+from projections.state.timeline import spans_of_round, voided_by
+from rules.engine.emitter import Stamp
+from rules.whatif import changes as whatif
+from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
+from rules.whatif.changes import WhatIf
+from rules.whatif.comparison import Comparison, as_changes, compare
+from rules.whatif.reexecution import Recording, Stop
 from service.batch import Batch, now
 from service.review.reader import Reader
 from service.room import require_room

@@ -8,9 +8,9 @@ from msgspec import inspect
 from events.names import spelled_as
 from events.reading import fields_of, suggestion
 from events.refusal import Refusal
-from projections.state import AnyCombat
-from rules.ruleset import ruleset_of
-from rules.sheets import as_json
+from projections.state.combat import AnyCombat
+from rules.commands.sheets import as_json
+from rules.engine.game import ruleset_of
 from service.simulation.coercion import game_parts
 
 _GUESS = re.compile(r" Did you mean `[^`]*`\?$")

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from events import commands as c
+from events.log import commands as c
+from events.log.values import COMBAT_ID, Json, Value
 from events.refusal import Missing
 from events.store import JobRecords
-from events.values import COMBAT_ID, Json, Value
 from rules.simulation.report import Report
 
 MOST_RUNS = 100_000

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from events.games import GAMES, vocabulary_of
+from events.log.games import GAMES, vocabulary_of
 from events.reading import fields_of, kinds_of
 from events.refusal import Malformed
 

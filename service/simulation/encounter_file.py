@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from events.commands import Encounter
+from events.log.commands import Encounter
 from events.reading import read
 from events.refusal import Malformed, Refusal
 from events.text import encoding_of

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 
-from events import export
-from events.chain import GENESIS, seal
-from events.commands import Encounter
-from events.values import GM
+from events.log import export
+from events.log.chain import GENESIS, seal
+from events.log.commands import Encounter
+from events.log.values import GM
 from rules.simulation.scenario import Scenario, events_of_run, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
 from service.simulation.crew import Task

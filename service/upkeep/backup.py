@@ -14,8 +14,8 @@ from typing import IO, Literal
 import msgspec
 from msgspec import Struct
 
-from events.chain import GENESIS, Record, digest, link
-from events.jsonlines import GZIP
+from events.log.chain import GENESIS, Record, digest, link
+from events.log.jsonlines import GZIP
 from events.refusal import Malformed
 from events.store import Dump, Store
 from events.text import encoding_of

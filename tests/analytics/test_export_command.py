@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from msgspec import structs
 
-from events import export
-from events.chain import GENESIS, seal
-from events.play import Rolled
+from events.log import export
+from events.log.chain import GENESIS, seal
+from events.log.play import Rolled
 from projections.analytics.rows import TABLES
 from service.analytics import folder, sources
 from service.analytics.formats import FORMATS

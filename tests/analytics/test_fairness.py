@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from events.play import Rolled
+from events.log.play import Rolled
 from projections.analytics.fairness import chi_square_tail, fairness
-from projections.prompts import roll_prompt
+from projections.state.prompts import roll_prompt
 from tests.analytics.analyst import Numbered, run, save, stats
 from tests.review.duel import FIGHTERS, Duel
 from tests.support.combat import Combat, ok

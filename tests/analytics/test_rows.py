@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from events import play as p
-from events.games import GAMES
-from events.table import Commanded
+from events.log import play as p
+from events.log.games import GAMES
+from events.log.table import Commanded
 from projections.analytics import rows as r
-from projections.audit import contests
+from projections.audit.contests import contests
 from tests.analytics.analyst import Numbered, rows, save, sql
 from tests.review.duel import Duel
 from tests.support.combat import DUEL, ok

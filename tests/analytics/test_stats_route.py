@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 
 from projections.analytics import figures
-from projections.visibility import GAME_MASTER
-from rules.attempts import attempts
+from projections.views.visibility import GAME_MASTER
+from rules.odds.attempts import attempts
 from tests.review.duel import FIGHTERS, Duel
 from tests.support.combat import ok, refused
 from tests.support.fight import Fight

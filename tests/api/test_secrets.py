@@ -7,7 +7,7 @@ import re
 import pytest
 import redis
 
-from events.chain import commitment_to
+from events.log.chain import commitment_to
 from events.store import keys_of
 from tests.support.combat import DUEL, RUN, Combat, attack, ok, refused
 

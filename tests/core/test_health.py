@@ -2,13 +2,13 @@
 
 import pytest
 
-from events.games import GAMES
-from projections import story
-from projections.dossier import Dossier
-from projections.standings import standings
-from projections.visibility import viewer_at
-from rules.roster import survivors
-from rules.sheets import as_json
+from events.log.games import GAMES
+from projections.audit import story
+from projections.audit.event_index import Dossier
+from projections.audit.standings import standings
+from projections.views.visibility import viewer_at
+from rules.commands.roster import survivors
+from rules.commands.sheets import as_json
 from tests.support.fight import Fight
 
 every_game = pytest.mark.parametrize("game", GAMES)

@@ -7,11 +7,11 @@ import secrets
 import pytest
 import redis
 
-from events.chain import GENESIS
+from events.log.chain import GENESIS
 from events.store import PAGE, Store, keys_of
-from projections.fold import Folding
-from projections.snapshot import freeze, is_due
-from projections.timeline import redoable, voided_by
+from projections.state.fold import Folding
+from projections.state.snapshot import freeze, is_due
+from projections.state.timeline import redoable, voided_by
 from service import snapshots
 from service.past import Past
 from tests.support.combat import DUEL

@@ -2,8 +2,8 @@
 
 import pytest
 
-from events.play import OrderLapsed
-from projections.fold import fold
+from events.log.play import OrderLapsed
+from projections.state.fold import fold
 from tests.malleus import arena as malleus
 from tests.rogues import arena as rogues
 from tests.support.fight import do

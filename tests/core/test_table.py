@@ -2,10 +2,10 @@
 
 import pytest
 
-from events import play as p
+from events.log import play as p
 from events.refusal import Illegal, WrongMoment
-from projections.prompts import claim_prompt
-from rules.autopilot import next_move
+from projections.state.prompts import claim_prompt
+from rules.bots.autopilot import next_move
 from tests.support.fight import Fight, do
 
 both_games = pytest.mark.parametrize("game", ["malleus", "rogues"])

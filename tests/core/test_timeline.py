@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from events.table import Redone, Undone
-from projections.dossier import Dossier
-from projections.epochs import epoch_for
-from projections.timeline import before_detours, redoable, voided_by
-from projections.trail import CHUNK, Trail
+from events.log.table import Redone, Undone
+from projections.audit.event_index import Dossier
+from projections.state.epochs import epoch_for
+from projections.state.timeline import before_detours, redoable, voided_by
+from projections.state.trail import CHUNK, Trail
 from tests.support.combat import DUEL
 from tests.support.fight import Fight
 

@@ -5,14 +5,14 @@ import random
 import pytest
 from msgspec import structs
 
-from events.chain import commitment_to
-from events.commands import Declaration, Declare
-from events.play import Rolled
-from projections.fold import fold
-from projections.prompts import in_this_era
-from projections.snapshot import freeze, thaw
-from projections.timeline import redoable, voided_by
-from rules.ruleset import ruleset_of
+from events.log.chain import commitment_to
+from events.log.commands import Declaration, Declare
+from events.log.play import Rolled
+from projections.state.fold import fold
+from projections.state.prompts import in_this_era
+from projections.state.snapshot import freeze, thaw
+from projections.state.timeline import redoable, voided_by
+from rules.engine.game import ruleset_of
 from tests.support.fight import Fight, do
 
 pytestmark = pytest.mark.parametrize("game", ["malleus", "rogues"])

@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from events.games import GAMES
+from events.log.games import GAMES
 from events.store import PAGE, keys_of
 from events.store.drafts import BATCH_BYTES, DRAFT_SECONDS
 from service.import_check import SHORT_BYTES

@@ -14,9 +14,9 @@ from pathlib import Path
 import msgspec
 
 from events.refusal import Refusal
-from projections.audit import contests
-from projections.dossier import Dossier
-from projections.story import lines
+from projections.audit.contests import contests
+from projections.audit.event_index import Dossier
+from projections.audit.story import lines
 from tests.support.fight import Fight
 
 COMMANDS = Path(__file__).with_name("recorded") / "commands.jsonl.gz"

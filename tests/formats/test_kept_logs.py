@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from events import export
-from events.chain import encode
-from events.games import GAMES, vocabulary_of
-from events.values import tag_of
-from events.vocabulary import SHARED_EVENTS
-from projections.fold import fold
-from projections.visibility import GAME_MASTER, view
-from rules.declaring import prompt_for
-from rules.sheets import as_json
+from events.log import export
+from events.log.chain import encode
+from events.log.codec import SHARED_EVENTS
+from events.log.games import GAMES, vocabulary_of
+from events.log.values import tag_of
+from projections.state.fold import fold
+from projections.views.visibility import GAME_MASTER, view
+from rules.commands.declarations import prompt_for
+from rules.commands.sheets import as_json
 from rules.verification import verify
 from tests.proof.second_verifier import rolls_derived
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.play import Contested
+from events.log.play import Contested
 from games.malleus.rules.checks import grade
 from tests.malleus.arena import AT_BO, FIVES, KNIFE, MISS, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do

@@ -1,6 +1,6 @@
 import pytest
 
-from events.play import Contested
+from events.log.play import Contested
 from games.malleus.rules.checks import Result, divide, grade
 from tests.malleus.arena import FIVES, MISS, Arena, sheet
 

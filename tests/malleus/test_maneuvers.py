@@ -1,6 +1,6 @@
 import pytest
 
-from events.play import Checked, Contested
+from events.log.play import Checked, Contested
 from tests.malleus.arena import (
     AT_ANN,
     AT_BO,

@@ -1,6 +1,6 @@
 import pytest
 
-from events.play import Contested
+from events.log.play import Contested
 from tests.malleus.arena import AT_ANN, AT_BO, FIVES, KNIFE, MISS, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 

@@ -1,6 +1,6 @@
 import pytest
 
-from events.play import Rolled
+from events.log.play import Rolled
 from tests.malleus.arena import AT_ANN, AT_BO, BOW, KNIFE, MISS, PIKE, SABRE, Arena, sheet
 from tests.support.fight import do
 

@@ -1,6 +1,6 @@
 import pytest
 
-from events.play import Contested, Hurt
+from events.log.play import Contested, Hurt
 from games.malleus.rules.damage import wound_conditions
 from games.malleus.types.events import BlowLost
 from tests.malleus.arena import AT_ANN, AT_BO, BOW, FIVES, KNIFE, MISS, SABRE, Arena, sheet, shot

@@ -1,7 +1,7 @@
 import pytest
 
-from events.play import Rolled
-from events.values import Modifier
+from events.log.play import Rolled
+from events.log.values import Modifier
 from tests.malleus.arena import AT_ANN, BOW, FIVES, JAVELIN, MISS, PISTOL, SLOW, Arena, sheet, shot
 from tests.support.fight import do
 

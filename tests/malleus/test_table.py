@@ -3,10 +3,10 @@
 import pytest
 from msgspec import structs
 
-from events.base import FighterEvent
-from events.play import Contested, Revealed, Rolled
+from events.log.base import FighterEvent
+from events.log.play import Contested, Revealed, Rolled
+from events.log.values import tag_of
 from events.refusal import Malformed, Refusal
-from events.values import tag_of
 from games.malleus.projection import PROJECTION
 from games.malleus.rules.declaring.declaration import plan_of, read_plan
 from games.malleus.ruleset import RULESET

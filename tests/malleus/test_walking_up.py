@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from events.play import Hurt
-from rules.bots import declare_for_bots
-from rules.sheets import as_json
+from events.log.play import Hurt
+from rules.bots.policies import declare_for_bots
+from rules.commands.sheets import as_json
 from tests.malleus.arena import AT_ANN, AT_BO, FIVES, MISS, Arena, sheet
 from tests.support.fight import do
 

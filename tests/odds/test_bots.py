@@ -3,12 +3,12 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from events.play import Declared, Hurt
-from events.values import target_of
-from projections.visibility import GAME_MASTER
-from rules.bots import declare_for_bots
-from rules.forecast import forecast
-from rules.ruleset import ruleset_of
+from events.log.play import Declared, Hurt
+from events.log.values import target_of
+from projections.views.visibility import GAME_MASTER
+from rules.bots.policies import declare_for_bots
+from rules.engine.game import ruleset_of
+from rules.odds.forecast import forecast
 from tests.support.combat import DUEL, Combat, attack, ok
 from tests.support.fight import Fight, do
 

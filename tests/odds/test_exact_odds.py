@@ -8,16 +8,16 @@ from math import prod
 import icepool
 import pytest
 
-from events.commands import Declare
-from events.play import Contested, Hurt, Rolled
+from events.log.commands import Declare
+from events.log.play import Contested, Hurt, Rolled
 from events.reading import read
-from projections.prompts import declare_prompt
-from projections.visibility import GAME_MASTER
-from rules.chance import ways
-from rules.decide import decide
-from rules.forecast import Guess, forecast
-from rules.odds import contest_odds
-from rules.scribe import Stamp
+from projections.state.prompts import declare_prompt
+from projections.views.visibility import GAME_MASTER
+from rules.dice.distributions import ways
+from rules.engine.decide import decide
+from rules.engine.emitter import Stamp
+from rules.odds.contests import contest_odds
+from rules.odds.forecast import Guess, forecast
 from tests.support.fight import Fight, do
 from tests.support.random_play import random_fight
 

@@ -4,9 +4,9 @@ import pytest
 from click.testing import CliRunner
 from ruamel.yaml import YAML
 
-from events import export
+from events.log import export
+from events.log.table import Closed
 from events.refusal import Refusal
-from events.table import Closed
 from service.cli import main
 from service.simulation.encounter_file import EncounterFile
 from tests.support.service import ROOT

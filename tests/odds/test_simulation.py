@@ -4,10 +4,10 @@ from math import sqrt
 
 import pytest
 
-from events.commands import Change, Correct, Encounter
-from events.play import Contested
+from events.log.commands import Change, Correct, Encounter
+from events.log.play import Contested
 from events.reading import read
-from rules.odds import contest_odds
+from rules.odds.contests import contest_odds
 from rules.simulation.report import paired_difference, report, wilson
 from rules.simulation.scenario import Moment, Scenario, Stage, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally

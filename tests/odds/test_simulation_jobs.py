@@ -6,7 +6,7 @@ import pytest
 import redis
 from click.testing import CliRunner
 
-from events.store.names import job_keys
+from events.store.key_names import job_keys
 from service.cli import main
 from service.simulation.jobs import MOST_JOBS_OF_A_CALLER
 from tests.operations.processes import all_ended, descendants

@@ -10,7 +10,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from events import export
+from events.log import export
 from tests.operations.playing import Duel, post
 from tests.operations.processes import all_ended, descendants
 from tests.support.service import Service, eventually

@@ -6,15 +6,15 @@ from random import Random
 
 from msgspec.structs import replace
 
-from events import export
-from events.chain import GENESIS, canonical, commitment_to, digest, link
-from events.commands import CarriedRoll, CarryFaces, Declaration, Declare
-from events.play import Hurt, Rolled
-from projections.prompts import declare_prompt, in_this_era, roll_prompt
-from projections.visibility import viewer_at
-from rules.bots import at_random
-from rules.ruleset import ruleset_of
-from rules.sight import Sight
+from events.log import export
+from events.log.chain import GENESIS, canonical, commitment_to, digest, link
+from events.log.commands import CarriedRoll, CarryFaces, Declaration, Declare
+from events.log.play import Hurt, Rolled
+from projections.state.prompts import declare_prompt, in_this_era, roll_prompt
+from projections.views.visibility import viewer_at
+from rules.bots.observation import Sight
+from rules.bots.policies import at_random
+from rules.engine.game import ruleset_of
 from rules.verification import verify
 from tests.support.fight import Fight
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from events.games import GAMES
+from events.log.games import GAMES
 from service.cli import main
 from tests.proof.fights import Evening, Forgery, eventful
 

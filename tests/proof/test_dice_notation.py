@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from events.notation import LARGEST_BONUS, MOST_DICE, MOST_SIDES, Dice, parse_dice
+from rules.dice.notation import LARGEST_BONUS, MOST_DICE, MOST_SIDES, Dice, parse_dice
 
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 pools = st.lists(st.tuples(st.integers(1, 20), st.integers(2, MOST_SIDES)), max_size=4)

@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
-from events import export
-from events.games import GAMES
+from events.log import export
+from events.log.games import GAMES
 from tests.proof.fights import CAST, Evening, Forgery, verified
 from tests.support.service import Service, clashlog
 

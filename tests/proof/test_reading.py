@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from events import export
-from events.commands import Entrant
-from events.games import GAMES
-from events.jsonlines import MAX_LINE_CHARACTERS, values_in
+from events.log import export
+from events.log.commands import Entrant
+from events.log.games import GAMES
+from events.log.jsonlines import MAX_LINE_CHARACTERS, values_in
 from events.refusal import Malformed
 from games.malleus.types.sheet import MalleusSheet
 from tests.proof.fights import Evening, eventful

@@ -4,9 +4,9 @@ import copy
 
 import pytest
 
-from events.chain import commitment_to
-from events.games import GAMES
-from rules.dice import derive
+from events.log.chain import commitment_to
+from events.log.games import GAMES
+from rules.dice.keyed import derive
 from tests.proof.fights import Evening, Forgery, eventful, verified
 from tests.proof.second_verifier import hashed
 

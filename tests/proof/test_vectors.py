@@ -9,11 +9,11 @@ import rfc8785
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from events.chain import GENESIS, canonical, commitment_to, digest, encode, link
-from events.commands import Entrant, Join
-from events.play import Ready
-from events.table import Commanded
-from rules.dice import derive
+from events.log.chain import GENESIS, canonical, commitment_to, digest, encode, link
+from events.log.commands import Entrant, Join
+from events.log.play import Ready
+from events.log.table import Commanded
+from rules.dice.keyed import derive
 from tests.proof import second_verifier
 
 PAGE = (Path(__file__).parents[2] / "docs/log-format.md").read_text("utf-8")

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from events.export import parse
-from events.games import GAMES
-from events.play import Rolled
+from events.log.export import parse
+from events.log.games import GAMES
+from events.log.play import Rolled
 from events.refusal import Malformed, Refusal
-from projections.fold import fold
-from rules.ruleset import ruleset_of
+from projections.state.fold import fold
+from rules.engine.game import ruleset_of
 from tests.proof.fights import Evening, Forgery, eventful, verified
 from tests.proof.second_verifier import rolls_derived
 

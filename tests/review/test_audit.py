@@ -1,8 +1,8 @@
 import pytest
 
-from events import export
-from projections.audit import contests
-from rules.sheets import as_json
+from events.log import export
+from projections.audit.contests import contests
+from rules.commands.sheets import as_json
 from tests.review.duel import FIGHTERS, SHEET, Duel
 from tests.support.combat import ok, refused
 

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
-from events import export
-from events.games import GAMES
-from projections.visibility import viewer_at
+from events.log import export
+from events.log.games import GAMES
+from projections.views.visibility import viewer_at
 from service.cli import main
 from tests.review.duel import FIGHTERS
 from tests.support.fight import Fight, do

@@ -5,19 +5,19 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from events.games import GAMES
-from events.play import Contested, Rolled, RoundBegan
-from events.table import Commanded
-from projections.fold import fold
-from projections.timeline import voided_by
-from rules import whatif
-from rules.autopilot import next_move
-from rules.comparison import compare
-from rules.dice import KeyedDice
-from rules.retake import Recording
-from rules.scribe import Stamp
-from rules.sheets import as_json
-from rules.whatif import OtherFaces, WhatIf
+from events.log.games import GAMES
+from events.log.play import Contested, Rolled, RoundBegan
+from events.log.table import Commanded
+from projections.state.fold import fold
+from projections.state.timeline import voided_by
+from rules.bots.autopilot import next_move
+from rules.commands.sheets import as_json
+from rules.dice.keyed import KeyedDice
+from rules.engine.emitter import Stamp
+from rules.whatif import changes
+from rules.whatif.changes import OtherFaces, WhatIf
+from rules.whatif.comparison import compare
+from rules.whatif.reexecution import Recording
 from tests.support.fight import TIME
 from tests.support.random_play import RandomTable
 
@@ -88,7 +88,7 @@ def test_every_round_of_random_fights_is_reproduced(game):
         starts = list(round_starts(fight))
         for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
             recording = recording_of(fight, start, end)
-            retake = whatif.preview(recording, WhatIf(round=number, through="round"), STAMP)
+            retake = changes.preview(recording, WhatIf(round=number, through="round"), STAMP)
             comparison = compare(retake)
             assert comparison.same, (seed, number, comparison.first_difference, comparison.stopped)
             assert not comparison.throwaway
@@ -103,7 +103,7 @@ def test_a_whole_fight_played_again_folds_to_the_same_present(game):
     for seed in range(15):
         fight = eventful_fight(game, seed)
         recording = recording_of(fight, next(round_starts(fight)))
-        retake = whatif.replay(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
+        retake = changes.replay(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
         assert retake.stop is None
         assert substance(fold([*fight.events, *retake.events])) == substance(fight.combat), seed
         assert all(roll.source == "carried" for roll in retake.events if isinstance(roll, Rolled))
@@ -122,7 +122,7 @@ def test_any_changed_face_plays_out_or_stops_with_a_reason(game):
             (face + sides // 2 - 1) % sides + 1 for face, sides in zip(roll.faces, roll.dice, strict=True)
         )
         what_if = WhatIf(round=1, faces=(OtherFaces(roll=roll.seq, faces=faces),))
-        comparison = compare(whatif.preview(recording, what_if, STAMP))
+        comparison = compare(changes.preview(recording, what_if, STAMP))
         difference = comparison.first_difference
         assert (difference.round, difference.phase) == (roll.round, roll.phase), seed
         assert "amended from" in difference.what_if
@@ -131,7 +131,7 @@ def test_any_changed_face_plays_out_or_stops_with_a_reason(game):
             assert isinstance(fight.events[stop.seq - 1], Commanded)
         stops += bool(stop)
         inventions += bool(comparison.throwaway)
-        applied = whatif.replay(recording, what_if, KeyedDice(fight.seeds), STAMP)
+        applied = changes.replay(recording, what_if, KeyedDice(fight.seeds), STAMP)
         assert fold([*fight.events, *applied.events]).play == applied.combat.play
     assert stops
     assert inventions

@@ -6,7 +6,7 @@ A sabre's damage is one d30, so that a test can enter any damage it likes.
 
 import pytest
 
-from events.play import Contested, Rolled
+from events.log.play import Contested, Rolled
 from events.refusal import AgainstRule
 from tests.support.fight import Fight, do, roll_name
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.play import Hurt
+from events.log.play import Hurt
 from games.rogues.rules.sums import layered
 from games.rogues.types.events import Skipped
 from tests.rogues.arena import (

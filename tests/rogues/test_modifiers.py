@@ -2,8 +2,8 @@
 
 import pytest
 
-from events.play import Hurt
-from events.values import Modifier
+from events.log.play import Hurt
+from events.log.values import Modifier
 from tests.rogues.arena import (
     ATTACK,
     BUCKLER,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.play import PhaseBegan
+from events.log.play import PhaseBegan
 from games.rogues.types.events import InitiativeSet, Skipped
 from tests.rogues.arena import ATTACK, BUCKLER, HEAD, HIGH, Arena, entrant, rogue, shoot
 from tests.support.fight import do

@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.play import Checked
+from events.log.play import Checked
 from games.rogues.types.events import Skipped
 from tests.rogues.arena import ATTACK, OFF_HAND, Arena, rogue, shoot
 from tests.support.fight import do

@@ -2,13 +2,13 @@
 
 import pytest
 
-from events.play import Checked, ConditionsChanged, Hurt, Revealed, Rolled
+from events.log.play import Checked, ConditionsChanged, Hurt, Revealed, Rolled
 from events.refusal import Malformed
 from games.rogues.projection import PROJECTION
 from games.rogues.ruleset import RULESET
 from games.rogues.types.events import InitiativeSet
-from rules.roster import survivors
-from rules.sheets import as_json
+from rules.commands.roster import survivors
+from rules.commands.sheets import as_json
 from tests.rogues.arena import ATTACK, RIGHT_ARM, SABRE, TORSO, Arena, attack, entrant, rogue, shoot
 from tests.support.fight import Fight, do
 from tests.support.random_play import random_fight

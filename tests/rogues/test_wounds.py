@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.play import Hurt
+from events.log.play import Hurt
 from games.rogues.rules.sums import wounded_cool
 from tests.rogues.arena import (
     ATTACK,

@@ -1,19 +1,19 @@
 """A fight in memory: commands go through `decide` and the codec, as they do in the service."""
 
-from events import commands as c
-from events.chain import GENESIS, commitment_to, seal
-from events.games import vocabulary_of
-from events.play import Rolled
+from events.log import commands as c
+from events.log.chain import GENESIS, commitment_to, seal
+from events.log.games import vocabulary_of
+from events.log.play import Rolled
 from events.reading import read
-from projections.fold import fold
-from projections.prompts import declare_prompt, roll_prompt
-from projections.visibility import view, viewer_at
-from rules.decide import decide
-from rules.declaring import prompt_for
-from rules.dice import KeyedDice
-from rules.rewinding import goes_back_to
-from rules.scribe import Stamp
-from rules.sheets import as_json
+from projections.state.fold import fold
+from projections.state.prompts import declare_prompt, roll_prompt
+from projections.views.visibility import view, viewer_at
+from rules.commands.declarations import prompt_for
+from rules.commands.history import goes_back_to
+from rules.commands.sheets import as_json
+from rules.dice.keyed import KeyedDice
+from rules.engine.decide import decide
+from rules.engine.emitter import Stamp
 
 TIME = "2026-01-01T20:00:00.000Z"
 

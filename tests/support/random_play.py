@@ -5,13 +5,13 @@ from random import Random
 
 from msgspec import inspect, structs
 
-from events.games import vocabulary_of
+from events.log.games import vocabulary_of
+from events.log.values import Options, tag_of, target_of
 from events.refusal import AgainstRule
-from events.values import Options, tag_of, target_of
-from projections.prompts import roll_prompt
-from rules.declaring import prompt_for
-from rules.ruleset import ruleset_of
-from rules.sheets import as_json
+from projections.state.prompts import roll_prompt
+from rules.commands.declarations import prompt_for
+from rules.commands.sheets import as_json
+from rules.engine.game import ruleset_of
 from tests.support.fight import Fight
 
 SIDES = ("red", "blue", "green")

@@ -3,18 +3,18 @@
 import pytest
 from msgspec.structs import replace
 
-from events.commands import Open
+from events.log.commands import Open
+from events.log.play import Enrolled, Rolled, Shown
+from events.log.values import Origin
 from events.names import one_line, spelled_as
-from events.play import Enrolled, Rolled, Shown
 from events.refusal import Malformed
-from events.values import Origin
-from projections.dossier import Dossier
-from projections.fold import fold
-from projections.story import lines
-from rules.decide import decide
-from rules.dice import KeyedDice
-from rules.roster import survivors
-from rules.scribe import Stamp
+from projections.audit.event_index import Dossier
+from projections.audit.story import lines
+from projections.state.fold import fold
+from rules.commands.roster import survivors
+from rules.dice.keyed import KeyedDice
+from rules.engine.decide import decide
+from rules.engine.emitter import Stamp
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from events.games import GAMES as GAME_NAMES
-from events.play import Hurt
+from events.log.games import GAMES as GAME_NAMES
+from events.log.play import Hurt
 from events.refusal import Malformed
-from rules.ruleset import ruleset_of
-from rules.warnings import missing_skills
+from rules.commands.warnings import missing_skills
+from rules.engine.game import ruleset_of
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
 

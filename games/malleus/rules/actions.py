@@ -9,7 +9,7 @@ from games.malleus.state import HALF_HP, PRONE, SERIOUSLY_WOUNDED, MalleusFighte
 from games.malleus.types.events import ActionsSet
 from games.malleus.types.options import Rounding
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL
-from rules.ruleset import Cost
+from rules.engine.game import Cost
 
 MOST_POOLS = 3  # M08
 TWO_WEAPONS_FROM = 10  # M09

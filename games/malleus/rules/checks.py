@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from events.play import Grade, Outcome
+from events.log.play import Grade, Outcome
 from games.malleus.types.options import CriticalValue, Rounding
 
 D20 = (20,)

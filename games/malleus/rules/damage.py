@@ -2,14 +2,14 @@
 
 from typing import Literal
 
+from events.log.values import Modifier
 from events.names import match_key
-from events.notation import Dice, parse_dice
-from events.values import Modifier
 from games.malleus.rules.checks import divide
 from games.malleus.state import HALF_HP
 from games.malleus.types.options import Rounding
 from games.malleus.types.sheet import BARE_HANDS, MalleusSheet, Weapon
-from projections.state import DEAD, UNCONSCIOUS
+from projections.state.combat import DEAD, UNCONSCIOUS
+from rules.dice.notation import Dice, parse_dice
 
 # Dice more or fewer
 EXTRA_ATTACK = -1  # M24

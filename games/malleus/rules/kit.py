@@ -11,7 +11,7 @@ from games.malleus.types.events import Kit, KitChange, KitChanged
 from games.malleus.types.maneuvers import ChangeGrip, Draw, Hand
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import BARE_HANDS, SHIELD, Grip, MalleusSheet, Weapon
-from rules.scribe import Scribe
+from rules.engine.emitter import Scribe
 
 MalleusScribe = Scribe[MalleusFighter, MalleusOptions]
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from events.log.values import Modifier
 from events.names import match_key
-from events.values import Modifier
 from games.malleus.rules.declaring.ground import shot_distance
 from games.malleus.rules.kit import SHIELD_ARM
 from games.malleus.rules.moves import ACROBATIC_DODGE, ACROBATICS, Move
 from games.malleus.state import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import Talent, Weapon
-from rules import field
+from rules.engine import field
 
 STEP = 5  # nearly every modifier in the book is one step up or down
 

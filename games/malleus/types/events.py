@@ -2,8 +2,8 @@
 
 from typing import ClassVar, Literal
 
-from events.base import FighterEvent, Secrecy
-from events.values import Value
+from events.log.base import FighterEvent, Secrecy
+from events.log.values import Value
 from games.malleus.types.maneuvers import Guard, Hand
 
 KitChange = Literal[

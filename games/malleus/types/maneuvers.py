@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, structs
 
-from events.values import (
+from events.log.values import (
     Id,
     Maneuver,
     Metres,

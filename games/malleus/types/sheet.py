@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
+from events.log.values import Id, Metres, Name, Sheet, Value, to_millimetre
 from events.names import match_key, skill_among, spelled_as
-from events.notation import Notation, parse_dice
-from events.values import Id, Metres, Name, Sheet, Value, to_millimetre
+from rules.dice.notation import Notation, parse_dice
 
 Level = Annotated[int, Meta(ge=0, le=100)]
 Points = Annotated[int, Meta(ge=1, le=10_000)]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from events.play import Checked, Moved
-from events.values import Maneuver, tag_of
+from events.log.play import Checked, Moved
+from events.log.values import Maneuver, tag_of
 from games.rogues.rules import contests, upkeep
 from games.rogues.rules.checks import shot_distance, weapon_for
 from games.rogues.rules.modifiers import Assault

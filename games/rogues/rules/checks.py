@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from copy import copy
 
+from events.log.values import Maneuver, tag_of
 from events.refusal import AgainstRule, within
-from events.values import Maneuver, tag_of
 from games.rogues.rules.modifiers import melee_weapon
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight, sees_clearly
@@ -14,7 +14,7 @@ from games.rogues.rules.upkeep import ARM_OF, hands_after_drawing, hands_after_s
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, Weapon
-from rules import field
+from rules.engine import field
 
 # The rule that each maneuver stands under.
 RULE_OF: dict[type[Maneuver], str] = {

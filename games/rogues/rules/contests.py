@@ -2,8 +2,8 @@
 
 from msgspec import structs
 
-from events.play import Checked, Contested, Mark, Outcome
-from events.values import Modifier, tag_of
+from events.log.play import Checked, Contested, Mark, Outcome
+from events.log.values import Modifier, tag_of
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault, attack_check, defence_check, dexterity_check
 from games.rogues.rules.skills import needs_test
@@ -13,7 +13,7 @@ from games.rogues.state import Rogue
 from games.rogues.types.events import SkillTested
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import TableSkill
-from rules.resolution import Ask
+from rules.engine.resolution import Ask
 
 # The options that can be read off a contest's terms, by the rule that a term cites.
 _OPTIONS_BEHIND = {"R03": ("extra_actions",), "R21": ("light", "skill_tables"), "R22": ("skill_tables",)}

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from events.values import Maneuver, tag_of
+from events.log.values import Maneuver, tag_of
 from games.rogues.rules.checks import NO_ACTION, RULE_OF
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight, sees_clearly
@@ -15,8 +15,8 @@ from games.rogues.rules.upkeep import ARM_OF, held_in
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, PARTS
-from projections.views import Input, Legal
-from rules import field
+from projections.views.shapes import Input, Legal
+from rules.engine import field
 
 Ids = tuple[str, ...]
 Hands = tuple[m.Hand, ...]

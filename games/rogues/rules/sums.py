@@ -3,11 +3,11 @@
 from math import ceil
 from typing import Literal
 
-from events.notation import Dice
 from games.rogues.rules.tables import LAYER_BONUS, POINT_BLANK, RANGE_BANDS, SKILL_ROWS, Row
 from games.rogues.state import CRITICAL_WOUND, LIGHT_WOUND, SERIOUS_WOUND
 from games.rogues.types.sheet import Part
-from rules.field import MELEE_DISTANCE
+from rules.dice.notation import Dice
+from rules.engine.field import MELEE_DISTANCE
 
 Severity = Literal["disabling", "destroying"]
 

@@ -5,9 +5,9 @@ from games.rogues.state import INFIGHTING, Rogue
 from games.rogues.types.events import AimSet, HandsSet, InfightingSet
 from games.rogues.types.maneuvers import Hand
 from games.rogues.types.sheet import Part, RoguesOptions
-from rules.field import in_reach
-from rules.resolution import Resolution
-from rules.scribe import Scribe
+from rules.engine.emitter import Scribe
+from rules.engine.field import in_reach
+from rules.engine.resolution import Resolution
 
 RoguesScribe = Scribe[Rogue, RoguesOptions]
 Phase = Resolution[Rogue, RoguesOptions]

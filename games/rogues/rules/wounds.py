@@ -1,7 +1,7 @@
 """What a hit does (R24-R29)."""
 
-from events.play import Checked, Hurt
-from events.values import Modifier
+from events.log.play import Checked, Hurt
+from events.log.values import Modifier
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault
 from games.rogues.rules.tables import LOCATION
@@ -9,8 +9,8 @@ from games.rogues.rules.upkeep import Phase, RoguesScribe, tidy, wipe_aim
 from games.rogues.state import CRITICAL_WOUND, LIMBS, WOUND_LEVELS, Rogue, disabled, lost
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import Part
-from projections.state import DEAD, UNCONSCIOUS
-from rules.resolution import Ask
+from projections.state.combat import DEAD, UNCONSCIOUS
+from rules.engine.resolution import Ask
 
 
 def armour_on(rogue: Rogue, part: Part) -> int:

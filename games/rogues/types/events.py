@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.base import FighterEvent
+from events.log.base import FighterEvent
 from games.rogues.types.sheet import Part, TableSkill
 
 TieBreak = Literal["dexterity", "joined_first"]

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, field, structs
 
-from events.values import Id, Maneuver, Metres, Position, Reference, Situation, to_millimetre
+from events.log.values import Id, Maneuver, Metres, Position, Reference, Situation, to_millimetre
 from games.rogues.types.sheet import Part
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
+from events.log.values import Id, Name, Options, Sheet, Value, to_millimetre
 from events.names import skill_among
-from events.notation import Dice, Notation, parse_dice
-from events.values import Id, Name, Options, Sheet, Value, to_millimetre
+from rules.dice.notation import Dice, Notation, parse_dice
 
 Part = Literal["head", "torso", "right_arm", "left_arm", "right_leg", "left_leg"]
 Size = Literal["human", "tiny", "small", "large", "huge"]

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from events.play import Contested
+from events.log.play import Contested
 from events.refusal import Missing
-from projections.audit import Contest
-from projections.rounds import Round
-from projections.timeline import voided_by
+from projections.audit.contests import Contest
+from projections.audit.rounds import Round
+from projections.state.timeline import voided_by
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 from service.review.reader import Reader

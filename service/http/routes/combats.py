@@ -7,12 +7,12 @@ from typing import Annotated
 import structlog
 from msgspec import DecodeError, Meta, Struct, structs
 
-from events import commands as c
+from events.log import commands as c
+from events.log.values import Name, Note, Origin, Seq, Value
 from events.refusal import Illegal, Missing
-from events.values import Name, Note, Origin, Seq, Value
-from projections.state import AnyCombat, Status
-from rules.roster import survivors
-from rules.spelling import optional_name, respelled_entrants, sides_of
+from projections.state.combat import AnyCombat, Status
+from rules.commands.roster import survivors
+from rules.commands.spelling import optional_name, respelled_entrants, sides_of
 from service.batch import Batch
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call

@@ -6,17 +6,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from events import commands as c
+from events.log import commands as c
+from events.log.table import Disputed
+from events.log.values import Note, Reason, Seq
 from events.refusal import Illegal, Malformed, Refusal, within
-from events.table import Disputed
-from events.values import Note, Reason, Seq
-from projections.disputes import DisputeRecord
-from projections.state import Dispute
-from rules.amending import Amendment
-from rules.comparison import Comparison
-from rules.retake import Stop
-from rules.throwaway import ThrowawayDice
-from rules.whatif import Number, WhatIf
+from projections.audit.disputes import DisputeRecord
+from projections.state.combat import Dispute
+from rules.whatif.amendments import Amendment
+from rules.whatif.changes import Number, WhatIf
+from rules.whatif.comparison import Comparison
+from rules.whatif.reexecution import Stop
+from rules.whatif.throwaway import ThrowawayDice
 from service.batch import Batch
 from service.combats import Live
 from service.commanding import Done

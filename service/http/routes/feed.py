@@ -8,8 +8,8 @@ from typing import Annotated
 from litestar import Request
 from msgspec import Meta, Struct, field
 
+from events.log.values import Value
 from events.refusal import Malformed
-from events.values import Value
 from service.access import Caller
 from service.feed import tickets
 from service.feed.hub import Hub

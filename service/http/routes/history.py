@@ -4,11 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field, structs
 
-from events.base import Event
+from events.log.base import Event
+from events.log.values import Seq
 from events.refusal import Malformed, Missing
-from events.values import Seq
-from projections.timeline import before_last_move, redoable
-from projections.views import CombatView
+from projections.state.timeline import before_last_move, redoable
+from projections.views.shapes import CombatView
 from service.http.answers import state_for
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route

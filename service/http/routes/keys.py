@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from events.values import Name, Value
-from rules.spelling import required_name
+from events.log.values import Name, Value
+from rules.commands.spelling import required_name
 from service import keys
 from service.access import Key, KeyScope
 from service.http.call import Call

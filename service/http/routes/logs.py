@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator
 from litestar.response import Stream
 from msgspec import field
 
-from events import export
-from events.games import vocabulary_of
+from events.log import export
+from events.log.games import vocabulary_of
 from events.store import Store
-from projections.visibility import Viewer
+from projections.views.visibility import Viewer
 from service.combats import Live
 from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call

@@ -5,13 +5,13 @@ from functools import cache
 import msgspec
 from msgspec import Struct
 
-from events.games import GAMES, vocabulary_of
+from events.log.codec import union
+from events.log.games import GAMES, vocabulary_of
+from events.log.values import Json
 from events.refusal import Missing
-from events.values import Json
-from events.vocabulary import union
 from projections.game import Rule, projection_of
-from projections.state import SHARED_CONDITIONS
-from rules.ruleset import Presets, ruleset_of
+from projections.state.combat import SHARED_CONDITIONS
+from rules.engine.game import Presets, ruleset_of
 from service.http import openapi
 from service.http.call import Call
 from service.http.routing import Access, route

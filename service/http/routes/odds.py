@@ -6,18 +6,18 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from events import commands as c
-from events.games import vocabulary_of
-from events.play import Outcome
+from events.log import commands as c
+from events.log.games import vocabulary_of
+from events.log.play import Outcome
+from events.log.values import Amount, Id, Json, Modifier, Position, Value
 from events.reading import read
 from events.refusal import Refusal, within
-from events.values import Amount, Id, Json, Modifier, Position, Value
-from projections.visibility import GAME_MASTER
-from rules.authority import require_control
-from rules.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
-from rules.odds import HITS, OUTCOMES
-from rules.oddsmaker import Prospect, oddsmaker_of
-from rules.warnings import InputWarning, missing_skills
+from projections.views.visibility import GAME_MASTER
+from rules.commands.authority import require_control
+from rules.commands.warnings import InputWarning, missing_skills
+from rules.odds.contests import HITS, OUTCOMES
+from rules.odds.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
+from rules.odds.model import Prospect, oddsmaker_of
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
 

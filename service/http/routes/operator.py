@@ -5,8 +5,8 @@ from typing import Annotated
 from litestar import Response
 from msgspec import Meta
 
-from events.export import Hash
-from events.values import COMBAT_ID, COMBAT_ID_LENGTH, Value
+from events.log.export import Hash
+from events.log.values import COMBAT_ID, COMBAT_ID_LENGTH, Value
 from service import metrics
 from service.http.call import Call
 from service.http.routing import Access, route

@@ -8,8 +8,8 @@ from urllib.parse import urlencode, urlsplit
 import segno
 from msgspec import Meta, Struct
 
+from events.log.values import Value
 from events.refusal import Malformed
-from events.values import Value
 from service.http.call import Call
 from service.http.files import files_under, serve_files
 from service.http.routing import Access, route

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from events import commands as c
-from rules.authority import authorise
-from rules.declaring import dry_run
-from rules.ruleset import Cost
+from events.log import commands as c
+from rules.commands.authority import authorise
+from rules.commands.declarations import dry_run
+from rules.engine.game import Cost
 from service.http.answers import Answer, answer
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route

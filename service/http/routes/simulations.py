@@ -11,15 +11,15 @@ from typing import IO, Annotated
 from litestar.response import Stream
 from msgspec import Meta, Struct, structs
 
-from events import commands as c
-from events.chain import GENESIS
-from events.export import MEDIA_TYPE, line_of
+from events.log import commands as c
+from events.log.chain import GENESIS
+from events.log.export import MEDIA_TYPE, line_of
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store
+from rules.commands.warnings import InputWarning
 from rules.simulation.report import Report
 from rules.simulation.scenario import Moment, Scenario, Stage
 from rules.simulation.tally import Plan
-from rules.warnings import InputWarning
 from service.access import require_gm
 from service.combats import Live
 from service.http.call import Call

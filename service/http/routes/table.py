@@ -1,7 +1,7 @@
 """Who is at the table and in the fight, and the dice that they share."""
 
-from events import commands as c
-from events.play import Enrolled
+from events.log import commands as c
+from events.log.play import Enrolled
 from service.batch import Batch
 from service.commanding import Done
 from service.http.answers import Answer, Joined, Seated, answer, answer_fields

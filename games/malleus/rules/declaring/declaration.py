@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
+from events.log.values import tag_of
 from events.reading import suggestion
 from events.refusal import AgainstRule, Refusal
-from events.values import tag_of
 from games.malleus.rules import kit as kits
 from games.malleus.rules import moves
 from games.malleus.rules.actions import price
@@ -18,7 +18,7 @@ from games.malleus.state import MOUNTED, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import Kit, KitChanged
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL, Spell, Talent, Weapon
-from rules.ruleset import Cost
+from rules.engine.game import Cost
 
 Known = TypeVar("Known", Spell, Talent)
 

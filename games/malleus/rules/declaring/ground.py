@@ -1,14 +1,14 @@
 """The part of a declaration that concerns the field: targets, reach, range and moves."""
 
+from events.log.values import Position
 from events.refusal import AgainstRule, Refusal
-from events.values import Position
 from games.malleus.rules.checks import divide
 from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.moves import Move
 from games.malleus.state import MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
-from rules import field
+from rules.engine import field
 
 Moving = do.Dodge | do.Run | do.Walk | do.Sprint
 

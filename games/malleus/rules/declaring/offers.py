@@ -7,8 +7,8 @@ from typing import get_args
 
 from msgspec import Struct, structs
 
+from events.log.values import Position, tag_of
 from events.refusal import Refusal
-from events.values import Position, tag_of
 from games.malleus.rules import kit as kits
 from games.malleus.rules.declaring.declaration import read_plan
 from games.malleus.rules.declaring.ground import Moving, allowance
@@ -17,8 +17,8 @@ from games.malleus.state import MOUNTED, PRONE, MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import BARE_HANDS, DODGE_SKILLS, SHIELD
-from projections.views import Input, Legal
-from rules import field
+from projections.views.shapes import Input, Legal
+from rules.engine import field
 
 Declaration = tuple[do.MalleusManeuver, ...]
 

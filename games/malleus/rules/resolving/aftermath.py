@@ -6,7 +6,7 @@ from games.malleus.rules.resolving.phase import Phase
 from games.malleus.rules.resolving.wounds import end_contacts, floor, set_contacts
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import Weapon
-from rules.resolution import Ask
+from rules.engine.resolution import Ask
 
 
 def spend_missiles(phase: Phase, attempts: list[Attempt]) -> None:

@@ -1,6 +1,6 @@
 """What waits until the blows have fallen: picking up, movement, reloading, aiming and skills."""
 
-from events.play import Moved
+from events.log.play import Moved
 from games.malleus.rules import kit
 from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.declaring.ground import Moving

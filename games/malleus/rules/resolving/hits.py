@@ -4,8 +4,8 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
-from events.play import Hurt, Outcome
-from events.values import Modifier
+from events.log.play import Hurt, Outcome
+from events.log.values import Modifier
 from games.malleus.rules import checks, damage, kit
 from games.malleus.rules.modifiers import STEP
 from games.malleus.rules.resolving.meeting import Attempt, Exchange
@@ -15,8 +15,8 @@ from games.malleus.state import MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighte
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import BlowLost
 from games.malleus.types.sheet import Weapon
-from projections.state import UNCONSCIOUS
-from rules.resolution import Ask
+from projections.state.combat import UNCONSCIOUS
+from rules.engine.resolution import Ask
 
 
 class Hit(Struct, frozen=True):

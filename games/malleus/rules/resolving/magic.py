@@ -1,7 +1,6 @@
 """M19: spells, which come last in a phase."""
 
-from events.notation import parse_dice
-from events.play import Hurt
+from events.log.play import Hurt
 from games.malleus.rules import checks, damage
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.rules.resolving.wounds import floor, wound
@@ -9,6 +8,7 @@ from games.malleus.state import PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import SpellworkSet
 from games.malleus.types.sheet import Spell
+from rules.dice.notation import parse_dice
 
 
 def work_spells(phase: Phase) -> None:

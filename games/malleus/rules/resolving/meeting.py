@@ -4,7 +4,7 @@ from itertools import repeat
 
 from msgspec import Struct
 
-from events.values import Modifier
+from events.log.values import Modifier
 from games.malleus.rules import checks, modifiers, moves
 from games.malleus.rules.checks import Result
 from games.malleus.rules.declaring.ground import shot_distance
@@ -15,7 +15,7 @@ from games.malleus.state import MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import GuardSet
 from games.malleus.types.sheet import Weapon
-from rules.field import MELEE_DISTANCE, in_reach
+from rules.engine.field import MELEE_DISTANCE, in_reach
 
 
 class Attempt:

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from events.notation import Dice
-from events.play import Checked, Contested, Mark, Outcome
-from events.values import Modifier
+from events.log.play import Checked, Contested, Mark, Outcome
+from events.log.values import Modifier
 from games.malleus.rules import checks, modifiers
 from games.malleus.rules.checks import D20, Result
 from games.malleus.rules.declaring.declaration import Plan, plan_of
 from games.malleus.state import MalleusFighter
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Talent
-from projections.state import Roll
-from rules.resolution import Ask, Resolution
+from projections.state.combat import Roll
+from rules.dice.notation import Dice
+from rules.engine.resolution import Ask, Resolution
 
 
 class Check(Struct, frozen=True):

@@ -1,13 +1,13 @@
 """What damage leaves behind: conditions, lost spellwork, and the end of body contact."""
 
-from events.play import Hurt
+from events.log.play import Hurt
 from games.malleus.rules.damage import wound_conditions
 from games.malleus.rules.kit import MalleusScribe
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.state import BODY_CONTACT, HALF_HP, MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
 from games.malleus.types.events import AimSet, ContactSet, FeintsSet, SpellworkSet
-from projections.state import DEAD, UNCONSCIOUS
-from rules import field
+from projections.state.combat import DEAD, UNCONSCIOUS
+from rules.engine import field
 
 
 def wound(phase: Phase, hurt: Hurt) -> None:

@@ -1,0 +1,1 @@
+"""What an operator needs of Redis: start-up checks, the ACL, backup and removal."""

@@ -1,0 +1,90 @@
+"""Reading all that a combat has in Redis, and writing it back: the store's half of a backup."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from events.log.chain import Record
+from events.store.answered import Answered
+from events.store.drafts import Drafts
+from events.store.key_names import ACCESS_KEYS, INDEX, keys_of
+
+BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
+
+# One instant of a combat. Its events and idempotency records up to then never change, and can be read later.
+_INSTANT = """#!lua flags=no-writes
+return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2])}
+"""
+_PUBLISH = """#!lua
+if redis.call('XLEN', KEYS[1]) ~= tonumber(ARGV[1]) then return redis.error_reply('the draft was lost') end
+return redis.call('RENAMENX', KEYS[1], KEYS[2]) == 1 and redis.call('PERSIST', KEYS[2])
+"""
+
+ReadPages = Callable[[str, int, int], AsyncIterator[list[Record]]]
+
+
+class Dump(NamedTuple):
+    """One combat as it was at one instant. `place` is its score in the index."""
+
+    id: str
+    place: int
+    requests: dict[str, str]
+    secrets: dict[str, str]
+    records: list[Record]
+
+
+class Dumps:
+    def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts) -> None:
+        self._drafts = drafts
+        self._redis = redis
+        self._pages = pages
+
+    async def read_all(self) -> AsyncIterator[Dump]:
+        # A scan, unlike paging, misses no id when two share a place or others are erased meanwhile.
+        listed = {id.decode(): int(place) async for id, place in self._redis.zscan_iter(INDEX, count=BATCH)}
+        for id, place in listed.items():
+            keys = keys_of(id)
+            last, secrets = await self._redis.eval(_INSTANT, 2, keys.events, keys.secrets)
+            requests = await self._requests(keys.requests, last)
+            records = [record async for page in self._pages(id, 1, last) for record in page]
+            if last and len(records) == last:  # Otherwise it was erased just now, or never begun.
+                yield Dump(id, place, requests, _paired(secrets), records)
+
+    async def _requests(self, key: str, last: int) -> dict[str, str]:
+        """The idempotency records of events up to `last`. A long log has too many to read in one command."""
+        return {
+            request.decode(): record.decode()
+            async for request, record in self._redis.hscan_iter(key, count=BATCH)
+            if not record or msgspec.json.decode(record, type=Answered).last <= last
+        }
+
+    async def restore(self, dump: Dump) -> bool:
+        """Add a combat, whole or not at all. False if the store has it already."""
+        keys = keys_of(dump.id)
+        if await self._redis.exists(keys.events):
+            return False
+        async with self._drafts.of(dump.id, _in_pages(dump.records)) as draft:
+            await self._fill(keys.requests, dump.requests)
+            await self._fill(keys.secrets, dump.secrets)
+            await self._redis.zadd(INDEX, {dump.id: dump.place})
+            return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
+
+    async def restore_access_keys(self, by_digest: Mapping[str, str]) -> None:
+        """Add API keys if the store has no combats. In a store that is in use, a missing key was revoked."""
+        if not await self._redis.exists(INDEX):
+            await self._fill(ACCESS_KEYS, by_digest)
+
+    async def _fill(self, key: str, fields: Mapping[str, str]) -> None:
+        pairs = list(fields.items())
+        for start in range(0, len(pairs), BATCH):
+            await self._redis.hset(key, mapping=dict(pairs[start : start + BATCH]))
+
+
+async def _in_pages(records: list[Record]) -> AsyncIterator[list[Record]]:
+    for start in range(0, len(records), BATCH):
+        yield records[start : start + BATCH]
+
+
+def _paired(flat: list[bytes]) -> dict[str, str]:
+    return {field.decode(): value.decode() for field, value in zip(flat[::2], flat[1::2], strict=True)}

@@ -1,0 +1,265 @@
+"""The audit log: each contest with all that went into it and came of it, from one viewer's events."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from events.log import play as p
+from events.log.base import Event
+from events.log.values import AnyManeuver, Modifier
+from projections.audit import story
+from projections.audit.event_index import Dossier, Voiding, rolls_cited
+from projections.game import RuleOrigin
+from projections.state.combat import Table
+
+
+class Citation(Struct, frozen=True):
+    id: str
+    title: str
+    origin: RuleOrigin
+
+
+class Term(Struct, frozen=True):
+    """One modifier of a sum. `by` is the actor who asserted it, where only the map could tell."""
+
+    value: int
+    rule: str
+    title: str
+    origin: RuleOrigin
+    by: str | None
+    by_name: str | None
+
+
+class Amended(Struct, frozen=True):
+    """The mistyped roll that this one replaces."""
+
+    seq: int
+    faces: tuple[int, ...]
+
+
+class AuditedRoll(Struct, frozen=True, kw_only=True):
+    """`source` is who rolled these faces; only a what-if has `throwaway` dice.
+
+    `carried_from` is the voided roll that they were taken from, when play was gone through again.
+    """
+
+    seq: int
+    combatant: str
+    name: str
+    purpose: str
+    against: str | None
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+    skill: str | None
+    base: int | None
+    modifiers: list[Term]
+    effective: int | None
+    grade: p.Grade | None
+    source: p.RollSource | Literal["throwaway"]
+    carried_from: int | None
+    amends: Amended | None
+
+
+class AuditedMark(Struct, frozen=True, kw_only=True):
+    """One side's showing. `value` is what was compared; with no `roll` it is a fixed figure."""
+
+    combatant: str
+    name: str
+    purpose: str
+    skill: str | None
+    base: int
+    modifiers: list[Term]
+    effective: int
+    roll: int | None
+    faces: tuple[int, ...]
+    value: int
+    grade: p.Grade | None
+
+
+class AuditedDeclaration(Struct, frozen=True):
+    seq: int
+    combatant: str
+    maneuvers: tuple[AnyManeuver, ...]
+    text: str
+
+
+class Damage(Struct, frozen=True, kw_only=True):
+    """`amount` is `rolled` plus `terms`, never under 0. HP is null for a viewer who may not know it."""
+
+    seq: int
+    combatant: str
+    name: str
+    by: str | None
+    weapon: str | None
+    part: str | None
+    faces: tuple[int, ...]
+    rolled: int
+    terms: list[Term]
+    amount: int
+    bruises: int
+    rule: Citation
+    hp_before: int | None
+    hp_after: int | None
+
+
+class Contest(Struct, frozen=True, kw_only=True):
+    """`outcome` is from the attacker's side, `rule` the one that decided, `options` those that counted."""
+
+    id: str
+    seq: int
+    time: str
+    round: int
+    phase: int
+    kind: str
+    attacker: str
+    attacker_name: str
+    defender: str
+    defender_name: str
+    weapon: str | None
+    declarations: list[AuditedDeclaration]
+    marks: list[AuditedMark]
+    rolls: list[AuditedRoll]
+    outcome: p.Outcome
+    winner: str | None
+    rule: Citation
+    options: dict[str, str]
+    damage: list[Damage]
+    consequences: list[story.Line]
+    voided: bool
+    voided_by: Voiding | None
+    explanation: str
+    odds: dict[str, str] | None = None
+
+
+def contests(events: Iterable[Event], table: Table | None = None) -> list[Contest]:
+    """Every contest in `events`, voided or not. Without the `table`, they must start with the opening."""
+    dossier = Dossier(events, table)
+    return audit(dossier, dossier.events)
+
+
+def audit(dossier: Dossier, events: Sequence[Event]) -> list[Contest]:
+    """The contests among some of a dossier's events."""
+    following: defaultdict[str | None, list[Event]] = defaultdict(list)
+    for event in events:
+        following[event.contest].append(event)
+    return [_contest(dossier, e, following[str(e.seq)]) for e in events if isinstance(e, p.Contested)]
+
+
+def _contest(dossier: Dossier, event: p.Contested, following: list[Event]) -> Contest:
+    name = dossier.names_at(event.seq)
+    voiding = dossier.voiding(event.seq)
+    grades = {mark.roll: mark.grade for mark in event.marks}
+    grades |= {check.roll: check.grade for check in following if isinstance(check, p.Checked)}
+    cited = dict.fromkeys(seq for outcome in (event, *following) for seq in rolls_cited(outcome))
+    blows = [blow for blow in following if isinstance(blow, p.Hurt)]
+    told = [outcome for outcome in following if not isinstance(outcome, p.Rolled)]
+    return Contest(
+        id=str(event.seq),
+        seq=event.seq,
+        time=event.time,
+        round=event.round,
+        phase=event.phase,
+        kind=event.kind,
+        attacker=event.attacker,
+        attacker_name=name(event.attacker),
+        defender=event.defender,
+        defender_name=name(event.defender),
+        weapon=event.weapon,
+        declarations=[
+            AuditedDeclaration(
+                it.seq,
+                it.combatant,
+                it.maneuvers,
+                story.declaration(dossier, it.combatant, it.maneuvers, name),
+            )
+            for it in map(dossier.by_seq.get, event.declared)
+            if isinstance(it, p.Revealed | p.ClaimRuled)
+        ],
+        marks=[_mark(dossier, mark, name(mark.combatant)) for mark in event.marks],
+        rolls=[audited_roll(dossier, roll, grades.get(seq)) for seq in cited if (roll := dossier.roll(seq))],
+        outcome=event.outcome,
+        winner=event.winner,
+        rule=_citation(dossier, event.rule),
+        options=event.options,
+        damage=[_damage(dossier, blow) for blow in blows],
+        consequences=story.lines(dossier, told),
+        voided=voiding is not None,
+        voided_by=voiding,
+        explanation=" ".join(line.text for line in story.lines(dossier, (event, *blows))),
+    )
+
+
+def audited_roll(dossier: Dossier, roll: p.Rolled, grade: p.Grade | None = None) -> AuditedRoll:
+    first = dossier.first_shown(roll)
+    mistyped = dossier.roll(first.origin) if first.source == "table" else None
+    return AuditedRoll(
+        seq=roll.seq,
+        combatant=roll.combatant,
+        name=dossier.names_at(roll.seq)(roll.combatant),
+        purpose=roll.purpose,
+        against=roll.against,
+        dice=roll.dice,
+        faces=roll.faces,
+        skill=roll.skill,
+        base=roll.base,
+        modifiers=_terms(dossier, roll.modifiers),
+        effective=roll.effective,
+        grade=grade,
+        source=first.source,
+        carried_from=roll.origin if roll.source == "carried" else None,
+        amends=Amended(mistyped.seq, mistyped.faces) if mistyped else None,
+    )
+
+
+def _mark(dossier: Dossier, mark: p.Mark, name: str) -> AuditedMark:
+    roll = dossier.roll(mark.roll)
+    return AuditedMark(
+        combatant=mark.combatant,
+        name=name,
+        purpose=mark.purpose,
+        skill=mark.skill,
+        base=mark.base,
+        modifiers=_terms(dossier, mark.modifiers),
+        effective=mark.effective,
+        roll=mark.roll,
+        faces=roll.faces if roll else (),
+        value=mark.value,
+        grade=mark.grade,
+    )
+
+
+def _damage(dossier: Dossier, blow: p.Hurt) -> Damage:
+    after = dossier.by_seq.get(blow.seq + 1)
+    health = after if isinstance(after, p.HealthSet) else None
+    return Damage(
+        seq=blow.seq,
+        combatant=blow.combatant,
+        name=dossier.names_at(blow.seq)(blow.combatant),
+        by=blow.by,
+        weapon=blow.weapon,
+        part=blow.part,
+        faces=dossier.damage_faces(blow),
+        rolled=blow.rolled,
+        terms=_terms(dossier, blow.terms),
+        amount=blow.amount,
+        bruises=blow.bruises,
+        rule=_citation(dossier, blow.rule),
+        hp_before=health.hp_before if health else None,
+        hp_after=health.hp if health else None,
+    )
+
+
+def _terms(dossier: Dossier, modifiers: Iterable[Modifier]) -> list[Term]:
+    cited = ((modifier, _citation(dossier, modifier.rule)) for modifier in modifiers)
+    return [
+        Term(it.value, rule.id, rule.title, rule.origin, it.by, it.by and dossier.actor(it.by))
+        for it, rule in cited
+    ]
+
+
+def _citation(dossier: Dossier, id: str) -> Citation:
+    """A log from a later release may cite a rule that this one's book lacks."""
+    rule = dossier.game.rules.get(id)
+    return Citation(id, rule.title, rule.origin) if rule else Citation(id, id, "ruling")

@@ -1,0 +1,72 @@
+"""Disputes, each with its ruling and what the game master did about it."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from events.log import play as p
+from events.log import table as t
+from events.log.base import Event
+from events.log.commands import Verdict
+from projections.audit import story
+from projections.audit.event_index import Dossier
+
+
+class Ruling(Struct, frozen=True):
+    """`followed` is the correction or the undo that carried it out."""
+
+    seq: int
+    time: str
+    verdict: Verdict
+    note: str
+    followed: list[story.Line]
+
+
+class DisputeRecord(Struct, frozen=True, kw_only=True):
+    """`ruling` is null while the dispute is open."""
+
+    id: str
+    seq: int
+    time: str
+    by: str
+    by_name: str
+    round: int
+    contest: str | None
+    note: str
+    ruling: Ruling | None
+
+
+def disputes(dossier: Dossier) -> list[DisputeRecord]:
+    rulings = {
+        it.dispute: Ruling(it.seq, it.time, it.verdict, it.note, story.lines(dossier, _followed(dossier, it)))
+        for it in dossier.events
+        if isinstance(it, t.Ruled)
+    }
+    return [
+        DisputeRecord(
+            id=event.dispute,
+            seq=event.seq,
+            time=event.time,
+            by=event.actor,
+            by_name=dossier.actor(event.actor),
+            round=event.disputed_round,
+            contest=event.disputed_contest,
+            note=event.note,
+            ruling=rulings.get(event.dispute),
+        )
+        for event in dossier.events
+        if isinstance(event, t.Disputed)
+    ]
+
+
+def _followed(dossier: Dossier, ruled: t.Ruled) -> Iterator[Event]:
+    """The events that name the dispute, and the wounds and conditions that such a correction set."""
+    corrected = None
+    for event in dossier.events:
+        if isinstance(event, p.Corrected | t.Undone) and event.dispute == ruled.dispute:
+            corrected = event.combatant if isinstance(event, p.Corrected) else None
+            yield event
+        elif isinstance(event, t.Commanded | p.Corrected | p.Locked) or event.time != ruled.time:
+            corrected = None
+        elif isinstance(event, p.HealthSet | p.ConditionsChanged) and event.combatant == corrected:
+            yield event

@@ -1,0 +1,75 @@
+"""How the fighters stand, as far as one viewer's events tell. A seat's export has no state to fold."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, structs
+
+from events.log import play as p
+from events.log.base import FighterEvent
+from projections.audit.event_index import Dossier
+
+_HEALTH = frozenset(("damage", "heal", "hp"))
+
+
+class Standing(Struct, kw_only=True):
+    """`taken` is the damage of the round. HP is null where the viewer was not told."""
+
+    name: str
+    side: str
+    hp: int | None = None
+    max_hp: int | None = None
+    taken: int = 0
+    conditions: tuple[str, ...] = ()
+    hidden: bool = False
+
+
+def standings(dossier: Dossier) -> Iterator[tuple[int, list[Standing]]]:
+    """Each round that stands, and the fighters as it leaves them."""
+    fighters: dict[str, Standing] = {}
+    round = seq = 0
+
+    def listed() -> list[Standing]:
+        name = dossier.names_at(seq)
+        return [structs.replace(fighter, name=name(id)) for id, fighter in fighters.items()]
+
+    for event in dossier.events:
+        if not isinstance(event, FighterEvent | p.RoundBegan | p.Corrected) or dossier.voiding(event.seq):
+            continue
+        if isinstance(event, p.RoundBegan):
+            yield round, listed()
+            round = event.number
+            fighters = {id: structs.replace(fighter, taken=0) for id, fighter in fighters.items()}
+        elif isinstance(event, p.Enrolled):
+            fighters[event.combatant] = Standing(
+                name=event.name, side=event.side, hp=event.max_hp, max_hp=event.max_hp, hidden=event.hidden
+            )
+        elif isinstance(event, p.Shown):
+            fighters.setdefault(event.combatant, Standing(name=event.name, side=event.side)).hidden = False
+        elif isinstance(event, p.Left):
+            fighters.pop(event.combatant, None)
+        elif isinstance(event, p.Corrected):
+            # One who has gone over to another side is healed out of sight, in events that are withheld.
+            withheld = event.seq + 1 not in dossier.by_seq
+            if withheld and event.combatant in fighters and _HEALTH.intersection(event.changed):
+                fighters[event.combatant].hp = None
+        elif event.combatant in fighters:
+            _note(fighters[event.combatant], event)
+        seq = event.seq
+    yield round, listed()
+
+
+def _note(fighter: Standing, event: FighterEvent) -> None:
+    """A blow makes HP unknown, until the event that follows it, if that is seen, tells."""
+    match event:
+        case p.Hurt(amount=amount):
+            fighter.hp, fighter.taken = None, fighter.taken + amount
+        case p.HealthSet(hp=hp):
+            fighter.hp = hp
+        case p.SheetSet(max_hp=max_hp):
+            fighter.max_hp = max_hp
+        case p.ConditionsChanged(gained=gained, lost=lost):
+            fighter.conditions = tuple(sorted({*fighter.conditions, *gained}.difference(lost)))
+        case p.SideChanged(side=side):
+            fighter.side = side
+        case p.Hid():
+            fighter.hidden = True

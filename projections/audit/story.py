@@ -1,0 +1,199 @@
+"""Events as sentences. No sentence holds a seq of play, so two playings of a phase can be compared."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from events.log import play as p
+from events.log import table as t
+from events.log.base import Event, FighterEvent, PlayEvent
+from events.log.values import GM, Maneuver, Modifier, tag_of
+from events.names import one_line
+from projections.audit.event_index import Dossier, rolls_cited
+from projections.game import Names
+
+_GRADES = {"critical": "a critical", "success": "a success", "failure": "a failure", "fumble": "a fumble"}
+_VERDICTS = {"stands": "it stands", "corrected": "it is corrected", "undone": "it is undone"}
+
+
+class Line(Struct, frozen=True):
+    """`type` is that of the event at `seq`, and `contest` the one that it is or follows from."""
+
+    seq: int
+    type: str
+    text: str
+    contest: str | None
+    voided: bool
+
+
+def lines(dossier: Dossier, events: Iterable[Event]) -> list[Line]:
+    return [
+        Line(
+            event.seq,
+            tag_of(event),
+            text,
+            str(event.seq) if isinstance(event, p.Contested) else event.contest,
+            isinstance(event, PlayEvent) and dossier.voiding(event.seq) is not None,
+        )
+        for event in events
+        if (text := sentence(dossier, event))
+    ]
+
+
+def sentence(dossier: Dossier, event: Event) -> str | None:
+    """None for mere bookkeeping."""
+    name = dossier.names_at(event.seq)
+    match event:
+        case p.Contested():
+            rolls = filter(None, map(dossier.roll, rolls_cited(event)))
+            return dossier.game.explain(event, {roll.seq: roll.faces for roll in rolls}, name)
+        case p.Decided(winner=winner):
+            return f"The fight is decided: {one_line(winner)} wins." if winner else "Nobody is left standing."
+        case p.Corrected(combatant=combatant, changed=changed, reason=reason):
+            what = name(combatant) if combatant else "the options"
+            fields = _listed(changed) or "nothing changes"
+            return _with_reason(f"The game master corrects {what} ({fields})", reason)
+        case FighterEvent():
+            return _of_play(dossier, event, name) or _of_roster(event, name)
+    return _of_table(dossier, event)
+
+
+def _of_play(dossier: Dossier, event: FighterEvent, name: Names) -> str | None:
+    who = name(event.combatant)
+    match event:
+        case p.Declared(defaulted=True):
+            return f"The game master stops waiting for {who}."
+        case p.Revealed(maneuvers=maneuvers):
+            return declaration(dossier, event.combatant, maneuvers, name)
+        case p.OrderLapsed(rule=rule):
+            return f"{who}'s standing order lapses{_cite(rule)}."
+        case p.ClaimHeld(claims=claims):
+            return f"{who} claims {_listed(claims)}."
+        case p.ClaimRuled(struck=struck):
+            ruling = f"strikes {who}'s claim of {_listed(struck)}" if struck else f"accepts {who}'s claim"
+            return f"The game master {ruling}."
+        case p.Rolled():
+            return _roll(dossier, event, name)
+        case p.Checked(purpose=purpose, grade=grade, rule=rule):
+            return f"{who}'s {words(purpose)} check is {_GRADES[grade]}{_cite(rule)}."
+        case p.Hurt():
+            return _blow(dossier, event, who)
+        case p.HealthSet(hp_before=before, hp=hp, bruises=bruises):
+            change = f"stays at {hp} HP" if hp == before else f"goes from {before} to {hp} HP"
+            return f"{who} {change}{f', with {bruises} in bruises' if bruises else ''}."
+        case p.SheetSet(max_hp=max_hp, max_hp_before=int(before)):
+            return f"{who}'s maximum goes from {before} to {max_hp} HP."
+        case p.ConditionsChanged(gained=gained, lost=lost, rule=rule):
+            changes = [f"now {_listed(gained)}"] * bool(gained) + [f"no longer {_listed(lost)}"] * bool(lost)
+            return f"{who}: {'; '.join(changes)}{_cite(rule)}."
+        case p.Moved(to=to):
+            return f"{who} moves to ({to.x:g}, {to.y:g})." if to else f"{who} is taken off the map."
+        case p.OneOffSet(value=value) if value:
+            return f"{who} has {value:+} on the next check."
+    return None if type(event).__module__ == p.__name__ else dossier.game.tell(event, name)
+
+
+def _of_roster(event: FighterEvent, name: Names) -> str | None:
+    who = name(event.combatant)
+    match event:
+        case p.Enrolled(hidden=True, side=side):
+            return f"{who} joins {one_line(side)}, unseen."
+        case p.Shown(side=side):
+            return f"{who} appears, fighting for {one_line(side)}."
+        case p.Hid():
+            return f"{who} drops out of sight."
+        case p.Left():
+            return f"{who} leaves the fight."
+        case p.Renamed():
+            return f"Combatant {event.combatant} is now called {one_line(event.name)}."
+        case p.SideChanged(side=side):
+            return f"{who} goes over to {one_line(side)}."
+        case p.DormancySet(dormant=dormant):
+            return f"{who} lies dormant." if dormant else f"{who} wakes."
+    return None
+
+
+def _of_table(dossier: Dossier, event: Event) -> str | None:
+    actor = dossier.actor(event.actor)
+    if event.actor == GM:
+        actor = actor.capitalize()
+    match event:
+        case t.Undone(to=to, dice=dice, reason=reason):
+            fresh = ", with fresh dice" if dice == "fresh" else ""
+            return _with_reason(f"{actor} takes play back to event {to}{fresh}", reason)
+        case t.Redone(undo=undo):
+            return f"{actor} takes back the undo at event {undo}."
+        case t.Disputed(disputed_contest=contest, disputed_round=round, note=note):
+            subject = f"contest {contest}" if contest else f"round {round}"
+            return _with_reason(f"{actor} disputes {subject} ({event.dispute})", note)
+        case t.Ruled(verdict=verdict, note=note):
+            return _with_reason(f"{actor} rules on dispute {event.dispute} that {_VERDICTS[verdict]}", note)
+        case t.EntropyAdded():
+            return f"{actor} adds entropy to the dice."
+        case t.SeedRevealed():
+            return "The dice seed is revealed, so the rolls until now can be checked."
+        case t.Forked(origin=origin):
+            return f"The fight branches off from combat {origin.combat} at event {origin.seq}."
+        case t.Closed(winner=winner, reason=reason):
+            won = f"; {one_line(winner)} has won" if winner else ""
+            return f"The combat is closed{won} ({words(reason)})."
+    return None
+
+
+def declaration(dossier: Dossier, combatant: str, maneuvers: Sequence[Maneuver], name: Names) -> str:
+    phrases = [dossier.game.describe(maneuver, name) for maneuver in maneuvers]
+    return f"{name(combatant)} {_joined(phrases) or 'declares nothing'}."
+
+
+def _roll(dossier: Dossier, roll: p.Rolled, name: Names) -> str:
+    text = f"{name(roll.combatant)} rolls {faces(roll.faces)} for {words(roll.purpose)}"
+    if roll.against:
+        text += f" against {name(roll.against)}"
+    if roll.effective is not None:
+        skill = f"{words(roll.skill or 'base')} {roll.base}{_terms(dossier, roll.modifiers)}"
+        text += f", at {skill}{f' = {roll.effective}' if roll.modifiers else ''}"
+    if mistyped := dossier.roll(dossier.first_shown(roll).origin):
+        text += f"; amended from {faces(mistyped.faces)}"
+    return f"{text}."
+
+
+def _blow(dossier: Dossier, blow: p.Hurt, who: str) -> str:
+    part = f" to the {words(blow.part)}" if blow.part else ""
+    bruises = f", {blow.bruises} of it bruises" if blow.bruises else ""
+    dice = sum(dossier.damage_faces(blow))
+    with_bonus = dice not in (0, blow.rolled)
+    rolled = f"{blow.rolled} (dice {dice}, weapon {blow.rolled - dice:+})" if with_bonus else blow.rolled
+    working = f": {rolled}{_terms(dossier, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)
+    return f"{who} takes {blow.amount or 'no'} damage{part}{bruises}{working}."
+
+
+def _terms(dossier: Dossier, terms: Iterable[Modifier]) -> str:
+    def label(term: Modifier) -> str:
+        rule = dossier.game.rules.get(term.rule)
+        return f"{rule.title}, {rule.id}" if rule else term.rule
+
+    return "".join(f" {'-' if term.value < 0 else '+'} {abs(term.value)} ({label(term)})" for term in terms)
+
+
+def faces(shown: Sequence[int]) -> str:
+    return str(shown[0]) if len(shown) == 1 else f"{'+'.join(map(str, shown))} = {sum(shown)}"
+
+
+def words(identifier: str) -> str:
+    return identifier.replace("_", " ").replace(":", " ")
+
+
+def _listed(identifiers: Iterable[str]) -> str:
+    return _joined([words(identifier) for identifier in identifiers])
+
+
+def _joined(phrases: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(phrases[:-1]), *phrases[-1:])))
+
+
+def _cite(rule: str | None) -> str:
+    return f" ({rule})" if rule else ""
+
+
+def _with_reason(clause: str, reason: str) -> str:
+    return f"{clause}: “{reason}”" if reason else f"{clause}."

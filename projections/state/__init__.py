@@ -1,0 +1,1 @@
+"""A combat's state, and how events are folded into it."""

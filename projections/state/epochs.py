@@ -1,0 +1,52 @@
+"""Which seed and entropy a phase's dice come from. All of it follows from public events."""
+
+from hashlib import sha256
+from operator import attrgetter
+
+from projections.state.combat import Binding, Epoch, Table
+from projections.state.trail import Trail
+
+_THROUGH = attrgetter("through")
+
+
+def _ending_before(table: Table, round: int, phase: int) -> int:
+    """How many bindings end before this phase."""
+    return table.bindings.count_to((round, phase - 1), _THROUGH)
+
+
+def epoch_for(table: Table, round: int, phase: int) -> Epoch:
+    index = _ending_before(table, round, phase)
+    return table.bindings[index].epoch if index < len(table.bindings) else table.epoch
+
+
+def bind(table: Table, round: int, phase: int) -> None:
+    """Tie a phase to the epoch in force, unless it was tied before an undo."""
+    bindings = table.bindings
+    if count := len(bindings):
+        last = bindings[count - 1]
+        if (round, phase) <= last.through:
+            return
+        if last.epoch.seq == table.epoch.seq:
+            bindings = bindings.first(count - 1)
+    table.bindings = bindings.plus(Binding((round, phase), table.epoch))
+
+
+def commit(table: Table, seq: int, commitment: str) -> None:
+    """No phase may go back to an earlier seed: it has been revealed, or belongs to another combat."""
+    table.epoch, table.committed = Epoch(seq, commitment, ""), seq
+    table.bindings = Trail()
+
+
+def stir(table: Table, seq: int, text: str) -> None:
+    mix = sha256(f"{table.epoch.mix}/{text}".encode()).hexdigest()
+    table.epoch = Epoch(seq, table.epoch.commitment, mix)
+
+
+def unbind_from(table: Table, round: int, phase: int) -> None:
+    """Let this phase and all later ones take new dice."""
+    index = _ending_before(table, round, phase)
+    if index < len(table.bindings):
+        straddling, earlier = table.bindings[index], table.bindings.first(index)
+        if not earlier or earlier[-1].through < (round, phase - 1):  # else it would serve no phase
+            earlier = earlier.plus(Binding((round, phase - 1), straddling.epoch))
+        table.bindings = earlier

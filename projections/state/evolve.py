@@ -1,0 +1,363 @@
+"""How each event changes the state. Nothing here consults a rule or a die."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from msgspec import structs
+
+from events.log import play as p
+from events.log import table as t
+from events.log.base import Event, PlayEvent
+from projections.game import Appliers, projection_of
+from projections.state import epochs, timeline
+from projections.state.combat import (
+    AnyCombat,
+    AnyPlay,
+    Combat,
+    Dispute,
+    Intent,
+    Play,
+    Rewind,
+    Roll,
+    Seat,
+    Table,
+    WantedRoll,
+)
+from projections.state.spending import charge
+
+# Actors that play without anyone asking. A plain undo steps over their moves.
+BOT, ORDERS = "bot", "orders"
+_UNASKED = (BOT, ORDERS)
+
+V = TypeVar("V")
+on = Appliers[AnyCombat]()
+
+# By kind of event: what folds it into a combat, or else into its fighter, and whether it is of play.
+# No two games share a kind of their own, so one table serves all.
+_Applier = Callable[[Any, Any], None] | None
+_Handling = tuple[_Applier, _Applier, bool]
+_HANDLING: dict[type[Event], _Handling] = {}
+
+
+def begin(opened: t.Opened, size: int) -> AnyCombat:
+    """The state after a log's first two events. Its first command has `size` events."""
+    table = Table(
+        id=opened.id,
+        ruleset=opened.ruleset,
+        name=opened.name,
+        dice=opened.dice,
+        tags=opened.tags,
+        opened_at=opened.time,
+        after=opened.after,
+    )
+    return Combat(table=table, play=Play(options=opened.options), seq=2, command_first=1, command_last=size)
+
+
+def evolve(combat: AnyCombat, event: Event) -> None:
+    """Apply an event in place. For an undo or a redo, `fold.go_back` comes first."""
+    combat.seq = event.seq
+    apply, apply_to_fighter, is_play = _HANDLING.get(type(event)) or _learn(combat.table.ruleset, type(event))
+    if apply:
+        apply(combat, event)
+    elif apply_to_fighter:
+        apply_to_fighter(combat.play.fighters[event.combatant], event)  # type: ignore[attr-defined]
+    if is_play:
+        combat.table.redoable = 0
+        if event.actor not in _UNASKED:
+            combat.play.last_move = combat.command_first
+
+
+def _learn(game: str, kind: type[Event]) -> _Handling:
+    _HANDLING[kind] = on.get(kind), projection_of(game).appliers.get(kind), issubclass(kind, PlayEvent)
+    return _HANDLING[kind]
+
+
+def _without(mapping: dict[str, V], key: str) -> dict[str, V]:
+    return {k: v for k, v in mapping.items() if k != key} if key in mapping else mapping
+
+
+def _enter_leg(combat: AnyCombat) -> None:
+    combat.table.legs = combat.table.legs.plus((combat.seq, combat.play.round))
+
+
+# The table
+
+
+@on(t.Commanded)
+def _(combat: AnyCombat, event: t.Commanded) -> None:
+    combat.command_first, combat.command_last = event.seq, event.seq + event.size - 1
+    charge(combat.table, event)
+
+
+@on(t.Forked)
+def _(combat: AnyCombat, event: t.Forked) -> None:
+    table = combat.table
+    table.id, table.name, table.origin, table.opened_at = event.id, event.name, event.origin, event.time
+    table.closed, table.winner, table.closing_reason = False, None, ""
+
+
+@on(t.Closed)
+def _(combat: AnyCombat, event: t.Closed) -> None:
+    combat.table.closed, combat.table.winner, combat.table.closing_reason = True, event.winner, event.reason
+
+
+@on(t.SeatAdded)
+def _(combat: AnyCombat, event: t.SeatAdded) -> None:
+    seat = Seat(event.seat, event.name, event.combatants, event.seq)
+    combat.table.seats = {**combat.table.seats, seat.id: seat}
+
+
+@on(t.SeatReissued)
+def _(combat: AnyCombat, event: t.SeatReissued) -> None:
+    seats = combat.table.seats
+    combat.table.seats = {**seats, event.seat: structs.replace(seats[event.seat], issued=event.seq)}
+    combat.table.spent = _without(combat.table.spent, event.seat)
+
+
+@on(t.SeatRevoked)
+def _(combat: AnyCombat, event: t.SeatRevoked) -> None:
+    combat.table.seats = _without(combat.table.seats, event.seat)
+    combat.table.spent = _without(combat.table.spent, event.seat)
+
+
+@on(t.SeedCommitted)
+def _(combat: AnyCombat, event: t.SeedCommitted) -> None:
+    epochs.commit(combat.table, event.seq, event.commitment)
+
+
+@on(t.SeedRevealed)
+def _(combat: AnyCombat, event: t.SeedRevealed) -> None:
+    combat.table.last_reveal = event.seq
+
+
+@on(t.EntropyAdded)
+def _(combat: AnyCombat, event: t.EntropyAdded) -> None:
+    epochs.stir(combat.table, event.seq, f"entropy/{event.entropy}")
+
+
+@on(t.Undone)
+def _(combat: AnyCombat, event: t.Undone) -> None:
+    table = combat.table
+    timeline.add_undo(table, Rewind(event.seq, event.to, event.actor, event.reason))
+    table.era = event.seq
+    if event.dice == "fresh":
+        combat.play.carried = {}
+        epochs.unbind_from(table, combat.play.round, combat.play.phase)
+        epochs.stir(table, event.seq, f"undo/{event.seq}")
+    _enter_leg(combat)
+
+
+@on(t.Redone)
+def _(combat: AnyCombat, event: t.Redone) -> None:
+    timeline.take_back_undo(combat.table, event.undo, combat.command_first)
+    combat.table.era = event.seq
+    _enter_leg(combat)
+
+
+@on(t.Disputed)
+def _(combat: AnyCombat, event: t.Disputed) -> None:
+    dispute = Dispute(
+        id=event.dispute,
+        by=event.actor,
+        round=event.disputed_round,
+        contest=event.disputed_contest,
+        note=event.note,
+    )
+    combat.table.disputes = {**combat.table.disputes, dispute.id: dispute}
+
+
+@on(t.Ruled)
+def _(combat: AnyCombat, event: t.Ruled) -> None:
+    disputes = combat.table.disputes
+    ruled = structs.replace(
+        disputes[event.dispute], verdict=event.verdict, ruling=event.note, ruled_at=event.seq
+    )
+    combat.table.disputes = {**disputes, ruled.id: ruled}
+
+
+# The fighters
+
+
+@on(p.Enrolled)
+def _(combat: AnyCombat, event: p.Enrolled) -> None:
+    combat.play.fighters[event.combatant] = projection_of(combat.table.ruleset).fighter(
+        id=event.combatant,
+        name=event.name,
+        side=event.side,
+        sheet=event.sheet,
+        max_hp=event.max_hp,
+        hidden=event.hidden,
+        dormant=event.dormant,
+        position=event.position,
+        external_id=event.external_id,
+        dice=event.dice,
+        bot=event.bot,
+    )
+
+
+@on(p.Left)
+def _(combat: AnyCombat, event: p.Left) -> None:
+    del combat.play.fighters[event.combatant]
+
+
+@on(p.Shown, p.Hid)
+def _(combat: AnyCombat, event: p.Shown | p.Hid) -> None:
+    combat.play.fighters[event.combatant].hidden = isinstance(event, p.Hid)
+
+
+@on(p.Renamed)
+def _(combat: AnyCombat, event: p.Renamed) -> None:
+    combat.play.fighters[event.combatant].name = event.name
+
+
+@on(p.SideChanged)
+def _(combat: AnyCombat, event: p.SideChanged) -> None:
+    combat.play.fighters[event.combatant].side = event.side
+
+
+@on(p.DormancySet)
+def _(combat: AnyCombat, event: p.DormancySet) -> None:
+    combat.play.fighters[event.combatant].dormant = event.dormant
+
+
+@on(p.ControlSet)
+def _(combat: AnyCombat, event: p.ControlSet) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.dice, fighter.bot = event.dice, event.bot
+
+
+@on(p.HealthSet)
+def _(combat: AnyCombat, event: p.HealthSet) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.wounds, fighter.bruises = event.wounds, event.bruises
+
+
+@on(p.ConditionsChanged)
+def _(combat: AnyCombat, event: p.ConditionsChanged) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.conditions = tuple(sorted({*fighter.conditions, *event.gained}.difference(event.lost)))
+
+
+@on(p.Moved)
+def _(combat: AnyCombat, event: p.Moved) -> None:
+    combat.play.fighters[event.combatant].position = event.to
+
+
+@on(p.SheetSet)
+def _(combat: AnyCombat, event: p.SheetSet) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.sheet, fighter.max_hp = event.sheet, event.max_hp
+
+
+@on(p.OneOffSet)
+def _(combat: AnyCombat, event: p.OneOffSet) -> None:
+    combat.play.fighters[event.combatant].one_off = event.value
+
+
+@on(p.OptionsSet)
+def _(combat: AnyCombat, event: p.OptionsSet) -> None:
+    combat.play.options = event.options
+
+
+# Rounds and phases
+
+
+def _clear_phase(play: AnyPlay) -> None:
+    play.declarers, play.locked = (), False
+    play.intents, play.revisions, play.claims, play.wanted, play.rolls = {}, {}, {}, {}, {}
+
+
+@on(p.RoundBegan)
+def _(combat: AnyCombat, event: p.RoundBegan) -> None:
+    play = combat.play
+    play.status, play.winner, play.round, play.phase = "running", None, event.number, 0
+    _clear_phase(play)
+    _enter_leg(combat)
+
+
+@on(p.PhaseBegan)
+def _(combat: AnyCombat, event: p.PhaseBegan) -> None:
+    play = combat.play
+    _clear_phase(play)
+    play.phase, play.step, play.declarers = event.number, event.step, event.declarers
+
+
+@on(p.Decided)
+def _(combat: AnyCombat, event: p.Decided) -> None:
+    _clear_phase(combat.play)
+    combat.play.status, combat.play.winner = "decided", event.winner
+
+
+@on(p.Prompted)
+def _(combat: AnyCombat, event: p.Prompted) -> None:
+    declarers = {*combat.play.declarers, event.combatant}
+    combat.play.declarers = tuple(id for id in combat.play.fighters if id in declarers)
+
+
+@on(p.Excused)
+def _(combat: AnyCombat, event: p.Excused) -> None:
+    play = combat.play
+    play.declarers = tuple(id for id in play.declarers if id != event.combatant)
+    play.intents = _without(play.intents, event.combatant)
+
+
+@on(p.Declared)
+def _(combat: AnyCombat, event: p.Declared) -> None:
+    play = combat.play
+    intent = Intent(event.maneuvers, event.by)
+    play.intents = {**play.intents, event.combatant: intent}
+    if event.revision is not None:
+        play.revisions = {**play.revisions, event.combatant: event.revision}
+    fighter = play.fighters[event.combatant]
+    fighter.orders = (
+        {**fighter.orders, play.step: intent} if event.standing else _without(fighter.orders, play.step)
+    )
+
+
+@on(p.Withdrawn)
+def _(combat: AnyCombat, event: p.Withdrawn) -> None:
+    combat.play.intents = _without(combat.play.intents, event.combatant)
+    combat.play.fighters[event.combatant].orders = {}
+
+
+@on(p.OrderLapsed)
+def _(combat: AnyCombat, event: p.OrderLapsed) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.orders = _without(fighter.orders, event.step or combat.play.step)
+
+
+@on(p.Locked)
+def _(combat: AnyCombat, event: p.Locked) -> None:
+    combat.play.locked = True
+    epochs.bind(combat.table, combat.play.round, combat.play.phase)
+
+
+@on(p.Revealed, p.ClaimRuled)
+def _(combat: AnyCombat, event: p.Revealed | p.ClaimRuled) -> None:
+    play = combat.play
+    intent = Intent(event.maneuvers, play.intents[event.combatant].by, event.seq)
+    play.intents = {**play.intents, event.combatant: intent}
+    play.claims = _without(play.claims, event.combatant)
+
+
+@on(p.ClaimHeld)
+def _(combat: AnyCombat, event: p.ClaimHeld) -> None:
+    combat.play.claims = {**combat.play.claims, event.combatant: event.claims}
+
+
+@on(p.RollAsked)
+def _(combat: AnyCombat, event: p.RollAsked) -> None:
+    wanted = WantedRoll(event.combatant, event.purpose, event.against, event.dice, event.effective)
+    combat.play.wanted = {**combat.play.wanted, event.key: wanted}
+
+
+@on(p.Rolled)
+def _(combat: AnyCombat, event: p.Rolled) -> None:
+    play = combat.play
+    play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
+    play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
+
+
+@on(p.FacesCarried)
+def _(combat: AnyCombat, event: p.FacesCarried) -> None:
+    combat.play.carried = {roll.key: roll for roll in event.rolls}

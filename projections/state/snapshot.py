@@ -1,0 +1,54 @@
+"""A state as bytes. Snapshots are disposable: one of another release's shape is simply not used."""
+
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+
+from events.log.games import vocabulary_of
+from projections.game import projection_of
+from projections.state.combat import AnyCombat, Combat
+
+SNAPSHOT_EVERY = 200  # events, while a combat's history is short
+
+
+def is_due(combat: AnyCombat, since: int) -> bool:
+    """Whether the log has passed a place for a snapshot after seq `since`."""
+    interval = interval_for(combat)
+    return since // interval < combat.seq // interval
+
+
+def interval_for(combat: AnyCombat) -> int:
+    """How many events a snapshot of this state is worth.
+
+    A state grows with its rounds, undos and epochs. The interval grows in step, so that all the snapshots
+    together grow no faster than the log.
+    """
+    table = combat.table
+    entries = len(table.legs) + len(table.rewinds) + len(table.eras) + len(table.bindings)
+    return SNAPSHOT_EVERY << (entries // (2 * SNAPSHOT_EVERY)).bit_length()
+
+
+@cache
+def _codec(game: str) -> tuple[str, msgspec.json.Decoder[AnyCombat]]:
+    vocabulary = vocabulary_of(game)
+    generic: Any = Combat
+    shape = generic[projection_of(game).fighter, vocabulary.options]
+    fingerprint = sha256(repr(msgspec.inspect.type_info(shape)).encode()).hexdigest()[:16]
+    return fingerprint, msgspec.json.Decoder(shape, dec_hook=vocabulary.hook)
+
+
+def freeze(combat: AnyCombat, head: str) -> bytes:
+    game = combat.table.ruleset
+    return f"{game} {_codec(game)[0]} {head} ".encode() + msgspec.json.encode(combat)
+
+
+def thaw(snapshot: bytes) -> tuple[AnyCombat, str] | None:
+    """The state, and the hash of the event that it was taken at."""
+    try:
+        game, fingerprint, head, state = snapshot.split(b" ", 3)
+        expected, decoder = _codec(game.decode())
+        return (decoder.decode(state), head.decode()) if fingerprint.decode() == expected else None
+    except ValueError:
+        return None

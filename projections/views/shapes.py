@@ -1,0 +1,144 @@
+"""The shapes in which a combat is shown. `visibility` alone fills them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from events.log.commands import Policy
+from events.log.values import AnyManeuver, AnyOptions, AnySheet, DiceMode, Origin, Position
+from projections.state.combat import Dispute, Status
+
+Health = Literal["unhurt", "scratched", "wounded", "badly_wounded", "down"]
+
+
+class Input(Struct, frozen=True, omit_defaults=True):
+    """A field that a maneuver takes besides `target` and `weapon`. `situation.surprise` names a nested one.
+
+    `most` bounds a number, the count of `choices` picked, or the metres to a position.
+    """
+
+    name: str
+    kind: Literal["flag", "number", "choice", "choices", "text", "position"]
+    required: bool = False
+    choices: tuple[str | int, ...] = ()
+    most: float | None = None
+
+
+class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One type of maneuver that is open to a fighter now.
+
+    It can be a whole declaration if it stands `alone`; if not, it `needs` one of those types beside it.
+    It never shares a declaration with a type that is not in `combines_with`. `example` is a whole
+    declaration that holds it and would be accepted.
+    """
+
+    type: str
+    rule: str
+    role: str
+    cost: int
+    alone: bool
+    example: tuple[AnyManeuver, ...]
+    needs: tuple[str, ...] = ()
+    combines_with: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    target_required: bool = False
+    weapons: tuple[str, ...] = ()
+    fields: tuple[Input, ...] = ()
+
+
+class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=False):
+    """`may_be_empty`: an empty list of maneuvers is a legal answer."""
+
+    id: str
+    combatant: str
+    step: str
+    may_be_empty: bool
+    legal: Sequence[Legal]
+
+
+class RollPrompt(Struct, frozen=True, tag_field="kind", tag="roll"):
+    id: str
+    combatant: str
+    purpose: str
+    against: str | None
+    dice: tuple[int, ...]
+    effective: int | None
+
+
+class ClaimPrompt(Struct, frozen=True, tag_field="kind", tag="claim"):
+    id: str
+    combatant: str
+    claims: tuple[str, ...]
+
+
+Prompt = DeclarePrompt | RollPrompt | ClaimPrompt
+
+
+class DeclarationView(Struct, frozen=True, gc=False):
+    """Until the phase locks, another declaration for the same `prompt` replaces this one."""
+
+    prompt: str
+    maneuvers: tuple[AnyManeuver, ...]
+
+
+class FighterView(Struct, frozen=True, kw_only=True, gc=False):
+    """What the viewer may not know is null. `yours`: the viewer may act for him."""
+
+    id: str
+    name: str
+    side: str
+    hp: int | None
+    max_hp: int | None
+    health: Health
+    conditions: tuple[str, ...]
+    position: Position | None
+    hidden: bool
+    dormant: bool
+    external_id: str | None
+    dice: DiceMode
+    bot: Policy | None
+    modifier: int
+    yours: bool
+    ready: bool
+    declaration: DeclarationView | None
+    standing_orders: dict[str, tuple[AnyManeuver, ...]] | None
+    sheet: AnySheet | None
+
+
+class SeatView(Struct, frozen=True):
+    id: str
+    name: str
+    combatants: tuple[str, ...]
+
+
+class CombatView(Struct, frozen=True, kw_only=True, gc=False):
+    """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
+
+    `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
+    """
+
+    id: str
+    ruleset: str
+    name: str
+    seq: int
+    status: Status
+    round: int
+    phase: int
+    step: str
+    locked: bool
+    winner: str | None
+    closing_reason: str
+    viewer: str
+    dice: DiceMode
+    commitment: str
+    options: AnyOptions
+    tags: tuple[str, ...]
+    origin: Origin | None
+    after: Origin | None
+    combatants: list[FighterView]
+    prompts: list[Prompt]
+    waiting_for: list[str]
+    seats: list[SeatView]
+    open_disputes: list[Dispute]
+    open_dispute_count: int

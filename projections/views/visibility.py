@@ -1,0 +1,167 @@
+"""The one place that decides what a viewer gets. A view is built up from allowed fields, never blanked."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from events.log.base import Event, combatant_audience, seat_audience, side_audience
+from events.log.values import GM
+from projections.game import projection_of
+from projections.state.combat import AnyCombat, Fighter, Seat
+from projections.state.prompts import claim_prompt, declare_prompt, dice_of, roll_prompt
+from projections.views.shapes import (
+    ClaimPrompt,
+    CombatView,
+    DeclarationView,
+    DeclarePrompt,
+    FighterView,
+    Health,
+    Prompt,
+    RollPrompt,
+    SeatView,
+)
+
+MAX_LISTED_DISPUTES = 20
+
+# What is legal is for the rules to say, and they are a layer above.
+Prompter = Callable[[AnyCombat, Any], DeclarePrompt]
+
+
+class Viewer(Struct, frozen=True):
+    """The game master, or a seat as it stands in one state."""
+
+    id: str
+    combatants: tuple[str, ...] = ()
+    audiences: frozenset[str] = frozenset()
+
+    @property
+    def is_gm(self) -> bool:
+        return self.id == GM
+
+    def sees(self, event: Event) -> bool:
+        return not event.audience or self.id == GM or not self.audiences.isdisjoint(event.audience)
+
+    def among(self, events: Iterable[Event]) -> list[Event]:
+        return [event for event in events if self.sees(event)]
+
+    def controls(self, combatant: str) -> bool:
+        return self.id == GM or combatant in self.combatants
+
+    def knows_of(self, fighter: Fighter) -> bool:
+        return not fighter.hidden or self.controls(fighter.id)
+
+
+GAME_MASTER = Viewer(GM)
+
+
+def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
+    """`seat` as a viewer of this state; with none, the game master."""
+    if seat is None:
+        return GAME_MASTER
+    fighters = combat.play.fighters
+    audiences = {
+        seat_audience(seat.id),
+        *(combatant_audience(id) for id in seat.combatants),
+        *(side_audience(fighters[id].side) for id in seat.combatants if id in fighters),
+    }
+    return Viewer(seat.id, seat.combatants, frozenset(audiences))
+
+
+def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
+    table, play = combat.table, combat.play
+    known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
+    awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
+    open_disputes = [dispute for dispute in table.disputes.values() if dispute.verdict is None]
+    return CombatView(
+        id=table.id,
+        ruleset=table.ruleset,
+        name=table.name,
+        seq=combat.seq,
+        status=combat.status,
+        round=play.round,
+        phase=play.phase,
+        step=play.step,
+        locked=play.locked,
+        winner=table.winner if table.closed else play.winner,
+        closing_reason=table.closing_reason,
+        viewer=viewer.id,
+        dice=table.dice,
+        commitment=table.epoch.commitment,
+        options=play.options,
+        tags=table.tags,
+        origin=table.origin,
+        after=table.after,
+        combatants=[fighter_view(combat, fighter, viewer) for fighter in known.values()],
+        prompts=[] if table.closed else _prompts(combat, viewer, prompter),
+        waiting_for=[id for id in known if id in awaited],
+        seats=[
+            SeatView(seat.id, seat.name, tuple(id for id in seat.combatants if id in known))
+            for seat in table.seats.values()
+        ],
+        open_disputes=open_disputes[:MAX_LISTED_DISPUTES],
+        open_dispute_count=len(open_disputes),
+    )
+
+
+def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> FighterView:
+    play = combat.play
+    yours = viewer.controls(fighter.id)
+    intimate = yours or play.options.sheets == "open" or side_audience(fighter.side) in viewer.audiences
+    intent = play.intents.get(fighter.id)
+    declaration = None
+    if intent and (yours or play.locked or play.options.declarations == "open"):
+        declaration = DeclarationView(declare_prompt(combat, fighter.id), intent.maneuvers)
+    shared = {
+        "id": fighter.id,
+        "name": fighter.name,
+        "side": fighter.side,
+        "hp": fighter.hp if intimate else None,
+        "max_hp": fighter.max_hp if intimate else None,
+        "health": health_of(fighter),
+        "conditions": fighter.conditions,
+        "position": fighter.position,
+        "hidden": fighter.hidden,
+        "dormant": fighter.dormant,
+        "external_id": fighter.external_id,
+        "dice": dice_of(combat.table, fighter),
+        "bot": fighter.bot,
+        "modifier": fighter.one_off,
+        "yours": yours,
+        "ready": intent is not None,
+        "declaration": declaration,
+        "standing_orders": {step: order.maneuvers for step, order in fighter.orders.items()}
+        if yours
+        else None,
+        "sheet": fighter.sheet if intimate else None,
+    }
+    return projection_of(combat.table.ruleset).view(fighter, intimate, shared)
+
+
+def health_of(fighter: Fighter) -> Health:
+    """The band that other sides see in place of HP."""
+    if fighter.out:
+        return "down"
+    harm = fighter.wounds + fighter.bruises
+    if harm * 2 > fighter.max_hp:
+        return "badly_wounded"
+    if harm * 4 > fighter.max_hp:
+        return "wounded"
+    return "scratched" if harm else "unhurt"
+
+
+def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prompt]:
+    play = combat.play
+    prompts: list[Prompt] = [
+        prompter(combat, play.fighters[id]) for id in play.undeclared if viewer.controls(id)
+    ]
+    if viewer.is_gm:
+        prompts += (ClaimPrompt(claim_prompt(combat, id), id, claims) for id, claims in play.claims.items())
+    prompts += (
+        RollPrompt(
+            roll_prompt(combat, key), roll.combatant, roll.purpose, roll.against, roll.dice, roll.effective
+        )
+        for key, roll in play.wanted.items()
+        if viewer.controls(roll.combatant)
+    )
+    return prompts

@@ -1,0 +1,1 @@
+"""Fighters who declare without a person: bots and standing orders."""

@@ -1,0 +1,21 @@
+"""Standing orders and bots. What they do is a command like any other, given right after a person's."""
+
+from random import Random
+
+from events.log.commands import AnyCommand, FollowOrders
+from projections.state.combat import AnyCombat
+from projections.state.evolve import BOT, ORDERS
+from rules.bots.policies import declare_for_bots
+from rules.commands.declarations import under_orders
+
+
+def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
+    """The command that needs no person, and its actor."""
+    if not any(fighter.bot or fighter.orders for fighter in combat.play.fighters.values()):
+        return None
+    if combat.status != "running" or combat.play.locked:
+        return None
+    if under_orders(combat):
+        return FollowOrders(), ORDERS
+    declare = declare_for_bots(combat, rng)
+    return (declare, BOT) if declare else None

@@ -1,0 +1,83 @@
+"""All that a bot is handed: what a player in its seat could see or ask."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, Generic, get_args
+
+from msgspec import Struct
+
+from events.log.values import Position
+from events.refusal import Refusal
+from projections.state.combat import F, O, Play
+from projections.views.shapes import Health, Legal
+from projections.views.visibility import health_of
+from rules.engine.field import MELEE_DISTANCE, distance, stride
+from rules.engine.game import Ruleset
+
+Maneuvers = tuple[Any, ...]
+
+_HARM = {health: rank for rank, health in enumerate(get_args(Health))}
+
+
+class Glimpse(Struct, frozen=True, gc=False):
+    """A foe as the other side sees him. `metres` is None unless both are on the map."""
+
+    id: str
+    health: Health
+    conditions: tuple[str, ...]
+    position: Position | None
+    metres: float | None
+
+    @property
+    def in_reach(self) -> bool:
+        return (self.metres or 0) <= MELEE_DISTANCE
+
+
+class Sight(Generic[F, O]):
+    """Far cheaper than a seat's whole view, which a simulation would build a million times."""
+
+    def __init__(self, game: Ruleset[F, O], play: Play[F, O], me: F) -> None:
+        self._game, self._play = game, play
+        self.me = me
+        self.options = play.options
+        self.step = play.step
+        self.declarers = play.declarers
+        self.foes = [
+            Glimpse(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
+            for foe in play.foes_of(me)
+        ]
+
+    def prey(self, rng: Random) -> Glimpse | None:
+        """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""
+        if len(self.foes) < 2:
+            return next(iter(self.foes), None)
+        return min(
+            self.foes, key=lambda foe: (0 if foe.in_reach else foe.metres, -_HARM[foe.health], rng.random())
+        )
+
+    def towards(self, foe: Glimpse, most: float) -> Position:
+        """Where `most` metres take him on his way to a foe who is out of reach."""
+        here, there = self.me.position, foe.position
+        assert here and there  # noqa: PT018
+        return stride(here, there, most)
+
+    def legal(self) -> Sequence[Legal]:
+        return self._game.legal(self._play, self.me)
+
+    def may_be_empty(self) -> bool:
+        return self._game.may_be_empty(self._play)
+
+    def accepts(self, maneuvers: Maneuvers) -> bool:
+        """A dry run, as any player may make."""
+        try:
+            self._game.check(self._play, self.me, maneuvers)
+        except Refusal:
+            return False
+        return True
+
+    def fallback(self) -> Maneuvers:
+        return self._game.fallback(self._play, self.me)
+
+
+# A policy answers with a declaration that would be accepted.
+Tactics = Callable[[Sight[Any, Any], Random], Maneuvers]

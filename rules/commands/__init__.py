@@ -1,0 +1,1 @@
+"""One function for each command: it checks the command and emits its events."""

@@ -1,0 +1,30 @@
+"""Which commands a seat may give. The game master may give any."""
+
+from events.log import commands as c
+from events.refusal import Forbidden
+from projections.state.combat import Seat
+from projections.state.prompts import roller_of
+
+
+def authorise(seat: Seat | None, command: c.AnyCommand) -> None:
+    if seat is None:
+        return
+    match command:
+        case c.Declare(items=declarations):
+            combatants = [declaration.combatant for declaration in declarations]
+        case c.EnterRolls(items=rolls):
+            combatants = [roller for roll in rolls if (roller := roller_of(roll.prompt))]
+        case c.Withdraw(combatant=combatant):
+            combatants = [combatant]
+        case c.AddEntropy() | c.RaiseDispute():
+            combatants = []
+        case _:
+            raise Forbidden("game_master_only", "Only the game master may do that.")
+    for combatant in combatants:
+        require_control(seat, combatant)
+
+
+def require_control(seat: Seat | None, combatant: str) -> None:
+    """Goes by the seat alone, so that the answer does not tell whether a hidden combatant exists."""
+    if seat is not None and combatant not in seat.combatants:
+        raise Forbidden("not_your_combatant", f"Your seat does not act for `{combatant}`.", field="combatant")

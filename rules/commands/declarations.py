@@ -1,0 +1,206 @@
+"""Answering prompts: declarations, standing orders, table dice, claims, and the game master's `advance`."""
+
+from events.log.base import EVERYONE
+from events.log.commands import Advance, Declaration, Declare, EnterRolls, FollowOrders, RuleOnClaim, Withdraw
+from events.log.play import ClaimRuled, Declared, OrderLapsed, Ready, Withdrawn
+from events.log.values import target_of
+from events.refusal import Illegal, Refusal, WrongMoment, within
+from projections.state.combat import AnyCombat, Fighter
+from projections.state.prompts import claim_prompt, declare_prompt, roll_prompt
+from projections.views.shapes import DeclarePrompt
+from rules.commands.spelling import respelled_declarations
+from rules.dice.keyed import KeyedDice
+from rules.dice.notation import Dice
+from rules.engine import flow
+from rules.engine.claims import strike
+from rules.engine.context import Turn, require_open
+from rules.engine.emitter import Stamp
+from rules.engine.game import Cost, ruleset_of
+
+
+def prompt_for(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:
+    game, play = ruleset_of(combat.table.ruleset), combat.play
+    id = declare_prompt(combat, fighter.id)
+    return DeclarePrompt(id, fighter.id, play.step, game.may_be_empty(play), game.legal(play, fighter))
+
+
+def costs(turn: Turn, command: Declare) -> dict[str, Cost]:
+    """What each declaration would cost. Raises whatever declaring them would."""
+    turn.require_unlocked()
+    found: dict[str, Cost] = {}
+    for index, declaration in enumerate(command.items):
+        try:
+            if declaration.combatant in found:
+                raise Illegal("declared_twice", "A batch holds one declaration for each.", field="combatant")
+            found[declaration.combatant] = _cost(turn, declaration)
+        except Refusal as refusal:
+            raise refusal.within(f"items[{index}]") from None
+    return found
+
+
+def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
+    require_open(combat)
+    return costs(Turn(combat, Stamp("", ""), KeyedDice({})), respelled_declarations(command, combat))
+
+
+def _cost(turn: Turn, declaration: Declaration) -> Cost:
+    fighter = turn.fighter(declaration.combatant)
+    if fighter.id not in turn.play.declarers:
+        raise WrongMoment("not_prompted", f"{fighter.name} is not asked to declare now.", field="combatant")
+    if declaration.prompt != declare_prompt(turn.combat, fighter.id):
+        raise _stale()
+    latest = turn.play.revisions.get(fighter.id, 0)
+    if declaration.revision is not None and declaration.revision < latest:
+        raise WrongMoment("stale_revision", f"Revision {latest} is already in.", field="revision")
+    return turn.game.check(turn.play, fighter, declaration.maneuvers)
+
+
+def declare(turn: Turn, command: Declare) -> None:
+    costs(turn, command)
+    for it in command.items:
+        _put_in(
+            turn,
+            Declared(
+                combatant=it.combatant,
+                maneuvers=it.maneuvers,
+                by=turn.stamp.actor,
+                revision=it.revision,
+                standing=it.standing,
+            ),
+        )
+    flow.lock_if_ready(turn)
+
+
+def _put_in(turn: Turn, declared: Declared) -> None:
+    if turn.play.options.declarations == "open" and not turn.play.fighters[declared.combatant].hidden:
+        turn.emit(declared, EVERYONE)
+    else:
+        turn.emit(declared)
+        turn.emit(Ready(combatant=declared.combatant))
+
+
+def withdraw(turn: Turn, command: Withdraw) -> None:
+    turn.require_unlocked()
+    fighter = turn.fighter(command.combatant)
+    if fighter.id not in turn.play.intents and not fighter.orders:
+        raise WrongMoment("nothing_declared", f"{fighter.name} has no declaration or standing order.")
+    turn.emit(Withdrawn(combatant=fighter.id))
+
+
+def under_orders(combat: AnyCombat) -> list[Fighter]:
+    """Those who are waited for and have a standing order for this step."""
+    fighters = (combat.play.fighters[id] for id in combat.play.undeclared)
+    return [fighter for fighter in fighters if combat.play.step in fighter.orders]
+
+
+def follow_orders(turn: Turn, command: FollowOrders) -> None:
+    fighters = under_orders(turn.combat)
+    if not fighters:
+        raise WrongMoment("no_orders", "Nobody who is waited for has a standing order.")
+    for fighter in fighters:
+        _follow_order(turn, fighter)
+    flow.lock_if_ready(turn)
+
+
+def _follow_order(turn: Turn, fighter: Fighter) -> None:
+    order = fighter.orders[turn.play.step]
+    targets = [turn.play.fighters.get(id) for id in map(target_of, order.maneuvers) if id]
+    try:
+        turn.game.check(turn.play, fighter, order.maneuvers)
+    except Refusal as refusal:
+        turn.emit(OrderLapsed(combatant=fighter.id, rule=refusal.rule))
+        return
+    # A game may allow a blow at the fallen, but nobody means that by a standing order.
+    if all(target and target.standing for target in targets):
+        _put_in(turn, Declared(combatant=fighter.id, maneuvers=order.maneuvers, by=order.by, standing=True))
+    else:
+        turn.emit(OrderLapsed(combatant=fighter.id, rule=None))
+
+
+def enter_rolls(turn: Turn, command: EnterRolls) -> None:
+    keys = {roll_prompt(turn.combat, key): key for key in turn.play.wanted}
+    entered = {}
+    for index, roll in enumerate(command.items):
+        with within(f"items[{index}]"):
+            if (key := keys.pop(roll.prompt, None)) is None:
+                raise _stale()
+            entered[key] = read_faces(roll.faces, turn.play.wanted[key].dice)
+    flow.resolve(turn, entered)
+
+
+def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]:
+    """The values of faces typed for these dice. A real d10 shows 0 for 10, and percentile dice 00 for 100."""
+    if len(faces) != len(dice):
+        detail = f"The roll is {Dice(dice)}: give {len(dice)} face(s), one for each die, not {len(faces)}."
+        raise Illegal("wrong_faces", detail, field="faces")
+    faces = tuple(
+        sides if face == 0 and sides in (10, 100) else face for face, sides in zip(faces, dice, strict=True)
+    )
+    for index, (face, sides) in enumerate(zip(faces, dice, strict=True)):
+        if not 1 <= face <= sides:
+            raise Illegal(
+                "wrong_faces", f"A d{sides} shows 1 to {sides}, not {face}.", field=f"faces[{index}]"
+            )
+    return faces
+
+
+def rule_on_claim(turn: Turn, command: RuleOnClaim) -> None:
+    combatant = next((id for id in turn.play.claims if claim_prompt(turn.combat, id) == command.prompt), None)
+    if combatant is None:
+        raise _stale()
+    claims = turn.play.claims[combatant]
+    if unclaimed := [claim for claim in command.strike if claim not in claims]:
+        detail = f"`{unclaimed[0]}` was not claimed; the claims are {', '.join(claims)}."
+        raise Illegal("unknown_claim", detail, field="strike")
+    _strike(turn, combatant, command.strike)
+    flow.resolve(turn, {})
+
+
+def _strike(turn: Turn, combatant: str, claims: tuple[str, ...]) -> None:
+    maneuvers = tuple(strike(maneuver, claims) for maneuver in turn.play.intents[combatant].maneuvers)
+    turn.emit(ClaimRuled(combatant=combatant, struck=claims, maneuvers=maneuvers))
+
+
+def advance(turn: Turn, command: Advance) -> None:
+    combat, play = turn.combat, turn.play
+    if play.claims:
+        awaited = {claim_prompt(combat, id): id for id in play.claims}
+    elif play.locked:
+        awaited = {roll_prompt(combat, key): key for key in play.wanted}
+    else:
+        awaited = {declare_prompt(combat, id): id for id in play.undeclared}
+    for index, prompt in enumerate(command.prompts or ()):
+        if prompt not in awaited:
+            raise _stale(f"prompts[{index}]")
+    if not awaited:
+        raise WrongMoment("nothing_awaited", "Nobody is being waited for.")
+    given_up = [
+        name for prompt, name in awaited.items() if command.prompts is None or prompt in command.prompts
+    ]
+    if play.claims:
+        for id in given_up:
+            _strike(turn, id, play.claims[id])
+        flow.resolve(turn, {})
+    elif play.locked:
+        flow.resolve(turn, dict.fromkeys(given_up))
+    else:
+        for id in given_up:
+            _default(turn, play.fighters[id])
+        flow.lock_if_ready(turn)
+
+
+def _default(turn: Turn, fighter: Fighter) -> None:
+    if fighter.bot:
+        return  # it declares for itself as soon as this command is done
+    if turn.play.step in fighter.orders:
+        _follow_order(turn, fighter)
+    if fighter.id not in turn.play.intents:
+        maneuvers = turn.game.fallback(turn.play, fighter)
+        _put_in(
+            turn, Declared(combatant=fighter.id, maneuvers=maneuvers, by=turn.stamp.actor, defaulted=True)
+        )
+
+
+def _stale(field: str = "prompt") -> WrongMoment:
+    detail = "That prompt is not open: it was answered, the phase is over, or there was an undo."
+    return WrongMoment("stale_prompt", detail, field=field)

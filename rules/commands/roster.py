@@ -1,0 +1,137 @@
+"""Who is in the fight: joining, leaving, starting, and going on to the next one."""
+
+from collections.abc import Collection
+from copy import copy
+from itertools import count
+
+from events.log.commands import MOST_COMBATANTS, Encounter, Entrant, Join, Leave, Start
+from events.log.play import Enrolled, Excused, Left
+from events.log.values import MOST_AMOUNT
+from events.reading import suggestion
+from events.refusal import Illegal, Malformed, WrongMoment
+from projections.state.combat import (
+    DEAD,
+    FLED,
+    SHARED_CONDITIONS,
+    SURRENDERED,
+    UNCONSCIOUS,
+    AnyCombat,
+    Fighter,
+)
+from rules.commands.orders import lapse_orders
+from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
+from rules.engine import flow
+from rules.engine.context import Turn
+from rules.engine.game import AnyRuleset, ruleset_of
+
+
+def join(turn: Turn, command: Join) -> None:
+    turn.require_unlocked()
+    enrol(turn, command.combatant)
+    flow.take_stock(turn)
+
+
+def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -> None:
+    """`reserved` are ids that others in the same command have chosen."""
+    game, fighters = turn.game, turn.play.fighters
+    if len(fighters) >= MOST_COMBATANTS:
+        raise Illegal("too_many_combatants", f"A combat holds at most {MOST_COMBATANTS} combatants.")
+    if entrant.id in fighters:
+        raise Illegal("id_taken", f"Another combatant has the id `{entrant.id}`.", field="id")
+    if entrant.id in (".", ".."):
+        raise Malformed("malformed", f"`{entrant.id}` cannot stand in a URL, so it is no id.", field="id")
+    preset = preset_of(game, entrant.preset) if entrant.preset else None
+    name = entrant.name or (preset and preset.name)
+    if not name:
+        raise Malformed("malformed", "A combatant needs a `name`, or a `preset`.", field="name")
+    if entrant.preset and not entrant.sheet:
+        sheet = sheet_of_preset(game, entrant.preset)
+    else:
+        sheet = read_sheet(game, preset.sheet if preset else {}, entrant.sheet)
+    check_conditions(game, entrant.conditions, "conditions")
+    id = entrant.id or next(
+        id for n in count(turn.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)
+    )
+    enrolled = Enrolled(
+        combatant=id,
+        name=name,
+        side=entrant.side,
+        sheet=sheet,
+        max_hp=game.max_hp(sheet),
+        hidden=entrant.hidden,
+        dormant=entrant.dormant,
+        position=entrant.position,
+        external_id=entrant.external_id,
+        dice=entrant.dice,
+        bot=entrant.bot,
+    )
+    turn.emit(enrolled, turn.audience_of(id, entrant.side, "own" if entrant.hidden else "side"))
+    fighter = fighters[id]
+    if not fighter.hidden:
+        turn.show(fighter)
+    game.outfit(turn, fighter, None)
+    if entrant.wounds or entrant.bruises:
+        was = copy(fighter)
+        turn.set_health(fighter, entrant.wounds, entrant.bruises)
+        game.assess(turn, fighter, copy(fighter) if entrant.spared else was)  # old wounds put nobody out
+    turn.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
+
+
+def check_conditions(game: AnyRuleset, conditions: tuple[str, ...], field: str) -> None:
+    known = game.conditions | SHARED_CONDITIONS
+    for condition in conditions:
+        if condition not in known:
+            hint = suggestion(condition, known) or f" These can: {', '.join(sorted(known))}."
+            raise Illegal("unknown_condition", f"`{condition}` cannot be set by hand.{hint}", field=field)
+
+
+def leave(turn: Turn, command: Leave) -> None:
+    turn.require_unlocked()
+    fighter = turn.fighter(command.combatant)
+    if fighter.id in turn.play.declarers:
+        turn.emit(Excused(combatant=fighter.id))
+    before = turn.play.copy()
+    turn.emit(Left(combatant=fighter.id))
+    lapse_orders(turn, before)
+    flow.take_stock(turn)
+
+
+def start(turn: Turn, command: Start) -> None:
+    if turn.play.status != "setup":
+        raise WrongMoment("already_started", "The combat has started already.")
+    if len(flow.sides_standing(turn.play)) < 2:
+        raise Illegal("no_opponents", "A fight needs combatants standing on at least two sides.")
+    flow.begin_round(turn)
+
+
+def survivors(combat: AnyCombat) -> Encounter:
+    """The next fight's set-up: everyone who is neither dead nor fled, with what lasts of this one."""
+    game, table = ruleset_of(combat.table.ruleset), combat.table
+    left = [f for f in combat.play.fighters.values() if not {DEAD, FLED}.intersection(f.conditions)]
+    return Encounter(
+        ruleset=table.ruleset,
+        name=table.name,
+        options=as_json(combat.play.options),
+        dice=table.dice,
+        tags=table.tags,
+        combatants=tuple(_as_entrant(game, fighter) for fighter in left),
+    )
+
+
+def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
+    shared = [condition for condition in fighter.conditions if condition in (UNCONSCIOUS, SURRENDERED)]
+    return Entrant(
+        id=fighter.id,
+        name=fighter.name,
+        side=fighter.side,
+        sheet=as_json(game.lasting_sheet(fighter)),
+        hidden=fighter.hidden,
+        dormant=fighter.dormant,
+        external_id=fighter.external_id,
+        dice=fighter.dice,
+        bot=fighter.bot,
+        wounds=min(fighter.wounds, MOST_AMOUNT),  # with more, the recorded command could not be read back
+        bruises=min(fighter.bruises, MOST_AMOUNT),
+        conditions=(*shared, *game.lasting_conditions(fighter)),
+        spared=game.out_by_wounds(fighter) not in (None, *fighter.conditions),
+    )

@@ -1,0 +1,109 @@
+"""Commands with their names tidied, and spelled as the fight already spells them.
+
+This happens once, before a command is decided and recorded. So the rules compare names exactly, and
+nothing that is stored is ever respelled.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from events.log import commands as c
+from events.log.values import Maneuver, Sheet
+from events.names import one_line, spelled_as
+from events.refusal import Malformed, within
+from projections.state.combat import AnyCombat
+
+_UNNAMED = c.Encounter(ruleset="").name
+
+
+def respelled(command: c.AnyCommand, combat: AnyCombat, *, repeated: bool = False) -> c.AnyCommand:
+    """A `repeated` command comes from the log, so its sides stand as they were recorded."""
+    match command:
+        case c.Declare():
+            return respelled_declarations(command, combat)
+        case c.Join() if not repeated:
+            return replace(command, combatant=_entrant(command.combatant, sides_of(combat)))
+        case c.Correct() if not repeated:
+            return replace(command, items=tuple(_changes(command.items, sides_of(combat))))
+        case c.Close(winner=str(winner)):
+            return replace(command, winner=spelled_as(winner, sides_of(combat)) or None)
+        case c.Fork():
+            return replace(command, name=optional_name(command.name))
+        case c.AddSeat():
+            return replace(command, name=required_name(command.name, "name"))
+    return command
+
+
+def respelled_opening(command: c.Open) -> c.Open:
+    encounter = command.encounter
+    # The sides of a fight that follows another were settled against that fight's.
+    sides = [entrant.side for entrant in encounter.combatants] if command.after else []
+    combatants = tuple(respelled_entrants(encounter.combatants, sides))
+    name = one_line(encounter.name) or _UNNAMED
+    return replace(command, encounter=replace(encounter, name=name, combatants=combatants))
+
+
+def respelled_entrants(entrants: Iterable[c.Entrant], sides: list[str]) -> Iterator[c.Entrant]:
+    """`sides` are those that exist already. New ones are added to it."""
+    for index, entrant in enumerate(entrants):
+        with within(f"combatants[{index}]"):
+            yield _entrant(entrant, sides)
+
+
+def respelled_declarations(command: c.Declare, combat: AnyCombat) -> c.Declare:
+    fighters = combat.play.fighters
+    items = [
+        replace(item, maneuvers=respelled_maneuvers(item.maneuvers, fighters[item.combatant].sheet))
+        if item.combatant in fighters
+        else item
+        for item in command.items
+    ]
+    return c.Declare(items=tuple(items))
+
+
+def respelled_maneuvers(maneuvers: Iterable[Maneuver], sheet: Sheet) -> tuple[Any, ...]:
+    """The maneuvers with their weapons, skills and so on spelled as on this sheet."""
+    return tuple([_maneuver(maneuver, sheet) for maneuver in maneuvers])
+
+
+def sides_of(combat: AnyCombat) -> list[str]:
+    return list(dict.fromkeys(fighter.side for fighter in combat.play.fighters.values()))
+
+
+def optional_name(typed: str | None) -> str | None:
+    return one_line(typed or "") or None
+
+
+def required_name(typed: str, field: str) -> str:
+    if name := one_line(typed):
+        return name
+    raise Malformed("malformed", f"The `{field}` is blank.", field=field)
+
+
+def _maneuver(maneuver: Maneuver, sheet: Sheet) -> Maneuver:
+    for field in maneuver.sheet_fields:
+        if typed := getattr(maneuver, field, None):
+            name = spelled_as(typed, sheet.names(field))
+            if name != typed:
+                maneuver = replace(maneuver, **{field: name or typed})
+    return maneuver
+
+
+def _entrant(entrant: c.Entrant, sides: list[str]) -> c.Entrant:
+    return replace(entrant, name=optional_name(entrant.name), side=_side(entrant.side, sides))
+
+
+def _changes(changes: Iterable[c.Change], sides: list[str]) -> Iterator[c.Change]:
+    for index, change in enumerate(changes):
+        with within(f"items[{index}]"):
+            side = change.side and _side(change.side, sides)
+        yield replace(change, name=optional_name(change.name), side=side)
+
+
+def _side(typed: str, sides: list[str]) -> str:
+    side = spelled_as(typed, sides)
+    if side not in sides:
+        sides.append(required_name(side, "side"))
+    return side

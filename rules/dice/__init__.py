@@ -1,0 +1,1 @@
+"""Dice: how they are written, how the server rolls them, and their exact distributions."""

@@ -1,0 +1,38 @@
+"""Exact distributions of dice."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+from itertools import accumulate
+from typing import TypeVar
+
+from events.refusal import Illegal
+from rules.dice.notation import Dice
+
+K = TypeVar("K")
+
+MOST_TOTALS = 500
+
+
+@lru_cache(maxsize=256)
+def ways(sides: tuple[int, ...]) -> Mapping[int, int]:
+    """In how many ways these dice make each total."""
+    counts = [1]  # by how far the total is above its least
+    for die in sides:
+        sums = [0] * die + list(accumulate(counts + [0] * (die - 1)))
+        counts = [high - low for low, high in zip(sums, sums[die:], strict=False)]
+    return dict(enumerate(counts, start=len(sides)))
+
+
+def shares(weights: Counter[K]) -> dict[K, Fraction]:
+    """Weights as chances that add up to 1."""
+    whole = weights.total()
+    return {key: Fraction(weight, whole) for key, weight in weights.items() if weight}
+
+
+def totals(dice: Dice) -> dict[int, Fraction]:
+    if sum(dice.sides) - len(dice.sides) >= MOST_TOTALS:
+        detail = f"{dice} has too many totals to list; odds are given for up to {MOST_TOTALS}."
+        raise Illegal("too_many_dice", detail)
+    return shares(Counter({total + dice.bonus: count for total, count in ways(dice.sides).items()}))

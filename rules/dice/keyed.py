@@ -1,0 +1,58 @@
+"""Server dice: keyed, so that the same roll in the same epoch always shows the same faces."""
+
+import hmac
+import struct
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Protocol
+
+from projections.state.combat import Epoch
+
+_WORDS = struct.Struct(">8I").unpack
+
+
+class DiceSource(Protocol):
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]: ...
+
+
+class KeyedDice:
+    def __init__(self, seeds: Mapping[str, str]) -> None:
+        """`seeds` are in hex, by their commitment."""
+        self._seeds = seeds
+
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+        return derive(self._seeds[epoch.commitment], epoch.mix, key, dice)
+
+
+class WatchedDice:
+    """Another source's dice, and whether any of them has been `drawn`."""
+
+    def __init__(self, source: DiceSource) -> None:
+        self._source = source
+        self.drawn = False
+
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+        self.drawn = True
+        return self._source.faces(epoch, key, dice)
+
+
+def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+    faces: list[int] = []
+    block = 0
+    while len(faces) < len(dice):
+        mac = _keyed_with(seed).copy()
+        mac.update(f"{mix}/{key}/{block}".encode())
+        for word in _WORDS(mac.digest()):
+            sides = dice[len(faces)]
+            if word < 2**32 - 2**32 % sides:  # the uneven tail would favour low faces
+                faces.append(word % sides + 1)
+            if len(faces) == len(dice):
+                break
+        block += 1
+    return tuple(faces)
+
+
+@lru_cache(maxsize=256)
+def _keyed_with(seed: str) -> hmac.HMAC:
+    """Keying one costs more than all the rest of a roll."""
+    return hmac.new(bytes.fromhex(seed), digestmod="sha256")

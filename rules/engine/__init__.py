@@ -1,0 +1,1 @@
+"""The course of a fight in any game. Start reading at `decide.py`."""

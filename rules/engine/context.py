@@ -1,0 +1,38 @@
+"""One command being decided: a scribe who knows the game and holds the dice."""
+
+from typing import Any
+
+from events.refusal import Missing, WrongMoment
+from projections.state.combat import AnyCombat, Fighter
+from rules.dice.keyed import DiceSource
+from rules.engine.emitter import Scribe, Stamp
+from rules.engine.game import ruleset_of
+
+
+def require_open(combat: AnyCombat) -> None:
+    if combat.table.closed:
+        raise WrongMoment("closed", "The combat is closed. Fork it to play on.")
+
+
+class Turn(Scribe[Any, Any]):
+    def __init__(
+        self, combat: AnyCombat, stamp: Stamp, dice: DiceSource, past: AnyCombat | None = None
+    ) -> None:
+        super().__init__(combat, stamp)
+        self.game = ruleset_of(combat.table.ruleset)
+        self.dice = dice
+        self.past = past
+
+    def become(self, combat: AnyCombat) -> None:
+        self.combat, self.play = combat, combat.play
+
+    def fighter(self, id: str) -> Fighter:
+        fighter: Fighter | None = self.play.fighters.get(id)
+        if fighter is None:
+            raise Missing("unknown_combatant", f"There is no combatant `{id}`.", field="combatant")
+        return fighter
+
+    def require_unlocked(self) -> None:
+        if self.play.locked:
+            awaited = "the game master's word on a claim" if self.play.claims else "dice from the table"
+            raise WrongMoment("phase_locked", f"The phase is locked and waits for {awaited}.")

@@ -1,0 +1,130 @@
+"""`decide`: a state, a command and dice give events. Play, what-if, verify and simulation call it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from events.log import commands as c
+from events.log.base import GM_ONLY, Event, seat_audience
+from events.log.chain import FORMAT
+from events.log.games import vocabulary_of
+from events.log.table import Commanded, Opened, SeedCommitted
+from events.refusal import within
+from projections.state.combat import AnyCombat
+from projections.state.evolve import begin
+from projections.state.spending import charge
+from rules.commands import corrections, declarations, history, roster, table
+from rules.commands.sheets import read_options
+from rules.commands.spelling import respelled, respelled_opening
+from rules.dice.keyed import DiceSource
+from rules.engine.context import Turn, require_open
+from rules.engine.emitter import Stamp
+
+_DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
+    c.Start: roster.start,
+    c.Join: roster.join,
+    c.Leave: roster.leave,
+    c.Declare: declarations.declare,
+    c.Withdraw: declarations.withdraw,
+    c.FollowOrders: declarations.follow_orders,
+    c.EnterRolls: declarations.enter_rolls,
+    c.RuleOnClaim: declarations.rule_on_claim,
+    c.Advance: declarations.advance,
+    c.Correct: corrections.correct,
+    c.Undo: history.undo,
+    c.Redo: history.redo,
+    c.CarryFaces: history.carry_faces,
+    c.AddSeat: table.add_seat,
+    c.ReissueSeat: table.reissue_seat,
+    c.RevokeSeat: table.revoke_seat,
+    c.AddEntropy: table.add_entropy,
+    c.RevealSeed: table.reveal_seed,
+    c.RaiseDispute: table.raise_dispute,
+    c.RuleOnDispute: table.rule_on_dispute,
+    c.Fork: table.fork,
+    c.Close: table.close,
+}
+
+# A closed combat can still be looked into and argued over.
+_AFTER_CLOSING = (c.AddSeat, c.ReissueSeat, c.RevokeSeat, c.RaiseDispute, c.RuleOnDispute, c.Fork)
+
+
+class Decision(Struct, frozen=True):
+    """A command's events, and the state that folding them gives."""
+
+    events: list[Event]
+    combat: AnyCombat
+
+
+def decide(
+    combat: AnyCombat | None,
+    command: c.AnyCommand,
+    dice: DiceSource,
+    stamp: Stamp,
+    past: AnyCombat | None = None,
+) -> Decision:
+    """Raises a `Refusal`, and never changes `combat`. Who may give a command is `authority`'s question.
+
+    An undo or a redo needs the `past` state that `rewinding.goes_back_to` names.
+    """
+    if isinstance(command, c.Open):
+        return _open(respelled_opening(command), dice, stamp)
+    assert combat is not None
+    if not isinstance(command, _AFTER_CLOSING):
+        require_open(combat)
+    command = respelled(command, combat, repeated=stamp.repeats is not None)
+    turn = Turn(combat.copy(), stamp, dice, past)
+    turn.combat.seq = turn.combat.command_first = combat.seq + 1
+    _DECIDERS[type(command)](turn, command)
+    return _conclude(turn, command, combat.play.round, combat.play.phase)
+
+
+def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
+    encounter = command.encounter
+    vocabulary_of(encounter.ruleset)  # an unknown game is refused before its options are read
+    opened = Opened(
+        seq=2,
+        time=stamp.time,
+        round=0,
+        phase=0,
+        actor=stamp.actor,
+        format=FORMAT,
+        id=command.id,
+        ruleset=encounter.ruleset,
+        name=encounter.name,
+        dice=encounter.dice,
+        options=read_options(encounter.ruleset, {}, encounter.options),
+        tags=encounter.tags,
+        after=command.after,
+    )
+    turn = Turn(begin(opened, 0), stamp, dice)
+    turn.events.append(opened)
+    turn.emit(SeedCommitted(commitment=command.commitment))
+    chosen_ids = [entrant.id for entrant in encounter.combatants]
+    for index, entrant in enumerate(encounter.combatants):
+        with within(f"combatants[{index}]"):
+            roster.enrol(turn, entrant, chosen_ids)
+    turn.game.tidy(turn)
+    return _conclude(turn, command, 0, 0)
+
+
+def _conclude(turn: Turn, command: c.AnyCommand, round: int, phase: int) -> Decision:
+    """Put the record of the command in the seq that was kept for it, now that its size is known."""
+    combat, stamp = turn.combat, turn.stamp
+    combat.command_last = combat.seq
+    commanded = Commanded(
+        seq=combat.command_first,
+        time=stamp.time,
+        round=round,
+        phase=phase,
+        actor=stamp.actor,
+        audience=(seat_audience(stamp.actor),) if stamp.actor in combat.table.seats else GM_ONLY,
+        input=command,
+        rules=turn.game.version,
+        size=len(turn.events) + 1,
+        repeats=stamp.repeats,
+        dispute=stamp.dispute,
+    )
+    charge(combat.table, commanded)
+    return Decision([commanded, *turn.events], combat)

@@ -1,0 +1,99 @@
+"""The pen that rules write with. Each event is applied as it is written, so the next rule sees its effect."""
+
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.log.base import (
+    EVERYONE,
+    Audience,
+    Event,
+    FighterEvent,
+    Secrecy,
+    combatant_audience,
+    side_audience,
+)
+from events.log.play import ConditionsChanged, HealthSet, Hurt, OneOffSet, Shown
+from events.log.values import Modifier
+from projections.game import ONE_OFF
+from projections.state.combat import Combat, F, O, Play
+from projections.state.evolve import evolve
+
+E = TypeVar("E", bound=Event)
+
+
+class Stamp(Struct, frozen=True):
+    """Who gave a command, and when. `decide` reads no clock."""
+
+    actor: str
+    time: str
+    repeats: int | None = None
+    dispute: str | None = None
+
+
+class Scribe(Generic[F, O]):
+    def __init__(self, combat: Combat[F, O], stamp: Stamp) -> None:
+        self.combat = combat
+        self.play: Play[F, O] = combat.play
+        self.stamp = stamp
+        self.events: list[Event] = []
+        self.contest: str | None = None  # while set, what is written is said to follow from this contest
+
+    def emit(self, event: E, audience: Audience | None = None) -> E:
+        combat, play, stamp = self.combat, self.play, self.stamp
+        if audience is None and isinstance(event, FighterEvent):
+            fighter = play.fighters[event.combatant]
+            secrecy = "own" if fighter.hidden else event.secrecy
+            if secrecy != "public":
+                audience = self.audience_of(fighter.id, fighter.side, secrecy)
+        event = replace(
+            event,
+            seq=combat.seq + 1,
+            time=stamp.time,
+            round=play.round if event.round < 0 else event.round,
+            phase=play.phase if event.phase < 0 else event.phase,
+            actor=stamp.actor,
+            audience=audience or EVERYONE,
+            contest=self.contest,
+        )
+        evolve(combat, event)
+        self.events.append(event)
+        return event
+
+    def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
+        if secrecy == "own":
+            return (combatant_audience(combatant),)
+        if secrecy == "public" or self.play.options.sheets == "open":
+            return EVERYONE
+        return (combatant_audience(combatant), side_audience(side))
+
+    def show(self, fighter: F) -> None:
+        self.emit(Shown(combatant=fighter.id, name=fighter.name, side=fighter.side), EVERYONE)
+
+    def change_conditions(
+        self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
+    ) -> None:
+        """Writes nothing if nothing changes."""
+        gained = tuple(condition for condition in gain if condition not in fighter.conditions)
+        lost = tuple(condition for condition in lose if condition in fighter.conditions)
+        if gained or lost:
+            self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
+
+    def hurt(self, blow: Hurt) -> None:
+        """Everyone sees the blow, and his side what it leaves him with."""
+        victim = self.play.fighters[self.emit(blow).combatant]
+        self.set_health(victim, victim.wounds + blow.amount - blow.bruises, victim.bruises + blow.bruises)
+
+    def set_health(self, fighter: F, wounds: int, bruises: int, was: F | None = None) -> None:
+        """`was` is the fighter before his maximum changed, if that is part of the same change."""
+        before, hp = (was or fighter).hp, max(0, fighter.max_hp - wounds)
+        self.emit(HealthSet(combatant=fighter.id, wounds=wounds, bruises=bruises, hp_before=before, hp=hp))
+
+    def one_off(self, fighter: F) -> tuple[Modifier, ...]:
+        """Spend the game master's modifier, if he has one, on the check that is being made."""
+        if not (value := fighter.one_off):
+            return ()
+        self.emit(OneOffSet(combatant=fighter.id, value=0))
+        return (Modifier(ONE_OFF.id, value),)

@@ -1,0 +1,31 @@
+"""Exact odds of a contest that has been fought. `forecast` has those of one that has not."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import get_args
+
+from msgspec import structs
+
+from events.log.base import Event
+from events.log.play import Contested, Outcome
+from projections.audit.contests import Contest
+from rules.odds.model import oddsmaker_of
+
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+HITS: tuple[Outcome, ...] = ("critical", "win", "partial_win")
+
+_NEVER = Fraction()
+
+
+def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction]:
+    """The chance that each outcome had, from the attacker's side. They exclude each other and add up to 1."""
+    chances = oddsmaker_of(ruleset).outcomes(contest)
+    return {outcome: chances.get(outcome, _NEVER) for outcome in OUTCOMES}
+
+
+def with_odds(ruleset: str, contest: Contest, by_seq: Mapping[int, Event]) -> Contest:
+    """An audited contest with its odds. They follow from its marks, which whoever sees it can see."""
+    event = by_seq[contest.seq]
+    assert isinstance(event, Contested)
+    odds = {outcome: str(chance) for outcome, chance in contest_odds(ruleset, event).items()}
+    return structs.replace(contest, odds=odds)

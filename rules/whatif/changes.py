@@ -1,0 +1,190 @@
+"""What if something had been otherwise? A retake from a round's start, with changes and the recorded dice."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Annotated, Literal
+
+from msgspec import Meta, structs
+
+from events.log import commands as c
+from events.log import play as p
+from events.log.games import vocabulary_of
+from events.log.values import AnyManeuver, Faces, Id, Json, Note, Seq
+from events.reading import read
+from events.refusal import Illegal, within
+from rules.commands.declarations import read_faces
+from rules.commands.sheets import as_json, merged
+from rules.dice.keyed import DiceSource
+from rules.engine.emitter import Stamp
+from rules.whatif.reexecution import Moment, Recording, Retake, Step, moment_of
+from rules.whatif.throwaway import ThrowawayDice
+
+Number = Annotated[int, Meta(ge=1, le=1_000_000)]
+Few = Meta(max_length=c.MOST_COMBATANTS)
+
+
+class InPhase(c.Part, frozen=True, kw_only=True):
+    """Names a recorded declaration. `round` defaults to the what-if's."""
+
+    combatant: Id
+    phase: Number
+    round: Number | None = None
+
+
+class OtherDeclaration(InPhase, frozen=True, kw_only=True):
+    maneuvers: Annotated[tuple[AnyManeuver, ...], Meta(max_length=40)]
+
+
+class OtherSituation(InPhase, frozen=True, kw_only=True):
+    """`situation` is merged into that of the declaration's `maneuver`, counted from 0."""
+
+    situation: Json
+    maneuver: Annotated[int, Meta(ge=0)] = 0
+
+
+class OtherFaces(c.Part, frozen=True, kw_only=True):
+    roll: Seq
+    faces: Faces
+
+
+class OtherSheet(c.Part, frozen=True, kw_only=True):
+    """Merged into his sheet as the round starts."""
+
+    combatant: Id
+    sheet: Json
+
+
+class Supposition(c.Part, frozen=True, kw_only=True):
+    """Play again from the start of `round`, to its end or to the present, with these changes."""
+
+    round: Number
+    through: Literal["round", "present"] = "present"
+    declarations: Annotated[tuple[OtherDeclaration, ...], Few] = ()
+    situations: Annotated[tuple[OtherSituation, ...], Few] = ()
+    faces: Annotated[tuple[OtherFaces, ...], Few] = ()
+    sheets: Annotated[tuple[OtherSheet, ...], Few] = ()
+    options: Json = {}
+
+
+class WhatIf(Supposition, frozen=True, kw_only=True):
+    """Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold."""
+
+    apply: Literal["replay", "difference"] | None = None
+    seq: Seq | None = None
+    reason: Note = ""
+
+
+def preview(recording: Recording, what_if: WhatIf, stamp: Stamp) -> Retake:
+    """A closed combat can be asked about too."""
+    recording.now = recording.now.copy()
+    recording.now.table.closed = False
+    dice = ThrowawayDice(recording.now, recording.events)
+    return _play(Retake(recording, dice, stamp, for_real=False), what_if)
+
+
+def replay(recording: Recording, what_if: WhatIf, dice: DiceSource, stamp: Stamp) -> Retake:
+    """To be appended. A roll that was never made is now a real one, and may differ from the preview's."""
+    return _play(Retake(recording, dice, stamp, for_real=True), what_if)
+
+
+def reason_for(what_if: WhatIf) -> str:
+    return what_if.reason or f"Round {what_if.round} is put right, as a what-if showed."
+
+
+def _play(retake: Retake, what_if: WhatIf) -> Retake:
+    recording = retake.recording
+    steps = list(_with_declarations(recording, _other_declarations(recording, what_if)))
+    # An earlier what-if's changes open the round. These come after them, so that they prevail.
+    opening = len(list(takewhile(lambda step: getattr(step.command, "recount", False), steps)))
+    steps[opening:opening] = _recounts(what_if)
+    retake.play(steps, _other_faces(recording, what_if), reason_for(what_if))
+    return retake
+
+
+def _recounts(what_if: WhatIf) -> Iterator[Step]:
+    reason = reason_for(what_if)
+    if what_if.options:
+        yield Step(command=c.Correct(reason=reason, options=what_if.options, recount=True), field="options")
+    for index, other in enumerate(what_if.sheets):
+        change = c.Change(combatant=other.combatant, sheet=other.sheet)
+        yield Step(command=c.Correct(reason=reason, items=(change,), recount=True), field=f"sheets[{index}]")
+
+
+def _other_faces(recording: Recording, what_if: WhatIf) -> dict[int, tuple[int, ...]]:
+    faces = {}
+    for index, other in enumerate(what_if.faces):
+        with within(f"faces[{index}]"):
+            if other.roll not in recording.rolls:
+                detail = f"Event {other.roll} is not a roll that stands in the rounds being played again."
+                raise Illegal("unknown_roll", detail, field="roll")
+            faces[other.roll] = read_faces(other.faces, recording.rolls[other.roll].dice)
+    return faces
+
+
+Slot = tuple[Moment, str]  # one combatant's declaration in one phase
+Others = dict[Slot, tuple[tuple[AnyManeuver, ...], str]]  # the new maneuvers, and the field that asked
+
+
+def _other_declarations(recording: Recording, what_if: WhatIf) -> Others:
+    recorded = {
+        (moment_of(event), event.combatant): event.maneuvers
+        for event in recording.events
+        if isinstance(event, p.Declared | p.ClaimRuled)
+    }
+
+    def slot_of(change: InPhase) -> Slot:
+        round = change.round or what_if.round
+        slot = (round, change.phase), change.combatant
+        if slot not in recorded:
+            detail = f"`{change.combatant}` declared nothing in round {round}, phase {change.phase}"
+            raise Illegal("unknown_declaration", f"{detail} of the play being gone through.", field="phase")
+        return slot
+
+    others: Others = {}
+    for index, declaration in enumerate(what_if.declarations):
+        with within(field := f"declarations[{index}]"):
+            others[slot_of(declaration)] = declaration.maneuvers, field
+    for index, change in enumerate(what_if.situations):
+        with within(field := f"situations[{index}]"):
+            slot = slot_of(change)
+            maneuvers = others[slot][0] if slot in others else recorded[slot]
+            others[slot] = _resituated(recording.now.table.ruleset, maneuvers, change), field
+    return others
+
+
+def _resituated(
+    game: str, maneuvers: tuple[AnyManeuver, ...], change: OtherSituation
+) -> tuple[AnyManeuver, ...]:
+    at = change.maneuver
+    if at >= len(maneuvers) or not hasattr(maneuvers[at], "situation"):
+        detail = f"That declaration has no maneuver {at}, counted from 0, that takes a situation."
+        raise Illegal("unknown_maneuver", detail, field="maneuver")
+    changed = merged(as_json(maneuvers[at]), {"situation": change.situation})
+    return (
+        *maneuvers[:at],
+        read(changed, type(maneuvers[at]), vocabulary_of(game).hook),
+        *maneuvers[at + 1 :],
+    )
+
+
+def _with_declarations(recording: Recording, others: Others) -> Iterator[Step]:
+    """The recorded steps. A changed declaration is the game master's, given where the first one was."""
+    given: set[Slot] = set()
+    for step in recording.steps():
+        command, moment = step.command, step.moment
+        assert moment
+        if isinstance(command, c.Withdraw) and (moment, command.combatant) in others:
+            given.discard((moment, command.combatant))
+        if not isinstance(command, c.Declare):
+            yield step
+            continue
+        if kept := tuple(it for it in command.items if (moment, it.combatant) not in others):
+            yield structs.replace(step, command=c.Declare(items=kept))
+        for item in command.items:
+            if (slot := (moment, item.combatant)) in others and slot not in given:
+                given.add(slot)
+                maneuvers, field = others[slot]
+                other = c.Declaration(combatant=item.combatant, prompt=item.prompt, maneuvers=maneuvers)
+                yield Step(
+                    command=c.Declare(items=(other,)), moment=moment, repeats=step.repeats, field=field
+                )

@@ -1,0 +1,221 @@
+"""A retake beside the play that was recorded: both outcomes, where they part, and what it comes to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec import Struct, structs
+
+from events.log import play as p
+from events.log.base import Event, PlayEvent
+from events.log.commands import Change
+from events.log.values import GM, MOST_AMOUNT
+from projections.audit import story
+from projections.audit.contests import AuditedRoll, Contest, audit, audited_roll
+from projections.audit.event_index import Dossier
+from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter, Status
+from projections.views.shapes import FighterView
+from projections.views.visibility import GAME_MASTER, fighter_view
+from rules.commands.warnings import InputWarning, warnings_about
+from rules.engine.emitter import Scribe, Stamp
+from rules.engine.game import ruleset_of
+from rules.engine.health import healing_to
+from rules.odds.contests import with_odds
+from rules.whatif.reexecution import Moment, Retake, Stop
+
+# How a declaration or a change came about is no difference in the fight.
+_NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
+
+
+class Outcome(Struct, frozen=True, kw_only=True):
+    status: Status
+    winner: str | None
+    round: int
+    phase: int
+    combatants: list[FighterView]
+    contests: list[Contest]
+    lines: list[story.Line]
+
+
+class Difference(Struct, frozen=True):
+    """What each side tells where they first part. One is null if it has nothing in the other's place."""
+
+    round: int
+    phase: int
+    recorded: str | None
+    what_if: str | None
+
+
+class Shift(Struct, frozen=True, kw_only=True):
+    """How one fighter would be otherwise. `wounds` and `bruises` are how many more he would have."""
+
+    combatant: str
+    name: str
+    hp_recorded: int
+    hp_what_if: int
+    wounds: int
+    bruises: int
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+
+
+class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """If the what-if `stopped`, the recorded outcome is cut at the same point.
+
+    `seq` is the end of the log that was compared. The seqs in `what_if` are not in the log.
+    """
+
+    seq: int
+    same: bool
+    first_difference: Difference | None
+    shifts: list[Shift]
+    stopped: Stop | None
+    throwaway: list[AuditedRoll]
+    recorded: Outcome
+    what_if: Outcome
+    warnings: tuple[InputWarning, ...] = ()
+
+
+def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
+    """`earlier_rolls` are the voided ones that the recorded faces were carried from."""
+    recording = retake.recording
+    cut = retake.stop.seq if retake.stop else None
+    recorded = [event for event in recording.events if cut is None or event.seq < cut]
+    supposed = [event for event in retake.events if isinstance(event, PlayEvent)]
+    was, would_be = recording.state_before(cut), retake.combat
+    names = {id: fighter.name for id, fighter in recording.past.play.fighters.items()}
+    earlier = list(earlier_rolls)
+    then = Dossier((*earlier, *recorded), was.table, names)
+    otherwise = Dossier((*earlier, *recording.rolls.values(), *supposed), would_be.table, names)
+    invented = {e.seq: e for e in supposed if isinstance(e, p.Rolled) and e.source == "server"}
+
+    def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:
+        return [structs.replace(roll, source="throwaway") if roll.seq in invented else roll for roll in rolls]
+
+    what_if = _outcome(would_be, otherwise, supposed)
+    what_if.contests[:] = [structs.replace(it, rolls=marked(it.rolls)) for it in what_if.contests]
+    difference = _first_difference(_told(then, recorded), _told(otherwise, supposed))
+    shifted = shifts(was, would_be)
+    return Comparison(
+        seq=recording.now.seq,
+        same=not (difference or shifted or retake.stop),
+        first_difference=difference,
+        shifts=shifted,
+        stopped=retake.stop,
+        throwaway=marked(audited_roll(otherwise, roll) for roll in invented.values()),
+        recorded=_outcome(was, then, recorded),
+        what_if=what_if,
+        warnings=warnings_about(retake.events, would_be.play.fighters),
+    )
+
+
+def _outcome(combat: AnyCombat, dossier: Dossier, events: Sequence[Event]) -> Outcome:
+    play = combat.play
+    return Outcome(
+        status=play.status,
+        winner=play.winner,
+        round=play.round,
+        phase=play.phase,
+        combatants=[fighter_view(combat, fighter, GAME_MASTER) for fighter in play.fighters.values()],
+        contests=[with_odds(combat.table.ruleset, it, dossier.by_seq) for it in audit(dossier, events)],
+        lines=story.lines(dossier, events),
+    )
+
+
+def _told(dossier: Dossier, events: Iterable[Event]) -> dict[Moment, list[str]]:
+    told = defaultdict(list)
+    for event in events:
+        if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(dossier, event)):
+            told[event.round, max(event.phase, 1)].append(text)
+    return told
+
+
+def _first_difference(
+    recorded: dict[Moment, list[str]], supposed: dict[Moment, list[str]]
+) -> Difference | None:
+    """Order within a phase does not count: table dice are logged as they come in, carried ones at once."""
+    for moment in sorted(recorded.keys() | supposed.keys()):
+        ours, theirs = recorded.get(moment, []), supposed.get(moment, [])
+        gone, new = next(_without(ours, theirs), None), next(_without(theirs, ours), None)
+        if gone or new:
+            return Difference(*moment, gone, new)
+    return None
+
+
+def _without(sentences: list[str], others: list[str]) -> Iterator[str]:
+    unmatched = list(others)
+    for sentence in sentences:
+        if sentence in unmatched:
+            unmatched.remove(sentence)
+        else:
+            yield sentence
+
+
+def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
+    pairs = ((a, would_be.play.fighters.get(id)) for id, a in was.play.fighters.items())
+    return [
+        Shift(
+            combatant=a.id,
+            name=a.name,
+            hp_recorded=a.hp,
+            hp_what_if=b.hp,
+            wounds=b.wounds - a.wounds,
+            bruises=b.bruises - a.bruises,
+            gained=tuple(condition for condition in b.conditions if condition not in a.conditions),
+            lost=tuple(condition for condition in a.conditions if condition not in b.conditions),
+        )
+        for a, b in pairs
+        if b and (a.hp, a.wounds, a.bruises, a.conditions) != (b.hp, b.wounds, b.bruises, b.conditions)
+    ]
+
+
+def as_changes(retake: Retake) -> tuple[Change, ...]:
+    """The shifts, as a correction to the fighters as they are now."""
+    recording = retake.recording
+    was = recording.state_before(retake.stop.seq if retake.stop else None)
+    present = recording.now.play.fighters
+    changes = (
+        _change(shift, was, retake.combat.play.fighters[shift.combatant], present[shift.combatant])
+        for shift in shifts(was, retake.combat)
+        if shift.combatant in present
+    )
+    return tuple(change for change in changes if change != Change(combatant=change.combatant))
+
+
+def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
+    """Conditions that wounds imply are left to the correction, which goes by the wounds he has now."""
+    game, scribe = ruleset_of(was.table.ruleset), Scribe(was.copy(), Stamp(GM, ""))
+    rewounded = scribe.play.fighters[now.id]
+    if shift.wounds or shift.bruises:
+        scribe.set_health(rewounded, would_be.wounds, would_be.bruises)
+        game.assess(scribe, rewounded, was.play.fighters[now.id])
+    settable = game.conditions | SHARED_CONDITIONS
+    implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
+    wounds = max(0, now.wounds + _more_wounds(was.play.fighters[now.id], would_be, now))
+    damage, heal = _amount(wounds - now.wounds), _amount(healing_to(now, wounds))
+    changing = bool(damage or heal or shift.bruises)
+    # Healing cannot lead from 0 HP to 0 HP, though in some games only the one is fatal.
+    survives = game.out_by_wounds(now) == DEAD != game.out_by_wounds(structs.replace(now, wounds=wounds))
+    if survives and not heal:
+        implied |= {DEAD}
+    return Change(
+        combatant=now.id,
+        damage=damage,
+        heal=heal,
+        bruises=_amount(now.bruises + shift.bruises) if shift.bruises else None,
+        add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
+        remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
+    )
+
+
+def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
+    """How many more wounds he would have by now. What went past 0 HP is forgotten once he is healed."""
+    if recorded.hp == would_be.hp == 0 and (DEAD in recorded.conditions) == (DEAD in would_be.conditions):
+        return 0
+    if now.wounds < recorded.wounds:
+        return min(would_be.wounds, would_be.max_hp) - min(recorded.wounds, recorded.max_hp)
+    return would_be.wounds - recorded.wounds
+
+
+def _amount(points: int) -> int:
+    """Within what a recorded command may hold."""
+    return min(max(0, points), MOST_AMOUNT)

@@ -1,0 +1,287 @@
+"""Playing a stretch of the log again: an undo, its faces carried over, and its commands once more.
+
+A what-if and an amendment are both retakes. One is nothing but ordinary commands, so it is
+stored, audited and verified like any other play.
+
+A retake never throws a new roll away, or its outcome would tell of dice that are not in the log. So once
+it has rolled it stops and is not refused, and it looks ahead with throwaway dice for what it must not play.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct, structs
+
+from events.log import commands as c
+from events.log import play as p
+from events.log.base import Event, PlayEvent
+from events.log.table import Commanded
+from events.log.values import GM
+from events.refusal import Refusal, WrongMoment
+from projections.state.combat import AnyCombat
+from projections.state.evolve import evolve
+from projections.state.prompts import claim_prompt, declare_prompt, in_this_era
+from projections.state.timeline import voided_by
+from rules.dice.keyed import DiceSource, WatchedDice
+from rules.engine.decide import Decision, decide
+from rules.engine.emitter import Stamp
+from rules.whatif.throwaway import ThrowawayDice
+
+Moment = tuple[int, int]  # a round and a phase
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    """A command to play. `repeats` is the seq of the recorded one that it stands for.
+
+    A step that was asked for names the `field` of the request. Until a die is drawn, its refusal is the
+    request's.
+    """
+
+    command: c.AnyCommand
+    actor: str = GM
+    moment: Moment | None = None
+    repeats: int | None = None
+    field: str | None = None
+
+
+class Stop(Struct, frozen=True, kw_only=True):
+    """The recorded command at `seq` could not be played again, so neither was any after it."""
+
+    seq: int
+    round: int
+    phase: int
+    combatant: str | None
+    code: str
+    rule: str | None
+    detail: str
+
+
+class Recording:
+    """The play that stands between an earlier state and the present one."""
+
+    def __init__(self, past: AnyCombat, now: AnyCombat, log: Sequence[Event]) -> None:
+        """`past` is at the end of a live command, and `log` goes on from there, to the end of another."""
+        self.past, self.now = past, now
+        self.events = [
+            event
+            for event in log
+            if isinstance(event, Commanded | PlayEvent) and not voided_by(now.table, event.seq)
+        ]
+        self.rolls = {event.seq: event for event in self.events if isinstance(event, p.Rolled)}
+
+    def state_before(self, seq: int | None) -> AnyCombat:
+        """With no `seq`, the state at the recording's end."""
+        combat = self.past.copy()
+        for event in self.events:
+            if seq is not None and event.seq >= seq:
+                break
+            evolve(combat, event)
+        combat.table = self.now.table
+        return combat
+
+    def steps(self) -> Iterator[Step]:
+        for index, event in enumerate(self.events):
+            if isinstance(event, Commanded):
+                # Table events are not in the recording, but a command of play has none.
+                outcome = self.events[index + 1 : index + event.size]
+                for command, actor in _again(event, outcome):
+                    yield Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
+
+    def carried(self, amended: Mapping[int, tuple[int, ...]]) -> c.CarryFaces:
+        """Its faces, some `amended` by the seq of their roll, and any still held from an earlier retake."""
+        rolls = dict(self.now.play.carried)
+        for seq, roll in self.rolls.items():
+            faces = amended.get(seq, roll.faces)
+            rolls[roll.key] = c.CarriedRoll(
+                key=roll.key, dice=roll.dice, faces=faces, origin=seq, amended=faces != roll.faces
+            )
+        return c.CarryFaces(rolls=tuple(rolls.values()))
+
+
+def moment_of(event: Event) -> Moment:
+    return event.round, event.phase
+
+
+def _again(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.AnyCommand, str]]:
+    """What to give in a recorded command's place, and as whom. Entered rolls need none: they are carried."""
+    command = commanded.input
+    match command:
+        case c.Declare() | c.Withdraw() | c.Leave() | c.Correct() | c.RuleOnClaim():
+            yield command, commanded.actor
+        case c.Join(combatant=entrant):
+            id = next(event.combatant for event in outcome if isinstance(event, p.Enrolled))
+            yield c.Join(combatant=structs.replace(entrant, id=id)), commanded.actor
+        case c.Advance() | c.FollowOrders():
+            # These choose by the state, which may now differ. What they chose then is what is repeated.
+            for event in outcome:
+                prompt = f"0/{event.round}/{event.phase}/{getattr(event, 'combatant', '')}"
+                if isinstance(event, p.Declared):
+                    item = c.Declaration(
+                        combatant=event.combatant,
+                        prompt=prompt,
+                        maneuvers=event.maneuvers,
+                        standing=event.standing,
+                    )
+                    yield c.Declare(items=(item,)), event.by
+                elif isinstance(event, p.ClaimRuled):
+                    yield c.RuleOnClaim(prompt=f"{prompt}/claim", strike=event.struck), commanded.actor
+
+
+class Retake:
+    """Decides a recording's commands again. `decisions` follow on from the present state."""
+
+    def __init__(self, recording: Recording, dice: DiceSource, stamp: Stamp, *, for_real: bool) -> None:
+        """`for_real`, a new table roll is asked of the table, unless waiting would lose later phases."""
+        self.recording = recording
+        self.decisions: list[Decision] = []
+        self.stop: Stop | None = None
+        self._dice, self._stamp, self._for_real = WatchedDice(dice), stamp, for_real
+        self._trial_dice = ThrowawayDice(recording.now, ())
+        locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
+        self._last_lock = max(locks, default=(0, 0))
+
+    @property
+    def combat(self) -> AnyCombat:
+        return self.decisions[-1].combat if self.decisions else self.recording.now
+
+    @property
+    def events(self) -> list[Event]:
+        return [event for decision in self.decisions for event in decision.events]
+
+    @property
+    def _moment(self) -> Moment:
+        return self.combat.play.round, self.combat.play.phase
+
+    def play(self, steps: Sequence[Step], amended: Mapping[int, tuple[int, ...]], reason: str) -> None:
+        recording = self.recording
+        if recording.past.seq < recording.now.seq:
+            self._give(c.Undo(to=recording.past.seq, reason=reason), self._stamp.actor)
+        if (carry := recording.carried(amended)).rolls:
+            self._give(carry, GM)  # a seat sees its own commands, and this may hold a hidden fighter's roll
+        self.stop = self._play_until_stopped(steps)
+        end = recording.state_before(None).play
+        if not self.stop and (not end.locked or (end.round, end.phase) != self._moment):
+            self._finish_phase()
+
+    def _play_until_stopped(self, steps: Sequence[Step]) -> Stop | None:
+        to_declare: defaultdict[Moment | None, deque[Step]] = defaultdict(deque)
+        for step in steps:
+            if isinstance(step.command, c.Declare):
+                to_declare[step.moment].append(step)
+        openings: dict[Moment | None, tuple[int, Step]] = {}  # where each phase's declarations begin
+        for step in steps:
+            if step.moment and step.moment > self._moment:
+                self._finish_phase()
+            if isinstance(step.command, c.Declare):
+                openings.setdefault(step.moment, (len(self.decisions), step))
+                to_declare[step.moment].popleft()
+            try:
+                if (later := to_declare[self._moment]) and self._would_lock(step):
+                    return self._stop_before_phase(later, *openings[self._moment])
+                self._repeat(step)
+            except Refusal as refusal:
+                too_late = self._dice.drawn or isinstance(refusal, WrongMoment)
+                if step.field and not (step.moment and too_late):
+                    refusal.field = ".".join(filter(None, (step.field, _inner(refusal.field))))
+                    raise
+                return self._stop_at(step, refusal)
+        return None
+
+    def _decide(self, command: c.AnyCommand, dice: DiceSource, actor: str, repeats: int | None) -> Decision:
+        stamp = structs.replace(self._stamp, actor=actor, repeats=repeats)
+        return decide(self.combat, command, dice, stamp, self.recording.past)
+
+    def _give(self, command: c.AnyCommand, actor: str, repeats: int | None = None) -> None:
+        self.decisions.append(self._decide(command, self._dice, actor, repeats))
+
+    def _would_lock(self, step: Step) -> bool:
+        command = self._renewed(step.command)
+        trial = self._decide(command, self._trial_dice, step.actor, step.repeats).events if command else ()
+        return any(isinstance(event, p.Locked) for event in trial)
+
+    def _repeat(self, step: Step) -> None:
+        if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim):
+            self._finish_phase()
+        if command := self._renewed(step.command):
+            self._give(command, step.actor, step.repeats)
+
+    def _renewed(self, command: c.AnyCommand) -> c.AnyCommand | None:
+        """The command with the prompt ids that are current; None if it has nothing left to answer."""
+        combat = self.combat
+        if isinstance(command, c.Declare):
+            items = (structs.replace(it, prompt=in_this_era(combat, it.prompt)) for it in command.items)
+            return c.Declare(items=tuple(items))
+        if isinstance(command, c.RuleOnClaim):
+            command = structs.replace(command, prompt=in_this_era(combat, command.prompt))
+            if all(claim_prompt(combat, id) != command.prompt for id in combat.play.claims):
+                return None  # the claim is no longer held: the game master changed it, or the option
+        return command
+
+    def _finish_phase(self) -> None:
+        """Answer what the recording cannot, since it was never asked."""
+        while claimant := next(iter(self.combat.play.claims), None):
+            self._give(c.RuleOnClaim(prompt=claim_prompt(self.combat, claimant)), GM)
+        while self.combat.play.wanted and (self._moment < self._last_lock or not self._for_real):
+            self._give(c.Advance(), GM)
+
+    def _stop_before_phase(self, left_out: Sequence[Step], kept: int, first: Step) -> Stop:
+        """Take back the declarations of a phase that would lock without those `left_out`.
+
+        It would not be the phase that was played. `first` opened it, after `kept` decisions.
+        """
+        del self.decisions[kept:]
+        unasked = (
+            (step, f"items[{index}]")
+            for step in left_out
+            if isinstance(step.command, c.Declare)
+            for index, item in enumerate(step.command.items)
+            if item.combatant not in self.combat.play.declarers
+        )
+        step, field = next(unasked, (left_out[0], None))
+        refusal = WrongMoment("not_prompted", "That phase would go ahead without it.", field=field)
+        assert first.repeats
+        return structs.replace(self._stop_at(step, refusal), seq=first.repeats)
+
+    def _stop_at(self, step: Step, refusal: Refusal) -> Stop:
+        combatant, detail = self._why(step, refusal)
+        assert step.moment
+        assert step.repeats
+        return Stop(
+            seq=step.repeats,
+            round=step.moment[0],
+            phase=step.moment[1],
+            combatant=combatant,
+            code=refusal.code,
+            rule=refusal.rule,
+            detail=detail,
+        )
+
+    def _why(self, step: Step, refusal: Refusal) -> tuple[str | None, str]:
+        play = self.combat.play
+        if not isinstance(step.command, c.Declare):
+            return None, refusal.detail
+        items = step.command.items
+        named = (it for index, it in enumerate(items) if (refusal.field or "").startswith(f"items[{index}]"))
+        item = next(named, items[0])
+        fighter = play.fighters.get(item.combatant)
+        if play.status == "decided":
+            why = "The fight is already decided."
+        elif play.wanted and step.moment != self._moment:
+            why = "A roll that was never made is asked of the table first."
+        elif fighter and not fighter.active:
+            why = f"{fighter.name} is out of the fight."
+        elif step.moment and step.moment > self._moment:
+            awaited = ", ".join(play.fighters[id].name for id in play.undeclared)
+            why = f"Round {play.round} is still in phase {play.phase}, with no declaration from {awaited}."
+        elif in_this_era(self.combat, item.prompt) != declare_prompt(self.combat, item.combatant):
+            why = "That phase is over without it."
+        else:
+            why = refusal.detail
+        who = fighter.name if fighter else item.combatant
+        kind = "changed" if step.field else "recorded"
+        return item.combatant, f"{who}'s {kind} declaration cannot be made. {why}"
+
+
+def _inner(field: str | None) -> str:
+    """A step that was asked for has one item, which is the request's own."""
+    return (field or "").removeprefix("items[0]").removeprefix("options").lstrip(".")

@@ -1,0 +1,28 @@
+"""Dice for play that is not stored. They owe nothing to the combat's seed, so they foretell nothing."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+
+from events.log.base import Event
+from events.log.play import Rolled
+from projections.state.combat import AnyCombat, Epoch
+from rules.dice.keyed import derive
+
+
+class ThrowawayDice:
+    """Faces that are the same for one state of the log, so that what is applied is what was previewed.
+
+    A roll among the `recorded` events keeps the faces that it had, even if it gains or loses dice.
+    """
+
+    def __init__(self, now: AnyCombat, recorded: Iterable[Event]) -> None:
+        self._seed = sha256(f"what-if/{now.table.id}/{now.seq}".encode()).hexdigest()
+        self._recorded = {roll.key: roll for roll in recorded if isinstance(roll, Rolled)}
+
+    def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+        faces = list(derive(self._seed, "", key, dice))
+        if roll := self._recorded.get(key):
+            for index, (sides, had) in enumerate(zip(dice, roll.dice, strict=False)):
+                if sides == had:
+                    faces[index] = roll.faces[index]
+        return tuple(faces)
