@@ -13,7 +13,7 @@ from redis import Redis
 
 from bench.rig import ENDLESS_DUEL, MANY_TURNS, Line, Row, first_choice, in_turns, service
 from events.store import keys_of
-from service.local.folder import DataFolder
+from service.runtime.local.folder import DataFolder
 
 LONG, SHORT = 100_000, 100
 SAMPLES = 300

@@ -7,7 +7,7 @@ import httpx
 
 from bench.rig import ENDLESS_DUEL, Row, first_choice, service
 from rules.commands.table import MOST_DISPUTES
-from service.room import MAX_EVENTS, MAX_SEAT_EVENTS
+from service.combat.limits import MAX_EVENTS, MAX_SEAT_EVENTS
 from tests.support.combat import Combat, ok
 
 NOTE = "x" * 2000

@@ -11,7 +11,7 @@ from events.log.commands import Encounter
 from events.reading import read
 from rules.simulation.scenario import Scenario
 from rules.simulation.tally import Plan, Tally
-from service.simulation.crew import Crew, cores_available
+from service.simulation.process_pool import Crew, cores_available
 from service.simulation.tasks import shares_of
 from tests.support.service import clashlog
 

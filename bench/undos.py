@@ -12,8 +12,8 @@ from redis import Redis
 from bench.rig import ENDLESS_DUEL, MANY_TURNS, Line, Row, first_choice, in_turns, service
 from events.store import keys_of
 from events.store.connection import TIMEOUT_SECONDS
-from service.local.folder import DataFolder
-from service.snapshots import MAX_BYTES
+from service.combat.snapshots import MAX_BYTES
+from service.runtime.local.folder import DataFolder
 from tests.support.service import Service
 
 LONG_UNDO = 550  # events

@@ -6,8 +6,8 @@ import httpx
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
 
-from service.local.folder import DataFolder
-from service.local.server import PrivateRedis
+from service.runtime.local.folder import DataFolder
+from service.runtime.local.server import PrivateRedis
 from tests.support.needs import require_program
 from tests.support.service import Service
 

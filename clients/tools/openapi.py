@@ -2,6 +2,6 @@
 
 import json
 
-from service.http.openapi import document
+from service.http.openapi.document import document
 
 print(json.dumps(document()))

@@ -8,8 +8,8 @@ from events.log.games import vocabulary_of
 from projections.analytics.figures import CombatStats, Scorer
 from projections.views.visibility import Viewer
 from rules.odds.attempts import attempts
-from service.combats import Live
-from service.services import Services
+from service.combat.repository import Live
+from service.runtime.services import Services
 
 MOST_KEPT = 128
 MOST_EVENTS = 50_000  # counted for one request

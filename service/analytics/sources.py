@@ -16,7 +16,7 @@ from msgspec import Struct
 from events.log import export
 from events.log.values import COMBAT_ID
 from events.refusal import Malformed, Missing, Refusal
-from service.client import client_for
+from service.runtime.client import client_for
 
 T = TypeVar("T")
 Complain = Callable[[str, Refusal], None]

@@ -1,4 +1,4 @@
-"""The `clashlog` command. Subcommand NAME is `command` in the module `service.cli.NAME`."""
+"""The `clashlog` command. Subcommand NAME is `command` in the module `service.cli.commands.NAME`."""
 
 import errno
 from importlib import import_module
@@ -32,7 +32,7 @@ class Clashlog(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        command: click.Command = import_module(f"{__name__}.commands.{cmd_name.replace('-', '_')}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

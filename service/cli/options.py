@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import click
 
 from events.log.values import COMBAT_ID
-from service.local.folder import DataFolder, default_folder
+from service.runtime.local.folder import DataFolder, default_folder
 
 Command = Callable[..., Any]
 

@@ -10,7 +10,7 @@ from events.refusal import Refusal
 from service.analytics.exporting import Progress
 from service.analytics.sources import Offer, from_files, from_service
 from service.cli import options
-from service.terminal import printable
+from service.runtime.terminal import printable
 
 
 def origin_options(command: options.Command) -> options.Command:

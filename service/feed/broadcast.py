@@ -11,8 +11,8 @@ from events.log.base import Event
 from events.refusal import Missing
 from events.store import STORE_ERRORS, Wakeups
 from projections.state.combat import Seat
-from service.access import Unauthorised
-from service.combats import Combats, Live
+from service.auth.authenticator import Unauthorised
+from service.combat.repository import Combats, Live
 from service.feed import frames
 from service.feed.reader import Reader
 

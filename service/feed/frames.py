@@ -8,7 +8,7 @@ from events.log.base import Event
 from events.refusal import Refusal
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
-from service.combats import Live
+from service.combat.repository import Live
 from service.http.answers import state_for
 
 _encode = msgspec.json.Encoder().encode

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import contextmanager
 
-from service.combats import Live
+from service.combat.repository import Live
 from service.feed import frames
 from service.feed.broadcast import Broadcast, holds
 from service.feed.reader import Reader
 from service.http.problems import TooMany
-from service.services import Services
+from service.runtime.services import Services
 
 MOST_READERS = 10_000
 

@@ -4,8 +4,8 @@ import asyncio
 import time
 
 from projections.state.combat import Seat
-from service.access import Caller, Unauthorised
-from service.combats import Live
+from service.auth.authenticator import Caller, Unauthorised
+from service.combat.repository import Live
 
 MOST_BYTES_BEHIND = 1024 * 1024
 

@@ -11,7 +11,7 @@ from projections.views.shapes import CombatView
 from projections.views.visibility import view, viewer_at
 from rules.commands.declarations import prompt_for
 from rules.commands.warnings import InputWarning, warnings_about
-from service.commanding import Done
+from service.combat.handler import Done
 
 
 class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):

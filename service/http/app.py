@@ -8,13 +8,13 @@ from litestar import Litestar
 
 from events.store import STORE_ERRORS
 from service.http.cors import cors_config
-from service.http.journal import Journal
 from service.http.problems import answer_failure
+from service.http.request_log import Journal
 from service.http.routing import all_routes
 from service.http.serving import handler_for
 from service.http.stopping import set_on_stop_signal
-from service.services import Services
-from service.settings import Settings
+from service.runtime.services import Services
+from service.runtime.settings import Settings
 
 
 def create_app(settings: Settings) -> Litestar:

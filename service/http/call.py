@@ -12,11 +12,11 @@ from events.log.values import Json
 from events.refusal import Malformed, Missing
 from projections.state.combat import AnyCombat, Seat
 from projections.views.visibility import Viewer, viewer_at
-from service.access import Caller, require_gm
-from service.batch import Batch
-from service.combats import Live
-from service.commanding import Done, Order, Plan
-from service.services import Services
+from service.auth.authenticator import Caller, require_gm
+from service.combat.handler import Done, Order, Plan
+from service.combat.repository import Live
+from service.combat.unit_of_work import Batch
+from service.runtime.services import Services
 
 MOST_KEY_LENGTH = 255
 

@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, WrongMoment
 from events.store import STORE_ERRORS, cause_of
-from service.access import Unauthorised
-from service.local.diagnosis import is_disk_full
-from service.settings import Settings
+from service.auth.authenticator import Unauthorised
+from service.runtime.local.diagnosis import is_disk_full
+from service.runtime.settings import Settings
 
 MEDIA_TYPE = "application/problem+json"
 

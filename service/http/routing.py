@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from msgspec import Struct
 
-from service.access import Caller
+from service.auth.authenticator import Caller
 from service.http import routes
 from service.http.call import Call
 
@@ -77,6 +77,6 @@ def route(method: str, path: str, access: Access, **details: Any) -> Callable[[F
 
 
 def all_routes() -> list[Route]:
-    for module in pkgutil.iter_modules(routes.__path__):
-        import_module(f"{routes.__name__}.{module.name}")
-    return sorted(_ROUTES, key=lambda route: route.function.__module__)
+    for module in pkgutil.walk_packages(routes.__path__, f"{routes.__name__}."):
+        import_module(module.name)
+    return sorted(_ROUTES, key=lambda route: route.function.__module__.rpartition(".")[2])

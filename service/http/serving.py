@@ -13,12 +13,12 @@ from events.log.games import vocabulary_of
 from events.log.values import COMBAT_ID
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Missing, Refusal
-from service.access import Caller, Unauthorised, require_gm
+from service.auth.authenticator import Caller, Unauthorised, require_gm
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.problems import TooMany
 from service.http.routing import COMBAT, Access, Query, Route
-from service.services import Services
+from service.runtime.services import Services
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from service.replay import report as r
-from service.terminal import printable
+from service.runtime.terminal import printable
 
 # Markup anywhere, what would become a link, and what opens a block at the start of a line.
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&@$]|:(?=//)|(?<=www)\.|^[-+=]")

@@ -7,7 +7,7 @@ from projections.audit.contests import AuditedMark, Contest
 from projections.audit.standings import Standing
 from projections.audit.story import words
 from service.replay import report as r
-from service.terminal import printable
+from service.runtime.terminal import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _OUTCOMES = {"win": "success", "critical": "critical", "partial_win": "partial win"}

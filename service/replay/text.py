@@ -6,7 +6,7 @@ from click import style
 from rich.cells import cell_len
 
 from service.replay import report as r
-from service.terminal import printable
+from service.runtime.terminal import printable
 
 _COLOURS = {"contested": "cyan", "hurt": "red", "disputed": "yellow", "ruled": "yellow", "undone": "yellow"}
 

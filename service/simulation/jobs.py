@@ -13,9 +13,9 @@ from events.store import LEASE_SECONDS, STORE_ERRORS
 from rules.simulation.report import report
 from rules.simulation.tally import Plan, Tally
 from service.http.problems import TooMany
-from service.services import Services
-from service.simulation.board import LOST, Board, Progress, Ticket
-from service.simulation.crew import Crew, CrewLost, Task, cores_available
+from service.runtime.services import Services
+from service.simulation.job_store import LOST, Board, Progress, Ticket
+from service.simulation.process_pool import Crew, CrewLost, Task, cores_available
 from service.simulation.tasks import shares_of
 
 MOST_JOBS = 16

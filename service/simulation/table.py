@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rules.simulation.report import Figures, Rate, Report
-from service.terminal import printable
+from service.runtime.terminal import printable
 
 
 def rendered(report: Report) -> Iterator[RenderableType]:

@@ -12,7 +12,7 @@ from events.log.commands import Encounter
 from events.log.values import GM
 from rules.simulation.scenario import Scenario, events_of_run, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
-from service.simulation.crew import Task
+from service.simulation.process_pool import Task
 
 _REPORT_EVERY = 0.2  # seconds
 _PAGE = 1000  # events

@@ -4,8 +4,8 @@ import pytest
 import redis
 
 from events.store import INDEX, keys_of, wake_channel
-from service.local.folder import DataFolder
-from service.snapshots import MAX_BYTES
+from service.combat.snapshots import MAX_BYTES
+from service.runtime.local.folder import DataFolder
 from tests.support.combat import RUN, Combat, ok, refused
 from tests.support.service import Service
 

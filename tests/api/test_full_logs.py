@@ -5,10 +5,10 @@ from litestar.testing import TestClient
 from redis import Redis
 
 from events.refusal import WrongMoment
-from service import room
-from service.batch import Batch
+from service.combat import limits as room
+from service.combat.unit_of_work import Batch
 from service.http.app import create_app
-from service.settings import Settings
+from service.runtime.settings import Settings
 from tests.review.duel import Duel
 from tests.support.combat import DUEL, RUN, Combat, attack, ok, refused
 from tests.support.seeds import assert_tells_no_dice, under_seeds

@@ -12,8 +12,8 @@ from events.store import PAGE, Store, keys_of
 from projections.state.fold import Folding
 from projections.state.snapshot import freeze, is_due
 from projections.state.timeline import redoable, voided_by
-from service import snapshots
-from service.past import Past
+from service.combat import snapshots
+from service.combat.past import Past
 from tests.support.combat import DUEL
 from tests.support.fight import Fight
 

@@ -10,7 +10,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from service.local.program import server_program
+from service.runtime.local.program import server_program
 from tests.support.service import eventually, free_port
 
 

@@ -11,7 +11,7 @@ import pytest
 from events.log.games import GAMES
 from events.store import PAGE, keys_of
 from events.store.drafts import BATCH_BYTES, DRAFT_SECONDS
-from service.import_check import SHORT_BYTES
+from service.admin.import_check import SHORT_BYTES
 from tests.faults.servers import Server
 from tests.proof.fights import Evening, Forgery, verified
 from tests.support.combat import ok, refused

@@ -6,7 +6,7 @@ import pytest
 from redis import exceptions
 
 from events.store import Store, connection
-from service.turns import Turns
+from service.combat.queue import Turns
 from tests.faults.servers import Server
 
 

@@ -3,7 +3,7 @@
 import pytest
 from redis import Redis
 
-from service.access import KEYS, digest_of
+from service.auth.authenticator import KEYS, digest_of
 from tests.support.feed import Table
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from service.http.openapi import document
+from service.http.openapi.document import document
 from tests.formats.surface import api_surface, command_surface
 
 RELEASES = sorted((Path(__file__).parent / "released").glob("*.surface.txt"))

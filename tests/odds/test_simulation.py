@@ -11,7 +11,7 @@ from rules.odds.contests import contest_odds
 from rules.simulation.report import paired_difference, report, wilson
 from rules.simulation.scenario import Moment, Scenario, Stage, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
-from service.simulation.crew import Crew
+from service.simulation.process_pool import Crew
 from service.simulation.tasks import shares_of
 from tests.support.combat import DUEL
 from tests.support.fight import Fight, do

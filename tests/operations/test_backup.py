@@ -11,8 +11,8 @@ from redis import Redis
 
 from events.store import keys_of
 from service.cli import main
-from service.durability import doubts_about
-from service.local.folder import DataFolder
+from service.runtime.durability import doubts_about
+from service.runtime.local.folder import DataFolder
 from tests.faults.servers import Server
 from tests.operations.playing import Duel, post
 from tests.support.service import Service, eventually, free_port

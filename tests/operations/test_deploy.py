@@ -11,7 +11,7 @@ import httpx
 import pytest
 from ruamel.yaml import YAML
 
-from service.cli.serve import command as serve
+from service.cli.commands.serve import command as serve
 from tests.operations.playing import Duel, next_event_id, post
 from tests.support.needs import require_program
 from tests.support.service import ROOT, Service, environment, eventually, free_port

@@ -15,12 +15,12 @@ from litestar.testing import TestClient
 
 from events.store import cause_of
 from service.cli import main
-from service.client import client_for
 from service.http.app import create_app
-from service.local import Unready
-from service.local.folder import DataFolder
-from service.local.server import PrivateRedis
-from service.settings import Settings
+from service.runtime.client import client_for
+from service.runtime.local import Unready
+from service.runtime.local.folder import DataFolder
+from service.runtime.local.server import PrivateRedis
+from service.runtime.settings import Settings
 from tests.operations.playing import Duel, the_one_line
 from tests.support.combat import refused
 from tests.support.service import ROOT, Service, clashlog

@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from events.store import least_rules
 from service.cli import main
-from service.durability import doubts_about
-from service.local import Unready
+from service.runtime.durability import doubts_about
+from service.runtime.local import Unready
 from tests.faults.servers import Server
 from tests.formats.playing import play_phase
 from tests.operations.playing import post, the_one_line

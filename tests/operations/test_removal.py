@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from events.store import INDEX
 from service.cli import main
-from service.local.folder import DataFolder
+from service.runtime.local.folder import DataFolder
 from tests.operations.playing import Duel, next_event_id, post
 from tests.support.service import Service, eventually
 

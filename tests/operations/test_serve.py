@@ -13,9 +13,9 @@ import redis
 from click.testing import CliRunner
 
 from service.cli import SUBCOMMANDS, main
-from service.durability import doubts_about
-from service.local.folder import DataFolder
-from service.local.server import PrivateRedis
+from service.runtime.durability import doubts_about
+from service.runtime.local.folder import DataFolder
+from service.runtime.local.server import PrivateRedis
 from tests.operations.playing import Duel, next_event_id, the_one_line
 from tests.operations.processes import all_ended, descendants
 from tests.support.service import Service, clashlog, eventually, free_port

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from events.log.values import Name, Value
 from rules.commands.spelling import required_name
-from service import keys
-from service.access import Key, KeyScope
+from service.auth import keys
+from service.auth.authenticator import Key, KeyScope
 from service.http.call import Call
 from service.http.routing import Access, route
 

@@ -12,8 +12,8 @@ from events.refusal import Missing
 from projections.game import Rule, projection_of
 from projections.state.combat import SHARED_CONDITIONS
 from rules.engine.game import Presets, ruleset_of
-from service.http import openapi
 from service.http.call import Call
+from service.http.openapi import document
 from service.http.routing import Access, route
 
 
@@ -71,7 +71,7 @@ async def get_readiness(call: Call) -> Alive:
 
 @route("GET", "/openapi.json", Access.PUBLIC, documented=False)
 async def get_openapi(call: Call) -> Json:
-    return openapi.document()
+    return document.document()
 
 
 @route("GET", "/v1/rulesets", Access.ANY_TOKEN, answer=Rulesets)

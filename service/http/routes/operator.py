@@ -7,10 +7,10 @@ from msgspec import Meta
 
 from events.log.export import Hash
 from events.log.values import COMBAT_ID, COMBAT_ID_LENGTH, Value
-from service import metrics
+from service.admin import removal
 from service.http.call import Call
 from service.http.routing import Access, route
-from service.upkeep import removal
+from service.runtime import metrics
 
 CombatId = Annotated[str, Meta(pattern=f"^{COMBAT_ID.pattern}$", max_length=COMBAT_ID_LENGTH)]
 

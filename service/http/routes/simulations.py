@@ -20,11 +20,11 @@ from rules.commands.warnings import InputWarning
 from rules.simulation.report import Report
 from rules.simulation.scenario import Moment, Scenario, Stage
 from rules.simulation.tally import Plan
-from service.access import require_gm
-from service.combats import Live
+from service.auth.authenticator import require_gm
+from service.combat.repository import Live
 from service.http.call import Call
 from service.http.routing import Access, Query, route
-from service.simulation.board import JobStatus, Progress, SimulationRequest, Ticket, unknown
+from service.simulation.job_store import JobStatus, Progress, SimulationRequest, Ticket, unknown
 from service.simulation.jobs import Jobs
 from service.simulation.tasks import log_of_run
 

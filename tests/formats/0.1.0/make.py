@@ -15,7 +15,7 @@ from pathlib import Path
 
 import redis
 
-from service.local.folder import DataFolder
+from service.runtime.local.folder import DataFolder
 from tests.formats.playing import play_phase
 from tests.support.combat import DUEL, Combat, ok
 from tests.support.service import Service, environment

@@ -1,0 +1,1 @@
+"""The operator's tasks: backup, import, removal and the demo fight."""

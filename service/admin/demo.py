@@ -1,0 +1,37 @@
+"""The fight that `serve --demo` opens: there to be played, and the same one on every start."""
+
+from events.log.commands import Encounter, Entrant, Open, Start
+from events.log.games import GAMES
+from events.log.values import GM
+from service.combat.handler import Order
+from service.combat.unit_of_work import Batch
+from service.runtime.services import Services
+from service.runtime.settings import Settings
+
+DEMO = Encounter(
+    ruleset=GAMES[0],
+    name="Ambush at the ford",
+    tags=("demo",),
+    combatants=(
+        Entrant(id="astrid", name="Astrid", side="Travellers", preset="knight"),
+        Entrant(id="bjorn", name="Björn", side="Bandits", preset="bandit"),
+        Entrant(id="ulf", name="Ulf", side="Bandits", preset="bandit", bot="sensible"),
+    ),
+)
+
+
+async def open_demo(settings: Settings) -> tuple[str, str]:
+    """Its id and its game master's token."""
+    services = Services(settings)
+    try:
+        order = Order(await services.doorkeeper.identify(settings.operator_keys[0]), key="clashlog-demo")
+        id = order.new_combat_id()
+
+        async def plan(batch: Batch) -> None:
+            await batch.run(Open(id=id, encounter=DEMO, commitment=batch.new_seed()))
+            await batch.run(Start())
+            batch.play_on()
+
+        return id, (await services.commander.create(id, order, plan)).tokens[GM]
+    finally:
+        await services.close()

@@ -1,0 +1,114 @@
+"""Taking in a log from elsewhere: verified first, then stored whole or not at all.
+
+The log is never in memory as a whole. It goes through two temporary files, which have no names, so that
+a worker that is killed leaves neither behind.
+"""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterable, AsyncIterator
+from tempfile import TemporaryFile
+from typing import Literal
+
+from msgspec import Struct
+
+from events.log.chain import GENESIS, Record
+from events.log.spool import Spool
+from events.refusal import Missing, WrongMoment
+from events.store import Answered
+from service.admin.import_check import check_upload, refusing_without_room
+from service.combat.handler import KeyReused, Order
+from service.combat.repository import Live
+from service.combat.unit_of_work import seeds_in
+from service.runtime.services import Services
+
+Outcome = Literal["imported", "extended", "unchanged"]
+
+_PAGE_BYTES = 256 * 1024
+
+
+class Imported(Struct, frozen=True):
+    """`seq` and `receipt` are those of the file's last event."""
+
+    id: str
+    seq: int
+    receipt: str
+    outcome: Outcome
+
+
+class Importer:
+    def __init__(self, services: Services) -> None:
+        self._combats, self._store = services.combats, services.store
+        self._one_at_a_time = asyncio.Lock()  # verifying keeps a core busy
+
+    async def take(self, body: AsyncIterable[bytes], order: Order) -> Imported:
+        with refusing_without_room(), TemporaryFile() as spool:
+            with TemporaryFile() as upload:
+                async for chunk in body:
+                    upload.write(chunk)
+                async with self._one_at_a_time:
+                    header = await check_upload(upload, spool)
+            log = await asyncio.to_thread(Spool, spool)
+            outcome = None
+            while outcome is None:
+                outcome = await self._store_what_is_new(header.combat, log, order)
+        return Imported(header.combat, header.events, header.head, outcome)
+
+    async def _store_what_is_new(self, id: str, log: Spool, order: Order) -> Outcome | None:
+        """None if another import of this combat got in first."""
+        last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
+        if order.record and (earlier := await self._store.answered(id, order.record)):
+            if earlier.digest != last.hash:
+                raise KeyReused
+            return "imported" if earlier.first == 1 else "extended"
+        live = await self._beginning_of(id, log)
+        known = live.combat.seq if live else 0
+        if known >= len(log):
+            await self._store.wait_for_replicas(id)  # An earlier try may have failed for want of them.
+            return "unchanged"
+        stored = await self._store.append(
+            id,
+            live.head if live else GENESIS,
+            [last],
+            earlier=_pages(log, last.seq - 1),
+            ticket_key=live.ticket_key if live else "",
+            request=(order.record, Answered(last.hash, known + 1, last.seq, "")) if order.record else None,
+            secrets=None if live else {"ticket_key": secrets.token_hex()},
+        )
+        if stored is not True:
+            return None
+        return "extended" if live else "imported"
+
+    async def _beginning_of(self, id: str, log: Spool) -> Live | None:
+        """The combat as the store has it, if it does. Refuses unless the rest of the log may follow it."""
+        try:
+            live = await self._combats.current(id)
+        except Missing:
+            return None
+        shared = min(live.combat.seq, len(log))
+        ours = await self._store.read(id, shared, shared)
+        if not ours or ours[0].hash != _record(log, shared).hash:
+            raise WrongMoment(
+                "other_history", f"There is a combat `{id}` here already, with another history."
+            )
+        if shared < len(log) and seeds_in(live.secrets):
+            detail = f"Combat `{id}` is played on this service, so an import cannot add to it."
+            raise WrongMoment("played_here", detail)
+        return live
+
+
+def _record(log: Spool, seq: int) -> Record:
+    entry = log[seq - 1]
+    assert entry.data, "only a full log is imported"
+    return Record(seq, entry.hash, entry.data)
+
+
+async def _pages(log: Spool, last: int) -> AsyncIterator[list[Record]]:
+    page: list[Record] = []
+    size = 0
+    for seq in range(1, last + 1):
+        page.append(_record(log, seq))
+        size += len(page[-1].data)
+        if size >= _PAGE_BYTES or seq == last:
+            yield page
+            page, size = [], 0

@@ -1,0 +1,52 @@
+"""Erasing and archiving: the two ways in which a combat leaves the store."""
+
+from contextlib import suppress
+
+import structlog
+from msgspec import Struct
+
+from events.refusal import Missing, WrongMoment
+from service.combat.handler import KeyReused, Order
+from service.runtime.services import Services
+
+
+class Removed(Struct, frozen=True):
+    """`seq` and `receipt` are those of the last event that the combat had."""
+
+    combat: str
+    seq: int
+    receipt: str
+
+
+async def erase(services: Services, id: str, order: Order) -> Removed:
+    """It reads no event, so a log that cannot be read can still be erased."""
+    removed = await _remove(services, id, order, "")
+    if removed is None:
+        raise Missing("unknown_combat", f"There is no combat `{id}`.", field="combat")
+    if services.settings.private_store:
+        await services.store.remover.purge_disk()
+    return removed
+
+
+async def archive(services: Services, id: str, order: Order, receipt: str) -> Removed:
+    """`receipt` shows that the caller's copy is whole: no event can slip in between export and removal."""
+    with suppress(Missing):  # It may be a repeat.
+        if (await services.combats.current(id)).combat.status != "closed":
+            raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")
+    if removed := await _remove(services, id, order, receipt):
+        return removed
+    await services.combats.current(id)  # Refuses if there is no such combat.
+    raise WrongMoment(
+        "stale_receipt", "The log does not end at that receipt. Export it again.", field="receipt"
+    )
+
+
+async def _remove(services: Services, id: str, order: Order, receipt: str) -> Removed | None:
+    removal = await services.store.remover.remove(id, head=receipt, request=order.record, digest=order.digest)
+    if removal is None:
+        return None
+    if removal.digest != order.digest:
+        raise KeyReused
+    services.combats.forget(id)
+    structlog.get_logger().info("removed", combat=id, seq=removal.seq, receipt=removal.head)
+    return Removed(id, removal.seq, removal.head)

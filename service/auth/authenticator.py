@@ -1,0 +1,107 @@
+"""Who is calling. No token is stored in the clear, and none is ever logged."""
+
+import hmac
+import re
+from hashlib import sha256
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from events.log.values import COMBAT_ID, GM
+from events.refusal import Forbidden, Missing, Refusal
+from projections.state.combat import Seat
+from service.combat.repository import Combats, Live
+
+KeyScope = Literal["open", "read"]
+Scope = Literal["operator", "open", "read", "combat"]
+
+_COMBAT_TOKEN = re.compile(rf"({COMBAT_ID.pattern})\.\w+")
+
+
+class Unauthorised(Refusal):
+    def __init__(self, detail: str = "That token is not known here, or has been revoked.") -> None:
+        super().__init__("unauthorised", detail)
+
+
+class Key(Struct, frozen=True):
+    id: str
+    name: str
+    scope: KeyScope
+
+
+class Caller(Struct, frozen=True):
+    """A `combat` token is only known to be good once `seat_of` has found it."""
+
+    token: str
+    digest: str
+    scope: Scope
+    combat: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Caller({self.scope})"
+
+    def derive(self, *words: object) -> str:
+        """A secret that only this caller can make, and can make again."""
+        return hmac.digest(self.token.encode(), "/".join(map(str, words)).encode(), "sha256").hex()
+
+
+def digest_of(token: str) -> str:
+    return sha256(token.encode()).hexdigest()
+
+
+def token_field(token: str) -> str:
+    return f"token:{digest_of(token)}"
+
+
+def holder(seat: str, issued: int) -> str:
+    return f"{seat}:{issued}"
+
+
+class Doorkeeper:
+    def __init__(self, combats: Combats, operator_keys: tuple[str, ...]) -> None:
+        self._combats = combats
+        self._operators = {digest_of(key) for key in operator_keys}
+
+    async def identify(self, token: str) -> Caller:
+        digest = digest_of(token)
+        if digest in self._operators:
+            return Caller(token, digest, "operator")
+        if match := _COMBAT_TOKEN.fullmatch(token):
+            return Caller(token, digest, "combat", match[1])
+        if stored := await self._combats.store.access_keys.get(digest):
+            return Caller(token, digest, msgspec.json.decode(stored, type=Key).scope)
+        raise Unauthorised
+
+    async def vouch_for(self, caller: Caller) -> None:
+        """Check a combat's token where it is used outside that combat."""
+        if caller.combat:
+            try:
+                await self.admit(caller, await self._combats.current(caller.combat))
+            except Missing:
+                raise Unauthorised from None
+
+    async def admit(self, caller: Caller, live: Live) -> tuple[Live, Seat | None]:
+        """The caller's seat, or None for the game master; and the state that it was found in."""
+        try:
+            return live, seat_of(caller, live)
+        except Unauthorised:
+            live = await self._combats.with_fresh_secrets(await self._combats.current(live.id))
+            return live, seat_of(caller, live)
+
+
+def seat_of(caller: Caller, live: Live) -> Seat | None:
+    if caller.scope != "combat":
+        return None
+    held_by = live.secrets.get(f"token:{caller.digest}", "")
+    if held_by == GM:
+        return None
+    seat = live.combat.table.seats.get(held_by.partition(":")[0])
+    if seat is None or held_by != holder(seat.id, seat.issued):
+        raise Unauthorised
+    return seat
+
+
+def require_gm(seat: Seat | None) -> None:
+    if seat is not None:
+        raise Forbidden("game_master_only", "Only the game master may do that.")

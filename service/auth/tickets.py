@@ -1,0 +1,59 @@
+"""Tickets: leave to read one combat's feed, for a client that can only put it in a URL.
+
+A ticket is signed and not stored. It names the token that asked for it, and so dies with that token.
+"""
+
+import hmac
+import re
+import secrets
+import time
+
+from service.auth.authenticator import Caller, Scope, Unauthorised, digest_of
+from service.combat.repository import Live
+from service.runtime.services import Services
+
+# An operator key may be guessable from its digest, so its tickets do not carry one.
+_TICKET = re.compile(r"(operator|read|combat)\.([0-9a-f]{64}|)\.([0-9]{1,12})\.([0-9a-f]{32})")
+_SCOPES: dict[str, Scope] = {"operator": "operator", "read": "read", "combat": "combat"}
+_UNKNOWN = "That ticket is not known here, or its token has been revoked."
+
+
+async def issue(services: Services, live: Live, caller: Caller, until: int) -> str:
+    if not live.ticket_key:  # an imported combat begins with no secrets
+        await services.store.add_ticket_key(live.id, secrets.token_hex())
+        live = await services.combats.with_fresh_secrets(live)
+    named = "" if caller.scope == "operator" else caller.digest
+    return f"{caller.scope}.{named}.{until}.{_signature(live, caller, until)}"
+
+
+async def redeem(services: Services, combat: str, ticket: str) -> Caller:
+    """The caller that it stands for. A seat's has still to be admitted, as its token would be."""
+    parts = _TICKET.fullmatch(ticket)
+    if not parts:
+        raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
+    scope, until = _SCOPES[parts[1]], int(parts[3])
+    live = await services.combats.current(combat)
+    if not live.ticket_key:
+        live = await services.combats.with_fresh_secrets(live)
+    digests = map(digest_of, services.settings.operator_keys) if scope == "operator" else [parts[2]]
+    for digest in digests if live.ticket_key else ():
+        caller = Caller("", digest, scope, combat if scope == "combat" else None)
+        if hmac.compare_digest(parts[4], _signature(live, caller, until)):
+            break
+    else:
+        raise Unauthorised(_UNKNOWN)
+    if until <= time.time():
+        raise Unauthorised("That ticket has expired.")
+    if scope == "read" and await services.store.access_keys.missing_among({caller.digest}):
+        raise Unauthorised(_UNKNOWN)
+    return caller
+
+
+def expiry_of(ticket: str) -> int:
+    """Of a ticket that has been redeemed."""
+    return int(ticket.split(".")[2])
+
+
+def _signature(live: Live, caller: Caller, until: int) -> str:
+    signed = f"{live.id}/{caller.scope}/{caller.digest}/{until}"
+    return hmac.digest(live.ticket_key.encode(), signed.encode(), "sha256")[:16].hex()

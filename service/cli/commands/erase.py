@@ -1,0 +1,21 @@
+"""`clashlog erase`"""
+
+import click
+
+from service.admin.operator_client import Operator
+from service.cli import options
+from service.runtime.local.folder import DataFolder
+
+
+@click.command("erase")
+@click.argument("combat", type=options.combat_id)
+@options.url
+@options.data_dir
+@click.confirmation_option(prompt="Erase this combat for good?", help="Do not ask first.")
+def command(combat: str, url: str, folder: DataFolder) -> None:
+    """Erase one combat, with its tokens and seeds.
+
+    The operator key is CLASHLOG_API_KEY, or else the data folder's.
+    """
+    removed = Operator(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
+    click.echo(f"Erased combat {combat}, of {removed['seq']:,} events.")

@@ -1,0 +1,61 @@
+"""`clashlog export`: many combats as tidy tables, or as their logs."""
+
+from pathlib import Path
+
+import click
+
+from service.analytics.exporting import Progress, export_logs, export_tables
+from service.analytics.formats import FORMATS
+from service.cli.origins import complain, fail_if_refused, offers_from, origin_options
+from service.runtime.terminal import printable
+
+SHORTEST_SECRET = 12
+
+
+@click.command("export")
+@origin_options
+@click.option(
+    "--out",
+    "-o",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="clashlog-export",
+    show_default=True,
+    help="The folder to write, or to refresh.",
+)
+@click.option(
+    "--format",
+    type=click.Choice([*FORMATS, "logs"], case_sensitive=False),
+    default="parquet",
+    show_default=True,
+    help="`logs` saves each combat's own log, for `import`, `verify` and `replay`.",
+)
+@click.option(
+    "--pseudonyms",
+    "secret",
+    metavar="SECRET",
+    envvar="CLASHLOG_PSEUDONYMS",
+    show_envvar=True,
+    help="Replace names and drop free text. The same secret gives the same pseudonyms.",
+)
+@click.option("--keep", is_flag=True, help="Keep the rows of combats that the source no longer has.")
+def command(
+    paths: tuple[Path, ...], url: str, key: str | None, out: Path, format: str, secret: str | None, keep: bool
+) -> None:
+    """Write tidy tables of the logs in PATHS (files or folders), or of the service at URL.
+
+    Run it again to refresh: only the combats that have changed are read.
+    """
+    if secret is not None and len(secret) < SHORTEST_SECRET:
+        detail = f"A secret of under {SHORTEST_SECRET} characters could be guessed, and the names with it."
+        raise click.BadParameter(detail, param_hint="--pseudonyms")
+    if secret and format == "logs":
+        raise click.UsageError("A log cannot have pseudonyms, since its hashes cover the names.")
+    progress = Progress(complain)
+    offers = offers_from(paths, url, key, progress)
+    if format == "logs":
+        export_logs(offers, out, progress)
+    else:
+        export_tables(offers, out, progress, format=format, secret=secret, keep=keep)
+    counts = f"{progress.written:,} written, {progress.unchanged:,} unchanged, {progress.removed:,} removed"
+    click.echo(printable(f"Combats in {out}: {counts}."))
+    fail_if_refused(progress)

@@ -1,0 +1,71 @@
+"""`clashlog import`: send exported logs to a running service."""
+
+import gzip
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import httpx
+
+from events.log import export
+from events.log.jsonlines import GZIP
+from events.refusal import Refusal
+from service.cli import options
+from service.runtime.client import client_for
+from service.runtime.terminal import printable
+
+_OUTCOMES = {"imported": "imported", "extended": "extended", "unchanged": "already there"}
+# The service verifies a whole log before it answers.
+_TIMEOUT_SECONDS = 600
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@options.url
+@options.key(required=True, help="The operator key.")
+def command(paths: tuple[Path, ...], url: str, key: str) -> None:
+    """Import full exports into the service at URL. A folder stands for the .jsonl files in it.
+
+    Each file goes in whole or not at all, and one that is refused does not stop the others.
+    """
+    files = list(_files_in(paths))
+    refused = 0
+    try:
+        with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service:
+            for file in files:
+                try:
+                    click.echo(printable(f"{file}: {_send(service, file)}"))
+                except Refusal as refusal:
+                    click.echo(printable(f"{file}: refused. {refusal.detail}"), err=True)
+                    refused += 1
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise click.ClickException(printable(f"The service at --url does not answer: {error}")) from None
+    if refused:
+        raise click.ClickException(f"{refused} of {len(files)} refused.")
+
+
+def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+        elif logs := sorted(file for file in path.rglob("*") if file.name.lower().endswith(export.SUFFIXES)):
+            yield from logs
+        else:
+            raise click.BadParameter(printable(f"There is no .jsonl file in {path}."), param_hint="PATHS")
+
+
+def _send(service: httpx.Client, file: Path) -> str:
+    data = export.contents_of(file)
+    packed = data if data.startswith(GZIP) else gzip.compress(data, 1)
+    answer = service.post("/v1/imports", content=packed, headers={"Content-Type": "application/octet-stream"})
+    try:
+        body = answer.json()
+        if answer.is_success:
+            return f"{_OUTCOMES[body['outcome']]}: combat {body['id']}, {body['seq']} events"
+        refusal = Refusal(body["code"], body["detail"])
+    except (ValueError, KeyError, TypeError):
+        detail = f"What answers at --url ({answer.status_code}) does not look like a Clashlog service."
+        raise click.ClickException(detail) from None
+    if answer.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+        raise click.ClickException(printable(f"The service refuses the key: {refusal.detail}"))
+    raise refusal

@@ -1,0 +1,128 @@
+"""`clashlog serve`"""
+
+import asyncio
+import re
+import socket
+from contextlib import ExitStack
+from urllib.parse import quote
+
+import click
+import structlog
+
+from service.cli import options
+from service.cli.options import setting
+from service.http import server
+from service.runtime import logs
+from service.runtime.durability import doubts_about
+from service.runtime.local import operator_key
+from service.runtime.local.folder import DataFolder
+from service.runtime.local.server import PrivateRedis
+from service.runtime.settings import Settings
+
+
+class Address(click.ParamType[str]):
+    """A web address. Several in one environment variable are parted by commas or spaces."""
+
+    name = "url"
+
+    def __init__(self, pattern: str, example: str) -> None:
+        self.pattern, self.example = pattern, example
+
+    def split_envvar_value(self, rv: str) -> list[str]:
+        return rv.replace(",", " ").split()
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        address = value.rstrip("/")
+        if not re.fullmatch(self.pattern, address):
+            self.fail(f"{value!r} should look like {self.example}", param, ctx)
+        return address
+
+
+@click.command("serve")
+@setting("--host", default="127.0.0.1", help="The address to listen on.")
+@setting("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
+@options.data_dir
+@options.redis_url
+@options.redis_cluster
+@setting("--wait-replicas", default=0, type=click.IntRange(0, 16), help="Replicas to confirm each command.")
+@setting("--rate-limit", default=500, type=click.IntRange(0), help="Requests a second per token; 0: any.")
+@setting("--workers", "worker_count", default=1, type=click.IntRange(1, 256), help="Processes to serve with.")
+@setting("--demo", is_flag=True, help="Open a demo fight, and print a link to it.")
+@setting(
+    "--public-url",
+    type=Address(r"https?://[^\s/?#]+[^\s?#]*", "https://clash.example.org"),
+    help="The address that players reach the service at, for links and QR codes.",
+)
+@setting(
+    "--cors-origin",
+    "cors_origins",
+    multiple=True,
+    type=Address(r"\*|[a-z][a-z0-9+.-]*://[^\s/?#]+", "https://table.example.org, with no path"),
+    help="A site whose pages may call the API. Repeat it for several.",
+)
+@setting("--log-level", default="info", type=click.Choice(logs.LEVELS), help="info logs every request.")
+def command(
+    host: str,
+    port: int,
+    folder: DataFolder,
+    redis_url: str | None,
+    redis_cluster: bool,
+    wait_replicas: int,
+    rate_limit: int,
+    worker_count: int,
+    demo: bool,
+    public_url: str | None,
+    cors_origins: tuple[str, ...],
+    log_level: str,
+) -> None:
+    """Run the service.
+
+    The operator key is CLASHLOG_API_KEY (several may be parted by commas). Without it, one is made
+    once, stored with the data, and shown at each start.
+    """
+    if (redis_cluster or wait_replicas) and not redis_url:
+        raise click.UsageError("--redis-cluster and --wait-replicas need a --redis-url.")
+    logs.configure(log_level)
+    given_keys = operator_key.from_environment()
+    with ExitStack() as running:
+        listener = running.enter_context(server.listen(host, port))
+        if redis_url:
+            for doubt in doubts_about(redis_url, cluster=redis_cluster, replicas=wait_replicas):
+                structlog.get_logger().warning(doubt)
+        else:
+            running.enter_context(folder.locked())
+            running.enter_context(PrivateRedis(folder))
+        settings = Settings(
+            redis_url=redis_url or folder.redis_url,
+            private_store=None if redis_url else folder.redis,
+            redis_cluster=redis_cluster,
+            wait_replicas=wait_replicas,
+            rate_limit=rate_limit,
+            operator_keys=given_keys or operator_key.kept_in(folder),
+            public_url=public_url,
+            cors_origins=cors_origins,
+        )
+
+        address = _address(listener)
+        greeting = [
+            f"Clashlog is at {address}",
+            # A key from the environment is known to whoever set it, and should stay out of their journal.
+            f"Operator key:  {f'as in {operator_key.VARIABLE}' if given_keys else settings.operator_keys[0]}",
+        ]
+        if demo:
+            greeting.append(f"Demo fight:    {_demo_link(settings, public_url or address)}")
+        click.echo("\n".join(greeting))
+        server.run(settings, listener, server=worker_count, log_level=log_level)
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _demo_link(settings: Settings, address: str) -> str:
+    from service.admin.demo import open_demo
+
+    combat, token = asyncio.run(open_demo(settings))
+    return f"{address}/#token={quote(token)}&combat={combat}"

@@ -1,0 +1,122 @@
+"""`clashlog stats`: ready answers about play, or your own SQL."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+from rich.cells import cell_len
+
+from events.reading import suggestion
+from service.analytics.answers import ANSWERS
+from service.analytics.database import Database, Records, Scope
+from service.analytics.exporting import Progress, export_tables
+from service.analytics.sources import MANIFEST
+from service.cli.origins import complain, fail_if_refused, offers_from, origin_options, refuse_url
+from service.runtime.terminal import encodable, printable, printable_json
+
+
+@click.command("stats")
+@origin_options
+@click.option("--only", type=click.Choice(list(ANSWERS)), multiple=True, help="Give just these answers.")
+@click.option("--sql", metavar="QUERY", help="Run this DuckDB query in place of the ready answers.")
+@click.option("--tag", "tags", multiple=True, help="Only combats with this tag; if repeated, with all.")
+@click.option("--include-voided", "voided", is_flag=True, help="Count play that was undone.")
+@click.option("--include-demo", "demo", is_flag=True, help="Count combats tagged `demo`.")
+@click.option(
+    "--include-inherited", "inherited", is_flag=True, help="Count what forks took from their origins."
+)
+@click.option(
+    "--limit", type=click.IntRange(1), default=20, show_default=True, help="Lines printed of a ready answer."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print every row, as JSON.")
+def command(
+    paths: tuple[Path, ...],
+    url: str,
+    key: str | None,
+    only: tuple[str, ...],
+    sql: str | None,
+    limit: int,
+    as_json: bool,
+    **scope: Any,
+) -> None:
+    """Analyse play: a folder that `export` wrote, exported logs, or the service at URL."""
+    if sql is not None and not sql.strip():
+        raise click.BadParameter("The query is empty.", param_hint="--sql")
+    if only and sql is not None:
+        raise click.UsageError("Give --only or --sql, not both.")
+    progress = Progress(complain)
+    with ExitStack() as stack:
+        if any((path / MANIFEST).is_file() for path in paths):
+            if len(paths) > 1:
+                raise click.UsageError("A folder of tables is analysed on its own.")
+            refuse_url()
+            folder = paths[0]
+        else:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="clashlog-stats-")))
+            export_tables(offers_from(paths, url, key, progress), folder, progress)
+            if not progress.written:
+                fail_if_refused(progress)
+        database = stack.enter_context(closing(Database(folder, Scope(**scope))))
+        if sql is None:
+            answers = {name: ANSWERS[name].find(database) for name in only or ANSWERS}
+            click.echo(_json(answers) if as_json else _text(_report(answers, limit)))
+        else:
+            click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
+        for note in _notes(database, Scope(**scope)):
+            click.echo(printable(note), err=True)
+    fail_if_refused(progress)
+
+
+def _notes(database: Database, scope: Scope) -> Iterator[str]:
+    """Why the answers may hold less than was expected."""
+    tags = [tag for (tag,) in database.query("SELECT DISTINCT unnest(tags) FROM all_combats")[1]]
+    for tag in scope.tags:
+        if tag not in tags:
+            yield f"No combat has the tag `{tag}`.{suggestion(tag, tags)}"
+    if "demo" in tags and not scope.demo:
+        yield "Demo combats are left out; --include-demo counts them."
+
+
+def _json(value: object) -> bytes:
+    return printable_json(msgspec.json.Encoder(decimal_format="number", enc_hook=str).encode(value))
+
+
+def _text(lines: Iterator[str]) -> str:
+    return encodable("\n".join(lines))
+
+
+def _report(answers: dict[str, Records], limit: int) -> Iterator[str]:
+    for name, records in answers.items():
+        yield click.style(ANSWERS[name].title, bold=True)
+        shown = [tuple(record.values()) for record in records[:limit]]
+        yield from _grid(list(records[0]), shown) if records else ["None."]
+        if len(records) > limit:
+            yield f"… and {len(records) - limit:,} more; see --limit."
+        verdicts = {record.get("verdict") for record in records}
+        if "suspect" in verdicts:
+            yield "Warning: a fair die would fall as unevenly as a `suspect` one less than once in 1,000."
+        if "too_few" in verdicts:
+            yield "Warning: where it says `too_few`, the sample is too small to judge the die."
+        yield ""
+
+
+def _grid(names: Sequence[str], rows: Sequence[Sequence[object]]) -> Iterator[str]:
+    """Aligned columns. Nothing is cut off to fit a terminal, and no name is read as markup."""
+    lines = [[_cell(value) for value in row] for row in (names, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    numeric = [any(type(row[n]) in (int, float, Decimal) for row in rows) for n in range(len(names))]
+    for line in lines:
+        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        cells = zip(line, gaps, numeric, strict=True)
+        yield "  ".join(gap + cell if right else cell + gap for cell, gap, right in cells).rstrip()
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    return "-" if value is None else printable(str(value))

@@ -1,0 +1,178 @@
+"""Reads just the parts of a log that a question needs, so that its cost does not grow with history."""
+
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+
+from msgspec import json, structs
+
+from events.log.base import Event, PlayEvent
+from events.log.play import Contested
+from events.log.table import Commanded
+from events.refusal import Missing
+from projections.audit.contests import Contest, audit
+from projections.audit.disputes import DisputeRecord, disputes
+from projections.audit.event_index import Dossier, cited
+from projections.audit.rounds import Phase, Round, VoidedSpan, rounds
+from projections.state.combat import AnyCombat, Dispute, Seat
+from projections.state.timeline import all_spans, spans_of_round
+from projections.views.shapes import CombatView, DeclarePrompt
+from projections.views.visibility import view, viewer_at
+from rules.odds.contests import with_odds
+from service.combat.repository import Combats, Live
+
+# A round has two states for each phase. These keep it small, whatever its table does.
+MAX_VOIDED_SPANS_WITH_STATES = 20
+MAX_REPEATED_BYTES = 8192  # of seats and open disputes, in each state of a phase
+
+_NEAR = 50  # events this close together are fetched in one read
+
+
+class Reader:
+    """What it tells is as `seat` may see it. `between` and `at` are not: they give the whole log's events."""
+
+    def __init__(self, combats: Combats, live: Live, seat: Seat | None) -> None:
+        self.combats, self.live, self.seat = combats, live, seat
+        self.viewer = viewer_at(live.combat, seat)
+        self.past = combats.past(live)
+
+    async def between(self, first: int, last: int | None = None) -> list[Event]:
+        return [event async for page in self.combats.events(self.live, first, last) for event in page]
+
+    async def at(self, seqs: Iterable[int]) -> list[Event]:
+        wanted = set(seqs)
+        runs: list[list[int]] = []
+        for seq in sorted(wanted):
+            if runs and seq - runs[-1][1] <= _NEAR:
+                runs[-1][1] = seq
+            else:
+                runs.append([seq, seq])
+        return [event for run in runs for event in await self.between(*run) if event.seq in wanted]
+
+    async def cited_by(self, events: Sequence[Event]) -> list[Event]:
+        """The events outside these that they point to, and those that these point to in turn."""
+        held = {event.seq for event in events}
+        found: list[Event] = []
+        while lacking := {seq for event in events for seq in cited(event)} - held:
+            held |= lacking
+            events = await self.at(lacking)
+            found += events
+        return sorted(found, key=lambda event: event.seq)
+
+    async def dossier(self, events: Sequence[Event], starts: Iterable[int]) -> Dossier:
+        """`starts` are the first seqs of the stretches of the log that `events` come from."""
+        names: dict[str, str] = {}
+        for seq in starts:
+            fighters = (await self.past.at(seq)).play.fighters.values()
+            names = {
+                fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
+            } | names
+        whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
+        return Dossier(self.viewer.among(whole[seq] for seq in sorted(whole)), self.live.combat.table, names)
+
+    # Contests
+
+    async def contests(
+        self, after: int, round: int | None, wanted: Callable[[Contested], bool]
+    ) -> AsyncIterator[Contest]:
+        for number, first, last in all_spans(self.live.combat):
+            if last <= after or round not in (None, number):
+                continue
+            events = self.viewer.among(await self.between(max(first, after + 1), last))
+            if chosen := {event.seq for event in events if isinstance(event, Contested) and wanted(event)}:
+                dossier = await self.dossier(events, [events[0].seq])
+                for contest in audit(dossier, events):
+                    if contest.seq in chosen:
+                        yield with_odds(dossier.game.name, contest, dossier.by_seq)
+
+    async def contested(self, id: str) -> Contested:
+        is_seq = id.isascii() and id.isdigit() and len(id) < 16 and not id.startswith("0")
+        for event in self.viewer.among(await self.at([int(id)] if is_seq else [])):
+            if isinstance(event, Contested):
+                return event
+        raise Missing("unknown_contest", f"There is no contest `{id}`.", field="contest")
+
+    async def contest(self, id: str) -> Contest:
+        event = await self.contested(id)
+        return await anext(self.contests(event.seq - 1, event.round, lambda other: other.seq == event.seq))
+
+    # Disputes
+
+    async def disputes(self, raised: Sequence[Dispute]) -> list[DisputeRecord]:
+        seqs = [int(dispute.id.removeprefix("d")) for dispute in raised]  # named by their seq
+        seqs += (dispute.ruled_at for dispute in raised if dispute.ruled_at and dispute.verdict == "stands")
+        events = await self.at(seqs)
+        starts = []
+        for dispute in raised:
+            if dispute.ruled_at and dispute.verdict != "stands":
+                events += await self._ruling(dispute.id, dispute.ruled_at)
+                starts.append(dispute.ruled_at)
+        return disputes(await self.dossier(events, starts))
+
+    async def _ruling(self, dispute: str, seq: int) -> list[Event]:
+        """The ruling, and the commands that carry it out, short of any play that they repeat."""
+        last = seq
+        while True:
+            match await self.at([last + 1]):
+                case [Commanded(repeats=None) as command] if command.dispute == dispute:
+                    last += command.size
+                case _:
+                    return await self.between(seq, last)
+
+    # Rounds
+
+    async def round(self, number: int) -> Round:
+        spans = spans_of_round(self.live.combat, number)
+        if not spans:
+            raise Missing("unknown_round", f"Round {number} has not been played.")
+        events = [event for span in spans for event in await self.between(*span)]
+        dossier = await self.dossier(events, (first for first, _ in spans))
+        # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
+        [told] = rounds(dossier, (event for event in self.viewer.among(events) if event.round == number))
+        by_seq = {event.seq: event for event in events}
+        game = self.live.combat.table.ruleset
+
+        async def filled(phases: list[Phase], *, states: bool) -> list[Phase]:
+            phases = [_with_odds(game, phase, by_seq) for phase in phases]
+            return [await self._with_states(phase, by_seq) for phase in phases] if states else phases
+
+        phases = await filled(told.phases, states=True)
+        voided = [
+            VoidedSpan(span.undo, await filled(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
+            for age, span in enumerate(reversed(told.voided))
+        ]
+        raised = [dispute for dispute in self.live.combat.table.disputes.values() if dispute.round == number]
+        return Round(
+            round=number,
+            phases=_brief(phases),
+            voided=[VoidedSpan(span.undo, _brief(span.phases)) for span in reversed(voided)],
+            disputes=await self.disputes(raised),
+            before=phases[0].before if phases else None,
+            after=phases[-1].after if phases else None,
+        )
+
+    async def _with_states(self, phase: Phase, by_seq: dict[int, Event]) -> Phase:
+        last = phase.last
+        while isinstance(unseen := by_seq.get(last + 1), PlayEvent) and not self.viewer.sees(unseen):
+            last += 1  # such as a foe's wounds, which show as his health
+        before = await self.past.at(phase.first if phase.step else phase.first - 1)
+        after = await self.past.at(last)
+        return structs.replace(phase, before=self._view(before), after=self._view(after))
+
+    def _view(self, combat: AnyCombat) -> CombatView:
+        unasked = DeclarePrompt("", "", "", False, ())
+        shown = view(combat, viewer_at(combat, self.seat), lambda *_: unasked)
+        return structs.replace(shown, id=self.live.id, prompts=[])
+
+
+def _with_odds(game: str, phase: Phase, by_seq: dict[int, Event]) -> Phase:
+    return structs.replace(phase, contests=[with_odds(game, contest, by_seq) for contest in phase.contests])
+
+
+def _brief(phases: list[Phase]) -> list[Phase]:
+    """The phases, without seats and disputes in their states where these are too long to repeat."""
+
+    def brief(state: CombatView | None) -> CombatView | None:
+        if state and len(json.encode((state.seats, state.open_disputes))) > MAX_REPEATED_BYTES:
+            return structs.replace(state, seats=[], open_disputes=[])
+        return state
+
+    return [structs.replace(it, before=brief(it.before), after=brief(it.after)) for it in phases]

@@ -1,0 +1,143 @@
+"""The commands of one request, decided one after another and appended together or not at all."""
+
+import secrets
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime
+from random import Random
+
+import structlog
+
+from events.log.base import Event
+from events.log.chain import GENESIS, Record, chained, commitment_to, salted
+from events.log.commands import AnyCommand
+from events.log.values import GM
+from events.refusal import Refusal
+from events.store import Pages
+from projections.state.combat import AnyCombat, Seat
+from rules.bots.autopilot import next_move
+from rules.commands.authority import authorise
+from rules.commands.history import goes_back_to
+from rules.dice.keyed import DiceSource, KeyedDice, WatchedDice
+from rules.engine.decide import Decision, decide
+from rules.engine.emitter import Stamp
+from service.combat.limits import MAX_EVENTS, RESERVE, require_room
+from service.combat.repository import Combats, Live
+
+# When nobody but bots and standing orders is left to play, they stop here until the game master advances.
+UNATTENDED_ROUNDS = 10
+UNATTENDED_EVENTS = 1000
+
+_bot_luck = Random()
+
+
+def now() -> str:
+    """The time in UTC as the log holds it, such as `2025-01-31T19:30:00.250Z`."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
+    return {field[5:]: seed for field, seed in combat_secrets.items() if field.startswith("seed:")}
+
+
+class Batch:
+    """`live` is what the batch builds on: nothing for a new combat, the origin for a fork.
+
+    It rolls the combat's committed dice, unless it is given other `dice`.
+    """
+
+    combat: AnyCombat
+
+    def __init__(
+        self, combats: Combats, live: Live | None, seat: Seat | None, dice: DiceSource | None = None
+    ) -> None:
+        self.combats = combats
+        self.live = live
+        self.seat = seat
+        self.time = now()
+        self.events: list[Event] = []
+        self.new_secrets: dict[str, str] = {}
+        self.inherited: Pages | None = None
+        self.head = live.head if live else GENESIS
+        self._seeds = seeds_in(live.secrets) if live else {}
+        self.dice = WatchedDice(dice or KeyedDice(self._seeds))
+        if live:
+            self.combat = live.combat
+
+    @property
+    def seed(self) -> str:
+        """The seed that is committed to now."""
+        return self._seeds[self.combat.table.epoch.commitment]
+
+    def new_seed(self) -> str:
+        """Draw a seed and keep it. Returns the commitment."""
+        seed = secrets.token_hex(32)
+        commitment = commitment_to(seed)
+        self._seeds[commitment] = self.new_secrets[f"seed:{commitment}"] = seed
+        return commitment
+
+    def inherit(self, combat: AnyCombat, head: str, pages: Pages) -> None:
+        """Begin a new combat with another's log up to `head`. The pages are read when it is stored."""
+        self.combat, self.inherited, self.head = combat, pages, head
+
+    async def follow(self, plan: Callable[["Batch"], Awaitable[object]]) -> None:
+        """Decide what `plan` asks for. It can be refused only until it draws a die.
+
+        After that it stands as far as it got, since a refusal would tell of a roll that is in no log.
+        """
+        try:
+            await plan(self)
+        except Refusal as refusal:
+            if not (self.dice.drawn and self.events):
+                raise
+            structlog.get_logger().warning(
+                "request_cut_short", combat=self.combat.table.id, code=refusal.code
+            )
+
+    async def give(self, command: AnyCommand) -> list[Event]:
+        """A command of the caller's own, which his seat must be allowed to give."""
+        authorise(self.seat, command)
+        return await self.run(command)
+
+    async def run(
+        self,
+        command: AnyCommand,
+        *,
+        actor: str | None = None,
+        repeats: int | None = None,
+        dispute: str | None = None,
+    ) -> list[Event]:
+        """Decide a command, with no question of authority. By default the actor is the caller."""
+        combat = getattr(self, "combat", None)
+        past = None
+        if combat:
+            require_room(combat, self.seat, command, ruling=dispute is not None)
+        if combat and self.live and (seq := goes_back_to(combat, command)):
+            past = await self.combats.state_at(self.live, seq)
+        stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
+        return self._take(decide(combat, command, self.dice, stamp, past))
+
+    def adopt(self, decisions: Sequence[Decision]) -> None:
+        """Take commands that were decided elsewhere, from this batch's state and with its dice."""
+        for decision in decisions:
+            assert decision.events[0].seq == self.combat.seq + 1
+            self._take(decision)
+
+    def play_on(self) -> None:
+        """Let standing orders and bots have their say."""
+        last_round, last_seq = self.combat.play.round + UNATTENDED_ROUNDS, self.combat.seq + UNATTENDED_EVENTS
+        while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MAX_EVENTS - RESERVE):
+            move = next_move(self.combat, _bot_luck)
+            if move is None:
+                return
+            command, actor = move
+            self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)))
+
+    def sealed(self) -> tuple[list[Event], list[Record]]:
+        """The new events with their salts, and as they are to be stored."""
+        events = salted(self.events)
+        return events, chained(events, self.head)
+
+    def _take(self, decision: Decision) -> list[Event]:
+        self.combat = decision.combat
+        self.events += decision.events
+        return decision.events

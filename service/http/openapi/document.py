@@ -1,0 +1,155 @@
+"""The OpenAPI document, made from the routes and from the very types that read and write their bodies."""
+
+import inspect
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+from events.log.base import Event
+from events.log.codec import SHARED_EVENTS
+from events.log.games import GAMES, vocabulary_of
+from events.log.values import Json
+from projections.game import projection_of
+from projections.views.shapes import FighterView
+from service.http import problems
+from service.http.openapi.schema_names import REF, name_in, named_schemas
+from service.http.routing import COMBAT, Access, Route, all_routes
+
+_ENVELOPE = ["seq", "time", "round", "phase", "actor"]
+
+_ABOUT = """\
+An event-sourced combat service for tabletop role-playing games.
+
+Every `/v1` call carries `Authorization: Bearer TOKEN`. Every POST and DELETE takes an `Idempotency-Key`: \
+sent again with it, a request is answered as before and not carried out twice. \
+Refusals are `application/problem+json`."""
+
+
+def _families(game: str) -> dict[str, Sequence[Any]]:
+    """A game's own types, by the name of the schema that stands for any of their kind."""
+    vocabulary = vocabulary_of(game)
+    return {
+        "AnyManeuver": vocabulary.maneuvers,
+        "AnySheet": [vocabulary.sheet],
+        "AnyOptions": [vocabulary.options],
+        Event.__name__: vocabulary.events,
+        FighterView.__name__: [projection_of(game).fighter_view],
+    }
+
+
+@cache
+def document() -> Json:
+    routes = [route for route in all_routes() if route.documented]
+    shared = [problems.Problem, *SHARED_EVENTS]
+    shared += [
+        kind for r in routes for kind in (r.body, r.query, r.answer, *r.other_answers) if kind is not None
+    ]
+    families: defaultdict[str, list[Any]] = defaultdict(list, {Event.__name__: [*SHARED_EVENTS]})
+    by_game: defaultdict[str, list[Any]] = defaultdict(list)
+    for game in GAMES:
+        for name, kinds in _families(game).items():
+            families[name] += kinds
+            by_game[game] += kinds
+    schemas, components = named_schemas(
+        shared, by_game, lambda kind: {"$ref": REF.format(name=kind.__name__)}
+    )
+    for name, family in families.items():
+        components[name] = {"anyOf": [schemas[kind] for kind in dict.fromkeys(family)]}
+    for kind in set(families[Event.__name__]):
+        _resolved(schemas[kind], components)["required"] += _ENVELOPE
+    paths: Json = {}
+    for route in routes:
+        paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas, components)
+    for query in {route.query for route in routes if route.query}:
+        components.pop(name_in(schemas[query]["$ref"]), None)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Clashlog", "version": version("clashlog"), "description": _ABOUT},
+        "paths": paths,
+        "components": {
+            "schemas": dict(sorted(components.items())),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _resolved(schema: Json, components: Json) -> Json:
+    resolved: Json = components[name_in(schema["$ref"])] if "$ref" in schema else schema
+    return resolved
+
+
+def _operation(route: Route, schemas: dict[Any, Json], components: Json) -> Json:
+    summary, _, rest = (inspect.getdoc(route.function) or "").partition("\n\n")
+    public = route.access is Access.PUBLIC
+    success: Json = {"description": HTTPStatus(route.status).phrase}
+    if route.status != HTTPStatus.NO_CONTENT:
+        answers = [schemas.get(kind, {}) for kind in (route.answer, *route.other_answers)]
+        success["content"] = {route.media_type: {"schema": {"anyOf": answers} if answers[1:] else answers[0]}}
+    problem = {problems.MEDIA_TYPE: {"schema": schemas[problems.Problem]}}
+    operation: Json = {
+        "operationId": route.function.__name__,
+        "tags": [route.function.__module__.rpartition(".")[2]],
+        "summary": summary,
+        "description": rest if public else f"{rest}\n\nFor {route.access.who}.".strip(),
+        "security": [] if public else [{"token": []}],
+        "parameters": _parameters(route, schemas, components),
+        "responses": {
+            str(route.status): success,
+            **{str(s): {"description": HTTPStatus(s).phrase, "content": problem} for s in _failures(route)},
+        },
+    }
+    if route.upload:
+        content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+        operation["requestBody"] = {"required": True, "content": content}
+    elif route.body:
+        schema, required = _body(route, schemas[route.body], components)
+        operation["requestBody"] = {"required": required, "content": {"application/json": {"schema": schema}}}
+    return operation
+
+
+def _failures(route: Route) -> list[int]:
+    if route.access is Access.PUBLIC and not route.path.startswith(COMBAT):
+        return [400, 503]
+    return [400, 401, 403, 404, 409, *([413] if route.method == "POST" else []), 422, 429, 503]
+
+
+def _parameters(route: Route, schemas: dict[Any, Json], components: Json) -> list[Json]:
+    text = {"type": "string"}
+    names = re.findall(r"\{(\w+)\}", route.path)
+    parameters = [{"name": name, "in": "path", "required": True, "schema": text} for name in names]
+    if route.query:
+        query = _resolved(schemas[route.query], components)
+        for name, schema in query["properties"].items():
+            # An absent parameter is not a null one.
+            kinds = [kind for kind in schema.get("anyOf", [schema]) if kind != {"type": "null"}]
+            schema = kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
+            parameters.append(
+                {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
+            )
+    if route.method != "GET":
+        parameters.append(
+            {"name": "Idempotency-Key", "in": "header", "schema": text | {"minLength": 1, "maxLength": 255}}
+        )
+    return parameters
+
+
+def _body(route: Route, schema: Json, components: Json) -> tuple[Json, bool]:
+    """The body's schema, and whether there must be one."""
+    body = _resolved(schema, components)
+    required = [field for field in body.get("required", ()) if field != "command"]
+    if "required" in body:
+        body["required"] = required  # the route says which command it is
+    if not route.batch:
+        return schema, bool(required)
+    item = _resolved(body["properties"]["items"]["items"], components)
+    own = {field: kind for field, kind in body["properties"].items() if field not in ("items", "command")}
+    single = item | {
+        "title": f"One{item['title']}",
+        "properties": item["properties"] | own,
+        "required": [*item["required"], *(field for field in required if field != "items")],
+    }
+    return {"anyOf": [single, schema]}, True

@@ -1,0 +1,214 @@
+"""Opening, listing, branching, starting and closing combats."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import structlog
+from msgspec import DecodeError, Meta, Struct, structs
+
+from events.log import commands as c
+from events.log.values import Name, Note, Origin, Seq, Value
+from events.refusal import Illegal, Missing
+from projections.state.combat import AnyCombat, Status
+from rules.commands.roster import survivors
+from rules.commands.spelling import optional_name, respelled_entrants, sides_of
+from service.combat.unit_of_work import Batch
+from service.http.answers import Answer, Created, answer, created
+from service.http.call import Call
+from service.http.routing import COMBAT, Access, Query, route
+
+MOST_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one
+AT_ONCE = 16
+
+
+class CombatFilter(Query, frozen=True, kw_only=True):
+    ruleset: str | None = None
+    status: Status | None = None
+    tag: str | None = None
+    after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="The `next` of the page before.")] | None = (
+        None
+    )
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 50
+
+
+class CombatSummary(Struct, frozen=True, kw_only=True):
+    id: str
+    ruleset: str
+    name: str
+    status: Status
+    round: int
+    seq: int
+    receipt: str
+    tags: tuple[str, ...]
+    opened_at: str
+    combatants: int
+
+
+class CombatPage(Struct, frozen=True):
+    items: list[CombatSummary]
+    next: int | None
+
+
+class Branch(Value, frozen=True, kw_only=True):
+    """`at` is the last seq to keep, with the rest of its command; by default, the whole log."""
+
+    at: Seq | None = None
+    name: Name | None = None
+
+
+class NextFight(Value, frozen=True, kw_only=True):
+    """`combatants` join the survivors."""
+
+    name: Name | None = None
+    combatants: Annotated[tuple[c.Entrant, ...], Meta(max_length=c.MOST_COMBATANTS)] = ()
+
+
+class Closing(Value, frozen=True, kw_only=True):
+    """`winner` is a side; by default, the one left standing."""
+
+    winner: Name | None = None
+    reason: Note = ""
+
+
+@route("POST", "/v1/combats", Access.OPENER, answer=Created, status=201)
+async def open_combat(call: Call, body: c.Encounter) -> Created:
+    """Open a combat."""
+    order = call.order()
+    id = order.new_combat_id()
+
+    async def plan(batch: Batch) -> None:
+        await batch.run(c.Open(id=id, encounter=body, commitment=batch.new_seed()))
+
+    return created(await call.services.commander.create(id, order, plan))
+
+
+@route("GET", "/v1/combats", Access.READER, answer=CombatPage)
+async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
+    """List combats, newest first.
+
+    A filtered page can be short or empty; go on until `next` is null.
+    """
+    items: list[CombatSummary] = []
+    cursor = query.after
+    for _ in range(MOST_SCANNED // AT_ONCE):
+        ids = await call.services.store.combat_ids(cursor, AT_ONCE)
+        summaries = await asyncio.gather(*(_summary(call, id) for id, _ in ids))
+        for summary, (_, place) in zip(summaries, ids, strict=True):
+            if summary and _matches(summary, query):
+                if len(items) == query.limit:
+                    return CombatPage(items, cursor)
+                items.append(summary)
+            cursor = place
+        if len(ids) < AT_ONCE:
+            return CombatPage(items, None)
+    return CombatPage(items, cursor)
+
+
+async def _summary(call: Call, id: str) -> CombatSummary | None:
+    try:
+        combat, head = await call.services.combats.load(id)
+    except Missing:
+        return None
+    except DecodeError as error:  # such as a log that a later release wrote; the others can still be listed
+        structlog.get_logger().error("unreadable_log", combat=id, cause=str(error))
+        return None
+    table = combat.table
+    return CombatSummary(
+        id=id,
+        ruleset=table.ruleset,
+        name=table.name,
+        status=combat.status,
+        round=combat.play.round,
+        seq=combat.seq,
+        receipt=head,
+        tags=table.tags,
+        opened_at=table.opened_at,
+        combatants=len(combat.play.fighters),
+    )
+
+
+def _matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
+    return (
+        wanted.ruleset in (None, summary.ruleset)
+        and wanted.status in (None, summary.status)
+        and wanted.tag in (None, *summary.tags)
+    )
+
+
+@route("POST", f"{COMBAT}/start", Access.GM, answer=Answer, cached=True)
+async def start_combat(call: Call) -> Answer:
+    """Begin the first round."""
+    return answer(await call.give(c.Start()))
+
+
+@route("POST", f"{COMBAT}/close", Access.GM, answer=Answer, cached=True)
+async def close_combat(call: Call, body: Closing) -> Answer:
+    """End the combat for good, record who won and why, and reveal the dice seed."""
+
+    async def plan(batch: Batch) -> None:
+        await batch.give(c.Close(seed=batch.seed, winner=body.winner, reason=body.reason))
+
+    return answer(await call.execute(plan))
+
+
+@route("POST", f"{COMBAT}/fork", Access.GM, answer=Created, status=201)
+async def fork_combat(call: Call, body: Branch) -> Created:
+    """Branch a new combat from any seq, with new tokens and a new seed."""
+    order, services = call.order(), call.services
+    id = order.new_combat_id()
+
+    async def plan(batch: Batch) -> None:
+        combat = await _end_of_command(call, body.at or call.combat.seq)
+        last = await services.store.read(call.live.id, combat.seq, combat.seq)
+        if not last:
+            raise Missing("unknown_combat", f"There is no combat `{call.live.id}`.")
+        batch.inherit(combat, last[0].hash, services.store.pages(call.live.id, 1, combat.seq))
+        # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
+        origin = Origin(combat.table.id, combat.seq, last[0].hash)
+        await batch.run(c.Fork(id=id, name=body.name, origin=origin, commitment=batch.new_seed()))
+
+    return created(await services.commander.create(id, order, plan))
+
+
+async def _end_of_command(call: Call, seq: int) -> AnyCombat:
+    if seq > call.combat.seq:
+        raise Illegal("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
+    inside = await call.services.combats.state_at(call.live, seq)
+    return await call.services.combats.state_at(call.live, inside.command_last)
+
+
+@route("POST", f"{COMBAT}/next", Access.GM, answer=Created, status=201)
+async def next_fight(call: Call, body: NextFight) -> Created:
+    """Open a new combat with the survivors and their wounds, and new tokens for the same seats."""
+    order = call.order()
+    id = order.new_combat_id()
+
+    async def plan(batch: Batch) -> None:
+        encounter = survivors(call.combat)
+        survived = {entrant.id for entrant in encounter.combatants}
+        for index, newcomer in enumerate(body.combatants):
+            if newcomer.id in survived:
+                detail = f"A survivor has the id `{newcomer.id}`."
+                raise Illegal("id_taken", detail, field=f"combatants[{index}].id")
+        # Newcomers first, so that a refusal's path counts as the request does.
+        newcomers = respelled_entrants(body.combatants, sides_of(call.combat))
+        combatants = (*newcomers, *_named(encounter.combatants))
+        name = optional_name(body.name) or encounter.name
+        encounter = structs.replace(encounter, name=name, combatants=combatants)
+        after = Origin(call.live.id, call.combat.seq, call.live.head)
+        await batch.run(c.Open(id=id, encounter=encounter, commitment=batch.new_seed(), after=after))
+        for seat in call.combat.table.seats.values():
+            await batch.run(
+                c.AddSeat(
+                    name=optional_name(seat.name) or seat.id,
+                    combatants=tuple(id for id in seat.combatants if id in survived),
+                )
+            )
+
+    return created(await call.services.commander.create(id, order, plan))
+
+
+def _named(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:
+    """A stored fight may hold a blank name, which a new one would refuse. The id stands in for it."""
+    return (structs.replace(it, name=optional_name(it.name) or it.id) for it in survivors)

@@ -1,0 +1,200 @@
+"""Settling an argument: disputes and rulings, what-ifs, and amending a mistyped face."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from events.log import commands as c
+from events.log.table import Disputed
+from events.log.values import Note, Reason, Seq
+from events.refusal import Illegal, Malformed, Refusal, within
+from projections.audit.disputes import DisputeRecord
+from projections.state.combat import Dispute
+from rules.whatif.amendments import Amendment
+from rules.whatif.changes import Number, WhatIf
+from rules.whatif.comparison import Comparison
+from rules.whatif.reexecution import Stop
+from rules.whatif.throwaway import ThrowawayDice
+from service.combat import reexecution
+from service.combat.handler import Done
+from service.combat.log_reader import Reader
+from service.combat.moments import start_of_phase
+from service.combat.repository import Live
+from service.combat.unit_of_work import Batch
+from service.http.answers import Answer, answer_fields
+from service.http.call import Call
+from service.http.routing import COMBAT, Access, Query, route
+
+RetakePlan = Callable[[Batch], Awaitable[Stop | None]]
+
+
+class Flag(c.Part, frozen=True, kw_only=True):
+    """Names a `round`, or a `contest` by its id."""
+
+    note: Reason
+    round: Number | None = None
+    contest: Annotated[str, Meta(max_length=20)] | Seq | None = None
+
+
+class Rewinding(c.Part, frozen=True, kw_only=True):
+    """Without `to`, back to the start of the disputed round, or of the disputed contest's phase."""
+
+    to: Seq | None = None
+    dice: c.UndoDice = "keep"
+
+
+class RulingOrder(c.Part, frozen=True, kw_only=True):
+    """`corrected` takes `changes` or a `what_if` to apply, and `undone` may take `undo`."""
+
+    verdict: c.Verdict
+    note: Note = ""
+    changes: Annotated[tuple[c.Change, ...], Meta(max_length=c.MOST_COMBATANTS)] = ()
+    what_if: WhatIf | None = None
+    undo: Rewinding | None = None
+
+
+class DisputeQuery(Query, frozen=True, kw_only=True):
+    round: Number | None = None
+    status: Literal["open", "ruled"] | None = None
+
+
+class DisputeList(Struct, frozen=True):
+    items: list[DisputeRecord]
+
+
+class Flagged(Answer, frozen=True, kw_only=True):
+    id: str
+
+
+class Retaken(Answer, frozen=True, kw_only=True):
+    """`stopped` tells where recorded play could not be gone through again, if anywhere."""
+
+    stopped: Stop | None
+
+
+@route("POST", f"{COMBAT}/disputes", Access.PLAYER, answer=Flagged, status=201)
+async def raise_dispute(call: Call, body: Flag) -> Flagged:
+    """Flag a round or a contest, with a note. Play goes on."""
+    round, contest = body.round, None
+    if body.contest is not None:
+        contest = str(body.contest)
+        round = (await _reader(call).contested(contest)).round
+        if body.round not in (None, round):
+            raise Illegal("wrong_round", f"Contest {contest} is of round {round}.", field="round")
+    if round is None:
+        raise Malformed("malformed", "Name the `round` or the `contest` in dispute.", field="round")
+    done = await call.give(c.RaiseDispute(note=body.note, round=round, contest=contest), play_on=False)
+    id = next(event.dispute for event in done.events if isinstance(event, Disputed))
+    return Flagged(id=id, **answer_fields(done))
+
+
+@route("GET", f"{COMBAT}/disputes", Access.VIEWER, answer=DisputeList)
+async def list_disputes(call: Call, query: DisputeQuery) -> DisputeList:
+    """The disputes, oldest first, each with its ruling and what followed."""
+    raised = [
+        dispute
+        for dispute in call.combat.table.disputes.values()
+        if query.round in (None, dispute.round)
+        and query.status in (None, "ruled" if dispute.verdict else "open")
+    ]
+    return DisputeList(await _reader(call).disputes(raised))
+
+
+@route("POST", f"{COMBAT}/disputes/{{dispute}}/ruling", Access.GM, answer=Retaken)
+async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
+    """Rule that it stands, or correct it, or undo it. The ruling and what follows are one append."""
+    id = call.path["dispute"]
+    _check_remedy(body)
+    reason = body.note or f"The ruling on dispute {id}."
+
+    async def plan(batch: Batch) -> Stop | None:
+        await batch.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
+        if body.what_if:
+            with within("what_if"):
+                what_if = structs.replace(body.what_if, reason=body.what_if.reason or reason)
+                return await reexecution.apply(batch, what_if, id)
+        if body.changes:
+            await _correct(batch, c.Correct(reason=reason, items=body.changes), id)
+        elif body.verdict == "undone":
+            await _undo(batch, body.undo or Rewinding(), batch.combat.table.disputes[id], reason)
+        return None
+
+    return await _retake(call, plan, play_on=body.verdict == "corrected")
+
+
+def _check_remedy(order: RulingOrder) -> None:
+    allowed = {"stands": (), "corrected": ("changes", "what_if"), "undone": ("undo",)}[order.verdict]
+    given = [field for field in ("changes", "what_if", "undo") if getattr(order, field)]
+    for field in given:
+        if field not in allowed:
+            raise Malformed("malformed", f"The verdict `{order.verdict}` takes no `{field}`.", field=field)
+    if order.verdict == "corrected" and len(given) != 1:
+        raise Malformed("malformed", "To correct it, give either `changes` or a `what_if`.", field="changes")
+    if order.what_if and not order.what_if.apply:
+        detail = "Say how to apply the what-if: `replay` or `difference`."
+        raise Malformed("malformed", detail, field="what_if.apply")
+
+
+async def _correct(batch: Batch, correction: c.Correct, dispute: str) -> None:
+    try:
+        await batch.run(correction, dispute=dispute)
+    except Refusal as refusal:
+        refusal.field = refusal.field and refusal.field.replace("items", "changes", 1)
+        raise
+
+
+async def _undo(batch: Batch, undo: Rewinding, dispute: Dispute, reason: str) -> None:
+    reader, to = reexecution.reader_of(batch), undo.to
+    if to is None:
+        phase = (await reader.contested(dispute.contest)).phase if dispute.contest else 1
+        to = (await start_of_phase(reader.combats, reader.live, dispute.round, phase)).seq
+    with within("undo"):
+        if to > reader.live.combat.seq:
+            raise Illegal("nothing_to_undo", f"The log ends at {reader.live.combat.seq}.", field="to")
+        await batch.run(c.Undo(to=to, dice=undo.dice, reason=reason), dispute=dispute.id)
+
+
+@route("POST", f"{COMBAT}/what-if", Access.GM, answer=Comparison, other_answers=(Retaken,))
+async def what_if(call: Call, body: WhatIf) -> Comparison | Retaken:
+    """Play again from a past round with something changed, and compare. Only `apply` writes anything."""
+    if body.apply is None:
+        return await reexecution.preview(_reader(call), body)
+    return await _retake(call, lambda batch: reexecution.apply(batch, body))
+
+
+@route("POST", f"{COMBAT}/amendments", Access.PLAYER, answer=Retaken)
+async def amend_roll(call: Call, body: Amendment) -> Retaken:
+    """Put a mistyped table roll right, keeping all other dice. A seat may while the phase is still locked."""
+    return await _retake(call, lambda batch: reexecution.amend_roll(batch, body))
+
+
+def _reader(call: Call) -> Reader:
+    return Reader(call.services.combats, call.live, call.seat)
+
+
+async def _retake(call: Call, plan: RetakePlan, *, play_on: bool = True) -> Retaken:
+    stops: dict[int, Stop | None] = {}  # by the seq that the plan built on
+
+    async def noted(batch: Batch) -> None:
+        base = batch.combat.seq
+        stops[base] = await plan(batch)
+        if play_on:
+            batch.play_on()
+
+    done = await call.execute(noted)
+    base = done.events[0].seq - 1
+    stop = stops[base] if base in stops else await _stop_of_repeat(call, plan, done)
+    return Retaken(stopped=stop, **answer_fields(done))
+
+
+async def _stop_of_repeat(call: Call, plan: RetakePlan, done: Done) -> Stop | None:
+    """Where a stored request stopped. The log does not say, so it is decided again with the logged faces."""
+    combats = call.services.combats
+    combat, head = await combats.load(call.live.id, done.events[0].seq - 1)
+    with suppress(Refusal):  # the rules or the limits may have changed since it was stored
+        return await plan(
+            Batch(combats, Live(combat, head, {}), done.seat, ThrowawayDice(combat, done.events))
+        )
+    return None

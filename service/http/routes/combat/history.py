@@ -1,0 +1,108 @@
+"""Looking at a combat, now or then: its state, its events, and what undo has done to them."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field, structs
+
+from events.log.base import Event
+from events.log.values import Seq
+from events.refusal import Malformed, Missing
+from projections.state.timeline import before_last_move, redoable
+from projections.views.shapes import CombatView
+from service.combat.moments import start_of_phase
+from service.http.answers import state_for
+from service.http.call import AsSeat, Call
+from service.http.routing import COMBAT, Access, Query, route
+
+Count = Annotated[int, Meta(ge=1, le=2**31)]
+
+
+class Moment(Query, frozen=True, kw_only=True):
+    at: Seq | None = None
+    round: Count | None = None
+    phase: Count | None = None
+    seat: AsSeat | None = field(default=None, name="as")
+
+
+class EventQuery(Query, frozen=True, kw_only=True):
+    after: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+    seat: AsSeat | None = field(default=None, name="as")
+
+
+class EventPage(Struct, frozen=True):
+    """`next` is the next `after`, or null at the end of the log."""
+
+    items: list[Event]
+    next: int | None
+
+
+class Leg(Struct, frozen=True):
+    seq: int
+    round: int
+
+
+class StandingUndo(Struct, frozen=True):
+    """It voids the play events between `to` and `seq`."""
+
+    seq: int
+    to: int
+    by: str
+    reason: str
+
+
+class Timeline(Struct, frozen=True):
+    """`undo_to` and `redo` are what a plain undo or redo would use. `legs`: where the log enters a round."""
+
+    seq: int
+    receipt: str
+    undo_to: int | None
+    redo: int | None
+    legs: list[Leg]
+    undos: list[StandingUndo]
+
+
+@route("GET", COMBAT, Access.VIEWER, answer=CombatView)
+async def get_state(call: Call, query: Moment) -> CombatView:
+    """The state: now, `at` a seq, or as a `round` and `phase` began."""
+    seat, combats = call.seat_as(query.seat), call.services.combats
+    if query.round is None and query.phase is not None:
+        raise Malformed("malformed", "`phase` needs a `round`.", field="round")
+    if query.round is not None and query.at is not None:
+        raise Malformed("malformed", "Give `at` or `round`, not both.", field="at")
+    if (query.at or 0) > call.combat.seq:
+        raise Missing("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
+    if query.round is None:
+        combat = await combats.state_at(call.live, query.at or call.combat.seq)
+    else:
+        combat = await start_of_phase(combats, call.live, query.round, query.phase or 1)
+    # In the part of a fork that it inherited, the log names the origin, which the caller may not reach.
+    return structs.replace(state_for(combat, seat), id=call.live.id)
+
+
+@route("GET", f"{COMBAT}/events", Access.VIEWER, answer=EventPage)
+async def list_events(call: Call, query: EventQuery) -> EventPage:
+    """The events that the caller may see, voided ones included."""
+    viewer = call.viewer(query.seat)
+    items: list[Event] = []
+    after = query.after
+    while after < call.combat.seq and len(items) < query.limit:
+        last = min(after + query.limit - len(items), call.combat.seq)
+        async for page in call.services.combats.events(call.live, after + 1, last):
+            items += viewer.among(page)
+        after = last
+    return EventPage(items, after if after < call.combat.seq else None)
+
+
+@route("GET", f"{COMBAT}/timeline", Access.VIEWER, answer=Timeline)
+async def get_timeline(call: Call) -> Timeline:
+    """Where each round lies in the log, and which spans are voided."""
+    combat, table = call.combat, call.combat.table
+    return Timeline(
+        seq=combat.seq,
+        receipt=call.live.head,
+        undo_to=before_last_move(combat),
+        redo=max((rewind.seq for rewind in redoable(table)), default=None),
+        legs=[Leg(*leg) for leg in table.legs],
+        undos=[StandingUndo(r.seq, r.to, r.by, r.reason) for r in table.rewinds],
+    )

@@ -1,0 +1,57 @@
+"""A combat's log as a file: out of the service, and into another."""
+
+from collections.abc import AsyncIterator
+
+from litestar.response import Stream
+from msgspec import field
+
+from events.log import export
+from events.log.games import vocabulary_of
+from events.store import Store
+from projections.views.visibility import Viewer
+from service.admin.import_check import MAX_BYTES, NoRoom
+from service.admin.importing import Imported, Importer
+from service.combat.repository import Live
+from service.http.bodies import read_chunks
+from service.http.call import AsSeat, Call
+from service.http.problems import TooLarge
+from service.http.routing import COMBAT, Access, Query, route
+
+
+class Whose(Query, frozen=True, kw_only=True):
+    seat: AsSeat | None = field(default=None, name="as")
+
+
+@route("GET", f"{COMBAT}/export", Access.VIEWER, answer=str, media_type=export.MEDIA_TYPE)
+async def export_log(call: Call, query: Whose) -> Stream:
+    """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
+    viewer = call.viewer(query.seat)
+    name = call.live.id if viewer.is_gm else f"{call.live.id}-seat"
+    return Stream(
+        _lines(call.services.store, call.live, viewer),
+        media_type=export.MEDIA_TYPE,
+        headers={"Content-Disposition": f'attachment; filename="{name}.jsonl"'},
+    )
+
+
+async def _lines(store: Store, live: Live, viewer: Viewer) -> AsyncIterator[bytes]:
+    """Stops at `live`, so that the header stays true while play goes on."""
+    ruleset, last = live.combat.table.ruleset, live.combat.seq
+    decode = vocabulary_of(ruleset).decode
+    header = export.Header(combat=live.id, ruleset=ruleset, view=viewer.id, events=last, head=live.head)
+    yield export.header_line(header)
+    async for page in store.pages(live.id, 1, last):
+        yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
+
+
+@route("POST", "/v1/imports", Access.OPERATOR, upload=True, answer=Imported)
+async def import_log(call: Call) -> Imported:
+    """Verify a full export, plain or gzipped, and store it whole or not at all.
+
+    The combat is read-only here; fork it to play on.
+    """
+    order = call.order()
+    try:
+        return await call.services.part(Importer).take(read_chunks(call.receive, MAX_BYTES), order)
+    except NoRoom as refusal:
+        raise TooLarge(refusal.code, refusal.detail) from None

@@ -1,0 +1,16 @@
+"""One fight in numbers."""
+
+from projections.analytics.figures import CombatStats
+from service.analytics.scoreboard import Scoreboard
+from service.http.call import Call
+from service.http.routes.combat.audit import Looking
+from service.http.routing import COMBAT, Access, route
+
+
+@route("GET", f"{COMBAT}/stats", Access.VIEWER, answer=CombatStats)
+async def get_stats(call: Call, query: Looking) -> CombatStats:
+    """HP round by round, each fighter's luck against the exact odds, and how the dice fell.
+
+    Voided play is left out, and so is all that the caller may not see.
+    """
+    return await call.services.part(Scoreboard).stats(call.live, call.viewer(query.seat))

@@ -1,1 +1,0 @@
-"""Looking back over a stored combat, and putting it right."""

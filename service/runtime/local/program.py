@@ -1,0 +1,68 @@
+"""Finding a Redis server to run: the machine's own if it is new enough, else Valkey from conda-forge."""
+
+import asyncio
+import fcntl
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import structlog
+
+from events.store import MIN_VERSION
+from service.runtime.local import Unready
+
+FETCH_SECONDS = 300
+
+
+def server_program() -> Path:
+    for name in ("redis-server", "valkey-server"):
+        if (found := shutil.which(name)) and _major_version(Path(found)) >= MIN_VERSION:
+            return Path(found).absolute()
+    return _fetched()
+
+
+def _major_version(program: Path) -> int:
+    """0 for a program that does not run."""
+    try:
+        said = subprocess.run([program, "--version"], capture_output=True, timeout=30, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return 0
+    version = re.search(rb"\bv=(\d+)", said)
+    return int(version[1]) if version else 0
+
+
+def _fetched() -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "clashlog"
+    prefix = cache / "valkey"
+    program = prefix / "bin/valkey-server"
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Of two first starts at once, one fetches and the other waits.
+        if _major_version(program) < MIN_VERSION:
+            shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted fetch left.
+            try:
+                asyncio.run(asyncio.wait_for(_install(prefix, cache / "downloads"), FETCH_SECONDS))
+            except Exception as error:  # rattler's errors share no narrower base.
+                cause = str(error).partition("\n")[0] or type(error).__name__
+                raise Unready(
+                    "no_server",
+                    f"There is no redis-server or valkey-server {MIN_VERSION}+ on PATH, and fetching one "
+                    f"failed ({cause}). Install either, or pass --redis-url.",
+                ) from None
+            shutil.rmtree(cache / "downloads", ignore_errors=True)
+            structlog.get_logger().info("fetched valkey-server from conda-forge", path=str(program))
+    return program
+
+
+async def _install(prefix: Path, downloads: Path) -> None:
+    import rattler  # Large, and most starts never need it.
+
+    records = await rattler.solve(
+        [os.environ.get("CLASHLOG_CONDA_CHANNEL") or "conda-forge"],
+        ["valkey-server >=7.2"],
+        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)

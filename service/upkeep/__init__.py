@@ -1,1 +1,0 @@
-"""The operator's chores: backing up, restoring, archiving and erasing."""
