@@ -9,8 +9,8 @@ from service.combat import limits as room
 from service.combat.unit_of_work import Batch
 from service.http.app import create_app
 from service.runtime.settings import Settings
-from tests.review.duel import Duel
 from tests.support.combat import DUEL, RUN, Combat, attack, ok, refused
+from tests.support.duel import Duel
 from tests.support.seeds import assert_tells_no_dice, under_seeds
 
 KEY = "an-operator-key-for-these-tests"

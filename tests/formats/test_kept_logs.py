@@ -15,7 +15,7 @@ from projections.views.visibility import GAME_MASTER, view
 from rules.commands.declarations import prompt_for
 from rules.commands.sheets import as_json
 from rules.verification import verify
-from tests.proof.second_verifier import rolls_derived
+from tests.formats.proof.second_verifier import rolls_derived
 
 HERE = Path(__file__).parent
 kept_logs = pytest.mark.parametrize(
