@@ -6,7 +6,7 @@ from collections.abc import Callable
 import httpx
 
 from bench.rig import ENDLESS_DUEL, Row, first_choice, service
-from rules.commands.table import MOST_DISPUTES
+from rules.commands.table import MAX_DISPUTES
 from service.combat.limits import MAX_EVENTS, MAX_SEAT_EVENTS
 from tests.support.combat import Combat, ok
 
@@ -72,4 +72,4 @@ def _full_log(api: httpx.Client) -> list[Row]:
 
 def run() -> list[Row]:
     with service() as running, running.client() as api:
-        return [_disputes(api, MOST_DISPUTES // 10), _disputes(api, MOST_DISPUTES), *_full_log(api)]
+        return [_disputes(api, MAX_DISPUTES // 10), _disputes(api, MAX_DISPUTES), *_full_log(api)]

@@ -11,7 +11,7 @@ from events.log.commands import Encounter
 from events.reading import read
 from rules.simulation.scenario import Scenario
 from rules.simulation.tally import Plan, Tally
-from service.simulation.process_pool import Crew, cores_available
+from service.simulation.process_pool import ProcessPool, cores_available
 from service.simulation.tasks import shares_of
 from tests.support.service import clashlog
 
@@ -22,9 +22,9 @@ HTTP_SECONDS = 4
 def simulated_phases_a_second(cores: int) -> float:
     plan = Plan(baseline=Scenario(start=read(duel(), Encounter)), runs=RUNS, seed=1)
     tally, began = Tally(), time.perf_counter()
-    with Crew(shares_of(plan, cores)) as crew:
-        while crew.busy:
-            tally.add(*crew.collect())
+    with ProcessPool(shares_of(plan, cores)) as pool:
+        while pool.busy:
+            tally.add(*pool.collect())
     return tally.baseline.phases / (time.perf_counter() - began)
 
 

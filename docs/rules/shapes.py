@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
-from events.log.codec import Vocabulary
+from events.log.codec import GameCodec
 from events.log.values import Json, tag_of
 
 _WORDS = {"string": "text", "boolean": "true or false", "integer": "whole number", "number": "number"}
 
 
 class Shapes:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: GameCodec) -> None:
         self._vocabulary = vocabulary
         _, self._schemas = msgspec.json.schema_components((vocabulary.sheet, *vocabulary.maneuvers))
 

@@ -29,7 +29,7 @@ def union(types: Iterable[type]) -> Any:
 SHARED_EVENTS = (*defined_in(table, Event), *defined_in(play, Event))
 
 
-class Vocabulary:
+class GameCodec:
     def __init__(
         self,
         name: str,

@@ -22,7 +22,7 @@ from events.log.values import (
     snake_case,
 )
 
-MOST_COMBATANTS = 100
+MAX_COMBATANTS = 100
 
 PromptId = Annotated[str, Meta(min_length=1, max_length=300)]
 Conditions = Annotated[tuple[Name, ...], Meta(max_length=30)]
@@ -72,7 +72,7 @@ class Encounter(Part, frozen=True, kw_only=True):
     options: Json = {}
     dice: DiceMode = "server"
     tags: Tags = ()
-    combatants: Annotated[tuple[Entrant, ...], Meta(max_length=MOST_COMBATANTS)] = ()
+    combatants: Annotated[tuple[Entrant, ...], Meta(max_length=MAX_COMBATANTS)] = ()
 
 
 class Open(Command, frozen=True, kw_only=True):
@@ -111,7 +111,7 @@ class AddSeat(Command, frozen=True, kw_only=True):
     """A place at the table. With no combatants it is a spectator's."""
 
     name: Name
-    combatants: Annotated[tuple[Id, ...], Meta(max_length=MOST_COMBATANTS)] = ()
+    combatants: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
 
 
 class ReissueSeat(Command, frozen=True, kw_only=True):
@@ -192,7 +192,7 @@ class Correct(Command, frozen=True, kw_only=True):
     """`recount`, in a round's first phase, sets the round up again with the new figures."""
 
     reason: Reason
-    items: Annotated[tuple[Change, ...], Meta(max_length=MOST_COMBATANTS)] = ()
+    items: Annotated[tuple[Change, ...], Meta(max_length=MAX_COMBATANTS)] = ()
     options: Json = {}
     recount: bool = False
 

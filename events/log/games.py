@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from events.log.codec import Vocabulary
+from events.log.codec import GameCodec
 from events.reading import suggestion
 from events.refusal import Malformed
 
@@ -19,6 +19,6 @@ def part_of_game(layer: str, game: str, name: str) -> Any:
 
 
 @cache
-def vocabulary_of(game: str) -> Vocabulary:
-    vocabulary: Vocabulary = part_of_game("vocabulary", game, "VOCABULARY")
+def vocabulary_of(game: str) -> GameCodec:
+    vocabulary: GameCodec = part_of_game("vocabulary", game, "VOCABULARY")
     return vocabulary

@@ -17,8 +17,8 @@ Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Note = Annotated[str, Meta(max_length=2000)]
 Reason = Annotated[str, Meta(min_length=1, max_length=2000)]
 Seq = Annotated[int, Meta(ge=1, le=2**53 - 1)]
-MOST_AMOUNT = 100_000
-Amount = Annotated[int, Meta(ge=0, le=MOST_AMOUNT)]
+MAX_AMOUNT = 100_000
+Amount = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 Bonus = Annotated[int, Meta(ge=-1000, le=1000)]
 Faces = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=1000)]
 Metres = Annotated[float, Meta(ge=0, le=1_000_000)]
@@ -67,7 +67,7 @@ class Origin(Value, frozen=True):
 
 
 # A shared event cannot name one game's types. Its fields are typed with these stand-ins, which
-# msgspec does not know and hands to the game's `Vocabulary` to decode.
+# msgspec does not know and hands to the game's `GameCodec` to decode.
 if TYPE_CHECKING:
     AnyManeuver = Any
     AnySheet = Any

@@ -25,7 +25,7 @@ from games.malleus.types.options import CriticalValue, MalleusOptions
 from projections.state.combat import Combat
 from rules.dice.distributions import shares, totals
 from rules.dice.notation import Dice
-from rules.odds.model import Declarations, Oddsmaker, Outcomes, Prospect, Script, ScriptedDice, rehearse
+from rules.odds.model import Declarations, OddsModel, Outcomes, Prospect, Script, ScriptedDice, rehearse
 
 _FACES = range(1, D20[0] + 1)
 _FAILING: dict[tuple[int, ...], tuple[int, ...]] = {D20: (20,)}
@@ -142,7 +142,7 @@ class _Rehearsals:
         return _NO_BLOW
 
 
-class MalleusOddsmaker(Oddsmaker[MalleusFighter, MalleusOptions]):
+class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
     stand_in = "bandit"
     caveat = "No other blow of the phase lands first. The damage of a fall from a horse is left out."
 
@@ -191,4 +191,4 @@ class MalleusOddsmaker(Oddsmaker[MalleusFighter, MalleusOptions]):
             setattr(stand_in, field, getattr(foe, field))
 
 
-ODDSMAKER = MalleusOddsmaker()
+ODDS_MODEL = MalleusOdds()

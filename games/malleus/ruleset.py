@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from games.malleus.rules import actions, kit
 from games.malleus.rules.declaring import declaration, ground, offers
-from games.malleus.rules.kit import MalleusScribe
+from games.malleus.rules.kit import MalleusEmitter
 from games.malleus.rules.resolving import order, wounds
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.state import (
@@ -34,17 +34,19 @@ class Malleus(Ruleset[MalleusFighter, MalleusOptions]):
     def max_hp(self, sheet: MalleusSheet) -> int:
         return sheet.hp
 
-    def outfit(self, scribe: MalleusScribe, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
-        kit.outfit(scribe, fighter, changed)
+    def outfit(
+        self, emitter: MalleusEmitter, fighter: MalleusFighter, changed: Collection[str] | None
+    ) -> None:
+        kit.outfit(emitter, fighter, changed)
 
-    def assess(self, scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
-        wounds.assess(scribe, fighter, was)
+    def assess(self, emitter: MalleusEmitter, fighter: MalleusFighter, was: MalleusFighter) -> None:
+        wounds.assess(emitter, fighter, was)
 
     def out_by_wounds(self, fighter: MalleusFighter) -> str | None:
         return wounds.out_by_wounds(fighter)
 
-    def tidy(self, scribe: MalleusScribe) -> None:
-        wounds.tidy(scribe)
+    def tidy(self, emitter: MalleusEmitter) -> None:
+        wounds.tidy(emitter)
 
     def sheet_now(self, fighter: MalleusFighter) -> MalleusSheet:
         return kit.sheet_now(fighter)
@@ -55,14 +57,14 @@ class Malleus(Ruleset[MalleusFighter, MalleusOptions]):
     def lasting_conditions(self, fighter: MalleusFighter) -> tuple[str, ...]:
         return (SERIOUSLY_WOUNDED,) if fighter.has(SERIOUSLY_WOUNDED) else ()
 
-    def begin_round(self, scribe: MalleusScribe) -> None:
+    def begin_round(self, emitter: MalleusEmitter) -> None:
         """M07: all actions are counted now, so whoever wakes or joins later has none until the next round."""
-        for id, fighter in scribe.play.fighters.items():
+        for id, fighter in emitter.play.fighters.items():
             if fighter.active:
-                general = actions.general_actions(fighter, scribe.play.options.rounding)
-                scribe.emit(ActionsSet(combatant=id, general=general, bonus=actions.bonus_actions(fighter)))
+                general = actions.general_actions(fighter, emitter.play.options.rounding)
+                emitter.emit(ActionsSet(combatant=id, general=general, bonus=actions.bonus_actions(fighter)))
             elif fighter.general or fighter.bonus:
-                scribe.emit(ActionsSet(combatant=id, general=0))
+                emitter.emit(ActionsSet(combatant=id, general=0))
 
     def next_phase(self, play: MalleusPlay) -> tuple[str, list[MalleusFighter]]:
         """M05."""

@@ -9,21 +9,21 @@ from games.malleus.state import PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Weapon
-from rules.bots.observation import Glimpse, Maneuvers, Sight
+from rules.bots.observation import Maneuvers, Observation, VisibleFoe
 from rules.engine.field import MELEE_DISTANCE
 
-View = Sight[MalleusFighter, MalleusOptions]
+View = Observation[MalleusFighter, MalleusOptions]
 
 _STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)
 
 
-def sensible(sight: View, rng: Random) -> Maneuvers:
-    foe = sight.prey(rng)
+def sensible(observation: View, rng: Random) -> Maneuvers:
+    foe = observation.prey(rng)
     if foe is None:
-        return sight.fallback()
-    if foe.in_reach and _simply_strikes(sight.me):
+        return observation.fallback()
+    if foe.in_reach and _simply_strikes(observation.me):
         return (do.Attack(target=foe.id),)
-    return next(filter(sight.accepts, _wishes(sight, foe, rng)), None) or sight.fallback()
+    return next(filter(observation.accepts, _wishes(observation, foe, rng)), None) or observation.fallback()
 
 
 def _simply_strikes(me: MalleusFighter) -> bool:
@@ -34,9 +34,9 @@ def _simply_strikes(me: MalleusFighter) -> bool:
     return me.general > 0 and not me.has(PRONE)
 
 
-def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:
+def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuvers]:
     """From the best down. He takes the first that he can pay for."""
-    me = sight.me
+    me = observation.me
     if me.has(PRONE):
         rise = do.Run(feat="stand_up")
         yield (rise, do.ExtraParry(target=foe.id)) if foe.in_reach else (rise,)
@@ -46,16 +46,16 @@ def _wishes(sight: View, foe: Glimpse, rng: Random) -> Iterator[Maneuvers]:
     if foe.metres and not foe.in_reach:
         step = foe.metres - _STRIKING_DISTANCE
         if step <= me.sheet.movement and kit.main_weapon(me) is not kit.FISTS:
-            yield (do.Walk(to=sight.towards(foe, step)), do.Attack(target=foe.id))
-        stride: float = allowance(me.sheet.movement, do.Run(), sight.options)
+            yield (do.Walk(to=observation.towards(foe, step)), do.Attack(target=foe.id))
+        stride: float = allowance(me.sheet.movement, do.Run(), observation.options)
         # Moves are made at once, so two who always ran all the way would only change places.
-        if foe.id in sight.declarers and rng.random() < 0.5:
+        if foe.id in observation.declarers and rng.random() < 0.5:
             stride = min(stride, foe.metres / 2)
-        yield (do.Run(to=sight.towards(foe, stride)),)
+        yield (do.Run(to=observation.towards(foe, stride)),)
     yield (do.Attack(target=foe.id, weapon=kit.FISTS.id),)
 
 
-def _at_close_quarters(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
+def _at_close_quarters(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:
     attack, held = do.Attack(target=foe.id), kit.main_weapon(me)
     if held is not kit.FISTS and not held.ranged:
         free = [do.UseTalent(talent=t.id) for t in me.sheet.talents if t.is_tied_to(held.skill)]
@@ -75,7 +75,7 @@ def _at_close_quarters(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
         yield (do.PickUp(),)
 
 
-def _from_afar(me: MalleusFighter, foe: Glimpse) -> Iterator[Maneuvers]:
+def _from_afar(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:
     """Off the map everyone is in reach, so this is for one who has nothing to fight with but a bow."""
     if not foe.in_reach:
         for spell in me.sheet.spells:

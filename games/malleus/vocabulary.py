@@ -1,14 +1,14 @@
 """What a fight in Malleus adds to the log."""
 
 from events.log.base import Event
-from events.log.codec import Vocabulary, defined_in
+from events.log.codec import GameCodec, defined_in
 from events.log.values import Maneuver
 from games.malleus.schema_names import SCHEMA_NAMES
 from games.malleus.types import events, maneuvers
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import MalleusSheet
 
-VOCABULARY = Vocabulary(
+VOCABULARY = GameCodec(
     "malleus",
     sheet=MalleusSheet,
     options=MalleusOptions,

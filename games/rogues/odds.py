@@ -23,7 +23,7 @@ from games.rogues.types.maneuvers import Aim, Attack, Attempt, Blow, Guard, Quic
 from games.rogues.types.sheet import BARE_HANDS, PARTS, RoguesOptions, Shield, Weapon
 from projections.state.combat import Combat
 from rules.dice.distributions import shares, totals, ways
-from rules.odds.model import Declarations, Oddsmaker, Outcomes, Prospect, ScriptedDice, rehearse
+from rules.odds.model import Declarations, OddsModel, Outcomes, Prospect, ScriptedDice, rehearse
 
 _SEVENS = ScriptedDice({}, {CHECK_DICE: (3, 4)})
 _PROOF = dict.fromkeys(PARTS, 10**6)  # armour that nothing gets through
@@ -66,7 +66,7 @@ def _split(maneuvers: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]
     return maneuvers[:first_action], maneuvers[first_action:]
 
 
-class RoguesOddsmaker(Oddsmaker[Rogue, RoguesOptions]):
+class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
     stand_in = "bandit"
     caveat = (
         "Each attack finds its target as he is now, unharmed by those before it. "
@@ -147,4 +147,4 @@ class RoguesOddsmaker(Oddsmaker[Rogue, RoguesOptions]):
             setattr(stand_in, field, getattr(foe, field))
 
 
-ODDSMAKER = RoguesOddsmaker()
+ODDS_MODEL = RoguesOdds()

@@ -7,7 +7,7 @@ from msgspec import structs
 from events.log.values import Maneuver
 from games.rogues.rules import checks, legal, rounds, sums, upkeep, wounds
 from games.rogues.rules.actions import RoguesTurn
-from games.rogues.rules.upkeep import Phase, RoguesScribe
+from games.rogues.rules.upkeep import Phase, RoguesEmitter
 from games.rogues.state import LIMBS, WOUND_LEVELS, Rogue, RoguesPlay, disabled, lost
 from games.rogues.types.maneuvers import Sidestep
 from games.rogues.types.sheet import RoguesOptions, RoguesSheet
@@ -26,17 +26,17 @@ class Rogues(Ruleset[Rogue, RoguesOptions]):
     def max_hp(self, sheet: RoguesSheet) -> int:
         return sums.hit_points(sheet.fitness)
 
-    def outfit(self, scribe: RoguesScribe, fighter: Rogue, changed: Collection[str] | None) -> None:
-        upkeep.set_hands(scribe, fighter, fighter.sheet.main_hand, fighter.sheet.off_hand, None)
+    def outfit(self, emitter: RoguesEmitter, fighter: Rogue, changed: Collection[str] | None) -> None:
+        upkeep.set_hands(emitter, fighter, fighter.sheet.main_hand, fighter.sheet.off_hand, None)
 
-    def assess(self, scribe: RoguesScribe, fighter: Rogue, was: Rogue) -> None:
-        wounds.assess(scribe, fighter, was)
+    def assess(self, emitter: RoguesEmitter, fighter: Rogue, was: Rogue) -> None:
+        wounds.assess(emitter, fighter, was)
 
     def out_by_wounds(self, fighter: Rogue) -> str | None:
         return DEAD if sums.is_fatal(fighter.wounds, fighter.max_hp) else None
 
-    def tidy(self, scribe: RoguesScribe) -> None:
-        upkeep.tidy(scribe)
+    def tidy(self, emitter: RoguesEmitter) -> None:
+        upkeep.tidy(emitter)
 
     def sheet_now(self, fighter: Rogue) -> RoguesSheet:
         return structs.replace(fighter.sheet, main_hand=fighter.main_hand, off_hand=fighter.off_hand)
@@ -44,8 +44,8 @@ class Rogues(Ruleset[Rogue, RoguesOptions]):
     def lasting_conditions(self, fighter: Rogue) -> tuple[str, ...]:
         return tuple(condition for condition in fighter.conditions if condition in _MAIMINGS)
 
-    def begin_round(self, scribe: RoguesScribe) -> None:
-        rounds.begin_round(scribe)
+    def begin_round(self, emitter: RoguesEmitter) -> None:
+        rounds.begin_round(emitter)
 
     def next_phase(self, play: RoguesPlay) -> tuple[str, list[Rogue]]:
         return rounds.next_phase(play)

@@ -5,32 +5,36 @@ from random import Random
 from games.rogues.rules import sums
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight
-from games.rogues.rules.tables import MOST_ACTIONS, RUN, WALK
+from games.rogues.rules.tables import MAX_ACTIONS, RUN, WALK
 from games.rogues.state import Rogue
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
-from rules.bots.observation import Glimpse, Maneuvers, Sight
+from rules.bots.observation import Maneuvers, Observation, VisibleFoe
 from rules.engine.field import MELEE_DISTANCE
 
-View = Sight[Rogue, RoguesOptions]
+View = Observation[Rogue, RoguesOptions]
 
 _FAIR_ROLL = 9  # a shot is worth taking if this much on 2d6 would do
 _LEAST_EDGE = 5  # with less than this to add to the dice, one more attack would only waste the table's time
 
 
-def sensible(sight: View, rng: Random) -> Maneuvers:
-    if sight.step == STANCES:
+def sensible(observation: View, rng: Random) -> Maneuvers:
+    if observation.step == STANCES:
         # A stance costs -3 on every attack, which is more than it gives to anyone who can attack.
-        return sight.fallback() if cannot_fight(sight.me, sight.options) or not sight.foes else ()
-    foe = sight.prey(rng)
+        return (
+            observation.fallback()
+            if cannot_fight(observation.me, observation.options) or not observation.foes
+            else ()
+        )
+    foe = observation.prey(rng)
     if foe is None:
         return ()
-    plan = _shoot(sight, foe) or _fight(sight, foe)
-    return plan if sight.accepts(plan) else ()
+    plan = _shoot(observation, foe) or _fight(observation, foe)
+    return plan if observation.accepts(plan) else ()
 
 
-def _shoot(sight: View, foe: Glimpse) -> Maneuvers:
-    me, metres = sight.me, foe.metres or 0
+def _shoot(observation: View, foe: VisibleFoe) -> Maneuvers:
+    me, metres = observation.me, foe.metres or 0
     bows = [w for w in _at_hand(me) if w.range is not None and metres <= sums.farthest_shot(w.range)]
     if not bows or (foe.in_reach and _blade(me) is not BARE_HANDS):
         return ()
@@ -45,13 +49,13 @@ def _shoot(sight: View, foe: Glimpse) -> Maneuvers:
     return (*_draw(me, bow), shot)
 
 
-def _fight(sight: View, foe: Glimpse) -> Maneuvers:
-    me, blade = sight.me, _blade(sight.me)
+def _fight(observation: View, foe: VisibleFoe) -> Maneuvers:
+    me, blade = observation.me, _blade(observation.me)
     plan: list[object] = [*_draw(me, blade)]
     if not foe.in_reach:
         run = not me.lame and (foe.metres or 0) > WALK + MELEE_DISTANCE
         stride = RUN if run else WALK
-        plan.append(m.Move(run=run, to=sight.towards(foe, stride)))
+        plan.append(m.Move(run=run, to=observation.towards(foe, stride)))
         if (foe.metres or 0) - stride > MELEE_DISTANCE - 0.1:
             return tuple(plan)
     if blade.close and foe.id not in me.infighting:
@@ -60,8 +64,8 @@ def _fight(sight: View, foe: Glimpse) -> Maneuvers:
     if blade.id == me.main_hand and me.off_weapon and me.off_weapon.range is None:
         blows += (m.OffHandAttack(target=foe.id),)
     taken = me.stance_actions + len(plan)
-    for earlier in range(taken, MOST_ACTIONS):
-        penalty = 3 * (earlier if sight.options.extra_actions == "cumulative" else 1)
+    for earlier in range(taken, MAX_ACTIONS):
+        penalty = 3 * (earlier if observation.options.extra_actions == "cumulative" else 1)
         if earlier > taken and _edge(me, blade) - penalty < _LEAST_EDGE:
             break
         plan += blows

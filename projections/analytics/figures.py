@@ -15,7 +15,7 @@ from projections.state.combat import Table
 from projections.state.timeline import voided_by
 from projections.views.visibility import Viewer
 
-MOST_POINTS = 200
+MAX_POINTS = 200
 
 
 class Luck(Struct, frozen=True, kw_only=True):
@@ -205,7 +205,7 @@ class Scorer:
         """A long fight keeps every second round, then every fourth, so that the answer stays small."""
         if self._round % self._stride == 0:
             self._samples[self._round] = self._sample()
-        if len(self._samples) >= MOST_POINTS:
+        if len(self._samples) >= MAX_POINTS:
             self._stride *= 2
             self._samples = {n: sample for n, sample in self._samples.items() if n % self._stride == 0}
 

@@ -10,7 +10,7 @@ from events.log import play as p
 from events.log.base import Event
 from events.log.values import AnyManeuver, Modifier
 from projections.audit import story
-from projections.audit.event_index import Dossier, Voiding, rolls_cited
+from projections.audit.event_index import EventIndex, Voiding, rolls_cited
 from projections.game import RuleOrigin
 from projections.state.combat import Table
 
@@ -135,21 +135,21 @@ class Contest(Struct, frozen=True, kw_only=True):
 
 def contests(events: Iterable[Event], table: Table | None = None) -> list[Contest]:
     """Every contest in `events`, voided or not. Without the `table`, they must start with the opening."""
-    dossier = Dossier(events, table)
-    return audit(dossier, dossier.events)
+    event_index = EventIndex(events, table)
+    return audit(event_index, event_index.events)
 
 
-def audit(dossier: Dossier, events: Sequence[Event]) -> list[Contest]:
+def audit(event_index: EventIndex, events: Sequence[Event]) -> list[Contest]:
     """The contests among some of a dossier's events."""
     following: defaultdict[str | None, list[Event]] = defaultdict(list)
     for event in events:
         following[event.contest].append(event)
-    return [_contest(dossier, e, following[str(e.seq)]) for e in events if isinstance(e, p.Contested)]
+    return [_contest(event_index, e, following[str(e.seq)]) for e in events if isinstance(e, p.Contested)]
 
 
-def _contest(dossier: Dossier, event: p.Contested, following: list[Event]) -> Contest:
-    name = dossier.names_at(event.seq)
-    voiding = dossier.voiding(event.seq)
+def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]) -> Contest:
+    name = event_index.names_at(event.seq)
+    voiding = event_index.voiding(event.seq)
     grades = {mark.roll: mark.grade for mark in event.marks}
     grades |= {check.roll: check.grade for check in following if isinstance(check, p.Checked)}
     cited = dict.fromkeys(seq for outcome in (event, *following) for seq in rolls_cited(outcome))
@@ -172,39 +172,43 @@ def _contest(dossier: Dossier, event: p.Contested, following: list[Event]) -> Co
                 it.seq,
                 it.combatant,
                 it.maneuvers,
-                story.declaration(dossier, it.combatant, it.maneuvers, name),
+                story.declaration(event_index, it.combatant, it.maneuvers, name),
             )
-            for it in map(dossier.by_seq.get, event.declared)
+            for it in map(event_index.by_seq.get, event.declared)
             if isinstance(it, p.Revealed | p.ClaimRuled)
         ],
-        marks=[_mark(dossier, mark, name(mark.combatant)) for mark in event.marks],
-        rolls=[audited_roll(dossier, roll, grades.get(seq)) for seq in cited if (roll := dossier.roll(seq))],
+        marks=[_mark(event_index, mark, name(mark.combatant)) for mark in event.marks],
+        rolls=[
+            audited_roll(event_index, roll, grades.get(seq))
+            for seq in cited
+            if (roll := event_index.roll(seq))
+        ],
         outcome=event.outcome,
         winner=event.winner,
-        rule=_citation(dossier, event.rule),
+        rule=_citation(event_index, event.rule),
         options=event.options,
-        damage=[_damage(dossier, blow) for blow in blows],
-        consequences=story.lines(dossier, told),
+        damage=[_damage(event_index, blow) for blow in blows],
+        consequences=story.lines(event_index, told),
         voided=voiding is not None,
         voided_by=voiding,
-        explanation=" ".join(line.text for line in story.lines(dossier, (event, *blows))),
+        explanation=" ".join(line.text for line in story.lines(event_index, (event, *blows))),
     )
 
 
-def audited_roll(dossier: Dossier, roll: p.Rolled, grade: p.Grade | None = None) -> AuditedRoll:
-    first = dossier.first_shown(roll)
-    mistyped = dossier.roll(first.origin) if first.source == "table" else None
+def audited_roll(event_index: EventIndex, roll: p.Rolled, grade: p.Grade | None = None) -> AuditedRoll:
+    first = event_index.first_shown(roll)
+    mistyped = event_index.roll(first.origin) if first.source == "table" else None
     return AuditedRoll(
         seq=roll.seq,
         combatant=roll.combatant,
-        name=dossier.names_at(roll.seq)(roll.combatant),
+        name=event_index.names_at(roll.seq)(roll.combatant),
         purpose=roll.purpose,
         against=roll.against,
         dice=roll.dice,
         faces=roll.faces,
         skill=roll.skill,
         base=roll.base,
-        modifiers=_terms(dossier, roll.modifiers),
+        modifiers=_terms(event_index, roll.modifiers),
         effective=roll.effective,
         grade=grade,
         source=first.source,
@@ -213,15 +217,15 @@ def audited_roll(dossier: Dossier, roll: p.Rolled, grade: p.Grade | None = None)
     )
 
 
-def _mark(dossier: Dossier, mark: p.Mark, name: str) -> AuditedMark:
-    roll = dossier.roll(mark.roll)
+def _mark(event_index: EventIndex, mark: p.Mark, name: str) -> AuditedMark:
+    roll = event_index.roll(mark.roll)
     return AuditedMark(
         combatant=mark.combatant,
         name=name,
         purpose=mark.purpose,
         skill=mark.skill,
         base=mark.base,
-        modifiers=_terms(dossier, mark.modifiers),
+        modifiers=_terms(event_index, mark.modifiers),
         effective=mark.effective,
         roll=mark.roll,
         faces=roll.faces if roll else (),
@@ -230,36 +234,36 @@ def _mark(dossier: Dossier, mark: p.Mark, name: str) -> AuditedMark:
     )
 
 
-def _damage(dossier: Dossier, blow: p.Hurt) -> Damage:
-    after = dossier.by_seq.get(blow.seq + 1)
+def _damage(event_index: EventIndex, blow: p.Hurt) -> Damage:
+    after = event_index.by_seq.get(blow.seq + 1)
     health = after if isinstance(after, p.HealthSet) else None
     return Damage(
         seq=blow.seq,
         combatant=blow.combatant,
-        name=dossier.names_at(blow.seq)(blow.combatant),
+        name=event_index.names_at(blow.seq)(blow.combatant),
         by=blow.by,
         weapon=blow.weapon,
         part=blow.part,
-        faces=dossier.damage_faces(blow),
+        faces=event_index.damage_faces(blow),
         rolled=blow.rolled,
-        terms=_terms(dossier, blow.terms),
+        terms=_terms(event_index, blow.terms),
         amount=blow.amount,
         bruises=blow.bruises,
-        rule=_citation(dossier, blow.rule),
+        rule=_citation(event_index, blow.rule),
         hp_before=health.hp_before if health else None,
         hp_after=health.hp if health else None,
     )
 
 
-def _terms(dossier: Dossier, modifiers: Iterable[Modifier]) -> list[Term]:
-    cited = ((modifier, _citation(dossier, modifier.rule)) for modifier in modifiers)
+def _terms(event_index: EventIndex, modifiers: Iterable[Modifier]) -> list[Term]:
+    cited = ((modifier, _citation(event_index, modifier.rule)) for modifier in modifiers)
     return [
-        Term(it.value, rule.id, rule.title, rule.origin, it.by, it.by and dossier.actor(it.by))
+        Term(it.value, rule.id, rule.title, rule.origin, it.by, it.by and event_index.actor(it.by))
         for it, rule in cited
     ]
 
 
-def _citation(dossier: Dossier, id: str) -> Citation:
+def _citation(event_index: EventIndex, id: str) -> Citation:
     """A log from a later release may cite a rule that this one's book lacks."""
-    rule = dossier.game.rules.get(id)
+    rule = event_index.game.rules.get(id)
     return Citation(id, rule.title, rule.origin) if rule else Citation(id, id, "ruling")

@@ -9,7 +9,7 @@ from events.log import table as t
 from events.log.base import Event
 from events.log.commands import Verdict
 from projections.audit import story
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 
 
 class Ruling(Struct, frozen=True):
@@ -36,10 +36,12 @@ class DisputeRecord(Struct, frozen=True, kw_only=True):
     ruling: Ruling | None
 
 
-def disputes(dossier: Dossier) -> list[DisputeRecord]:
+def disputes(event_index: EventIndex) -> list[DisputeRecord]:
     rulings = {
-        it.dispute: Ruling(it.seq, it.time, it.verdict, it.note, story.lines(dossier, _followed(dossier, it)))
-        for it in dossier.events
+        it.dispute: Ruling(
+            it.seq, it.time, it.verdict, it.note, story.lines(event_index, _followed(event_index, it))
+        )
+        for it in event_index.events
         if isinstance(it, t.Ruled)
     }
     return [
@@ -48,21 +50,21 @@ def disputes(dossier: Dossier) -> list[DisputeRecord]:
             seq=event.seq,
             time=event.time,
             by=event.actor,
-            by_name=dossier.actor(event.actor),
+            by_name=event_index.actor(event.actor),
             round=event.disputed_round,
             contest=event.disputed_contest,
             note=event.note,
             ruling=rulings.get(event.dispute),
         )
-        for event in dossier.events
+        for event in event_index.events
         if isinstance(event, t.Disputed)
     ]
 
 
-def _followed(dossier: Dossier, ruled: t.Ruled) -> Iterator[Event]:
+def _followed(event_index: EventIndex, ruled: t.Ruled) -> Iterator[Event]:
     """The events that name the dispute, and the wounds and conditions that such a correction set."""
     corrected = None
-    for event in dossier.events:
+    for event in event_index.events:
         if isinstance(event, p.Corrected | t.Undone) and event.dispute == ruled.dispute:
             corrected = event.combatant if isinstance(event, p.Corrected) else None
             yield event

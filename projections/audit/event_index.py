@@ -33,7 +33,7 @@ class Voiding(Struct, frozen=True):
     reason: str
 
 
-class Dossier:
+class EventIndex:
     def __init__(
         self, events: Iterable[Event], table: Table | None = None, names: Mapping[str, str] | None = None
     ) -> None:

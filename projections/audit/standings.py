@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from events.log import play as p
 from events.log.base import FighterEvent
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 
 _HEALTH = frozenset(("damage", "heal", "hp"))
 
@@ -23,17 +23,17 @@ class Standing(Struct, kw_only=True):
     hidden: bool = False
 
 
-def standings(dossier: Dossier) -> Iterator[tuple[int, list[Standing]]]:
+def standings(event_index: EventIndex) -> Iterator[tuple[int, list[Standing]]]:
     """Each round that stands, and the fighters as it leaves them."""
     fighters: dict[str, Standing] = {}
     round = seq = 0
 
     def listed() -> list[Standing]:
-        name = dossier.names_at(seq)
+        name = event_index.names_at(seq)
         return [structs.replace(fighter, name=name(id)) for id, fighter in fighters.items()]
 
-    for event in dossier.events:
-        if not isinstance(event, FighterEvent | p.RoundBegan | p.Corrected) or dossier.voiding(event.seq):
+    for event in event_index.events:
+        if not isinstance(event, FighterEvent | p.RoundBegan | p.Corrected) or event_index.voiding(event.seq):
             continue
         if isinstance(event, p.RoundBegan):
             yield round, listed()
@@ -49,7 +49,7 @@ def standings(dossier: Dossier) -> Iterator[tuple[int, list[Standing]]]:
             fighters.pop(event.combatant, None)
         elif isinstance(event, p.Corrected):
             # One who has gone over to another side is healed out of sight, in events that are withheld.
-            withheld = event.seq + 1 not in dossier.by_seq
+            withheld = event.seq + 1 not in event_index.by_seq
             if withheld and event.combatant in fighters and _HEALTH.intersection(event.changed):
                 fighters[event.combatant].hp = None
         elif event.combatant in fighters:

@@ -9,7 +9,7 @@ from events.log import table as t
 from events.log.base import Event, FighterEvent, PlayEvent
 from events.log.values import GM, Maneuver, Modifier, tag_of
 from events.names import one_line
-from projections.audit.event_index import Dossier, rolls_cited
+from projections.audit.event_index import EventIndex, rolls_cited
 from projections.game import Names
 
 _GRADES = {"critical": "a critical", "success": "a success", "failure": "a failure", "fumble": "a fumble"}
@@ -26,27 +26,27 @@ class Line(Struct, frozen=True):
     voided: bool
 
 
-def lines(dossier: Dossier, events: Iterable[Event]) -> list[Line]:
+def lines(event_index: EventIndex, events: Iterable[Event]) -> list[Line]:
     return [
         Line(
             event.seq,
             tag_of(event),
             text,
             str(event.seq) if isinstance(event, p.Contested) else event.contest,
-            isinstance(event, PlayEvent) and dossier.voiding(event.seq) is not None,
+            isinstance(event, PlayEvent) and event_index.voiding(event.seq) is not None,
         )
         for event in events
-        if (text := sentence(dossier, event))
+        if (text := sentence(event_index, event))
     ]
 
 
-def sentence(dossier: Dossier, event: Event) -> str | None:
+def sentence(event_index: EventIndex, event: Event) -> str | None:
     """None for mere bookkeeping."""
-    name = dossier.names_at(event.seq)
+    name = event_index.names_at(event.seq)
     match event:
         case p.Contested():
-            rolls = filter(None, map(dossier.roll, rolls_cited(event)))
-            return dossier.game.explain(event, {roll.seq: roll.faces for roll in rolls}, name)
+            rolls = filter(None, map(event_index.roll, rolls_cited(event)))
+            return event_index.game.explain(event, {roll.seq: roll.faces for roll in rolls}, name)
         case p.Decided(winner=winner):
             return f"The fight is decided: {one_line(winner)} wins." if winner else "Nobody is left standing."
         case p.Corrected(combatant=combatant, changed=changed, reason=reason):
@@ -54,17 +54,17 @@ def sentence(dossier: Dossier, event: Event) -> str | None:
             fields = _listed(changed) or "nothing changes"
             return _with_reason(f"The game master corrects {what} ({fields})", reason)
         case FighterEvent():
-            return _of_play(dossier, event, name) or _of_roster(event, name)
-    return _of_table(dossier, event)
+            return _of_play(event_index, event, name) or _of_roster(event, name)
+    return _of_table(event_index, event)
 
 
-def _of_play(dossier: Dossier, event: FighterEvent, name: Names) -> str | None:
+def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str | None:
     who = name(event.combatant)
     match event:
         case p.Declared(defaulted=True):
             return f"The game master stops waiting for {who}."
         case p.Revealed(maneuvers=maneuvers):
-            return declaration(dossier, event.combatant, maneuvers, name)
+            return declaration(event_index, event.combatant, maneuvers, name)
         case p.OrderLapsed(rule=rule):
             return f"{who}'s standing order lapses{_cite(rule)}."
         case p.ClaimHeld(claims=claims):
@@ -73,11 +73,11 @@ def _of_play(dossier: Dossier, event: FighterEvent, name: Names) -> str | None:
             ruling = f"strikes {who}'s claim of {_listed(struck)}" if struck else f"accepts {who}'s claim"
             return f"The game master {ruling}."
         case p.Rolled():
-            return _roll(dossier, event, name)
+            return _roll(event_index, event, name)
         case p.Checked(purpose=purpose, grade=grade, rule=rule):
             return f"{who}'s {words(purpose)} check is {_GRADES[grade]}{_cite(rule)}."
         case p.Hurt():
-            return _blow(dossier, event, who)
+            return _blow(event_index, event, who)
         case p.HealthSet(hp_before=before, hp=hp, bruises=bruises):
             change = f"stays at {hp} HP" if hp == before else f"goes from {before} to {hp} HP"
             return f"{who} {change}{f', with {bruises} in bruises' if bruises else ''}."
@@ -90,7 +90,7 @@ def _of_play(dossier: Dossier, event: FighterEvent, name: Names) -> str | None:
             return f"{who} moves to ({to.x:g}, {to.y:g})." if to else f"{who} is taken off the map."
         case p.OneOffSet(value=value) if value:
             return f"{who} has {value:+} on the next check."
-    return None if type(event).__module__ == p.__name__ else dossier.game.tell(event, name)
+    return None if type(event).__module__ == p.__name__ else event_index.game.tell(event, name)
 
 
 def _of_roster(event: FighterEvent, name: Names) -> str | None:
@@ -113,8 +113,8 @@ def _of_roster(event: FighterEvent, name: Names) -> str | None:
     return None
 
 
-def _of_table(dossier: Dossier, event: Event) -> str | None:
-    actor = dossier.actor(event.actor)
+def _of_table(event_index: EventIndex, event: Event) -> str | None:
+    actor = event_index.actor(event.actor)
     if event.actor == GM:
         actor = actor.capitalize()
     match event:
@@ -140,36 +140,36 @@ def _of_table(dossier: Dossier, event: Event) -> str | None:
     return None
 
 
-def declaration(dossier: Dossier, combatant: str, maneuvers: Sequence[Maneuver], name: Names) -> str:
-    phrases = [dossier.game.describe(maneuver, name) for maneuver in maneuvers]
+def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Maneuver], name: Names) -> str:
+    phrases = [event_index.game.describe(maneuver, name) for maneuver in maneuvers]
     return f"{name(combatant)} {_joined(phrases) or 'declares nothing'}."
 
 
-def _roll(dossier: Dossier, roll: p.Rolled, name: Names) -> str:
+def _roll(event_index: EventIndex, roll: p.Rolled, name: Names) -> str:
     text = f"{name(roll.combatant)} rolls {faces(roll.faces)} for {words(roll.purpose)}"
     if roll.against:
         text += f" against {name(roll.against)}"
     if roll.effective is not None:
-        skill = f"{words(roll.skill or 'base')} {roll.base}{_terms(dossier, roll.modifiers)}"
+        skill = f"{words(roll.skill or 'base')} {roll.base}{_terms(event_index, roll.modifiers)}"
         text += f", at {skill}{f' = {roll.effective}' if roll.modifiers else ''}"
-    if mistyped := dossier.roll(dossier.first_shown(roll).origin):
+    if mistyped := event_index.roll(event_index.first_shown(roll).origin):
         text += f"; amended from {faces(mistyped.faces)}"
     return f"{text}."
 
 
-def _blow(dossier: Dossier, blow: p.Hurt, who: str) -> str:
+def _blow(event_index: EventIndex, blow: p.Hurt, who: str) -> str:
     part = f" to the {words(blow.part)}" if blow.part else ""
     bruises = f", {blow.bruises} of it bruises" if blow.bruises else ""
-    dice = sum(dossier.damage_faces(blow))
+    dice = sum(event_index.damage_faces(blow))
     with_bonus = dice not in (0, blow.rolled)
     rolled = f"{blow.rolled} (dice {dice}, weapon {blow.rolled - dice:+})" if with_bonus else blow.rolled
-    working = f": {rolled}{_terms(dossier, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)
+    working = f": {rolled}{_terms(event_index, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)
     return f"{who} takes {blow.amount or 'no'} damage{part}{bruises}{working}."
 
 
-def _terms(dossier: Dossier, terms: Iterable[Modifier]) -> str:
+def _terms(event_index: EventIndex, terms: Iterable[Modifier]) -> str:
     def label(term: Modifier) -> str:
-        rule = dossier.game.rules.get(term.rule)
+        rule = event_index.game.rules.get(term.rule)
         return f"{rule.title}, {rule.id}" if rule else term.rule
 
     return "".join(f" {'-' if term.value < 0 else '+'} {abs(term.value)} ({label(term)})" for term in terms)

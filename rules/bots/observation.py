@@ -19,7 +19,7 @@ Maneuvers = tuple[Any, ...]
 _HARM = {health: rank for rank, health in enumerate(get_args(Health))}
 
 
-class Glimpse(Struct, frozen=True, gc=False):
+class VisibleFoe(Struct, frozen=True, gc=False):
     """A foe as the other side sees him. `metres` is None unless both are on the map."""
 
     id: str
@@ -33,7 +33,7 @@ class Glimpse(Struct, frozen=True, gc=False):
         return (self.metres or 0) <= MELEE_DISTANCE
 
 
-class Sight(Generic[F, O]):
+class Observation(Generic[F, O]):
     """Far cheaper than a seat's whole view, which a simulation would build a million times."""
 
     def __init__(self, game: Ruleset[F, O], play: Play[F, O], me: F) -> None:
@@ -43,11 +43,11 @@ class Sight(Generic[F, O]):
         self.step = play.step
         self.declarers = play.declarers
         self.foes = [
-            Glimpse(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
+            VisibleFoe(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
             for foe in play.foes_of(me)
         ]
 
-    def prey(self, rng: Random) -> Glimpse | None:
+    def prey(self, rng: Random) -> VisibleFoe | None:
         """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""
         if len(self.foes) < 2:
             return next(iter(self.foes), None)
@@ -55,7 +55,7 @@ class Sight(Generic[F, O]):
             self.foes, key=lambda foe: (0 if foe.in_reach else foe.metres, -_HARM[foe.health], rng.random())
         )
 
-    def towards(self, foe: Glimpse, most: float) -> Position:
+    def towards(self, foe: VisibleFoe, most: float) -> Position:
         """Where `most` metres take him on his way to a foe who is out of reach."""
         here, there = self.me.position, foe.position
         assert here and there  # noqa: PT018
@@ -80,4 +80,4 @@ class Sight(Generic[F, O]):
 
 
 # A policy answers with a declaration that would be accepted.
-Tactics = Callable[[Sight[Any, Any], Random], Maneuvers]
+Tactics = Callable[[Observation[Any, Any], Random], Maneuvers]

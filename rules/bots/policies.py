@@ -12,7 +12,7 @@ from events.log.values import tag_of, target_of
 from projections.state.combat import AnyCombat
 from projections.state.prompts import declare_prompt
 from projections.views.shapes import Legal
-from rules.bots.observation import Maneuvers, Sight, Tactics
+from rules.bots.observation import Maneuvers, Observation, Tactics
 from rules.engine.game import ruleset_of
 
 
@@ -25,7 +25,7 @@ def declare_for_bots(combat: AnyCombat, rng: Random) -> Declare | None:
     for id in play.undeclared:
         fighter = play.fighters[id]
         if fighter.bot:
-            maneuvers = tactics_of(game.name, fighter.bot)(Sight(game, play, fighter), rng)
+            maneuvers = tactics_of(game.name, fighter.bot)(Observation(game, play, fighter), rng)
             items.append(Declaration(combatant=id, prompt=declare_prompt(combat, id), maneuvers=maneuvers))
     return Declare(items=tuple(items)) if items else None
 
@@ -38,20 +38,20 @@ def tactics_of(game: str, policy: Policy) -> Tactics:
     return tactics
 
 
-def at_random(sight: Sight[Any, Any], rng: Random) -> Maneuvers:
+def at_random(observation: Observation[Any, Any], rng: Random) -> Maneuvers:
     """Any type of maneuver that is open, against any foe. It never turns on a friend or gives up."""
-    choices: list[Legal | None] = [legal for legal in sight.legal() if legal.type not in _GIVING_UP]
-    if sight.may_be_empty():
+    choices: list[Legal | None] = [legal for legal in observation.legal() if legal.type not in _GIVING_UP]
+    if observation.may_be_empty():
         choices.append(None)
     rng.shuffle(choices)
-    foes = {foe.id for foe in sight.foes}
+    foes = {foe.id for foe in observation.foes}
     for legal in choices:
         if legal is None:
             return ()
         maneuvers = _retargeted(legal, [id for id in legal.targets if id in foes], rng)
-        if foes.issuperset(filter(None, map(target_of, maneuvers))) and sight.accepts(maneuvers):
+        if foes.issuperset(filter(None, map(target_of, maneuvers))) and observation.accepts(maneuvers):
             return maneuvers
-    return sight.fallback()
+    return observation.fallback()
 
 
 _GIVING_UP = ("surrender", "flee")

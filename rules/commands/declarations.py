@@ -13,7 +13,7 @@ from rules.dice.keyed import KeyedDice
 from rules.dice.notation import Dice
 from rules.engine import flow
 from rules.engine.claims import strike
-from rules.engine.context import Turn, require_open
+from rules.engine.context import CommandContext, require_open
 from rules.engine.emitter import Stamp
 from rules.engine.game import Cost, ruleset_of
 
@@ -24,15 +24,15 @@ def prompt_for(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:
     return DeclarePrompt(id, fighter.id, play.step, game.may_be_empty(play), game.legal(play, fighter))
 
 
-def costs(turn: Turn, command: Declare) -> dict[str, Cost]:
+def costs(context: CommandContext, command: Declare) -> dict[str, Cost]:
     """What each declaration would cost. Raises whatever declaring them would."""
-    turn.require_unlocked()
+    context.require_unlocked()
     found: dict[str, Cost] = {}
     for index, declaration in enumerate(command.items):
         try:
             if declaration.combatant in found:
                 raise Illegal("declared_twice", "A batch holds one declaration for each.", field="combatant")
-            found[declaration.combatant] = _cost(turn, declaration)
+            found[declaration.combatant] = _cost(context, declaration)
         except Refusal as refusal:
             raise refusal.within(f"items[{index}]") from None
     return found
@@ -40,51 +40,53 @@ def costs(turn: Turn, command: Declare) -> dict[str, Cost]:
 
 def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
     require_open(combat)
-    return costs(Turn(combat, Stamp("", ""), KeyedDice({})), respelled_declarations(command, combat))
+    return costs(
+        CommandContext(combat, Stamp("", ""), KeyedDice({})), respelled_declarations(command, combat)
+    )
 
 
-def _cost(turn: Turn, declaration: Declaration) -> Cost:
-    fighter = turn.fighter(declaration.combatant)
-    if fighter.id not in turn.play.declarers:
+def _cost(context: CommandContext, declaration: Declaration) -> Cost:
+    fighter = context.fighter(declaration.combatant)
+    if fighter.id not in context.play.declarers:
         raise WrongMoment("not_prompted", f"{fighter.name} is not asked to declare now.", field="combatant")
-    if declaration.prompt != declare_prompt(turn.combat, fighter.id):
+    if declaration.prompt != declare_prompt(context.combat, fighter.id):
         raise _stale()
-    latest = turn.play.revisions.get(fighter.id, 0)
+    latest = context.play.revisions.get(fighter.id, 0)
     if declaration.revision is not None and declaration.revision < latest:
         raise WrongMoment("stale_revision", f"Revision {latest} is already in.", field="revision")
-    return turn.game.check(turn.play, fighter, declaration.maneuvers)
+    return context.game.check(context.play, fighter, declaration.maneuvers)
 
 
-def declare(turn: Turn, command: Declare) -> None:
-    costs(turn, command)
+def declare(context: CommandContext, command: Declare) -> None:
+    costs(context, command)
     for it in command.items:
         _put_in(
-            turn,
+            context,
             Declared(
                 combatant=it.combatant,
                 maneuvers=it.maneuvers,
-                by=turn.stamp.actor,
+                by=context.stamp.actor,
                 revision=it.revision,
                 standing=it.standing,
             ),
         )
-    flow.lock_if_ready(turn)
+    flow.lock_if_ready(context)
 
 
-def _put_in(turn: Turn, declared: Declared) -> None:
-    if turn.play.options.declarations == "open" and not turn.play.fighters[declared.combatant].hidden:
-        turn.emit(declared, EVERYONE)
+def _put_in(context: CommandContext, declared: Declared) -> None:
+    if context.play.options.declarations == "open" and not context.play.fighters[declared.combatant].hidden:
+        context.emit(declared, EVERYONE)
     else:
-        turn.emit(declared)
-        turn.emit(Ready(combatant=declared.combatant))
+        context.emit(declared)
+        context.emit(Ready(combatant=declared.combatant))
 
 
-def withdraw(turn: Turn, command: Withdraw) -> None:
-    turn.require_unlocked()
-    fighter = turn.fighter(command.combatant)
-    if fighter.id not in turn.play.intents and not fighter.orders:
+def withdraw(context: CommandContext, command: Withdraw) -> None:
+    context.require_unlocked()
+    fighter = context.fighter(command.combatant)
+    if fighter.id not in context.play.intents and not fighter.orders:
         raise WrongMoment("nothing_declared", f"{fighter.name} has no declaration or standing order.")
-    turn.emit(Withdrawn(combatant=fighter.id))
+    context.emit(Withdrawn(combatant=fighter.id))
 
 
 def under_orders(combat: AnyCombat) -> list[Fighter]:
@@ -93,39 +95,41 @@ def under_orders(combat: AnyCombat) -> list[Fighter]:
     return [fighter for fighter in fighters if combat.play.step in fighter.orders]
 
 
-def follow_orders(turn: Turn, command: FollowOrders) -> None:
-    fighters = under_orders(turn.combat)
+def follow_orders(context: CommandContext, command: FollowOrders) -> None:
+    fighters = under_orders(context.combat)
     if not fighters:
         raise WrongMoment("no_orders", "Nobody who is waited for has a standing order.")
     for fighter in fighters:
-        _follow_order(turn, fighter)
-    flow.lock_if_ready(turn)
+        _follow_order(context, fighter)
+    flow.lock_if_ready(context)
 
 
-def _follow_order(turn: Turn, fighter: Fighter) -> None:
-    order = fighter.orders[turn.play.step]
-    targets = [turn.play.fighters.get(id) for id in map(target_of, order.maneuvers) if id]
+def _follow_order(context: CommandContext, fighter: Fighter) -> None:
+    order = fighter.orders[context.play.step]
+    targets = [context.play.fighters.get(id) for id in map(target_of, order.maneuvers) if id]
     try:
-        turn.game.check(turn.play, fighter, order.maneuvers)
+        context.game.check(context.play, fighter, order.maneuvers)
     except Refusal as refusal:
-        turn.emit(OrderLapsed(combatant=fighter.id, rule=refusal.rule))
+        context.emit(OrderLapsed(combatant=fighter.id, rule=refusal.rule))
         return
     # A game may allow a blow at the fallen, but nobody means that by a standing order.
     if all(target and target.standing for target in targets):
-        _put_in(turn, Declared(combatant=fighter.id, maneuvers=order.maneuvers, by=order.by, standing=True))
+        _put_in(
+            context, Declared(combatant=fighter.id, maneuvers=order.maneuvers, by=order.by, standing=True)
+        )
     else:
-        turn.emit(OrderLapsed(combatant=fighter.id, rule=None))
+        context.emit(OrderLapsed(combatant=fighter.id, rule=None))
 
 
-def enter_rolls(turn: Turn, command: EnterRolls) -> None:
-    keys = {roll_prompt(turn.combat, key): key for key in turn.play.wanted}
+def enter_rolls(context: CommandContext, command: EnterRolls) -> None:
+    keys = {roll_prompt(context.combat, key): key for key in context.play.wanted}
     entered = {}
     for index, roll in enumerate(command.items):
         with within(f"items[{index}]"):
             if (key := keys.pop(roll.prompt, None)) is None:
                 raise _stale()
-            entered[key] = read_faces(roll.faces, turn.play.wanted[key].dice)
-    flow.resolve(turn, entered)
+            entered[key] = read_faces(roll.faces, context.play.wanted[key].dice)
+    flow.resolve(context, entered)
 
 
 def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]:
@@ -144,25 +148,27 @@ def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]
     return faces
 
 
-def rule_on_claim(turn: Turn, command: RuleOnClaim) -> None:
-    combatant = next((id for id in turn.play.claims if claim_prompt(turn.combat, id) == command.prompt), None)
+def rule_on_claim(context: CommandContext, command: RuleOnClaim) -> None:
+    combatant = next(
+        (id for id in context.play.claims if claim_prompt(context.combat, id) == command.prompt), None
+    )
     if combatant is None:
         raise _stale()
-    claims = turn.play.claims[combatant]
+    claims = context.play.claims[combatant]
     if unclaimed := [claim for claim in command.strike if claim not in claims]:
         detail = f"`{unclaimed[0]}` was not claimed; the claims are {', '.join(claims)}."
         raise Illegal("unknown_claim", detail, field="strike")
-    _strike(turn, combatant, command.strike)
-    flow.resolve(turn, {})
+    _strike(context, combatant, command.strike)
+    flow.resolve(context, {})
 
 
-def _strike(turn: Turn, combatant: str, claims: tuple[str, ...]) -> None:
-    maneuvers = tuple(strike(maneuver, claims) for maneuver in turn.play.intents[combatant].maneuvers)
-    turn.emit(ClaimRuled(combatant=combatant, struck=claims, maneuvers=maneuvers))
+def _strike(context: CommandContext, combatant: str, claims: tuple[str, ...]) -> None:
+    maneuvers = tuple(strike(maneuver, claims) for maneuver in context.play.intents[combatant].maneuvers)
+    context.emit(ClaimRuled(combatant=combatant, struck=claims, maneuvers=maneuvers))
 
 
-def advance(turn: Turn, command: Advance) -> None:
-    combat, play = turn.combat, turn.play
+def advance(context: CommandContext, command: Advance) -> None:
+    combat, play = context.combat, context.play
     if play.claims:
         awaited = {claim_prompt(combat, id): id for id in play.claims}
     elif play.locked:
@@ -179,25 +185,26 @@ def advance(turn: Turn, command: Advance) -> None:
     ]
     if play.claims:
         for id in given_up:
-            _strike(turn, id, play.claims[id])
-        flow.resolve(turn, {})
+            _strike(context, id, play.claims[id])
+        flow.resolve(context, {})
     elif play.locked:
-        flow.resolve(turn, dict.fromkeys(given_up))
+        flow.resolve(context, dict.fromkeys(given_up))
     else:
         for id in given_up:
-            _default(turn, play.fighters[id])
-        flow.lock_if_ready(turn)
+            _default(context, play.fighters[id])
+        flow.lock_if_ready(context)
 
 
-def _default(turn: Turn, fighter: Fighter) -> None:
+def _default(context: CommandContext, fighter: Fighter) -> None:
     if fighter.bot:
         return  # it declares for itself as soon as this command is done
-    if turn.play.step in fighter.orders:
-        _follow_order(turn, fighter)
-    if fighter.id not in turn.play.intents:
-        maneuvers = turn.game.fallback(turn.play, fighter)
+    if context.play.step in fighter.orders:
+        _follow_order(context, fighter)
+    if fighter.id not in context.play.intents:
+        maneuvers = context.game.fallback(context.play, fighter)
         _put_in(
-            turn, Declared(combatant=fighter.id, maneuvers=maneuvers, by=turn.stamp.actor, defaulted=True)
+            context,
+            Declared(combatant=fighter.id, maneuvers=maneuvers, by=context.stamp.actor, defaulted=True),
         )
 
 

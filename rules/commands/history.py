@@ -8,7 +8,7 @@ from events.refusal import Illegal, WrongMoment
 from projections.state.combat import AnyCombat
 from projections.state.fold import go_back
 from projections.state.timeline import before_detours, before_last_move, can_redo, last_redoable, voided_by
-from rules.engine.context import Turn
+from rules.engine.context import CommandContext
 
 
 def goes_back_to(combat: AnyCombat, command: AnyCommand) -> int | None:
@@ -41,27 +41,31 @@ def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:
     return command.undo or last
 
 
-def undo(turn: Turn, command: Undo) -> None:
-    past = turn.past
+def undo(context: CommandContext, command: Undo) -> None:
+    past = context.past
     assert past is not None
     if past.seq != past.command_last:
-        ends = [seq for seq in (past.command_first - 1, past.command_last) if 0 < seq < turn.combat.seq - 1]
+        ends = [
+            seq for seq in (past.command_first - 1, past.command_last) if 0 < seq < context.combat.seq - 1
+        ]
         hint = f" The nearest end is {min(ends, key=lambda seq: abs(seq - past.seq))}." if ends else ""
         raise Illegal("not_a_live_command", f"Seq {command.to} is inside a command.{hint}", field="to")
-    dice = "fresh" if past.seq < turn.combat.table.last_reveal else command.dice
-    _go_back(turn, past, Undone(to=past.seq, dice=dice, reason=command.reason, dispute=turn.stamp.dispute))
+    dice = "fresh" if past.seq < context.combat.table.last_reveal else command.dice
+    _go_back(
+        context, past, Undone(to=past.seq, dice=dice, reason=command.reason, dispute=context.stamp.dispute)
+    )
 
 
-def redo(turn: Turn, command: Redo) -> None:
-    assert turn.past is not None
-    _go_back(turn, turn.past, Redone(undo=turn.past.seq + 1))
+def redo(context: CommandContext, command: Redo) -> None:
+    assert context.past is not None
+    _go_back(context, context.past, Redone(undo=context.past.seq + 1))
 
 
-def _go_back(turn: Turn, past: AnyCombat, event: Undone | Redone) -> None:
-    go_back(turn.combat, past, event)
-    turn.play = turn.combat.play
-    turn.emit(event)
+def _go_back(context: CommandContext, past: AnyCombat, event: Undone | Redone) -> None:
+    go_back(context.combat, past, event)
+    context.play = context.combat.play
+    context.emit(event)
 
 
-def carry_faces(turn: Turn, command: CarryFaces) -> None:
-    turn.emit(FacesCarried(rolls=command.rolls), GM_ONLY)  # some may be a hidden fighter's
+def carry_faces(context: CommandContext, command: CarryFaces) -> None:
+    context.emit(FacesCarried(rolls=command.rolls), GM_ONLY)  # some may be a hidden fighter's

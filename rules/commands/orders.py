@@ -3,22 +3,22 @@
 from events.log.play import OrderLapsed, Withdrawn
 from events.log.values import target_of
 from projections.state.combat import AnyPlay
-from rules.engine.context import Turn
+from rules.engine.context import CommandContext
 
 
-def lapse_orders(turn: Turn, before: AnyPlay) -> None:
+def lapse_orders(context: CommandContext, before: AnyPlay) -> None:
     """End each order that names someone who has stopped fighting, or being a foe, since `before`.
 
     A declaration that the order has already put in goes with it, so that the fighter is asked anew.
     """
-    play = turn.play
+    play = context.play
     for id, fighter in play.fighters.items():
         for step, order in fighter.orders.items():
             targets = filter(None, map(target_of, order.maneuvers))
             if any(_is_lost(id, target, before, play) for target in targets):
-                turn.emit(OrderLapsed(combatant=id, rule=None, step=step))
+                context.emit(OrderLapsed(combatant=id, rule=None, step=step))
                 if step == play.step and id in play.intents:
-                    turn.emit(Withdrawn(combatant=id))
+                    context.emit(Withdrawn(combatant=id))
 
 
 def _is_lost(fighter: str, target: str, before: AnyPlay, now: AnyPlay) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from copy import copy
 from itertools import count
 
-from events.log.commands import MOST_COMBATANTS, Encounter, Entrant, Join, Leave, Start
+from events.log.commands import MAX_COMBATANTS, Encounter, Entrant, Join, Leave, Start
 from events.log.play import Enrolled, Excused, Left
-from events.log.values import MOST_AMOUNT
+from events.log.values import MAX_AMOUNT
 from events.reading import suggestion
 from events.refusal import Illegal, Malformed, WrongMoment
 from projections.state.combat import (
@@ -21,21 +21,21 @@ from projections.state.combat import (
 from rules.commands.orders import lapse_orders
 from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine import flow
-from rules.engine.context import Turn
+from rules.engine.context import CommandContext
 from rules.engine.game import AnyRuleset, ruleset_of
 
 
-def join(turn: Turn, command: Join) -> None:
-    turn.require_unlocked()
-    enrol(turn, command.combatant)
-    flow.take_stock(turn)
+def join(context: CommandContext, command: Join) -> None:
+    context.require_unlocked()
+    enrol(context, command.combatant)
+    flow.take_stock(context)
 
 
-def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -> None:
+def enrol(context: CommandContext, entrant: Entrant, reserved: Collection[str | None] = ()) -> None:
     """`reserved` are ids that others in the same command have chosen."""
-    game, fighters = turn.game, turn.play.fighters
-    if len(fighters) >= MOST_COMBATANTS:
-        raise Illegal("too_many_combatants", f"A combat holds at most {MOST_COMBATANTS} combatants.")
+    game, fighters = context.game, context.play.fighters
+    if len(fighters) >= MAX_COMBATANTS:
+        raise Illegal("too_many_combatants", f"A combat holds at most {MAX_COMBATANTS} combatants.")
     if entrant.id in fighters:
         raise Illegal("id_taken", f"Another combatant has the id `{entrant.id}`.", field="id")
     if entrant.id in (".", ".."):
@@ -50,7 +50,7 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
         sheet = read_sheet(game, preset.sheet if preset else {}, entrant.sheet)
     check_conditions(game, entrant.conditions, "conditions")
     id = entrant.id or next(
-        id for n in count(turn.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)
+        id for n in count(context.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)
     )
     enrolled = Enrolled(
         combatant=id,
@@ -65,16 +65,16 @@ def enrol(turn: Turn, entrant: Entrant, reserved: Collection[str | None] = ()) -
         dice=entrant.dice,
         bot=entrant.bot,
     )
-    turn.emit(enrolled, turn.audience_of(id, entrant.side, "own" if entrant.hidden else "side"))
+    context.emit(enrolled, context.audience_of(id, entrant.side, "own" if entrant.hidden else "side"))
     fighter = fighters[id]
     if not fighter.hidden:
-        turn.show(fighter)
-    game.outfit(turn, fighter, None)
+        context.show(fighter)
+    game.outfit(context, fighter, None)
     if entrant.wounds or entrant.bruises:
         was = copy(fighter)
-        turn.set_health(fighter, entrant.wounds, entrant.bruises)
-        game.assess(turn, fighter, copy(fighter) if entrant.spared else was)  # old wounds put nobody out
-    turn.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
+        context.set_health(fighter, entrant.wounds, entrant.bruises)
+        game.assess(context, fighter, copy(fighter) if entrant.spared else was)  # old wounds put nobody out
+    context.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
 
 
 def check_conditions(game: AnyRuleset, conditions: tuple[str, ...], field: str) -> None:
@@ -85,23 +85,23 @@ def check_conditions(game: AnyRuleset, conditions: tuple[str, ...], field: str) 
             raise Illegal("unknown_condition", f"`{condition}` cannot be set by hand.{hint}", field=field)
 
 
-def leave(turn: Turn, command: Leave) -> None:
-    turn.require_unlocked()
-    fighter = turn.fighter(command.combatant)
-    if fighter.id in turn.play.declarers:
-        turn.emit(Excused(combatant=fighter.id))
-    before = turn.play.copy()
-    turn.emit(Left(combatant=fighter.id))
-    lapse_orders(turn, before)
-    flow.take_stock(turn)
+def leave(context: CommandContext, command: Leave) -> None:
+    context.require_unlocked()
+    fighter = context.fighter(command.combatant)
+    if fighter.id in context.play.declarers:
+        context.emit(Excused(combatant=fighter.id))
+    before = context.play.copy()
+    context.emit(Left(combatant=fighter.id))
+    lapse_orders(context, before)
+    flow.take_stock(context)
 
 
-def start(turn: Turn, command: Start) -> None:
-    if turn.play.status != "setup":
+def start(context: CommandContext, command: Start) -> None:
+    if context.play.status != "setup":
         raise WrongMoment("already_started", "The combat has started already.")
-    if len(flow.sides_standing(turn.play)) < 2:
+    if len(flow.sides_standing(context.play)) < 2:
         raise Illegal("no_opponents", "A fight needs combatants standing on at least two sides.")
-    flow.begin_round(turn)
+    flow.begin_round(context)
 
 
 def survivors(combat: AnyCombat) -> Encounter:
@@ -130,8 +130,8 @@ def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
         external_id=fighter.external_id,
         dice=fighter.dice,
         bot=fighter.bot,
-        wounds=min(fighter.wounds, MOST_AMOUNT),  # with more, the recorded command could not be read back
-        bruises=min(fighter.bruises, MOST_AMOUNT),
+        wounds=min(fighter.wounds, MAX_AMOUNT),  # with more, the recorded command could not be read back
+        bruises=min(fighter.bruises, MAX_AMOUNT),
         conditions=(*shared, *game.lasting_conditions(fighter)),
         spared=game.out_by_wounds(fighter) not in (None, *fighter.conditions),
     )

@@ -4,86 +4,88 @@ from events.log import commands as c
 from events.log import table as t
 from events.log.base import EVERYONE, seat_audience
 from events.refusal import Illegal, Missing, WrongMoment
-from rules.engine.context import Turn
+from rules.engine.context import CommandContext
 
-MOST_SEATS = 200
-MOST_DISPUTES = 500
+MAX_SEATS = 200
+MAX_DISPUTES = 500
 
 
-def add_seat(turn: Turn, command: c.AddSeat) -> None:
-    if len(turn.combat.table.seats) >= MOST_SEATS:
-        raise Illegal("too_many_seats", f"A combat has at most {MOST_SEATS} seats.")
-    fighters = turn.play.fighters
+def add_seat(context: CommandContext, command: c.AddSeat) -> None:
+    if len(context.combat.table.seats) >= MAX_SEATS:
+        raise Illegal("too_many_seats", f"A combat has at most {MAX_SEATS} seats.")
+    fighters = context.play.fighters
     for index, id in enumerate(command.combatants):
         if id not in fighters:
             raise Illegal("unknown_combatant", f"There is no combatant `{id}`.", field=f"combatants[{index}]")
-    seat = f"s{turn.combat.seq + 1}"
+    seat = f"s{context.combat.seq + 1}"
     audience = (seat_audience(seat),) if any(fighters[id].hidden for id in command.combatants) else EVERYONE
     combatants = tuple(dict.fromkeys(command.combatants))
-    turn.emit(t.SeatAdded(seat=seat, name=command.name, combatants=combatants), audience)
+    context.emit(t.SeatAdded(seat=seat, name=command.name, combatants=combatants), audience)
 
 
-def reissue_seat(turn: Turn, command: c.ReissueSeat) -> None:
-    turn.emit(t.SeatReissued(seat=_existing_seat(turn, command.seat)))
+def reissue_seat(context: CommandContext, command: c.ReissueSeat) -> None:
+    context.emit(t.SeatReissued(seat=_existing_seat(context, command.seat)))
 
 
-def revoke_seat(turn: Turn, command: c.RevokeSeat) -> None:
-    turn.emit(t.SeatRevoked(seat=_existing_seat(turn, command.seat)))
+def revoke_seat(context: CommandContext, command: c.RevokeSeat) -> None:
+    context.emit(t.SeatRevoked(seat=_existing_seat(context, command.seat)))
 
 
-def _existing_seat(turn: Turn, seat: str) -> str:
-    if seat not in turn.combat.table.seats:
+def _existing_seat(context: CommandContext, seat: str) -> str:
+    if seat not in context.combat.table.seats:
         raise Missing("unknown_seat", f"There is no seat `{seat}`.")
     return seat
 
 
-def add_entropy(turn: Turn, command: c.AddEntropy) -> None:
-    turn.emit(t.EntropyAdded(entropy=command.entropy))
+def add_entropy(context: CommandContext, command: c.AddEntropy) -> None:
+    context.emit(t.EntropyAdded(entropy=command.entropy))
 
 
-def reveal_seed(turn: Turn, command: c.RevealSeed) -> None:
-    turn.require_unlocked()
-    turn.emit(t.SeedRevealed(seed=command.seed))
-    turn.emit(t.SeedCommitted(commitment=command.commitment))
+def reveal_seed(context: CommandContext, command: c.RevealSeed) -> None:
+    context.require_unlocked()
+    context.emit(t.SeedRevealed(seed=command.seed))
+    context.emit(t.SeedCommitted(commitment=command.commitment))
 
 
-def raise_dispute(turn: Turn, command: c.RaiseDispute) -> None:
-    table = turn.combat.table
-    if len(table.disputes) >= MOST_DISPUTES:
-        raise Illegal("too_many_disputes", f"A combat holds at most {MOST_DISPUTES} disputes.")
+def raise_dispute(context: CommandContext, command: c.RaiseDispute) -> None:
+    table = context.combat.table
+    if len(table.disputes) >= MAX_DISPUTES:
+        raise Illegal("too_many_disputes", f"A combat holds at most {MAX_DISPUTES} disputes.")
     if not 1 <= command.round <= max(round for _, round in table.legs):
         raise Illegal("unknown_round", f"Round {command.round} has not been played.", field="round")
-    id = f"d{turn.combat.seq + 1}"
-    turn.emit(
+    id = f"d{context.combat.seq + 1}"
+    context.emit(
         t.Disputed(
             dispute=id, disputed_round=command.round, disputed_contest=command.contest, note=command.note
         )
     )
 
 
-def rule_on_dispute(turn: Turn, command: c.RuleOnDispute) -> None:
-    dispute = turn.combat.table.disputes.get(command.dispute)
+def rule_on_dispute(context: CommandContext, command: c.RuleOnDispute) -> None:
+    dispute = context.combat.table.disputes.get(command.dispute)
     if dispute is None:
         raise Missing("unknown_dispute", f"There is no dispute `{command.dispute}`.")
     if dispute.verdict is not None:
         raise WrongMoment("already_ruled", f"That dispute has been ruled on: {dispute.verdict}.")
-    turn.emit(t.Ruled(dispute=dispute.id, verdict=command.verdict, note=command.note))
+    context.emit(t.Ruled(dispute=dispute.id, verdict=command.verdict, note=command.note))
 
 
-def fork(turn: Turn, command: c.Fork) -> None:
-    turn.emit(t.Forked(id=command.id, name=command.name or turn.combat.table.name, origin=command.origin))
-    turn.emit(t.SeedCommitted(commitment=command.commitment))
-    for seat in turn.combat.table.seats:
-        turn.emit(t.SeatReissued(seat=seat))
+def fork(context: CommandContext, command: c.Fork) -> None:
+    context.emit(
+        t.Forked(id=command.id, name=command.name or context.combat.table.name, origin=command.origin)
+    )
+    context.emit(t.SeedCommitted(commitment=command.commitment))
+    for seat in context.combat.table.seats:
+        context.emit(t.SeatReissued(seat=seat))
 
 
-def close(turn: Turn, command: c.Close) -> None:
-    play = turn.play
+def close(context: CommandContext, command: c.Close) -> None:
+    play = context.play
     sides = dict.fromkeys(fighter.side for fighter in play.fighters.values())
     if command.winner is not None and command.winner not in sides:
         detail = f"There is no side `{command.winner}`; there are {', '.join(sides) or 'none'}."
         raise Illegal("unknown_side", detail, field="winner")
     fought_out = play.winner and command.winner in (None, play.winner)
     reason = command.reason or ("last_side_standing" if fought_out else "called_off")
-    turn.emit(t.Closed(winner=command.winner or play.winner, reason=reason))
-    turn.emit(t.SeedRevealed(seed=command.seed))
+    context.emit(t.Closed(winner=command.winner or play.winner, reason=reason))
+    context.emit(t.SeedRevealed(seed=command.seed))

@@ -12,7 +12,7 @@ from rules.dice.notation import Dice
 
 K = TypeVar("K")
 
-MOST_TOTALS = 500
+MAX_TOTALS = 500
 
 
 @lru_cache(maxsize=256)
@@ -32,7 +32,7 @@ def shares(weights: Counter[K]) -> dict[K, Fraction]:
 
 
 def totals(dice: Dice) -> dict[int, Fraction]:
-    if sum(dice.sides) - len(dice.sides) >= MOST_TOTALS:
-        detail = f"{dice} has too many totals to list; odds are given for up to {MOST_TOTALS}."
+    if sum(dice.sides) - len(dice.sides) >= MAX_TOTALS:
+        detail = f"{dice} has too many totals to list; odds are given for up to {MAX_TOTALS}."
         raise Illegal("too_many_dice", detail)
     return shares(Counter({total + dice.bonus: count for total, count in ways(dice.sides).items()}))

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-MOST_DICE = 100
-MOST_SIDES = 1000
+MAX_DICE = 100
+MAX_SIDES = 1000
 LARGEST_BONUS = 1000
 
 Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
@@ -52,10 +52,10 @@ def parse_dice(text: str) -> Dice:
             continue
         if sign == "-":
             raise ValueError(f"{text!r} subtracts dice; only a number can be subtracted")
-        if not 2 <= int(die) <= MOST_SIDES:
-            raise ValueError(f"{text!r}: a die has 2 to {MOST_SIDES} sides")
-        if not 1 <= int(count or 1) <= MOST_DICE - len(sides):
-            raise ValueError(f"{text!r}: roll 1 to {MOST_DICE} dice")
+        if not 2 <= int(die) <= MAX_SIDES:
+            raise ValueError(f"{text!r}: a die has 2 to {MAX_SIDES} sides")
+        if not 1 <= int(count or 1) <= MAX_DICE - len(sides):
+            raise ValueError(f"{text!r}: roll 1 to {MAX_DICE} dice")
         sides += [int(die)] * int(count or 1)
     if abs(bonus) > LARGEST_BONUS:
         raise ValueError(f"{text!r}: the number added is at most {LARGEST_BONUS}")

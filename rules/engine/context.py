@@ -5,7 +5,7 @@ from typing import Any
 from events.refusal import Missing, WrongMoment
 from projections.state.combat import AnyCombat, Fighter
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import Scribe, Stamp
+from rules.engine.emitter import EventEmitter, Stamp
 from rules.engine.game import ruleset_of
 
 
@@ -14,7 +14,7 @@ def require_open(combat: AnyCombat) -> None:
         raise WrongMoment("closed", "The combat is closed. Fork it to play on.")
 
 
-class Turn(Scribe[Any, Any]):
+class CommandContext(EventEmitter[Any, Any]):
     def __init__(
         self, combat: AnyCombat, stamp: Stamp, dice: DiceSource, past: AnyCombat | None = None
     ) -> None:

@@ -18,10 +18,10 @@ from rules.commands import corrections, declarations, history, roster, table
 from rules.commands.sheets import read_options
 from rules.commands.spelling import respelled, respelled_opening
 from rules.dice.keyed import DiceSource
-from rules.engine.context import Turn, require_open
+from rules.engine.context import CommandContext, require_open
 from rules.engine.emitter import Stamp
 
-_DECIDERS: dict[type[c.Command], Callable[[Turn, Any], None]] = {
+_DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.Start: roster.start,
     c.Join: roster.join,
     c.Leave: roster.leave,
@@ -74,10 +74,10 @@ def decide(
     if not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
     command = respelled(command, combat, repeated=stamp.repeats is not None)
-    turn = Turn(combat.copy(), stamp, dice, past)
-    turn.combat.seq = turn.combat.command_first = combat.seq + 1
-    _DECIDERS[type(command)](turn, command)
-    return _conclude(turn, command, combat.play.round, combat.play.phase)
+    context = CommandContext(combat.copy(), stamp, dice, past)
+    context.combat.seq = context.combat.command_first = combat.seq + 1
+    _DECIDERS[type(command)](context, command)
+    return _conclude(context, command, combat.play.round, combat.play.phase)
 
 
 def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
@@ -98,20 +98,20 @@ def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
         tags=encounter.tags,
         after=command.after,
     )
-    turn = Turn(begin(opened, 0), stamp, dice)
-    turn.events.append(opened)
-    turn.emit(SeedCommitted(commitment=command.commitment))
+    context = CommandContext(begin(opened, 0), stamp, dice)
+    context.events.append(opened)
+    context.emit(SeedCommitted(commitment=command.commitment))
     chosen_ids = [entrant.id for entrant in encounter.combatants]
     for index, entrant in enumerate(encounter.combatants):
         with within(f"combatants[{index}]"):
-            roster.enrol(turn, entrant, chosen_ids)
-    turn.game.tidy(turn)
-    return _conclude(turn, command, 0, 0)
+            roster.enrol(context, entrant, chosen_ids)
+    context.game.tidy(context)
+    return _conclude(context, command, 0, 0)
 
 
-def _conclude(turn: Turn, command: c.AnyCommand, round: int, phase: int) -> Decision:
+def _conclude(context: CommandContext, command: c.AnyCommand, round: int, phase: int) -> Decision:
     """Put the record of the command in the seq that was kept for it, now that its size is known."""
-    combat, stamp = turn.combat, turn.stamp
+    combat, stamp = context.combat, context.stamp
     combat.command_last = combat.seq
     commanded = Commanded(
         seq=combat.command_first,
@@ -121,10 +121,10 @@ def _conclude(turn: Turn, command: c.AnyCommand, round: int, phase: int) -> Deci
         actor=stamp.actor,
         audience=(seat_audience(stamp.actor),) if stamp.actor in combat.table.seats else GM_ONLY,
         input=command,
-        rules=turn.game.version,
-        size=len(turn.events) + 1,
+        rules=context.game.version,
+        size=len(context.events) + 1,
         repeats=stamp.repeats,
         dispute=stamp.dispute,
     )
     charge(combat.table, commanded)
-    return Decision([commanded, *turn.events], combat)
+    return Decision([commanded, *context.events], combat)

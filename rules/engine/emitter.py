@@ -33,7 +33,7 @@ class Stamp(Struct, frozen=True):
     dispute: str | None = None
 
 
-class Scribe(Generic[F, O]):
+class EventEmitter(Generic[F, O]):
     def __init__(self, combat: Combat[F, O], stamp: Stamp) -> None:
         self.combat = combat
         self.play: Play[F, O] = combat.play

@@ -17,7 +17,7 @@ from events.refusal import Refusal
 from projections.state.combat import AnyPlay, Fighter
 from projections.state.evolve import BOT
 from rules.engine.claims import claims_in
-from rules.engine.context import Turn
+from rules.engine.context import CommandContext
 from rules.engine.resolution import Entered, FacesWanted, Resolution
 
 
@@ -26,99 +26,99 @@ def sides_standing(play: AnyPlay) -> set[str]:
     return {f.side for f in play.fighters.values() if f.standing and not (f.hidden and f.dormant)}
 
 
-def begin_round(turn: Turn) -> None:
-    number = turn.play.round + 1
-    turn.emit(RoundBegan(number=number, round=number, phase=0))
-    turn.game.begin_round(turn)
-    _begin_phase(turn, *turn.game.next_phase(turn.play))
+def begin_round(context: CommandContext) -> None:
+    number = context.play.round + 1
+    context.emit(RoundBegan(number=number, round=number, phase=0))
+    context.game.begin_round(context)
+    _begin_phase(context, *context.game.next_phase(context.play))
 
 
-def lock_if_ready(turn: Turn) -> None:
-    play = turn.play
+def lock_if_ready(context: CommandContext) -> None:
+    play = context.play
     if len(play.intents) < len(play.declarers):
         return
-    turn.emit(Locked())
+    context.emit(Locked())
     for id in play.declarers:
         fighter, intent = play.fighters[id], play.intents[id]
         if fighter.hidden and any(target_of(m) and not m.stealthy for m in intent.maneuvers):
-            turn.show(fighter)
-        turn.emit(Revealed(combatant=id, maneuvers=intent.maneuvers))
+            context.show(fighter)
+        context.emit(Revealed(combatant=id, maneuvers=intent.maneuvers))
         held = play.options.claims == "held" and intent.by not in (GM, BOT)
         if held and (claims := claims_in(intent.maneuvers)):
-            turn.emit(ClaimHeld(combatant=id, claims=claims))
-    resolve(turn, {})
+            context.emit(ClaimHeld(combatant=id, claims=claims))
+    resolve(context, {})
 
 
-def resolve(turn: Turn, entered: Entered) -> None:
+def resolve(context: CommandContext, entered: Entered) -> None:
     """Play the locked phase out, or as far as the faces at hand allow."""
-    if turn.play.claims:
+    if context.play.claims:
         return
-    phase = Resolution(turn.combat.copy(), turn.stamp, turn.dice, entered)
+    phase = Resolution(context.combat.copy(), context.stamp, context.dice, entered)
     try:
-        turn.game.resolve(phase)
+        context.game.resolve(phase)
     except FacesWanted as wanted:
         for event in phase.events:
             if isinstance(event, Rolled):
-                turn.emit(event, event.audience)
+                context.emit(event, event.audience)
         for asked in wanted.asked:
-            if asked.key not in turn.play.wanted:
-                turn.emit(asked)
+            if asked.key not in context.play.wanted:
+                context.emit(asked)
     else:
-        turn.become(phase.combat)
-        turn.events += phase.events
-        _move_on(turn)
+        context.become(phase.combat)
+        context.events += phase.events
+        _move_on(context)
 
 
-def take_stock(turn: Turn) -> None:
+def take_stock(context: CommandContext) -> None:
     """After a change by hand: stop waiting for who cannot act, and end, reopen or resolve as need be."""
-    turn.game.tidy(turn)
-    play = turn.play
+    context.game.tidy(context)
+    play = context.play
     if play.status == "setup":
         return
-    if _is_decided(turn):
+    if _is_decided(context):
         return
     if play.status == "decided":
-        begin_round(turn)
+        begin_round(context)
         return
     for id in play.declarers:
         fighter = play.fighters[id]
         if not fighter.active:
-            turn.emit(Excused(combatant=id))
+            context.emit(Excused(combatant=id))
         elif id in play.intents:
             try:
-                turn.game.check(play, fighter, play.intents[id].maneuvers)
+                context.game.check(play, fighter, play.intents[id].maneuvers)
             except Refusal:
-                turn.emit(Withdrawn(combatant=id))
+                context.emit(Withdrawn(combatant=id))
     if play.declarers:
-        lock_if_ready(turn)
+        lock_if_ready(context)
     elif any(fighter.active for fighter in play.fighters.values()):
-        _move_on(turn)
+        _move_on(context)
 
 
-def _is_decided(turn: Turn) -> bool:
-    sides = sides_standing(turn.play)
+def _is_decided(context: CommandContext) -> bool:
+    sides = sides_standing(context.play)
     if len(sides) > 1:
         return False
     winner = next(iter(sides), None)
-    if (turn.play.status, turn.play.winner) != ("decided", winner):
-        turn.emit(Decided(winner=winner))
+    if (context.play.status, context.play.winner) != ("decided", winner):
+        context.emit(Decided(winner=winner))
     return True
 
 
-def _move_on(turn: Turn) -> None:
-    if _is_decided(turn):
+def _move_on(context: CommandContext) -> None:
+    if _is_decided(context):
         return
-    step, declarers = turn.game.next_phase(turn.play)
+    step, declarers = context.game.next_phase(context.play)
     if declarers:
-        _begin_phase(turn, step, declarers)
+        _begin_phase(context, step, declarers)
     else:
-        begin_round(turn)
+        begin_round(context)
 
 
-def _begin_phase(turn: Turn, step: str, declarers: list[Fighter]) -> None:
-    number = turn.play.phase + 1
+def _begin_phase(context: CommandContext, step: str, declarers: list[Fighter]) -> None:
+    number = context.play.phase + 1
     in_sight = tuple([fighter.id for fighter in declarers if not fighter.hidden])
-    turn.emit(PhaseBegan(number=number, phase=number, step=step, declarers=in_sight))
+    context.emit(PhaseBegan(number=number, phase=number, step=step, declarers=in_sight))
     for fighter in declarers:
         if fighter.hidden:
-            turn.emit(Prompted(combatant=fighter.id))
+            context.emit(Prompted(combatant=fighter.id))

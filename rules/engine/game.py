@@ -14,7 +14,7 @@ from events.log.games import part_of_game
 from events.log.values import Json
 from projections.state.combat import F, O, Play
 from projections.views.shapes import Legal
-from rules.engine.emitter import Scribe
+from rules.engine.emitter import EventEmitter
 from rules.engine.resolution import Resolution
 
 # Actions spent, by the pool that pays them.
@@ -46,11 +46,11 @@ class Ruleset(ABC, Generic[F, O]):
     def max_hp(self, sheet: Any) -> int: ...
 
     @abstractmethod
-    def outfit(self, scribe: Scribe[F, O], fighter: F, changed: Collection[str] | None) -> None:
+    def outfit(self, emitter: EventEmitter[F, O], fighter: F, changed: Collection[str] | None) -> None:
         """Bring his hands and posture in line with his sheet: all on joining, else the `changed` fields."""
 
     @abstractmethod
-    def assess(self, scribe: Scribe[F, O], fighter: F, was: F) -> None:
+    def assess(self, emitter: EventEmitter[F, O], fighter: F, was: F) -> None:
         """Give him the conditions that his wounds call for, after they or his sheet were set by hand.
 
         Only a change for the worse may kill him or knock him out, so that whoever was spared stays so.
@@ -61,7 +61,7 @@ class Ruleset(ABC, Generic[F, O]):
         """`DEAD` or `UNCONSCIOUS`, if that is what his wounds alone would make him."""
 
     @abstractmethod
-    def tidy(self, scribe: Scribe[F, O]) -> None:
+    def tidy(self, emitter: EventEmitter[F, O]) -> None:
         """After any change by hand: end what rested on someone who is gone, out or otherwise changed."""
 
     @abstractmethod
@@ -79,7 +79,7 @@ class Ruleset(ABC, Generic[F, O]):
     # Rounds
 
     @abstractmethod
-    def begin_round(self, scribe: Scribe[F, O]) -> None:
+    def begin_round(self, emitter: EventEmitter[F, O]) -> None:
         """Set up everyone who is active. It may be called again before the first phase locks."""
 
     @abstractmethod

@@ -15,7 +15,7 @@ from projections.state.combat import Combat, F, O, Roll
 from projections.state.epochs import epoch_for
 from projections.state.prompts import dice_of, roll_key
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import E, Scribe, Stamp
+from rules.engine.emitter import E, EventEmitter, Stamp
 
 # By roll key: the faces entered at the table, or None where the server is to roll in the table's place.
 Entered = Mapping[str, tuple[int, ...] | None]
@@ -57,7 +57,7 @@ class FacesWanted(Exception):
         self.asked = asked
 
 
-class Resolution(Scribe[F, O]):
+class Resolution(EventEmitter[F, O]):
     def __init__(self, combat: Combat[F, O], stamp: Stamp, dice: DiceSource, entered: Entered) -> None:
         super().__init__(combat, stamp)
         self._dice = dice
@@ -144,8 +144,8 @@ class Resolution(Scribe[F, O]):
 
 
 class _Following:
-    def __init__(self, scribe: Scribe[Any, Any], contest: str | None) -> None:
-        self._scribe, self._inner, self._outer = scribe, contest, scribe.contest
+    def __init__(self, emitter: EventEmitter[Any, Any], contest: str | None) -> None:
+        self._scribe, self._inner, self._outer = emitter, contest, emitter.contest
 
     def __enter__(self) -> None:
         self._scribe.contest = self._inner

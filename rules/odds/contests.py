@@ -9,7 +9,7 @@ from msgspec import structs
 from events.log.base import Event
 from events.log.play import Contested, Outcome
 from projections.audit.contests import Contest
-from rules.odds.model import oddsmaker_of
+from rules.odds.model import odds_model_of
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 HITS: tuple[Outcome, ...] = ("critical", "win", "partial_win")
@@ -19,7 +19,7 @@ _NEVER = Fraction()
 
 def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction]:
     """The chance that each outcome had, from the attacker's side. They exclude each other and add up to 1."""
-    chances = oddsmaker_of(ruleset).outcomes(contest)
+    chances = odds_model_of(ruleset).outcomes(contest)
     return {outcome: chances.get(outcome, _NEVER) for outcome in OUTCOMES}
 
 

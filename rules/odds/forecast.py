@@ -23,9 +23,9 @@ from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import Stamp
 from rules.engine.game import ruleset_of
-from rules.odds.model import Prospect, oddsmaker_of
+from rules.odds.model import Prospect, odds_model_of
 
-MOST_FOES = 8
+MAX_FOES = 8
 
 Maneuvers = Annotated[tuple[AnyManeuver, ...], Meta(max_length=40)]
 Basis = Literal["known", "given", "default"]
@@ -66,7 +66,7 @@ def forecast(
     guesses: Mapping[str, Guess],
 ) -> Forecast:
     """For a fighter whom the viewer controls. Without `maneuvers`, of the declaration that he has in."""
-    play, oddsmaker = combat.play, oddsmaker_of(combat.table.ruleset)
+    play, odds_model = combat.play, odds_model_of(combat.table.ruleset)
     if id not in play.fighters:
         raise Missing("unknown_combatant", f"There is no combatant `{id}`.", field="combatant")
     if combat.status != "running" or play.locked or not play.fighters[id].active:
@@ -76,10 +76,10 @@ def forecast(
             raise WrongMoment("nothing_declared", "Give the `maneuvers` to weigh.", field="maneuvers")
         maneuvers = play.intents[id].maneuvers
     maneuvers = respelled_maneuvers(maneuvers, play.fighters[id].sheet)
-    oddsmaker.check(play, play.fighters[id], maneuvers)
+    odds_model.check(play, play.fighters[id], maneuvers)
     foes = list(dict.fromkeys(filter(None, map(target_of, maneuvers))))
-    if len(foes) > MOST_FOES:
-        raise Illegal("too_many_foes", f"Odds are given against at most {MOST_FOES} foes.", field="maneuvers")
+    if len(foes) > MAX_FOES:
+        raise Illegal("too_many_foes", f"Odds are given against at most {MAX_FOES} foes.", field="maneuvers")
     if idle := [guessed for guessed in guesses if guessed not in foes]:
         raise Illegal("not_a_target", f"The maneuvers do not name `{idle[0]}`.", field=f"assume.{idle[0]}")
 
@@ -91,18 +91,18 @@ def forecast(
     declarations = {id: maneuvers} | {
         it.combatant: it.maneuvers for it in assumed if it.maneuvers is not None
     }
-    prospects = oddsmaker.prospects(model.narrowed_to(foes, declarations), id, declarations)
-    return Forecast(prospects, assumed, f"Only he and his targets act. {oddsmaker.caveat}")
+    prospects = odds_model.prospects(model.narrowed_to(foes, declarations), id, declarations)
+    return Forecast(prospects, assumed, f"Only he and his targets act. {odds_model.caveat}")
 
 
 class _Model:
     def __init__(self, combat: AnyCombat, viewer: Viewer, attacker: str) -> None:
-        self._game, self._oddsmaker = ruleset_of(combat.table.ruleset), oddsmaker_of(combat.table.ruleset)
+        self._game, self._odds_model = ruleset_of(combat.table.ruleset), odds_model_of(combat.table.ruleset)
         self._real, self._attacker = combat.play.fighters, attacker
         self._views = {
             id: fighter_view(combat, it, viewer) for id, it in self._real.items() if viewer.knows_of(it)
         }
-        usual = self._sheet({}, Guess(preset=self._oddsmaker.stand_in))
+        usual = self._sheet({}, Guess(preset=self._odds_model.stand_in))
         fighters = {
             id: copy(self._real[id]) if view.sheet else self._stand_in(id, usual)
             for id, view in self._views.items()
@@ -143,7 +143,7 @@ class _Model:
             conditions=view.conditions,
             one_off=view.modifier,
         )
-        self._oddsmaker.dress(fighter, self._real[id])
+        self._odds_model.dress(fighter, self._real[id])
         return fighter
 
     def _maneuvers(self, foe: Fighter, guess: Guess) -> tuple[Basis, tuple[Any, ...] | None]:
@@ -156,13 +156,13 @@ class _Model:
             return "known", None
         if guess.maneuvers is not None:
             maneuvers = respelled_maneuvers(guess.maneuvers, foe.sheet)
-            self._oddsmaker.check(play, foe, maneuvers)
+            self._odds_model.check(play, foe, maneuvers)
             return "given", maneuvers
         if declared:
             with suppress(Refusal):  # a stand-in may lack the weapon that it names
-                self._oddsmaker.check(play, foe, declared.maneuvers)
+                self._odds_model.check(play, foe, declared.maneuvers)
                 return "known", declared.maneuvers
-        return "default", self._oddsmaker.expected(play, foe)
+        return "default", self._odds_model.expected(play, foe)
 
 
 def first_phase(encounter: c.Encounter) -> AnyCombat:

@@ -33,7 +33,7 @@ class Prospect(Struct, frozen=True):
     damage: Mapping[int, Fraction]
 
 
-class Oddsmaker(ABC, Generic[F, O]):
+class OddsModel(ABC, Generic[F, O]):
     stand_in: str  # the preset that takes the place of a foe whose sheet is secret
     caveat: str  # what `prospects` takes for granted
 
@@ -62,9 +62,9 @@ class Oddsmaker(ABC, Generic[F, O]):
 
 
 @cache
-def oddsmaker_of(game: str) -> Oddsmaker[Any, Any]:
-    oddsmaker: Oddsmaker[Any, Any] = import_module(f"games.{ruleset_of(game).name}.odds").ODDSMAKER
-    return oddsmaker
+def odds_model_of(game: str) -> OddsModel[Any, Any]:
+    odds_model: OddsModel[Any, Any] = import_module(f"games.{ruleset_of(game).name}.odds").ODDS_MODEL
+    return odds_model
 
 
 class ScriptedDice:

@@ -22,7 +22,7 @@ from rules.engine.decide import Decision, decide
 from rules.engine.emitter import Stamp
 
 TAG = "simulation"
-_MOST_TAGS = 30
+_MAX_TAGS = 30
 
 
 class Moment(Struct, frozen=True):
@@ -145,5 +145,5 @@ def _for_bots(encounter: c.Encounter, policy: c.Policy) -> c.Encounter:
         structs.replace(entrant, id=entrant.id or next(free), bot=entrant.bot or policy, dice=None)
         for entrant in encounter.combatants
     )
-    tags = tuple(dict.fromkeys((TAG, *encounter.tags)))[:_MOST_TAGS]
+    tags = tuple(dict.fromkeys((TAG, *encounter.tags)))[:_MAX_TAGS]
     return structs.replace(encounter, dice="server", tags=tags, combatants=combatants)

@@ -17,7 +17,7 @@ from projections.state.fold import States, go_back, returns_to, revisited
 from projections.state.prompts import roll_key
 from projections.state.timeline import stands, voided_by
 from rules.dice.keyed import derive
-from rules.dice.notation import MOST_SIDES
+from rules.dice.notation import MAX_SIDES
 from rules.verification.evidence import Evidence
 from rules.verification.report import Check, Status, Unsound, counted
 
@@ -104,7 +104,7 @@ class _Witness:
 
     def _judge_roll(self, roll: p.Rolled) -> None:
         if len(roll.faces) != len(roll.dice) or not all(
-            1 <= face <= sides <= MOST_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
+            1 <= face <= sides <= MAX_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
         ):
             raise Unsound(
                 roll.seq, f"shows {list(roll.faces)}, which dice of {list(roll.dice)} sides cannot."

@@ -5,14 +5,14 @@ from msgspec import Struct
 from events.log.play import Rolled
 from events.log.values import Faces, Note, Seq
 from events.refusal import Forbidden, Illegal, WrongMoment
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.state.combat import AnyCombat, Seat
 from projections.state.timeline import voided_by
 from rules.commands.authority import require_control
 from rules.commands.declarations import read_faces
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import Stamp
-from rules.whatif.reexecution import Recording, Retake
+from rules.whatif.reexecution import Recording, Reexecution
 
 
 class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -23,16 +23,18 @@ class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     reason: Note = ""
 
 
-def check_amendment(combat: AnyCombat, seat: Seat | None, dossier: Dossier, amendment: Amendment) -> Rolled:
+def check_amendment(
+    combat: AnyCombat, seat: Seat | None, event_index: EventIndex, amendment: Amendment
+) -> Rolled:
     """The roll to amend. `dossier` holds it, if the caller may see it, and all that it was carried from."""
-    roll = dossier.roll(amendment.roll)
+    roll = event_index.roll(amendment.roll)
     if roll is None:
         raise Illegal("unknown_roll", f"Event {amendment.roll} is not a roll.", field="roll")
     require_control(seat, roll.combatant)
     if voided_by(combat.table, roll.seq):
         detail = f"Roll {roll.seq} is voided. If it was carried over, amend the roll that stands."
         raise WrongMoment("voided_roll", detail, field="roll")
-    require_table_faces(dossier, roll, "roll")
+    require_table_faces(event_index, roll, "roll")
     if seat and roll.seq not in (made.seq for made in combat.play.rolls.values()):
         raise Forbidden("game_master_only", "That phase is over. Ask the game master, or raise a dispute.")
     if read_faces(amendment.faces, roll.dice) == roll.faces:
@@ -40,18 +42,18 @@ def check_amendment(combat: AnyCombat, seat: Seat | None, dossier: Dossier, amen
     return roll
 
 
-def require_table_faces(dossier: Dossier, roll: Rolled, field: str) -> None:
-    if dossier.first_shown(roll).source != "table":
+def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> None:
+    if event_index.first_shown(roll).source != "table":
         detail = (
             f"Roll {roll.seq} was the server's, so it was not mistyped. Undo, with fresh dice if need be."
         )
         raise Illegal("server_roll", detail, field=field)
 
 
-def amend(recording: Recording, amendment: Amendment, dice: DiceSource, stamp: Stamp) -> Retake:
+def amend(recording: Recording, amendment: Amendment, dice: DiceSource, stamp: Stamp) -> Reexecution:
     """`recording` starts with the command that locked the roll's phase."""
-    retake = Retake(recording, dice, stamp, for_real=True)
+    reexecution = Reexecution(recording, dice, stamp, for_real=True)
     faces = read_faces(amendment.faces, recording.rolls[amendment.roll].dice)
     reason = amendment.reason or "A mistyped face is amended."
-    retake.play(list(recording.steps()), {amendment.roll: faces}, reason)
-    return retake
+    reexecution.play(list(recording.steps()), {amendment.roll: faces}, reason)
+    return reexecution

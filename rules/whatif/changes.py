@@ -16,11 +16,11 @@ from rules.commands.declarations import read_faces
 from rules.commands.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import Stamp
-from rules.whatif.reexecution import Moment, Recording, Retake, Step, moment_of
+from rules.whatif.reexecution import Moment, Recording, Reexecution, Step, moment_of
 from rules.whatif.throwaway import ThrowawayDice
 
 Number = Annotated[int, Meta(ge=1, le=1_000_000)]
-Few = Meta(max_length=c.MOST_COMBATANTS)
+Few = Meta(max_length=c.MAX_COMBATANTS)
 
 
 class InPhase(c.Part, frozen=True, kw_only=True):
@@ -74,31 +74,31 @@ class WhatIf(Supposition, frozen=True, kw_only=True):
     reason: Note = ""
 
 
-def preview(recording: Recording, what_if: WhatIf, stamp: Stamp) -> Retake:
+def preview(recording: Recording, what_if: WhatIf, stamp: Stamp) -> Reexecution:
     """A closed combat can be asked about too."""
     recording.now = recording.now.copy()
     recording.now.table.closed = False
     dice = ThrowawayDice(recording.now, recording.events)
-    return _play(Retake(recording, dice, stamp, for_real=False), what_if)
+    return _play(Reexecution(recording, dice, stamp, for_real=False), what_if)
 
 
-def replay(recording: Recording, what_if: WhatIf, dice: DiceSource, stamp: Stamp) -> Retake:
+def replay(recording: Recording, what_if: WhatIf, dice: DiceSource, stamp: Stamp) -> Reexecution:
     """To be appended. A roll that was never made is now a real one, and may differ from the preview's."""
-    return _play(Retake(recording, dice, stamp, for_real=True), what_if)
+    return _play(Reexecution(recording, dice, stamp, for_real=True), what_if)
 
 
 def reason_for(what_if: WhatIf) -> str:
     return what_if.reason or f"Round {what_if.round} is put right, as a what-if showed."
 
 
-def _play(retake: Retake, what_if: WhatIf) -> Retake:
-    recording = retake.recording
+def _play(reexecution: Reexecution, what_if: WhatIf) -> Reexecution:
+    recording = reexecution.recording
     steps = list(_with_declarations(recording, _other_declarations(recording, what_if)))
     # An earlier what-if's changes open the round. These come after them, so that they prevail.
     opening = len(list(takewhile(lambda step: getattr(step.command, "recount", False), steps)))
     steps[opening:opening] = _recounts(what_if)
-    retake.play(steps, _other_faces(recording, what_if), reason_for(what_if))
-    return retake
+    reexecution.play(steps, _other_faces(recording, what_if), reason_for(what_if))
+    return reexecution
 
 
 def _recounts(what_if: WhatIf) -> Iterator[Step]:

@@ -8,19 +8,19 @@ from msgspec import Struct, structs
 from events.log import play as p
 from events.log.base import Event, PlayEvent
 from events.log.commands import Change
-from events.log.values import GM, MOST_AMOUNT
+from events.log.values import GM, MAX_AMOUNT
 from projections.audit import story
 from projections.audit.contests import AuditedRoll, Contest, audit, audited_roll
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter, Status
 from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
 from rules.commands.warnings import InputWarning, warnings_about
-from rules.engine.emitter import Scribe, Stamp
+from rules.engine.emitter import EventEmitter, Stamp
 from rules.engine.game import ruleset_of
 from rules.engine.health import healing_to
 from rules.odds.contests import with_odds
-from rules.whatif.reexecution import Moment, Retake, Stop
+from rules.whatif.reexecution import Moment, Reexecution, Stop
 
 # How a declaration or a change came about is no difference in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
@@ -75,17 +75,17 @@ class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
     warnings: tuple[InputWarning, ...] = ()
 
 
-def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
+def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Comparison:
     """`earlier_rolls` are the voided ones that the recorded faces were carried from."""
-    recording = retake.recording
-    cut = retake.stop.seq if retake.stop else None
+    recording = reexecution.recording
+    cut = reexecution.stop.seq if reexecution.stop else None
     recorded = [event for event in recording.events if cut is None or event.seq < cut]
-    supposed = [event for event in retake.events if isinstance(event, PlayEvent)]
-    was, would_be = recording.state_before(cut), retake.combat
+    supposed = [event for event in reexecution.events if isinstance(event, PlayEvent)]
+    was, would_be = recording.state_before(cut), reexecution.combat
     names = {id: fighter.name for id, fighter in recording.past.play.fighters.items()}
     earlier = list(earlier_rolls)
-    then = Dossier((*earlier, *recorded), was.table, names)
-    otherwise = Dossier((*earlier, *recording.rolls.values(), *supposed), would_be.table, names)
+    then = EventIndex((*earlier, *recorded), was.table, names)
+    otherwise = EventIndex((*earlier, *recording.rolls.values(), *supposed), would_be.table, names)
     invented = {e.seq: e for e in supposed if isinstance(e, p.Rolled) and e.source == "server"}
 
     def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:
@@ -97,18 +97,18 @@ def compare(retake: Retake, earlier_rolls: Iterable[Event] = ()) -> Comparison:
     shifted = shifts(was, would_be)
     return Comparison(
         seq=recording.now.seq,
-        same=not (difference or shifted or retake.stop),
+        same=not (difference or shifted or reexecution.stop),
         first_difference=difference,
         shifts=shifted,
-        stopped=retake.stop,
+        stopped=reexecution.stop,
         throwaway=marked(audited_roll(otherwise, roll) for roll in invented.values()),
         recorded=_outcome(was, then, recorded),
         what_if=what_if,
-        warnings=warnings_about(retake.events, would_be.play.fighters),
+        warnings=warnings_about(reexecution.events, would_be.play.fighters),
     )
 
 
-def _outcome(combat: AnyCombat, dossier: Dossier, events: Sequence[Event]) -> Outcome:
+def _outcome(combat: AnyCombat, event_index: EventIndex, events: Sequence[Event]) -> Outcome:
     play = combat.play
     return Outcome(
         status=play.status,
@@ -116,15 +116,17 @@ def _outcome(combat: AnyCombat, dossier: Dossier, events: Sequence[Event]) -> Ou
         round=play.round,
         phase=play.phase,
         combatants=[fighter_view(combat, fighter, GAME_MASTER) for fighter in play.fighters.values()],
-        contests=[with_odds(combat.table.ruleset, it, dossier.by_seq) for it in audit(dossier, events)],
-        lines=story.lines(dossier, events),
+        contests=[
+            with_odds(combat.table.ruleset, it, event_index.by_seq) for it in audit(event_index, events)
+        ],
+        lines=story.lines(event_index, events),
     )
 
 
-def _told(dossier: Dossier, events: Iterable[Event]) -> dict[Moment, list[str]]:
+def _told(event_index: EventIndex, events: Iterable[Event]) -> dict[Moment, list[str]]:
     told = defaultdict(list)
     for event in events:
-        if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(dossier, event)):
+        if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(event_index, event)):
             told[event.round, max(event.phase, 1)].append(text)
     return told
 
@@ -168,14 +170,14 @@ def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
     ]
 
 
-def as_changes(retake: Retake) -> tuple[Change, ...]:
+def as_changes(reexecution: Reexecution) -> tuple[Change, ...]:
     """The shifts, as a correction to the fighters as they are now."""
-    recording = retake.recording
-    was = recording.state_before(retake.stop.seq if retake.stop else None)
+    recording = reexecution.recording
+    was = recording.state_before(reexecution.stop.seq if reexecution.stop else None)
     present = recording.now.play.fighters
     changes = (
-        _change(shift, was, retake.combat.play.fighters[shift.combatant], present[shift.combatant])
-        for shift in shifts(was, retake.combat)
+        _change(shift, was, reexecution.combat.play.fighters[shift.combatant], present[shift.combatant])
+        for shift in shifts(was, reexecution.combat)
         if shift.combatant in present
     )
     return tuple(change for change in changes if change != Change(combatant=change.combatant))
@@ -183,11 +185,11 @@ def as_changes(retake: Retake) -> tuple[Change, ...]:
 
 def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
     """Conditions that wounds imply are left to the correction, which goes by the wounds he has now."""
-    game, scribe = ruleset_of(was.table.ruleset), Scribe(was.copy(), Stamp(GM, ""))
-    rewounded = scribe.play.fighters[now.id]
+    game, emitter = ruleset_of(was.table.ruleset), EventEmitter(was.copy(), Stamp(GM, ""))
+    rewounded = emitter.play.fighters[now.id]
     if shift.wounds or shift.bruises:
-        scribe.set_health(rewounded, would_be.wounds, would_be.bruises)
-        game.assess(scribe, rewounded, was.play.fighters[now.id])
+        emitter.set_health(rewounded, would_be.wounds, would_be.bruises)
+        game.assess(emitter, rewounded, was.play.fighters[now.id])
     settable = game.conditions | SHARED_CONDITIONS
     implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
     wounds = max(0, now.wounds + _more_wounds(was.play.fighters[now.id], would_be, now))
@@ -218,4 +220,4 @@ def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
 
 def _amount(points: int) -> int:
     """Within what a recorded command may hold."""
-    return min(max(0, points), MOST_AMOUNT)
+    return min(max(0, points), MAX_AMOUNT)

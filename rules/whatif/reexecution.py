@@ -127,7 +127,7 @@ def _again(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.A
                     yield c.RuleOnClaim(prompt=f"{prompt}/claim", strike=event.struck), commanded.actor
 
 
-class Retake:
+class Reexecution:
     """Decides a recording's commands again. `decisions` follow on from the present state."""
 
     def __init__(self, recording: Recording, dice: DiceSource, stamp: Stamp, *, for_real: bool) -> None:

@@ -3,8 +3,8 @@
 from events.log.commands import Encounter, Entrant, Open, Start
 from events.log.games import GAMES
 from events.log.values import GM
-from service.combat.handler import Order
-from service.combat.unit_of_work import Batch
+from service.combat.handler import RequestIdentity
+from service.combat.unit_of_work import UnitOfWork
 from service.runtime.services import Services
 from service.runtime.settings import Settings
 
@@ -24,14 +24,16 @@ async def open_demo(settings: Settings) -> tuple[str, str]:
     """Its id and its game master's token."""
     services = Services(settings)
     try:
-        order = Order(await services.doorkeeper.identify(settings.operator_keys[0]), key="clashlog-demo")
-        id = order.new_combat_id()
+        identity = RequestIdentity(
+            await services.authenticator.identify(settings.operator_keys[0]), key="clashlog-demo"
+        )
+        id = identity.new_combat_id()
 
-        async def plan(batch: Batch) -> None:
-            await batch.run(Open(id=id, encounter=DEMO, commitment=batch.new_seed()))
-            await batch.run(Start())
-            batch.play_on()
+        async def plan(work: UnitOfWork) -> None:
+            await work.run(Open(id=id, encounter=DEMO, commitment=work.new_seed()))
+            await work.run(Start())
+            work.play_on()
 
-        return id, (await services.commander.create(id, order, plan)).tokens[GM]
+        return id, (await services.handler.create(id, identity, plan)).tokens[GM]
     finally:
         await services.close()

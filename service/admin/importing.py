@@ -17,8 +17,8 @@ from events.log.spool import Spool
 from events.refusal import Missing, WrongMoment
 from events.store import Answered
 from service.admin.import_check import check_upload, refusing_without_room
-from service.combat.handler import KeyReused, Order
-from service.combat.repository import Live
+from service.combat.handler import KeyReused, RequestIdentity
+from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import seeds_in
 from service.runtime.services import Services
 
@@ -41,7 +41,7 @@ class Importer:
         self._combats, self._store = services.combats, services.store
         self._one_at_a_time = asyncio.Lock()  # verifying keeps a core busy
 
-    async def take(self, body: AsyncIterable[bytes], order: Order) -> Imported:
+    async def take(self, body: AsyncIterable[bytes], identity: RequestIdentity) -> Imported:
         with refusing_without_room(), TemporaryFile() as spool:
             with TemporaryFile() as upload:
                 async for chunk in body:
@@ -51,50 +51,52 @@ class Importer:
             log = await asyncio.to_thread(Spool, spool)
             outcome = None
             while outcome is None:
-                outcome = await self._store_what_is_new(header.combat, log, order)
+                outcome = await self._store_what_is_new(header.combat, log, identity)
         return Imported(header.combat, header.events, header.head, outcome)
 
-    async def _store_what_is_new(self, id: str, log: Spool, order: Order) -> Outcome | None:
+    async def _store_what_is_new(self, id: str, log: Spool, identity: RequestIdentity) -> Outcome | None:
         """None if another import of this combat got in first."""
         last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
-        if order.record and (earlier := await self._store.answered(id, order.record)):
+        if identity.record and (earlier := await self._store.answered(id, identity.record)):
             if earlier.digest != last.hash:
                 raise KeyReused
             return "imported" if earlier.first == 1 else "extended"
-        live = await self._beginning_of(id, log)
-        known = live.combat.seq if live else 0
+        loaded = await self._beginning_of(id, log)
+        known = loaded.combat.seq if loaded else 0
         if known >= len(log):
             await self._store.wait_for_replicas(id)  # An earlier try may have failed for want of them.
             return "unchanged"
         stored = await self._store.append(
             id,
-            live.head if live else GENESIS,
+            loaded.head if loaded else GENESIS,
             [last],
             earlier=_pages(log, last.seq - 1),
-            ticket_key=live.ticket_key if live else "",
-            request=(order.record, Answered(last.hash, known + 1, last.seq, "")) if order.record else None,
-            secrets=None if live else {"ticket_key": secrets.token_hex()},
+            ticket_key=loaded.ticket_key if loaded else "",
+            request=(identity.record, Answered(last.hash, known + 1, last.seq, ""))
+            if identity.record
+            else None,
+            secrets=None if loaded else {"ticket_key": secrets.token_hex()},
         )
         if stored is not True:
             return None
-        return "extended" if live else "imported"
+        return "extended" if loaded else "imported"
 
-    async def _beginning_of(self, id: str, log: Spool) -> Live | None:
+    async def _beginning_of(self, id: str, log: Spool) -> LoadedCombat | None:
         """The combat as the store has it, if it does. Refuses unless the rest of the log may follow it."""
         try:
-            live = await self._combats.current(id)
+            loaded = await self._combats.current(id)
         except Missing:
             return None
-        shared = min(live.combat.seq, len(log))
+        shared = min(loaded.combat.seq, len(log))
         ours = await self._store.read(id, shared, shared)
         if not ours or ours[0].hash != _record(log, shared).hash:
             raise WrongMoment(
                 "other_history", f"There is a combat `{id}` here already, with another history."
             )
-        if shared < len(log) and seeds_in(live.secrets):
+        if shared < len(log) and seeds_in(loaded.secrets):
             detail = f"Combat `{id}` is played on this service, so an import cannot add to it."
             raise WrongMoment("played_here", detail)
-        return live
+        return loaded
 
 
 def _record(log: Spool, seq: int) -> Record:

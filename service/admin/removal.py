@@ -6,7 +6,7 @@ import structlog
 from msgspec import Struct
 
 from events.refusal import Missing, WrongMoment
-from service.combat.handler import KeyReused, Order
+from service.combat.handler import KeyReused, RequestIdentity
 from service.runtime.services import Services
 
 
@@ -18,9 +18,9 @@ class Removed(Struct, frozen=True):
     receipt: str
 
 
-async def erase(services: Services, id: str, order: Order) -> Removed:
+async def erase(services: Services, id: str, identity: RequestIdentity) -> Removed:
     """It reads no event, so a log that cannot be read can still be erased."""
-    removed = await _remove(services, id, order, "")
+    removed = await _remove(services, id, identity, "")
     if removed is None:
         raise Missing("unknown_combat", f"There is no combat `{id}`.", field="combat")
     if services.settings.private_store:
@@ -28,12 +28,12 @@ async def erase(services: Services, id: str, order: Order) -> Removed:
     return removed
 
 
-async def archive(services: Services, id: str, order: Order, receipt: str) -> Removed:
+async def archive(services: Services, id: str, identity: RequestIdentity, receipt: str) -> Removed:
     """`receipt` shows that the caller's copy is whole: no event can slip in between export and removal."""
     with suppress(Missing):  # It may be a repeat.
         if (await services.combats.current(id)).combat.status != "closed":
             raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")
-    if removed := await _remove(services, id, order, receipt):
+    if removed := await _remove(services, id, identity, receipt):
         return removed
     await services.combats.current(id)  # Refuses if there is no such combat.
     raise WrongMoment(
@@ -41,11 +41,13 @@ async def archive(services: Services, id: str, order: Order, receipt: str) -> Re
     )
 
 
-async def _remove(services: Services, id: str, order: Order, receipt: str) -> Removed | None:
-    removal = await services.store.remover.remove(id, head=receipt, request=order.record, digest=order.digest)
+async def _remove(services: Services, id: str, identity: RequestIdentity, receipt: str) -> Removed | None:
+    removal = await services.store.remover.remove(
+        id, head=receipt, request=identity.record, digest=identity.digest
+    )
     if removal is None:
         return None
-    if removal.digest != order.digest:
+    if removal.digest != identity.digest:
         raise KeyReused
     services.combats.forget(id)
     structlog.get_logger().info("removed", combat=id, seq=removal.seq, receipt=removal.head)

@@ -105,7 +105,7 @@ def _dice(database: Database, by: tuple[str, ...], only: str) -> Records:
 
 
 ANSWERS = {
-    "combats": _sql("Combats", _COMBATS),
+    "combats": _sql("CombatRepository", _COMBATS),
     "hits": _sql("Hit and critical rates, against the exact odds", _HITS),
     "maneuvers": _sql("Maneuvers: use and payoff", _MANEUVERS),
     "damage": _sql("Damage by fighter and weapon", _DAMAGE),

@@ -8,11 +8,11 @@ from events.log.games import vocabulary_of
 from projections.analytics.figures import CombatStats, Scorer
 from projections.views.visibility import Viewer
 from rules.odds.attempts import attempts
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 from service.runtime.services import Services
 
-MOST_KEPT = 128
-MOST_EVENTS = 50_000  # counted for one request
+MAX_KEPT = 128
+MAX_EVENTS = 50_000  # counted for one request
 
 
 class Scoreboard:
@@ -22,28 +22,28 @@ class Scoreboard:
         # Threads share the interpreter with live play, so only one counts at a time.
         self._turn = asyncio.Lock()
 
-    async def stats(self, live: Live, viewer: Viewer) -> CombatStats:
-        table, last = live.combat.table, live.combat.seq
-        key = (live.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
-        scorer, head = await self._take(key, live) or (
+    async def stats(self, loaded: LoadedCombat, viewer: Viewer) -> CombatStats:
+        table, last = loaded.combat.table, loaded.combat.seq
+        key = (loaded.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
+        scorer, head = await self._take(key, loaded) or (
             Scorer(table, viewer, partial(attempts, table.ruleset)),
             "",
         )
         decode = vocabulary_of(table.ruleset).decode
-        async for page in self._store.pages(live.id, scorer.seq + 1, min(last, scorer.seq + MOST_EVENTS)):
+        async for page in self._store.pages(loaded.id, scorer.seq + 1, min(last, scorer.seq + MAX_EVENTS)):
             async with self._turn:
                 await asyncio.to_thread(scorer.count, (decode(record.data) for record in page))
             head = page[-1].hash
         stats = await asyncio.to_thread(scorer.stats, last)
         self._kept[key] = scorer, head
-        if len(self._kept) > MOST_KEPT:
+        if len(self._kept) > MAX_KEPT:
             del self._kept[next(iter(self._kept))]
         return stats
 
-    async def _take(self, key: Hashable, live: Live) -> tuple[Scorer, str] | None:
+    async def _take(self, key: Hashable, loaded: LoadedCombat) -> tuple[Scorer, str] | None:
         """An earlier count, for this request alone, if the log still begins with what it counted."""
         if key not in self._kept:
             return None
         scorer, head = self._kept.pop(key)
-        records = await self._store.read(live.id, scorer.seq, scorer.seq)
+        records = await self._store.read(loaded.id, scorer.seq, scorer.seq)
         return (scorer, head) if records and records[0].hash == head else None

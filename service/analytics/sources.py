@@ -22,7 +22,7 @@ T = TypeVar("T")
 Complain = Callable[[str, Refusal], None]
 
 MANIFEST = "clashlog-tables.json"  # marks a folder of tables, whose .jsonl files are not logs
-MOST_TRIES = 20
+MAX_TRIES = 20
 LONGEST_WAIT = 30
 
 _BUSY = (httpx.codes.TOO_MANY_REQUESTS, httpx.codes.SERVICE_UNAVAILABLE)
@@ -141,7 +141,7 @@ def from_service(url: str, key: str) -> Iterator[Offer]:
 
 
 def _get(client: httpx.Client, path: str, query: dict[str, int] | None = None) -> bytes:
-    for attempt in range(1, MOST_TRIES + 1):
+    for attempt in range(1, MAX_TRIES + 1):
         try:
             answer = client.get(path, params=query)
         except httpx.HTTPError as error:
@@ -150,10 +150,10 @@ def _get(client: httpx.Client, path: str, query: dict[str, int] | None = None) -
             return answer.content
         if answer.status_code not in _BUSY:
             raise _refusal(answer)
-        if attempt < MOST_TRIES:
+        if attempt < MAX_TRIES:
             asked = answer.headers.get("Retry-After", "")
             sleep(min(int(asked) if re.fullmatch("[0-9]{1,9}", asked) else attempt, LONGEST_WAIT))
-    raise Unreachable("busy", f"The service still answers {answer.status_code} after {MOST_TRIES} tries.")
+    raise Unreachable("busy", f"The service still answers {answer.status_code} after {MAX_TRIES} tries.")
 
 
 def _refusal(answer: httpx.Response) -> Refusal:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from events.log.values import COMBAT_ID, GM
 from events.refusal import Forbidden, Missing, Refusal
 from projections.state.combat import Seat
-from service.combat.repository import Combats, Live
+from service.combat.repository import CombatRepository, LoadedCombat
 
 KeyScope = Literal["open", "read"]
 Scope = Literal["operator", "open", "read", "combat"]
@@ -58,8 +58,8 @@ def holder(seat: str, issued: int) -> str:
     return f"{seat}:{issued}"
 
 
-class Doorkeeper:
-    def __init__(self, combats: Combats, operator_keys: tuple[str, ...]) -> None:
+class Authenticator:
+    def __init__(self, combats: CombatRepository, operator_keys: tuple[str, ...]) -> None:
         self._combats = combats
         self._operators = {digest_of(key) for key in operator_keys}
 
@@ -81,22 +81,22 @@ class Doorkeeper:
             except Missing:
                 raise Unauthorised from None
 
-    async def admit(self, caller: Caller, live: Live) -> tuple[Live, Seat | None]:
+    async def admit(self, caller: Caller, loaded: LoadedCombat) -> tuple[LoadedCombat, Seat | None]:
         """The caller's seat, or None for the game master; and the state that it was found in."""
         try:
-            return live, seat_of(caller, live)
+            return loaded, seat_of(caller, loaded)
         except Unauthorised:
-            live = await self._combats.with_fresh_secrets(await self._combats.current(live.id))
-            return live, seat_of(caller, live)
+            loaded = await self._combats.with_fresh_secrets(await self._combats.current(loaded.id))
+            return loaded, seat_of(caller, loaded)
 
 
-def seat_of(caller: Caller, live: Live) -> Seat | None:
+def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:
     if caller.scope != "combat":
         return None
-    held_by = live.secrets.get(f"token:{caller.digest}", "")
+    held_by = loaded.secrets.get(f"token:{caller.digest}", "")
     if held_by == GM:
         return None
-    seat = live.combat.table.seats.get(held_by.partition(":")[0])
+    seat = loaded.combat.table.seats.get(held_by.partition(":")[0])
     if seat is None or held_by != holder(seat.id, seat.issued):
         raise Unauthorised
     return seat

@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 
 BURST_SECONDS = 10
-MOST_TRACKED = 2000
+MAX_TRACKED = 2000
 
 
 class Throttle:
@@ -22,6 +22,6 @@ class Throttle:
             return False
         self._busy_until[caller] = booked + 1 / self.per_second
         self._busy_until.move_to_end(caller)
-        if len(self._busy_until) > MOST_TRACKED:
+        if len(self._busy_until) > MAX_TRACKED:
             self._busy_until.popitem(last=False)
         return True

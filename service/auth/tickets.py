@@ -9,7 +9,7 @@ import secrets
 import time
 
 from service.auth.authenticator import Caller, Scope, Unauthorised, digest_of
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 from service.runtime.services import Services
 
 # An operator key may be guessable from its digest, so its tickets do not carry one.
@@ -18,12 +18,12 @@ _SCOPES: dict[str, Scope] = {"operator": "operator", "read": "read", "combat": "
 _UNKNOWN = "That ticket is not known here, or its token has been revoked."
 
 
-async def issue(services: Services, live: Live, caller: Caller, until: int) -> str:
-    if not live.ticket_key:  # an imported combat begins with no secrets
-        await services.store.add_ticket_key(live.id, secrets.token_hex())
-        live = await services.combats.with_fresh_secrets(live)
+async def issue(services: Services, loaded: LoadedCombat, caller: Caller, until: int) -> str:
+    if not loaded.ticket_key:  # an imported combat begins with no secrets
+        await services.store.add_ticket_key(loaded.id, secrets.token_hex())
+        loaded = await services.combats.with_fresh_secrets(loaded)
     named = "" if caller.scope == "operator" else caller.digest
-    return f"{caller.scope}.{named}.{until}.{_signature(live, caller, until)}"
+    return f"{caller.scope}.{named}.{until}.{_signature(loaded, caller, until)}"
 
 
 async def redeem(services: Services, combat: str, ticket: str) -> Caller:
@@ -32,13 +32,13 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
     if not parts:
         raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
     scope, until = _SCOPES[parts[1]], int(parts[3])
-    live = await services.combats.current(combat)
-    if not live.ticket_key:
-        live = await services.combats.with_fresh_secrets(live)
+    loaded = await services.combats.current(combat)
+    if not loaded.ticket_key:
+        loaded = await services.combats.with_fresh_secrets(loaded)
     digests = map(digest_of, services.settings.operator_keys) if scope == "operator" else [parts[2]]
-    for digest in digests if live.ticket_key else ():
+    for digest in digests if loaded.ticket_key else ():
         caller = Caller("", digest, scope, combat if scope == "combat" else None)
-        if hmac.compare_digest(parts[4], _signature(live, caller, until)):
+        if hmac.compare_digest(parts[4], _signature(loaded, caller, until)):
             break
     else:
         raise Unauthorised(_UNKNOWN)
@@ -54,6 +54,6 @@ def expiry_of(ticket: str) -> int:
     return int(ticket.split(".")[2])
 
 
-def _signature(live: Live, caller: Caller, until: int) -> str:
-    signed = f"{live.id}/{caller.scope}/{caller.digest}/{until}"
-    return hmac.digest(live.ticket_key.encode(), signed.encode(), "sha256")[:16].hex()
+def _signature(loaded: LoadedCombat, caller: Caller, until: int) -> str:
+    signed = f"{loaded.id}/{caller.scope}/{caller.digest}/{until}"
+    return hmac.digest(loaded.ticket_key.encode(), signed.encode(), "sha256")[:16].hex()

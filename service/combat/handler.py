@@ -15,16 +15,16 @@ from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
 from projections.state.combat import AnyCombat, Seat
 from projections.state.snapshot import freeze, is_due
-from service.auth.authenticator import Caller, Doorkeeper, digest_of, holder, token_field
+from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
 from service.combat.queue import Turns
-from service.combat.repository import CACHED_COMBATS, Combats, Live
+from service.combat.repository import CACHED_COMBATS, CombatRepository, LoadedCombat
 from service.combat.snapshots import make_room
-from service.combat.unit_of_work import Batch
+from service.combat.unit_of_work import UnitOfWork
 
 _ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 
 # Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
-Plan = Callable[[Batch], Awaitable[object]]
+Plan = Callable[[UnitOfWork], Awaitable[object]]
 
 
 class KeyReused(Illegal):
@@ -33,7 +33,7 @@ class KeyReused(Illegal):
         super().__init__("idempotency_key_reused", detail, field="Idempotency-Key")
 
 
-class Order(Struct, frozen=True):
+class RequestIdentity(Struct, frozen=True):
     """Who asks; and, if the request may be repeated, its idempotency key and a digest of what it asks."""
 
     caller: Caller
@@ -50,7 +50,7 @@ class Order(Struct, frozen=True):
         return random[:COMBAT_ID_LENGTH]
 
 
-class Done(Struct, frozen=True):
+class CommandResult(Struct, frozen=True):
     """`tokens` are those that the events call for, by seat id or `gm`."""
 
     combat: AnyCombat
@@ -60,63 +60,65 @@ class Done(Struct, frozen=True):
     tokens: dict[str, str]
 
 
-class Commander:
-    def __init__(self, combats: Combats, doorkeeper: Doorkeeper) -> None:
+class CommandHandler:
+    def __init__(self, combats: CombatRepository, authenticator: Authenticator) -> None:
         self._combats = combats
         self._store = combats.store
-        self._doorkeeper = doorkeeper
+        self._authenticator = authenticator
         # Forgetting a queue in use is safe: the append checks the head, as it does between workers.
         self._turns_at = lru_cache(CACHED_COMBATS)(lambda id: Turns())
 
-    async def execute(self, id: str, order: Order, plan: Plan) -> Done:
+    async def execute(self, id: str, identity: RequestIdentity, plan: Plan) -> CommandResult:
         """Takes one combat's requests in turn. If another worker wins, catches up and decides again."""
         async with self._turns_at(id).take():
-            live = await self._combats.cached(id)
+            loaded = await self._combats.cached(id)
             while True:
-                live, seat = await self._doorkeeper.admit(order.caller, live)
+                loaded, seat = await self._authenticator.admit(identity.caller, loaded)
                 try:
-                    batch = Batch(self._combats, live if live.has_seed else await self._writable(live), seat)
-                    await batch.follow(plan)
+                    work = UnitOfWork(
+                        self._combats, loaded if loaded.has_seed else await self._writable(loaded), seat
+                    )
+                    await work.follow(plan)
                 except Refusal:
                     # A repeat of a success is often illegal by now, and the cache may be behind.
-                    if repeat := await self._repeat(id, order, seat):
+                    if repeat := await self._repeat(id, identity, seat):
                         return repeat
-                    stale, live = live, await self._combats.current(id)
-                    if (live.head, live.ticket_key) == (stale.head, stale.ticket_key):
+                    stale, loaded = loaded, await self._combats.current(id)
+                    if (loaded.head, loaded.ticket_key) == (stale.head, stale.ticket_key):
                         raise
                     continue
-                if done := await self._append(id, order, batch):
-                    return done
-                live = await self._combats.current(id)
+                if result := await self._append(id, identity, work):
+                    return result
+                loaded = await self._combats.current(id)
 
-    async def create(self, id: str, order: Order, plan: Plan) -> Done:
+    async def create(self, id: str, identity: RequestIdentity, plan: Plan) -> CommandResult:
         """Begin the log of a new combat."""
         # First, though the append would tell too: a repeat needs no room in Redis, and no fork's whole log.
-        if repeat := await self._repeat(id, order, None):
+        if repeat := await self._repeat(id, identity, None):
             return repeat
-        batch = Batch(self._combats, None, None)
-        await batch.follow(plan)
-        batch.new_secrets["ticket_key"] = secrets.token_hex()
-        done = await self._append(id, order, batch)
-        if done is None:
+        work = UnitOfWork(self._combats, None, None)
+        await work.follow(plan)
+        work.new_secrets["ticket_key"] = secrets.token_hex()
+        result = await self._append(id, identity, work)
+        if result is None:
             raise WrongMoment("combat_exists", f"There is a combat `{id}` already.")
-        return done
+        return result
 
-    async def _writable(self, live: Live) -> Live:
-        live = await self._combats.with_fresh_secrets(live)
-        if not live.has_seed:
+    async def _writable(self, loaded: LoadedCombat) -> LoadedCombat:
+        loaded = await self._combats.with_fresh_secrets(loaded)
+        if not loaded.has_seed:
             raise WrongMoment("read_only", "An imported combat is read-only. Fork it to play on.")
-        return live
+        return loaded
 
-    async def _append(self, id: str, order: Order, batch: Batch) -> Done | None:
-        combat, base, (events, records) = batch.combat, batch.live, batch.sealed()
-        head, new_secrets, nonce, tokens = records[-1].hash, batch.new_secrets, "", {}
+    async def _append(self, id: str, identity: RequestIdentity, work: UnitOfWork) -> CommandResult | None:
+        combat, base, (events, records) = work.combat, work.loaded, work.sealed()
+        head, new_secrets, nonce, tokens = records[-1].hash, work.new_secrets, "", {}
         if holders := _holders(events):
             nonce = secrets.token_hex(16)
-            minted = _mint(id, order.caller, nonce, holders)
+            minted = _mint(id, identity.caller, nonce, holders)
             new_secrets |= {token_field(token): held_by for held_by, token in minted.items()}
             tokens = _by_seat(minted)
-        record = order.record
+        record = identity.record
         snapshot = b""
         if base is None or is_due(combat, base.combat.seq):
             snapshot = freeze(combat, head)
@@ -126,34 +128,36 @@ class Commander:
             id,
             base.head if base else GENESIS,
             records,
-            earlier=batch.inherited,
+            earlier=work.inherited,
             ticket_key=base.ticket_key if base else "",
-            request=(record, Answered(order.digest, events[0].seq, combat.seq, nonce)) if record else None,
+            request=(record, Answered(identity.digest, events[0].seq, combat.seq, nonce)) if record else None,
             secrets=new_secrets,
             snapshot=snapshot,
         )
         if isinstance(stored, Answered):
-            return await self._answer_again(id, order, batch.seat, stored)
+            return await self._answer_again(id, identity, work.seat, stored)
         if not stored:
             return None
         self._combats.remember(
-            base.followed_by(combat, head, new_secrets) if base else Live(combat, head, new_secrets)
+            base.followed_by(combat, head, new_secrets) if base else LoadedCombat(combat, head, new_secrets)
         )
-        return Done(combat, events, head, batch.seat, tokens)
+        return CommandResult(combat, events, head, work.seat, tokens)
 
-    async def _repeat(self, id: str, order: Order, seat: Seat | None) -> Done | None:
-        answered = await self._store.answered(id, order.record) if order.record else None
-        return await self._answer_again(id, order, seat, answered) if answered else None
+    async def _repeat(self, id: str, identity: RequestIdentity, seat: Seat | None) -> CommandResult | None:
+        answered = await self._store.answered(id, identity.record) if identity.record else None
+        return await self._answer_again(id, identity, seat, answered) if answered else None
 
-    async def _answer_again(self, id: str, order: Order, seat: Seat | None, answered: Answered) -> Done:
-        if answered.digest != order.digest:
+    async def _answer_again(
+        self, id: str, identity: RequestIdentity, seat: Seat | None, answered: Answered
+    ) -> CommandResult:
+        if answered.digest != identity.digest:
             raise KeyReused
         combat, receipt = await self._combats.load(id, answered.last)
         decode = vocabulary_of(combat.table.ruleset).decode
         pages = self._store.pages(id, answered.first, answered.last)
         events = [decode(record.data) async for page in pages for record in page]
-        tokens = _by_seat(_mint(id, order.caller, answered.nonce, _holders(events)))
-        return Done(combat, events, receipt, seat, tokens)
+        tokens = _by_seat(_mint(id, identity.caller, answered.nonce, _holders(events)))
+        return CommandResult(combat, events, receipt, seat, tokens)
 
 
 def _holders(events: Iterable[Event]) -> list[str]:

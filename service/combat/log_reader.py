@@ -10,14 +10,14 @@ from events.log.table import Commanded
 from events.refusal import Missing
 from projections.audit.contests import Contest, audit
 from projections.audit.disputes import DisputeRecord, disputes
-from projections.audit.event_index import Dossier, cited
+from projections.audit.event_index import EventIndex, cited
 from projections.audit.rounds import Phase, Round, VoidedSpan, rounds
 from projections.state.combat import AnyCombat, Dispute, Seat
 from projections.state.timeline import all_spans, spans_of_round
 from projections.views.shapes import CombatView, DeclarePrompt
 from projections.views.visibility import view, viewer_at
 from rules.odds.contests import with_odds
-from service.combat.repository import Combats, Live
+from service.combat.repository import CombatRepository, LoadedCombat
 
 # A round has two states for each phase. These keep it small, whatever its table does.
 MAX_VOIDED_SPANS_WITH_STATES = 20
@@ -29,13 +29,13 @@ _NEAR = 50  # events this close together are fetched in one read
 class Reader:
     """What it tells is as `seat` may see it. `between` and `at` are not: they give the whole log's events."""
 
-    def __init__(self, combats: Combats, live: Live, seat: Seat | None) -> None:
-        self.combats, self.live, self.seat = combats, live, seat
-        self.viewer = viewer_at(live.combat, seat)
-        self.past = combats.past(live)
+    def __init__(self, combats: CombatRepository, loaded: LoadedCombat, seat: Seat | None) -> None:
+        self.combats, self.loaded, self.seat = combats, loaded, seat
+        self.viewer = viewer_at(loaded.combat, seat)
+        self.past = combats.past(loaded)
 
     async def between(self, first: int, last: int | None = None) -> list[Event]:
-        return [event async for page in self.combats.events(self.live, first, last) for event in page]
+        return [event async for page in self.combats.events(self.loaded, first, last) for event in page]
 
     async def at(self, seqs: Iterable[int]) -> list[Event]:
         wanted = set(seqs)
@@ -57,7 +57,7 @@ class Reader:
             found += events
         return sorted(found, key=lambda event: event.seq)
 
-    async def dossier(self, events: Sequence[Event], starts: Iterable[int]) -> Dossier:
+    async def event_index(self, events: Sequence[Event], starts: Iterable[int]) -> EventIndex:
         """`starts` are the first seqs of the stretches of the log that `events` come from."""
         names: dict[str, str] = {}
         for seq in starts:
@@ -66,22 +66,24 @@ class Reader:
                 fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
             } | names
         whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
-        return Dossier(self.viewer.among(whole[seq] for seq in sorted(whole)), self.live.combat.table, names)
+        return EventIndex(
+            self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names
+        )
 
     # Contests
 
     async def contests(
         self, after: int, round: int | None, wanted: Callable[[Contested], bool]
     ) -> AsyncIterator[Contest]:
-        for number, first, last in all_spans(self.live.combat):
+        for number, first, last in all_spans(self.loaded.combat):
             if last <= after or round not in (None, number):
                 continue
             events = self.viewer.among(await self.between(max(first, after + 1), last))
             if chosen := {event.seq for event in events if isinstance(event, Contested) and wanted(event)}:
-                dossier = await self.dossier(events, [events[0].seq])
-                for contest in audit(dossier, events):
+                event_index = await self.event_index(events, [events[0].seq])
+                for contest in audit(event_index, events):
                     if contest.seq in chosen:
-                        yield with_odds(dossier.game.name, contest, dossier.by_seq)
+                        yield with_odds(event_index.game.name, contest, event_index.by_seq)
 
     async def contested(self, id: str) -> Contested:
         is_seq = id.isascii() and id.isdigit() and len(id) < 16 and not id.startswith("0")
@@ -105,7 +107,7 @@ class Reader:
             if dispute.ruled_at and dispute.verdict != "stands":
                 events += await self._ruling(dispute.id, dispute.ruled_at)
                 starts.append(dispute.ruled_at)
-        return disputes(await self.dossier(events, starts))
+        return disputes(await self.event_index(events, starts))
 
     async def _ruling(self, dispute: str, seq: int) -> list[Event]:
         """The ruling, and the commands that carry it out, short of any play that they repeat."""
@@ -120,15 +122,15 @@ class Reader:
     # Rounds
 
     async def round(self, number: int) -> Round:
-        spans = spans_of_round(self.live.combat, number)
+        spans = spans_of_round(self.loaded.combat, number)
         if not spans:
             raise Missing("unknown_round", f"Round {number} has not been played.")
         events = [event for span in spans for event in await self.between(*span)]
-        dossier = await self.dossier(events, (first for first, _ in spans))
+        event_index = await self.event_index(events, (first for first, _ in spans))
         # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
-        [told] = rounds(dossier, (event for event in self.viewer.among(events) if event.round == number))
+        [told] = rounds(event_index, (event for event in self.viewer.among(events) if event.round == number))
         by_seq = {event.seq: event for event in events}
-        game = self.live.combat.table.ruleset
+        game = self.loaded.combat.table.ruleset
 
         async def filled(phases: list[Phase], *, states: bool) -> list[Phase]:
             phases = [_with_odds(game, phase, by_seq) for phase in phases]
@@ -139,7 +141,9 @@ class Reader:
             VoidedSpan(span.undo, await filled(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
             for age, span in enumerate(reversed(told.voided))
         ]
-        raised = [dispute for dispute in self.live.combat.table.disputes.values() if dispute.round == number]
+        raised = [
+            dispute for dispute in self.loaded.combat.table.disputes.values() if dispute.round == number
+        ]
         return Round(
             round=number,
             phases=_brief(phases),
@@ -160,7 +164,7 @@ class Reader:
     def _view(self, combat: AnyCombat) -> CombatView:
         unasked = DeclarePrompt("", "", "", False, ())
         shown = view(combat, viewer_at(combat, self.seat), lambda *_: unasked)
-        return structs.replace(shown, id=self.live.id, prompts=[])
+        return structs.replace(shown, id=self.loaded.id, prompts=[])
 
 
 def _with_odds(game: str, phase: Phase, by_seq: dict[int, Event]) -> Phase:

@@ -4,18 +4,20 @@ from events.log.play import PhaseBegan
 from events.refusal import Missing
 from projections.state.combat import AnyCombat
 from projections.state.timeline import spans_of_round, voided_by
-from service.combat.repository import Combats, Live
+from service.combat.repository import CombatRepository, LoadedCombat
 
 
-async def start_of_phase(combats: Combats, live: Live, round: int, phase: int) -> AnyCombat:
+async def start_of_phase(
+    combats: CombatRepository, loaded: LoadedCombat, round: int, phase: int
+) -> AnyCombat:
     """The state in which this phase's declarations were first asked for, in the play that stands."""
-    for first, last in spans_of_round(live.combat, round):
-        async for page in combats.events(live, first, last):
+    for first, last in spans_of_round(loaded.combat, round):
+        async for page in combats.events(loaded, first, last):
             for event in page:
                 began = isinstance(event, PhaseBegan) and event.number == phase
-                if began and not voided_by(live.combat.table, event.seq):
-                    inside = await combats.state_at(live, event.seq)
-                    return await combats.state_at(live, inside.command_last)
+                if began and not voided_by(loaded.combat.table, event.seq):
+                    inside = await combats.state_at(loaded, event.seq)
+                    return await combats.state_at(loaded, inside.command_last)
     raise Missing(
         "unknown_phase", f"Round {round} has no phase {phase} in the play that stands.", field="round"
     )

@@ -17,73 +17,73 @@ from rules.whatif.comparison import Comparison, as_changes, compare
 from rules.whatif.reexecution import Recording, Stop
 from service.combat.limits import require_room
 from service.combat.log_reader import Reader
-from service.combat.unit_of_work import Batch, now
+from service.combat.unit_of_work import UnitOfWork, now
 
 MAX_REPLAYED_EVENTS = 30_000  # that one retake reads
 
 
-def reader_of(batch: Batch) -> Reader:
-    assert batch.live
-    return Reader(batch.combats, batch.live, batch.seat)
+def reader_of(work: UnitOfWork) -> Reader:
+    assert work.loaded
+    return Reader(work.combats, work.loaded, work.seat)
 
 
 async def preview(reader: Reader, what_if: WhatIf) -> Comparison:
-    recording = await _from_round(reader, reader.live.combat, what_if)
+    recording = await _from_round(reader, reader.loaded.combat, what_if)
     earlier = await reader.cited_by(recording.events)
     return await asyncio.to_thread(
         lambda: compare(whatif.preview(recording, what_if, Stamp(GM, now())), earlier)
     )
 
 
-async def apply(batch: Batch, what_if: WhatIf, dispute: str | None = None) -> Stop | None:
-    reader = reader_of(batch)
-    present = reader.live.combat
+async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -> Stop | None:
+    reader = reader_of(work)
+    present = reader.loaded.combat
     if what_if.seq is None:
         raise Malformed("malformed", "Preview the what-if first, and give that answer's `seq`.", field="seq")
     if what_if.seq != present.seq:
         detail = f"The log now ends at {present.seq}, not {what_if.seq}. Preview the what-if again."
         raise WrongMoment("stale_preview", detail, field="seq")
-    stamp = Stamp(GM, batch.time, dispute=dispute)
+    stamp = Stamp(GM, work.time, dispute=dispute)
     if what_if.apply == "difference":
         recording = await _from_round(reader, present, what_if)
-        retake = await asyncio.to_thread(whatif.preview, recording, what_if, stamp)
-        if not (changes := as_changes(retake)):
+        reexecution = await asyncio.to_thread(whatif.preview, recording, what_if, stamp)
+        if not (changes := as_changes(reexecution)):
             raise Illegal("nothing_to_change", "It makes no difference to HP or conditions.", field="apply")
-        await batch.run(Correct(reason=whatif.reason_for(what_if), items=changes), dispute=dispute)
+        await work.run(Correct(reason=whatif.reason_for(what_if), items=changes), dispute=dispute)
     else:
         if what_if.through == "round" and present.play.round > what_if.round:
             detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."
             raise Illegal("later_rounds", detail, field="through")
-        recording = await _from_round(reader, batch.combat, what_if)
+        recording = await _from_round(reader, work.combat, what_if)
         await _require_table_faces(reader, recording, what_if)
-        _require_room(batch, recording, ruling=dispute is not None)
-        retake = await asyncio.to_thread(whatif.replay, recording, what_if, batch.dice, stamp)
-        if not retake.decisions:
+        _require_room(work, recording, ruling=dispute is not None)
+        reexecution = await asyncio.to_thread(whatif.replay, recording, what_if, work.dice, stamp)
+        if not reexecution.decisions:
             raise Illegal("nothing_to_change", "Nothing is changed, and nothing has been played since.")
-        batch.adopt(retake.decisions)
-    return retake.stop
+        work.adopt(reexecution.decisions)
+    return reexecution.stop
 
 
-async def amend_roll(batch: Batch, amendment: Amendment) -> Stop | None:
-    reader = reader_of(batch)
-    dossier = await reader.dossier(await reader.at([amendment.roll]), [])
-    roll = check_amendment(batch.combat, batch.seat, dossier, amendment)
-    recording = await _recording(reader, batch.combat, await _before_lock(reader, roll), None)
-    _require_room(batch, recording, ruling=False)
-    stamp = Stamp(reader.viewer.id, batch.time)
-    retake = await asyncio.to_thread(amend, recording, amendment, batch.dice, stamp)
-    batch.adopt(retake.decisions)
-    return retake.stop
+async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
+    reader = reader_of(work)
+    event_index = await reader.event_index(await reader.at([amendment.roll]), [])
+    roll = check_amendment(work.combat, work.seat, event_index, amendment)
+    recording = await _recording(reader, work.combat, await _before_lock(reader, roll), None)
+    _require_room(work, recording, ruling=False)
+    stamp = Stamp(reader.viewer.id, work.time)
+    reexecution = await asyncio.to_thread(amend, recording, amendment, work.dice, stamp)
+    work.adopt(reexecution.decisions)
+    return reexecution.stop
 
 
-def _require_room(batch: Batch, recording: Recording, *, ruling: bool) -> None:
+def _require_room(work: UnitOfWork, recording: Recording, *, ruling: bool) -> None:
     """Goes by the recorded play: how long it is when played again depends on the dice."""
-    require_room(batch.combat, batch.seat, None, ruling=ruling, events=len(recording.events) + 1)
+    require_room(work.combat, work.seat, None, ruling=ruling, events=len(recording.events) + 1)
 
 
 async def start_of_round(reader: Reader, round: int) -> int | None:
     """The end of the command in which the round began, in the play that stands."""
-    combat = reader.live.combat
+    combat = reader.loaded.combat
     for first, _ in spans_of_round(combat, round):
         if not voided_by(combat.table, first):
             return (await reader.past.at(first)).command_last
@@ -111,7 +111,7 @@ async def _recording(reader: Reader, combat: AnyCombat, start: int, end: int | N
 
 async def _before_lock(reader: Reader, roll: Rolled) -> int:
     """The end of the command before the one that locked this roll's phase."""
-    combat = reader.live.combat
+    combat = reader.loaded.combat
     command = 0
     for span in spans_of_round(combat, roll.round):
         for event in await reader.between(*span):
@@ -128,7 +128,7 @@ async def _before_lock(reader: Reader, roll: Rolled) -> int:
 
 async def _require_table_faces(reader: Reader, recording: Recording, what_if: WhatIf) -> None:
     """Other faces for a server roll can be asked about, but the log would then call them the table's."""
-    dossier = await reader.dossier(await reader.at(other.roll for other in what_if.faces), [])
+    event_index = await reader.event_index(await reader.at(other.roll for other in what_if.faces), [])
     for index, other in enumerate(what_if.faces):
         if (roll := recording.rolls.get(other.roll)) and roll.faces != other.faces:
-            require_table_faces(dossier, roll, f"faces[{index}].roll")
+            require_table_faces(event_index, roll, f"faces[{index}].roll")

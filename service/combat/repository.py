@@ -15,7 +15,7 @@ CACHED_COMBATS = 1000
 RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
 
 
-class Live(Struct, frozen=True):
+class LoadedCombat(Struct, frozen=True):
     """A combat as of `head`. Nobody changes it: a command makes a new one."""
 
     combat: AnyCombat
@@ -36,67 +36,69 @@ class Live(Struct, frozen=True):
     def has_seed(self) -> bool:
         return f"seed:{self.combat.table.epoch.commitment}" in self.secrets
 
-    def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "Live":
+    def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "LoadedCombat":
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
         # Most cached fights are over, and their past would only take up memory.
         recent = (self.combat, *self.recent[: RECENT_STATES - 1]) if combat.status == "running" else ()
-        return Live(combat, head, secrets, recent)
+        return LoadedCombat(combat, head, secrets, recent)
 
 
-class Combats:
+class CombatRepository:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._cache: OrderedDict[str, Live] = OrderedDict()
+        self._cache: OrderedDict[str, LoadedCombat] = OrderedDict()
 
-    def remember(self, live: Live) -> Live:
-        id = live.id
-        self._cache[id] = live
+    def remember(self, loaded: LoadedCombat) -> LoadedCombat:
+        id = loaded.id
+        self._cache[id] = loaded
         self._cache.move_to_end(id)
         if len(self._cache) > CACHED_COMBATS:
             self._cache.popitem(last=False)
-        return live
+        return loaded
 
     def forget(self, id: str) -> None:
         self._cache.pop(id, None)
 
-    async def cached(self, id: str) -> Live:
+    async def cached(self, id: str) -> LoadedCombat:
         """Perhaps out of date. Only for deciding a command, whose append checks the head."""
         return self._cache.get(id) or await self.current(id)
 
-    async def current(self, id: str) -> Live:
+    async def current(self, id: str) -> LoadedCombat:
         """The present state, confirmed against the stream."""
-        if live := self._cache.get(id):
+        if loaded := self._cache.get(id):
             # A page, not just the head: the same read catches up with other workers.
-            page = await self.store.read(id, live.combat.seq)
-            if page and page[0].hash == live.head and len(page) < PAGE and await self._same_secrets(live):
+            page = await self.store.read(id, loaded.combat.seq)
+            if page and page[0].hash == loaded.head and len(page) < PAGE and await self._same_secrets(loaded):
                 if len(page) == 1:
-                    return live
+                    return loaded
                 stored = [record.data for record in page[1:]]
-                combat = await self.past(live).fold(live.combat, stored, page[-1].seq)
-                return self.remember(live.followed_by(combat, page[-1].hash, {}))
+                combat = await self.past(loaded).fold(loaded.combat, stored, page[-1].seq)
+                return self.remember(loaded.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
-        return self.remember(Live(combat, head, await self.store.secrets(id)))
+        return self.remember(LoadedCombat(combat, head, await self.store.secrets(id)))
 
-    async def _same_secrets(self, live: Live) -> bool:
-        return not live.ticket_key or await self.store.has_ticket_key(live.id, live.ticket_key)
+    async def _same_secrets(self, loaded: LoadedCombat) -> bool:
+        return not loaded.ticket_key or await self.store.has_ticket_key(loaded.id, loaded.ticket_key)
 
-    async def with_fresh_secrets(self, live: Live) -> Live:
+    async def with_fresh_secrets(self, loaded: LoadedCombat) -> LoadedCombat:
         """For when a token or a seed is not found: another worker may have added it."""
-        return self.remember(structs.replace(live, secrets=await self.store.secrets(live.id)))
+        return self.remember(structs.replace(loaded, secrets=await self.store.secrets(loaded.id)))
 
-    def past(self, live: Live) -> Past:
+    def past(self, loaded: LoadedCombat) -> Past:
         """For looking up many earlier states at less cost than one by one."""
-        return Past(self.store, live.id, (live.combat, *live.recent))
+        return Past(self.store, loaded.id, (loaded.combat, *loaded.recent))
 
-    async def state_at(self, live: Live, seq: int) -> AnyCombat:
-        return await self.past(live).at(seq)
+    async def state_at(self, loaded: LoadedCombat, seq: int) -> AnyCombat:
+        return await self.past(loaded).at(seq)
 
-    async def events(self, live: Live, first: int, last: int | None = None) -> AsyncIterator[list[Event]]:
+    async def events(
+        self, loaded: LoadedCombat, first: int, last: int | None = None
+    ) -> AsyncIterator[list[Event]]:
         """The log from `first` to `last`, and never past `live`, a page at a time."""
-        decode = vocabulary_of(live.combat.table.ruleset).decode
-        last = live.combat.seq if last is None else min(last, live.combat.seq)
-        async for page in self.store.pages(live.id, first, last):
+        decode = vocabulary_of(loaded.combat.table.ruleset).decode
+        last = loaded.combat.seq if last is None else min(last, loaded.combat.seq)
+        async for page in self.store.pages(loaded.id, first, last):
             yield [decode(record.data) for record in page]
 
     async def load(self, id: str, seq: int | None = None) -> tuple[AnyCombat, str]:

@@ -21,7 +21,7 @@ from rules.dice.keyed import DiceSource, KeyedDice, WatchedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import Stamp
 from service.combat.limits import MAX_EVENTS, RESERVE, require_room
-from service.combat.repository import Combats, Live
+from service.combat.repository import CombatRepository, LoadedCombat
 
 # When nobody but bots and standing orders is left to play, they stop here until the game master advances.
 UNATTENDED_ROUNDS = 10
@@ -39,7 +39,7 @@ def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
     return {field[5:]: seed for field, seed in combat_secrets.items() if field.startswith("seed:")}
 
 
-class Batch:
+class UnitOfWork:
     """`live` is what the batch builds on: nothing for a new combat, the origin for a fork.
 
     It rolls the combat's committed dice, unless it is given other `dice`.
@@ -48,20 +48,24 @@ class Batch:
     combat: AnyCombat
 
     def __init__(
-        self, combats: Combats, live: Live | None, seat: Seat | None, dice: DiceSource | None = None
+        self,
+        combats: CombatRepository,
+        loaded: LoadedCombat | None,
+        seat: Seat | None,
+        dice: DiceSource | None = None,
     ) -> None:
         self.combats = combats
-        self.live = live
+        self.loaded = loaded
         self.seat = seat
         self.time = now()
         self.events: list[Event] = []
         self.new_secrets: dict[str, str] = {}
         self.inherited: Pages | None = None
-        self.head = live.head if live else GENESIS
-        self._seeds = seeds_in(live.secrets) if live else {}
+        self.head = loaded.head if loaded else GENESIS
+        self._seeds = seeds_in(loaded.secrets) if loaded else {}
         self.dice = WatchedDice(dice or KeyedDice(self._seeds))
-        if live:
-            self.combat = live.combat
+        if loaded:
+            self.combat = loaded.combat
 
     @property
     def seed(self) -> str:
@@ -79,7 +83,7 @@ class Batch:
         """Begin a new combat with another's log up to `head`. The pages are read when it is stored."""
         self.combat, self.inherited, self.head = combat, pages, head
 
-    async def follow(self, plan: Callable[["Batch"], Awaitable[object]]) -> None:
+    async def follow(self, plan: Callable[["UnitOfWork"], Awaitable[object]]) -> None:
         """Decide what `plan` asks for. It can be refused only until it draws a die.
 
         After that it stands as far as it got, since a refusal would tell of a roll that is in no log.
@@ -111,8 +115,8 @@ class Batch:
         past = None
         if combat:
             require_room(combat, self.seat, command, ruling=dispute is not None)
-        if combat and self.live and (seq := goes_back_to(combat, command)):
-            past = await self.combats.state_at(self.live, seq)
+        if combat and self.loaded and (seq := goes_back_to(combat, command)):
+            past = await self.combats.state_at(self.loaded, seq)
         stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
         return self._take(decide(combat, command, self.dice, stamp, past))
 

@@ -12,7 +12,7 @@ from events.refusal import Missing
 from events.store import STORE_ERRORS, Wakeups
 from projections.state.combat import Seat
 from service.auth.authenticator import Unauthorised
-from service.combat.repository import Combats, Live
+from service.combat.repository import CombatRepository, LoadedCombat
 from service.feed import frames
 from service.feed.reader import Reader
 
@@ -23,8 +23,8 @@ QUIET_SECONDS = 10.0
 class Broadcast:
     """Every reader in `readers` has been given all that it may see, up to `live`."""
 
-    def __init__(self, combats: Combats, wakeups: Wakeups, live: Live) -> None:
-        self.live = live
+    def __init__(self, combats: CombatRepository, wakeups: Wakeups, loaded: LoadedCombat) -> None:
+        self.loaded = loaded
         self.readers: set[Reader] = set()
         self._combats, self._wakeups = combats, wakeups
         self._turn = asyncio.Lock()
@@ -35,16 +35,16 @@ class Broadcast:
     def stop(self) -> None:
         self._stopped = True  # a cancellation that lands inside a Redis call can be swallowed
         self._task.cancel()
-        self._wakeups.forget(self.live.id)
+        self._wakeups.forget(self.loaded.id)
 
     async def catch_up(self) -> None:
         async with self._turn:
-            was, live = self.live, await self._combats.current(self.live.id)
-            if was.ticket_key not in ("", live.ticket_key):
+            was, loaded = self.loaded, await self._combats.current(self.loaded.id)
+            if was.ticket_key not in ("", loaded.ticket_key):
                 self._end(b"")  # it was removed and imported again, so each reader must be let in anew
-            run = await self._run_between(was, live)
-            await self._show_out(live)
-            self.live = live
+            run = await self._run_between(was, loaded)
+            await self._show_out(loaded)
+            self.loaded = loaded
             if run is None:
                 self._end(frames.RESET)
             elif run:
@@ -54,7 +54,7 @@ class Broadcast:
         bell = asyncio.Event()
         while not self._stopped:
             try:
-                self._wakeups.listen(self.live.id, bell)
+                self._wakeups.listen(self.loaded.id, bell)
                 await self._wait_for(bell)
                 await self.catch_up()
             except Missing as gone:
@@ -66,7 +66,7 @@ class Broadcast:
                 self._end(b"")
                 await asyncio.sleep(1)
             if time.monotonic() >= self._spoke + QUIET_SECONDS:
-                self._spoke, heartbeat = time.monotonic(), frames.heartbeat(self.live)
+                self._spoke, heartbeat = time.monotonic(), frames.heartbeat(self.loaded)
                 for reader in self.readers:
                     reader.put(heartbeat)
 
@@ -76,20 +76,20 @@ class Broadcast:
                 await bell.wait()
         bell.clear()
 
-    async def _run_between(self, was: Live, live: Live) -> list[Event] | None:
+    async def _run_between(self, was: LoadedCombat, loaded: LoadedCombat) -> list[Event] | None:
         """None if `live` does not follow from `was`, as after a failover that lost writes."""
-        if live.head == was.head:
+        if loaded.head == was.head:
             return []
-        if not await holds(self._combats, live, was.combat.seq, was.head):
+        if not await holds(self._combats, loaded, was.combat.seq, was.head):
             return None
-        return [event async for page in self._combats.events(live, was.combat.seq + 1) for event in page]
+        return [event async for page in self._combats.events(loaded, was.combat.seq + 1) for event in page]
 
-    async def _show_out(self, live: Live) -> None:
+    async def _show_out(self, loaded: LoadedCombat) -> None:
         """Before anything new is told, so that a revoked reader hears none of it."""
         in_use = {reader.caller.digest for reader in self.readers if reader.caller.scope == "read"}
         revoked = await self._combats.store.access_keys.missing_among(in_use)
         for reader in list(self.readers):
-            refusal = Unauthorised() if reader.caller.digest in revoked else reader.barred_from(live)
+            refusal = Unauthorised() if reader.caller.digest in revoked else reader.barred_from(loaded)
             if refusal:
                 self.readers.remove(reader)
                 reader.end(frames.end(refusal))
@@ -97,7 +97,7 @@ class Broadcast:
     def _tell(self, run: list[Event]) -> None:
         @cache
         def told_to(seat: Seat | None) -> bytes:
-            return frames.events(self.live, seat, run) + frames.state(self.live, seat)
+            return frames.events(self.loaded, seat, run) + frames.state(self.loaded, seat)
 
         self._spoke = time.monotonic()
         for reader in self.readers:
@@ -108,12 +108,12 @@ class Broadcast:
             self.readers.pop().end(last_words)
 
 
-async def holds(combats: Combats, live: Live, seq: int, receipt: str | None) -> bool:
+async def holds(combats: CombatRepository, loaded: LoadedCombat, seq: int, receipt: str | None) -> bool:
     """Whether the log up to `live` reaches `seq`, and has this hash there."""
-    if seq > live.combat.seq:
+    if seq > loaded.combat.seq:
         return False
     if not receipt or not seq:
         return True
-    if seq == live.combat.seq:
-        return receipt == live.head
-    return [record.hash for record in await combats.store.read(live.id, seq, seq)] == [receipt]
+    if seq == loaded.combat.seq:
+        return receipt == loaded.head
+    return [record.hash for record in await combats.store.read(loaded.id, seq, seq)] == [receipt]

@@ -8,7 +8,7 @@ from events.log.base import Event
 from events.refusal import Refusal
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 from service.http.answers import state_for
 
 _encode = msgspec.json.Encoder().encode
@@ -22,18 +22,18 @@ OPENING = b"retry: 1000\n\n"
 RESET = b"id: 0\n" + _named("reset", detail="The log is not the one that you followed. It starts again.")
 
 
-def events(live: Live, seat: Seat | None, run: Iterable[Event]) -> bytes:
-    seen = viewer_at(live.combat, seat).among(run)
+def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> bytes:
+    seen = viewer_at(loaded.combat, seat).among(run)
     return b"".join([b"id: %d\ndata: %b\n\n" % (event.seq, _encode(event)) for event in seen])
 
 
-def state(live: Live, seat: Seat | None) -> bytes:
-    shown = state_for(live.combat, seat)
-    return _named("state", seq=live.combat.seq, receipt=live.head, state=shown)
+def state(loaded: LoadedCombat, seat: Seat | None) -> bytes:
+    shown = state_for(loaded.combat, seat)
+    return _named("state", seq=loaded.combat.seq, receipt=loaded.head, state=shown)
 
 
-def heartbeat(live: Live) -> bytes:
-    return _named("heartbeat", seq=live.combat.seq)
+def heartbeat(loaded: LoadedCombat) -> bytes:
+    return _named("heartbeat", seq=loaded.combat.seq)
 
 
 def end(refusal: Refusal) -> bytes:

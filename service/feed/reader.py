@@ -5,9 +5,9 @@ import time
 
 from projections.state.combat import Seat
 from service.auth.authenticator import Caller, Unauthorised
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 
-MOST_BYTES_BEHIND = 1024 * 1024
+MAX_BYTES_BEHIND = 1024 * 1024
 
 
 class Reader:
@@ -21,8 +21,8 @@ class Reader:
         self._news = asyncio.Event()
         self._ended = False
 
-    def barred_from(self, live: Live) -> Unauthorised | None:
-        if self.seat and live.combat.table.seats.get(self.seat.id) != self.seat:
+    def barred_from(self, loaded: LoadedCombat) -> Unauthorised | None:
+        if self.seat and loaded.combat.table.seats.get(self.seat.id) != self.seat:
             return Unauthorised("This seat has been revoked, or given a new token.")
         if self.until and self.until <= time.time():
             return Unauthorised("That ticket has expired.")
@@ -30,7 +30,7 @@ class Reader:
 
     def put(self, frames: bytes) -> None:
         """Never waits, so a slow reader holds up nobody. Dropped, it can come back where it left off."""
-        if self._behind > MOST_BYTES_BEHIND:
+        if self._behind > MAX_BYTES_BEHIND:
             self.dropped.set()
         elif not self._ended:
             self._waiting.append(frames)

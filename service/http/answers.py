@@ -11,7 +11,7 @@ from projections.views.shapes import CombatView
 from projections.views.visibility import view, viewer_at
 from rules.commands.declarations import prompt_for
 from rules.commands.warnings import InputWarning, warnings_about
-from service.combat.handler import Done
+from service.combat.handler import CommandResult
 
 
 class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -49,24 +49,24 @@ def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
     return view(combat, viewer_at(combat, seat), prompt_for)
 
 
-def answer_fields(done: Done) -> dict[str, Any]:
-    viewer = viewer_at(done.combat, done.seat)
-    state = view(done.combat, viewer, prompt_for)
-    events = viewer.among(done.events)
+def answer_fields(result: CommandResult) -> dict[str, Any]:
+    viewer = viewer_at(result.combat, result.seat)
+    state = view(result.combat, viewer, prompt_for)
+    events = viewer.among(result.events)
     return {
-        "warnings": warnings_about(events, done.combat.play.fighters),
-        "seq": done.combat.seq,
-        "receipt": done.receipt,
+        "warnings": warnings_about(events, result.combat.play.fighters),
+        "seq": result.combat.seq,
+        "receipt": result.receipt,
         "events": events,
         "state": state,
     }
 
 
-def answer(done: Done) -> Answer:
-    return Answer(**answer_fields(done))
+def answer(result: CommandResult) -> Answer:
+    return Answer(**answer_fields(result))
 
 
-def created(done: Done) -> Created:
-    table = done.combat.table
-    seats = [SeatToken(seat.id, seat.name, done.tokens[seat.id]) for seat in table.seats.values()]
-    return Created(id=table.id, gm_token=done.tokens[GM], seats=seats, **answer_fields(done))
+def created(result: CommandResult) -> Created:
+    table = result.combat.table
+    seats = [SeatToken(seat.id, seat.name, result.tokens[seat.id]) for seat in table.seats.values()]
+    return Created(id=table.id, gm_token=result.tokens[GM], seats=seats, **answer_fields(result))

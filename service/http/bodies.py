@@ -12,8 +12,8 @@ from events.refusal import Malformed
 from events.text import encoding_of
 from service.http.problems import TooLarge
 
-MOST_BYTES = 1024 * 1024
-MOST_DEPTH = 64
+MAX_BYTES = 1024 * 1024
+MAX_DEPTH = 64
 
 
 def _fraction(text: str) -> float:
@@ -27,7 +27,7 @@ _decode = msgspec.json.Decoder(float_hook=_fraction).decode
 
 
 async def read_bytes(receive: Receive) -> bytes:
-    return b"".join([chunk async for chunk in read_chunks(receive, MOST_BYTES)])
+    return b"".join([chunk async for chunk in read_chunks(receive, MAX_BYTES)])
 
 
 async def read_chunks(receive: Receive, max_bytes: int) -> AsyncIterator[bytes]:
@@ -58,7 +58,7 @@ def parse_object(body: bytes) -> Json:
         raise Malformed("malformed", f"The body cannot be read. {error}.") from None
     if not isinstance(data, dict):
         raise Malformed("malformed", "The body must be a JSON object.")
-    if body.count(b"[") + body.count(b"{") > MOST_DEPTH and _too_deep(data):
+    if body.count(b"[") + body.count(b"{") > MAX_DEPTH and _too_deep(data):
         raise Malformed("malformed", "The body is nested too deeply.")
     return data
 
@@ -66,7 +66,7 @@ def parse_object(body: bytes) -> Json:
 def _too_deep(data: Json) -> bool:
     """What only just decodes would overflow the stack of whatever walks it later."""
     level: list[Any] = [data]
-    for _ in range(MOST_DEPTH):
+    for _ in range(MAX_DEPTH):
         level = [
             inner
             for outer in level

@@ -13,12 +13,12 @@ from events.refusal import Malformed, Missing
 from projections.state.combat import AnyCombat, Seat
 from projections.views.visibility import Viewer, viewer_at
 from service.auth.authenticator import Caller, require_gm
-from service.combat.handler import Done, Order, Plan
-from service.combat.repository import Live
-from service.combat.unit_of_work import Batch
+from service.combat.handler import CommandResult, Plan, RequestIdentity
+from service.combat.repository import LoadedCombat
+from service.combat.unit_of_work import UnitOfWork
 from service.runtime.services import Services
 
-MOST_KEY_LENGTH = 255
+MAX_KEY_LENGTH = 255
 
 _in_order = msgspec.json.Encoder(order="sorted").encode
 
@@ -29,7 +29,7 @@ class Call:
     """`caller` is there unless the route is public; `live` and `seat` on a combat's routes."""
 
     caller: Caller
-    live: Live
+    loaded: LoadedCombat
     seat: Seat | None  # None: the game master
 
     def __init__(self, scope: HTTPScope, receive: Receive, services: Services) -> None:
@@ -42,7 +42,7 @@ class Call:
 
     @property
     def combat(self) -> AnyCombat:
-        return self.live.combat
+        return self.loaded.combat
 
     def header(self, name: str) -> str | None:
         value = self.headers.get(name.lower().encode())
@@ -60,26 +60,26 @@ class Call:
     def viewer(self, as_seat: str | None = None) -> Viewer:
         return viewer_at(self.combat, self.seat_as(as_seat))
 
-    def order(self) -> Order:
+    def identity(self) -> RequestIdentity:
         key = self.header("Idempotency-Key")
         if key is None:
-            return Order(self.caller)
-        if not 0 < len(key) <= MOST_KEY_LENGTH:
-            detail = f"An Idempotency-Key has 1 to {MOST_KEY_LENGTH} characters."
+            return RequestIdentity(self.caller)
+        if not 0 < len(key) <= MAX_KEY_LENGTH:
+            detail = f"An Idempotency-Key has 1 to {MAX_KEY_LENGTH} characters."
             raise Malformed("malformed", detail, field="Idempotency-Key")
         asked = _in_order([self.scope["method"], self.scope["path"], self.json])
-        return Order(self.caller, key, sha256(asked).hexdigest()[:32])
+        return RequestIdentity(self.caller, key, sha256(asked).hexdigest()[:32])
 
-    async def execute(self, plan: Plan) -> Done:
+    async def execute(self, plan: Plan) -> CommandResult:
         """Append what `plan` decides, atomically and at most once for an idempotency key."""
-        return await self.services.commander.execute(self.live.id, self.order(), plan)
+        return await self.services.handler.execute(self.loaded.id, self.identity(), plan)
 
-    async def give(self, command: AnyCommand, *, play_on: bool = True) -> Done:
+    async def give(self, command: AnyCommand, *, play_on: bool = True) -> CommandResult:
         """Execute one command; then standing orders and bots `play_on`."""
 
-        async def plan(batch: Batch) -> None:
-            await batch.give(command)
+        async def plan(work: UnitOfWork) -> None:
+            await work.give(command)
             if play_on:
-                batch.play_on()
+                work.play_on()
 
         return await self.execute(plan)

@@ -24,7 +24,7 @@ from service.runtime.settings import Settings
 
 BACKLOG = 2048
 MAX_HEADER_BYTES = 64 * 1024
-MOST_DESCRIPTORS = 65536
+MAX_DESCRIPTORS = 65536
 # How long a request that is under way at shutdown may take to finish.
 GRACE_SECONDS = 10
 # Tells prometheus_client in each worker where to count, so that any of them can add up all.
@@ -82,7 +82,7 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
 def _allow_many_connections() -> None:
     """Each viewer holds a descriptor, and the usual soft limit is 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = MOST_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, MOST_DESCRIPTORS)
+    wanted = MAX_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, MAX_DESCRIPTORS)
     if 0 <= soft < wanted:
         with suppress(ValueError, OSError):  # macOS may allow less than it says.
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -68,7 +68,7 @@ async def _bearer(call: Call) -> Caller:
     scheme, _, token = (call.header("Authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
-    return await call.services.doorkeeper.identify(token.strip())
+    return await call.services.authenticator.identify(token.strip())
 
 
 async def _let_in(route: Route, call: Call) -> None:
@@ -80,7 +80,7 @@ async def _let_in(route: Route, call: Call) -> None:
         )
     id = call.path["id"] if route.path.startswith(COMBAT) else None
     if caller.combat != id or caller.scope not in access.scopes:
-        await services.doorkeeper.vouch_for(caller)
+        await services.authenticator.vouch_for(caller)
     if caller.scope not in access.scopes:
         raise Forbidden("forbidden", f"This is for {access.who}.")
     if id is None:
@@ -89,8 +89,8 @@ async def _let_in(route: Route, call: Call) -> None:
         raise Forbidden("other_combat", "That token belongs to another combat.")
     if not COMBAT_ID.fullmatch(id):
         raise Missing("unknown_combat", f"There is no combat `{id}`.")
-    live = await (services.combats.cached(id) if route.cached else services.combats.current(id))
-    call.live, call.seat = await services.doorkeeper.admit(caller, live)
+    loaded = await (services.combats.cached(id) if route.cached else services.combats.current(id))
+    call.loaded, call.seat = await services.authenticator.admit(caller, loaded)
     if not access.seats:
         require_gm(call.seat)
 

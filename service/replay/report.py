@@ -11,7 +11,7 @@ from events.log.values import GM
 from events.refusal import Missing
 from projections.audit.contests import AuditedMark, Contest
 from projections.audit.disputes import DisputeRecord
-from projections.audit.event_index import Dossier, Voiding
+from projections.audit.event_index import EventIndex, Voiding
 from projections.audit.rounds import Phase, Round, rounds
 from projections.audit.standings import Standing, standings
 from projections.audit.story import words
@@ -44,24 +44,24 @@ class Report(Struct, frozen=True):
 
 
 def report_on(log: Log, round: int | None = None) -> Report:
-    dossier = Dossier(log.events)
-    played = rounds(dossier)
+    event_index = EventIndex(log.events)
+    played = rounds(event_index)
     if round is not None:
         last = played[-1].round
         played = [it for it in played if it.round == round]
         if not played:
             known = f"it ends with round {last}" if last else "the fight had not started"
             raise Missing("unknown_round", f"The log has no round {round}; {known}.")
-    after = dict(standings(dossier))
+    after = dict(standings(event_index))
     header = log.header
-    viewer = "the game master" if header.view == GM else dossier.actor(header.view)
+    viewer = "the game master" if header.view == GM else event_index.actor(header.view)
     chapters = [_chapter(it, after.get(it.round, [])) for it in played]
     cited = {id for chapter in chapters for section in chapter.sections for id in _rules_in(section.phase)}
     return Report(
         title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
-        subtitle=f"{dossier.game.book.title}, as {viewer} saw it",
+        subtitle=f"{event_index.game.book.title}, as {viewer} saw it",
         chapters=chapters,
-        rules=[rule for id, rule in dossier.game.rules.items() if id in cited],
+        rules=[rule for id, rule in event_index.game.rules.items() if id in cited],
         colophon=f"Combat {header.combat}, {header.events} events, receipt {header.head}",
     )
 

@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack
 from typing import Any, TypeVar
 
 from events.store import Store
-from service.auth.authenticator import Doorkeeper
+from service.auth.authenticator import Authenticator
 from service.auth.throttle import Throttle
-from service.combat.handler import Commander
-from service.combat.repository import Combats
+from service.combat.handler import CommandHandler
+from service.combat.repository import CombatRepository
 from service.runtime.settings import Settings
 
 T = TypeVar("T")
@@ -22,9 +22,9 @@ class Services:
             settings.redis_url, cluster=settings.redis_cluster, replicas=settings.wait_replicas
         )
         self.throttle = Throttle(settings.rate_limit)
-        self.combats = Combats(self.store)
-        self.doorkeeper = Doorkeeper(self.combats, settings.operator_keys)
-        self.commander = Commander(self.combats, self.doorkeeper)
+        self.combats = CombatRepository(self.store)
+        self.authenticator = Authenticator(self.combats, settings.operator_keys)
+        self.handler = CommandHandler(self.combats, self.authenticator)
         self.stopping = asyncio.Event()  # set while the server waits for its last requests
         self.on_shutdown = AsyncExitStack()
         self.on_shutdown.push_async_callback(self.store.close)

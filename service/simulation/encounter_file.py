@@ -16,7 +16,7 @@ from service.simulation.advice import advised
 from service.simulation.coercion import coerced
 from service.simulation.yaml_text import line_of, read_yaml
 
-MOST_BYTES = 2**20
+MAX_BYTES = 2**20
 
 _FORMATS = {".json": "JSON", ".yaml": "YAML", ".yml": "YAML", ".toml": "TOML"}
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w.]+\]\]?|[\w.]+\s*=)", re.MULTILINE)
@@ -40,7 +40,7 @@ class EncounterFile:
     def load(cls, path: Path) -> "EncounterFile":
         try:
             with path.open("rb") as file:
-                return cls(str(path), file.read(MOST_BYTES + 1))
+                return cls(str(path), file.read(MAX_BYTES + 1))
         except OSError as error:
             raise Malformed("unreadable_file", f"{path}: {error.strerror}.") from None
 
@@ -69,8 +69,8 @@ def _unreadable(detail: str) -> Malformed:
 
 
 def _text_of(data: bytes) -> str:
-    if len(data) > MOST_BYTES:
-        raise _unreadable(f"An encounter file is at most {MOST_BYTES:,} bytes long.")
+    if len(data) > MAX_BYTES:
+        raise _unreadable(f"An encounter file is at most {MAX_BYTES:,} bytes long.")
     try:
         text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:

@@ -11,8 +11,8 @@ from events.refusal import Missing
 from events.store import JobRecords
 from rules.simulation.report import Report
 
-MOST_RUNS = 100_000
-MOST_ROUNDS = 200
+MAX_RUNS = 100_000
+MAX_ROUNDS = 200
 
 JobStatus = Literal["queued", "running", "done", "cancelled", "failed"]
 
@@ -22,7 +22,7 @@ class Variant(Value, frozen=True, kw_only=True):
 
     encounter: c.Encounter | None = None
     options: Json = {}
-    items: Annotated[tuple[c.Change, ...], Meta(max_length=c.MOST_COMBATANTS)] = ()
+    items: Annotated[tuple[c.Change, ...], Meta(max_length=c.MAX_COMBATANTS)] = ()
 
 
 class SimulationRequest(Value, frozen=True, kw_only=True):
@@ -30,9 +30,9 @@ class SimulationRequest(Value, frozen=True, kw_only=True):
 
     encounter: c.Encounter | None = None
     combat: Annotated[str, Meta(pattern=rf"^{COMBAT_ID.pattern}$(?!\n)")] | None = None
-    runs: Annotated[int, Meta(ge=1, le=MOST_RUNS)] = 1000
+    runs: Annotated[int, Meta(ge=1, le=MAX_RUNS)] = 1000
     seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
-    max_rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 100
+    max_rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 100
     policy: c.Policy = "sensible"
     compare: Variant | None = None
 
@@ -64,7 +64,7 @@ def unknown(job: str) -> Missing:
     return Missing("unknown_simulation", f"There is no simulation `{job}`. Each is kept for an hour.")
 
 
-class Board:
+class JobStore:
     def __init__(self, records: JobRecords) -> None:
         self._records = records
 

@@ -14,26 +14,26 @@ from rules.simulation.report import report
 from rules.simulation.tally import Plan, Tally
 from service.http.problems import TooMany
 from service.runtime.services import Services
-from service.simulation.job_store import LOST, Board, Progress, Ticket
-from service.simulation.process_pool import Crew, CrewLost, Task, cores_available
+from service.simulation.job_store import LOST, JobStore, Progress, Ticket
+from service.simulation.process_pool import ProcessPool, ProcessPoolLost, Task, cores_available
 from service.simulation.tasks import shares_of
 
-MOST_JOBS = 16
-MOST_JOBS_OF_A_CALLER = 4
-MOST_SECONDS = 300
-MOST_EXPORTS = 4
-MOST_EXPORT_SECONDS = 60
+MAX_JOBS = 16
+MAX_JOBS_OF_A_CALLER = 4
+MAX_SECONDS = 300
+MAX_EXPORTS = 4
+MAX_EXPORT_SECONDS = 60
 
 T = TypeVar("T")
 
 
 class Jobs:
     def __init__(self, services: Services) -> None:
-        self.board = Board(services.store.jobs)
+        self.job_store = JobStore(services.store.jobs)
         self._owners: dict[str, str] = {}  # of the unfinished jobs, by id
         self._tasks: set[asyncio.Task[None]] = set()
         self._turn = asyncio.Lock()
-        self._exports = asyncio.Semaphore(MOST_EXPORTS)
+        self._exports = asyncio.Semaphore(MAX_EXPORTS)
         self._closing = False
         services.on_shutdown.push_async_callback(self._close)
 
@@ -41,12 +41,12 @@ class Jobs:
         if job in self._owners:
             return
         owners = list(self._owners.values())
-        if len(owners) >= MOST_JOBS or owners.count(ticket.owner) >= MOST_JOBS_OF_A_CALLER:
+        if len(owners) >= MAX_JOBS or owners.count(ticket.owner) >= MAX_JOBS_OF_A_CALLER:
             raise TooMany("too_many_simulations", "Too many simulations are under way. Wait, or cancel one.")
         self._owners[job] = ticket.owner
         pinned = False
         try:
-            pinned = await self.board.pin(job, ticket)
+            pinned = await self.job_store.pin(job, ticket)
         finally:
             if not pinned:
                 del self._owners[job]
@@ -59,13 +59,13 @@ class Jobs:
         """Write to `file` what the task yields."""
         if self._exports.locked():
             raise TooMany("too_many_exports", "Too many runs are being exported. Try again in a moment.")
-        async with self._exports, _working([task]) as crew:
-            deadline = time.monotonic() + MOST_EXPORT_SECONDS
-            while crew.busy:
+        async with self._exports, _working([task]) as pool:
+            deadline = time.monotonic() + MAX_EXPORT_SECONDS
+            while pool.busy:
                 if time.monotonic() > deadline:
-                    detail = f"The run took over {MOST_EXPORT_SECONDS} s to write. Lower `max_rounds`."
+                    detail = f"The run took over {MAX_EXPORT_SECONDS} s to write. Lower `max_rounds`."
                     raise Illegal("run_too_long", detail)
-                file.writelines(await asyncio.to_thread(crew.collect))
+                file.writelines(await asyncio.to_thread(pool.collect))
 
     async def _see_through(self, job: str, plan: Plan) -> None:
         ending = Progress("failed", error=LOST)
@@ -77,7 +77,7 @@ class Jobs:
                     self._turn.release()
         except Exception as error:
             structlog.get_logger().error("simulation_failed", simulation=job, exc_info=error)
-            cause = str(error) if isinstance(error, CrewLost) else "The service's log has the cause."
+            cause = str(error) if isinstance(error, ProcessPoolLost) else "The service's log has the cause."
             ending = Progress("failed", error=cause)
         finally:
             del self._owners[job]
@@ -93,20 +93,20 @@ class Jobs:
         return True
 
     async def _play(self, job: str, plan: Plan) -> Progress:
-        tally, deadline = Tally(), time.monotonic() + MOST_SECONDS
-        async with _working(shares_of(plan, cores_available())) as crew:
-            while crew.busy:
+        tally, deadline = Tally(), time.monotonic() + MAX_SECONDS
+        async with _working(shares_of(plan, cores_available())) as pool:
+            while pool.busy:
                 if not await self._still_wanted(job, Progress("running", tally.runs)):
                     return Progress("failed", tally.runs, error=LOST)  # stands only if it was not cancelled
                 if time.monotonic() > deadline:
-                    error = f"It was stopped after {MOST_SECONDS} s. Ask for fewer `runs` or `max_rounds`."
+                    error = f"It was stopped after {MAX_SECONDS} s. Ask for fewer `runs` or `max_rounds`."
                     return Progress("failed", tally.runs, error=error)
-                tally.add(*await asyncio.to_thread(crew.collect))
+                tally.add(*await asyncio.to_thread(pool.collect))
         return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally))
 
     async def _still_wanted(self, job: str, progress: Progress) -> bool:
         with suppress(*STORE_ERRORS):  # the store may be back before the lease runs out
-            if not await self.board.post(job, progress):
+            if not await self.job_store.post(job, progress):
                 return False
         return not self._closing
 
@@ -116,10 +116,10 @@ class Jobs:
 
 
 @asynccontextmanager
-async def _working(tasks: Sequence[Task[T]]) -> AsyncIterator[Crew[T]]:
+async def _working(tasks: Sequence[Task[T]]) -> AsyncIterator[ProcessPool[T]]:
     """Starting and ending a process both block."""
-    crew = Crew(tasks, background=True)
+    pool = ProcessPool(tasks, background=True)
     try:
-        yield await asyncio.to_thread(crew.start)
+        yield await asyncio.to_thread(pool.start)
     finally:
-        await asyncio.to_thread(crew.stop)
+        await asyncio.to_thread(pool.stop)

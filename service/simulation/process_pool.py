@@ -21,7 +21,7 @@ Task = Callable[[], Iterator[T]]
 _LOWEST_PRIORITY = 19
 
 
-class CrewLost(Exception):
+class ProcessPoolLost(Exception):
     def __init__(self) -> None:
         super().__init__("A simulation process ended before its work did.")
 
@@ -30,7 +30,7 @@ def cores_available() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Crew(Generic[T]):
+class ProcessPool(Generic[T]):
     """In the `background` the processes yield to all other work, and inherit no socket or thread."""
 
     def __init__(self, tasks: Sequence[Task[T]], *, background: bool = False) -> None:
@@ -77,7 +77,7 @@ class Crew(Generic[T]):
             try:
                 value = pipe.recv()
             except (EOFError, OSError):
-                raise CrewLost from None
+                raise ProcessPoolLost from None
             if value is None:
                 self._pipes.remove(pipe)
                 pipe.close()

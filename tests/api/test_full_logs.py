@@ -6,7 +6,7 @@ from redis import Redis
 
 from events.refusal import WrongMoment
 from service.combat import limits as room
-from service.combat.unit_of_work import Batch
+from service.combat.unit_of_work import UnitOfWork
 from service.http.app import create_app
 from service.runtime.settings import Settings
 from tests.support.combat import DUEL, RUN, Combat, attack, ok, refused
@@ -96,7 +96,7 @@ def test_a_request_that_is_refused_after_a_roll_stands_as_far_as_it_got(api, mon
     def refuse(batch):
         raise WrongMoment("no_orders", "A bot's move is refused.")
 
-    monkeypatch.setattr(Batch, "play_on", refuse)
+    monkeypatch.setattr(UnitOfWork, "play_on", refuse)
     refused(
         fight.declare("astrid", attack("bjorn"), prompt=fight.fighter("astrid")["declaration"]["prompt"]), 409
     )

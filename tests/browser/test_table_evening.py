@@ -10,7 +10,7 @@ from tests.support.service import Service
 from tests.support.table_page import Visit, answer, button, fighter, heading, open_tab, picker, press
 from tests.support.wiretap import Wiretap
 
-MOST_PHASES = 200
+MAX_PHASES = 200
 LURKER = "Lurker in the reeds"
 # Frail fighters keep the evening short. `bluff` is declared and withdrawn, so that it is never revealed.
 GAMES = {
@@ -54,7 +54,7 @@ def play_to_the_end(gm: Page, players: dict[str, Page]) -> None:
     """Whoever the game master's page waits for attacks, if he can."""
     standing = gm.locator(".play .standing")
     expect(standing).to_be_visible()
-    for _ in range(MOST_PHASES):
+    for _ in range(MAX_PHASES):
         moment, awaited = standing.locator("> *").all_inner_texts()
         if not moment.startswith("Round"):
             return

@@ -15,7 +15,7 @@ import msgspec
 
 from events.refusal import Refusal
 from projections.audit.contests import contests
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.audit.story import lines
 from tests.support.fight import Fight
 
@@ -42,7 +42,7 @@ def digests_of(recorded):
             continue
         note("events", [msgspec.structs.replace(event, salt=None) for event in events])
         note("views", [fight.view(seat) for seat in (None, *fight.combat.table.seats)])
-    note("audit", (contests(fight.events), lines(Dossier(fight.events), fight.events)))
+    note("audit", (contests(fight.events), lines(EventIndex(fight.events), fight.events)))
     return {kind: digest.hexdigest()[:16] for kind, digest in sorted(digests.items())}
 
 

@@ -12,7 +12,7 @@ from events.log.commands import CarriedRoll, CarryFaces, Declaration, Declare
 from events.log.play import Hurt, Rolled
 from projections.state.prompts import declare_prompt, in_this_era, roll_prompt
 from projections.views.visibility import viewer_at
-from rules.bots.observation import Sight
+from rules.bots.observation import Observation
 from rules.bots.policies import at_random
 from rules.engine.game import ruleset_of
 from rules.verification import verify
@@ -41,7 +41,7 @@ class Evening(Fight):
             Declaration(
                 combatant=id,
                 prompt=declare_prompt(self.combat, id),
-                maneuvers=at_random(Sight(self.game, self.play, self[id]), self.luck),
+                maneuvers=at_random(Observation(self.game, self.play, self[id]), self.luck),
             )
             for id in self.play.undeclared
         ]
@@ -87,7 +87,7 @@ class Evening(Fight):
     def close(self):
         self.send("close", seed=self.seed)
 
-    def retake(self):
+    def reexecution(self):
         """Play on to a server roll, then undo that and play it again with its faces carried over."""
         before = self.combat.seq
         self.until_rolled()
@@ -119,7 +119,7 @@ def eventful(game):
     """A closed fight with each kind of intervention. Shared, so not to be played on."""
     fight = Evening(game)
     fight.send("add_entropy", fight.seat, entropy="owlbear")
-    fight.retake()
+    fight.reexecution()
     fight.until_rolled()
     fight.send("undo", reason="Wrong target", dice="fresh")
     fight.until_rolled("table")

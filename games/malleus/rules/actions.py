@@ -11,7 +11,7 @@ from games.malleus.types.options import Rounding
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL
 from rules.engine.game import Cost
 
-MOST_POOLS = 3  # M08
+MAX_POOLS = 3  # M08
 TWO_WEAPONS_FROM = 10  # M09
 
 
@@ -48,7 +48,7 @@ def has_actions(fighter: MalleusFighter) -> bool:
 
 
 def _may_draw_on(pool: str, drawn_on: tuple[str, ...]) -> bool:
-    return pool in drawn_on or len(drawn_on) < MOST_POOLS
+    return pool in drawn_on or len(drawn_on) < MAX_POOLS
 
 
 def price(fighter: MalleusFighter, actions: Iterable[str]) -> Cost:

@@ -11,9 +11,9 @@ from games.malleus.types.events import Kit, KitChange, KitChanged
 from games.malleus.types.maneuvers import ChangeGrip, Draw, Hand
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import BARE_HANDS, SHIELD, Grip, MalleusSheet, Weapon
-from rules.engine.emitter import Scribe
+from rules.engine.emitter import EventEmitter
 
-MalleusScribe = Scribe[MalleusFighter, MalleusOptions]
+MalleusEmitter = EventEmitter[MalleusFighter, MalleusOptions]
 
 FISTS = Weapon(id=BARE_HANDS, skill="wrestling", length=0, damage_dice=-1, parry="none")
 SHIELD_ARM = Weapon(id=SHIELD, skill="shield", length=0)
@@ -173,16 +173,16 @@ def change(
     return KitChanged(combatant=fighter.id, change=what, weapon=id, rule=rule, kit=kit)
 
 
-def drop(scribe: MalleusScribe, fighter: MalleusFighter, id: str, rule: str) -> None:
+def drop(emitter: MalleusEmitter, fighter: MalleusFighter, id: str, rule: str) -> None:
     """Nothing happens to a shield, to bare hands, or to what has left his hand already."""
     if holds(fighter.kit, id):
-        scribe.emit(change(fighter, "dropped", id, rule, dropping(fighter.kit, id)))
+        emitter.emit(change(fighter, "dropped", id, rule, dropping(fighter.kit, id)))
 
 
 # The sheet and the kit
 
 
-def outfit(scribe: MalleusScribe, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
+def outfit(emitter: MalleusEmitter, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
     sheet, old = fighter.sheet, fighter.kit
     ids = {weapon.id for weapon in sheet.weapons}
     reloaded = {weapon.id for weapon in sheet.weapons if weapon.reload_actions}
@@ -194,10 +194,10 @@ def outfit(scribe: MalleusScribe, fighter: MalleusFighter, changed: Collection[s
         empty=tuple(it for it in old.empty if it[0] in reloaded),
     )
     if kit != old:
-        scribe.emit(change(fighter, "outfitted", None, None, kit))
+        emitter.emit(change(fighter, "outfitted", None, None, kit))
     postures = [posture for posture in _POSTURES if changed is None or posture in changed]
     held = [posture for posture in postures if getattr(sheet, posture)]
-    scribe.change_conditions(fighter, None, held, [posture for posture in postures if posture not in held])
+    emitter.change_conditions(fighter, None, held, [posture for posture in postures if posture not in held])
 
 
 def sheet_now(fighter: MalleusFighter) -> MalleusSheet:

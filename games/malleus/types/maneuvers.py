@@ -22,8 +22,8 @@ Role = Literal["base", "extra", "special"]
 Hand = Literal["main", "off"]
 Feat = Literal["stand_up", "mount", "dismount", "climb", "jump"]
 
-MOST_DIFFICULTY = 10
-MOST_FRIENDS_IN_WAY = 20
+MAX_DIFFICULTY = 10
+MAX_FRIENDS_IN_WAY = 20
 
 
 class MalleusSituation(Situation, frozen=True, kw_only=True):
@@ -32,7 +32,7 @@ class MalleusSituation(Situation, frozen=True, kw_only=True):
     favourable: ClassVar[tuple[str, ...]] = ("surprise", "charge", "around_cover")
 
     distance: Metres | None = None
-    friends_in_way: Annotated[int, Meta(ge=0, le=MOST_FRIENDS_IN_WAY)] = 0
+    friends_in_way: Annotated[int, Meta(ge=0, le=MAX_FRIENDS_IN_WAY)] = 0
     target_higher: bool = False
     around_cover: bool = False
     charge: bool = False
@@ -107,7 +107,7 @@ class Dodge(Opposed, frozen=True, kw_only=True):
     favourable: ClassVar[tuple[str, ...]] = ("cover",)
     skill: DodgeSkill | None = None
     cover: bool = False
-    difficulty: Annotated[int, Meta(ge=0, le=MOST_DIFFICULTY)] = 0
+    difficulty: Annotated[int, Meta(ge=0, le=MAX_DIFFICULTY)] = 0
     to: Position | None = None
 
 

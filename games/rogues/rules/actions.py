@@ -8,7 +8,7 @@ from games.rogues.rules import contests, upkeep
 from games.rogues.rules.checks import shot_distance, weapon_for
 from games.rogues.rules.modifiers import Assault
 from games.rogues.rules.skills import cannot_fight
-from games.rogues.rules.tables import MOST_AIM
+from games.rogues.rules.tables import MAX_AIM
 from games.rogues.rules.upkeep import Phase
 from games.rogues.rules.wounds import wound
 from games.rogues.state import Rogue
@@ -106,7 +106,7 @@ class RoguesTurn:
             isinstance(maneuver, Aim) and maneuver.target == foe.id for maneuver in self.intent.maneuvers
         )
         so_far = rogue.aim_bonus if rogue.aim_target == foe.id else 0
-        upkeep.set_aim(self.phase, rogue, foe.id, min(so_far + undivided, MOST_AIM))
+        upkeep.set_aim(self.phase, rogue, foe.id, min(so_far + undivided, MAX_AIM))
 
     def _contest(self, attempt: Attempt, foe: Rogue, tests: list[Checked]) -> None:
         phase, rogue = self.phase, self.rogue

@@ -9,7 +9,7 @@ from games.rogues.rules.modifiers import melee_weapon
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight, sees_clearly
 from games.rogues.rules.sums import farthest_shot
-from games.rogues.rules.tables import MOST_ACTIONS, RUN, WALK
+from games.rogues.rules.tables import MAX_ACTIONS, RUN, WALK
 from games.rogues.rules.upkeep import ARM_OF, hands_after_drawing, hands_after_stowing, held_in
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types import maneuvers as m
@@ -45,8 +45,8 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
             else:
                 _check_action(play, rogue, maneuver, maneuvers[:index])
             actions += not isinstance(maneuver, NO_ACTION)
-            if rogue.stance_actions + actions > MOST_ACTIONS:
-                detail = f"A round holds at most {MOST_ACTIONS} actions, sidestep and guard included."
+            if rogue.stance_actions + actions > MAX_ACTIONS:
+                detail = f"A round holds at most {MAX_ACTIONS} actions, sidestep and guard included."
                 raise AgainstRule("R03", detail)
     return actions
 

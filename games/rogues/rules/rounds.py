@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from events.log.values import Maneuver, Modifier
 from games.rogues.rules.modifiers import dexterity_check
 from games.rogues.rules.sums import wounded_dexterity
-from games.rogues.rules.upkeep import Phase, RoguesScribe, hands_after_drawing, set_hands, wipe_aim
+from games.rogues.rules.upkeep import Phase, RoguesEmitter, hands_after_drawing, set_hands, wipe_aim
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types.events import InitiativeSet, RoundEntered, StanceTaken, TieBreak
 from games.rogues.types.maneuvers import Guard, QuickDraw, Sidestep
@@ -13,10 +13,10 @@ from games.rogues.types.maneuvers import Guard, QuickDraw, Sidestep
 STANCES, TURN = "stances", "turn"
 
 
-def begin_round(scribe: RoguesScribe) -> None:
-    for rogue in scribe.play.fighters.values():
+def begin_round(emitter: RoguesEmitter) -> None:
+    for rogue in emitter.play.fighters.values():
         if rogue.active or rogue.takes_part or rogue.assailed:
-            scribe.emit(RoundEntered(combatant=rogue.id, takes_part=rogue.active))
+            emitter.emit(RoundEntered(combatant=rogue.id, takes_part=rogue.active))
 
 
 def next_phase(play: RoguesPlay) -> tuple[str, list[Rogue]]:

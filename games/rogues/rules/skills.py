@@ -1,7 +1,7 @@
 """Blind fighting and two weapons: which row of their tables a fighter is on (R21-R23)."""
 
 from games.rogues.rules.sums import row_by_level, row_by_test
-from games.rogues.rules.tables import CANNOT_FIGHT, CLEAR, ONE_WEAPON, Hands, Row, Sight
+from games.rogues.rules.tables import CANNOT_FIGHT, CLEAR, ONE_WEAPON, Hands, Observation, Row
 from games.rogues.state import Rogue
 from games.rogues.types.sheet import RoguesOptions, TableSkill
 
@@ -28,7 +28,7 @@ def _row(rogue: Rogue, skill: TableSkill, options: RoguesOptions) -> Row:
     return row_by_test(rogue.tests[skill])
 
 
-def sight(rogue: Rogue, options: RoguesOptions) -> Sight:
+def sight(rogue: Rogue, options: RoguesOptions) -> Observation:
     """R21. Any test that he needs has been made."""
     if not in_play(rogue, "blind_fighting", options):
         return CLEAR

@@ -5,21 +5,21 @@ from games.rogues.state import INFIGHTING, Rogue
 from games.rogues.types.events import AimSet, HandsSet, InfightingSet
 from games.rogues.types.maneuvers import Hand
 from games.rogues.types.sheet import Part, RoguesOptions
-from rules.engine.emitter import Scribe
+from rules.engine.emitter import EventEmitter
 from rules.engine.field import in_reach
 from rules.engine.resolution import Resolution
 
-RoguesScribe = Scribe[Rogue, RoguesOptions]
+RoguesEmitter = EventEmitter[Rogue, RoguesOptions]
 Phase = Resolution[Rogue, RoguesOptions]
 
 ARM_OF: dict[Hand, Part] = {"main": "right_arm", "off": "left_arm"}
 
 
 def set_hands(
-    scribe: RoguesScribe, rogue: Rogue, main: str | None, off: str | None, rule: str | None
+    emitter: RoguesEmitter, rogue: Rogue, main: str | None, off: str | None, rule: str | None
 ) -> None:
     if (main, off) != (rogue.main_hand, rogue.off_hand):
-        scribe.emit(HandsSet(combatant=rogue.id, main_hand=main, off_hand=off, rule=rule))
+        emitter.emit(HandsSet(combatant=rogue.id, main_hand=main, off_hand=off, rule=rule))
 
 
 def held_in(rogue: Rogue, hand: Hand) -> str | None:
@@ -37,33 +37,35 @@ def hands_after_stowing(rogue: Rogue, hand: Hand) -> tuple[str | None, str | Non
     return (None, rogue.off_hand) if hand == "main" else (rogue.main_hand, None)
 
 
-def set_aim(scribe: RoguesScribe, rogue: Rogue, target: str | None, bonus: int) -> None:
+def set_aim(emitter: RoguesEmitter, rogue: Rogue, target: str | None, bonus: int) -> None:
     target = target if bonus else None
     if (target, bonus) != (rogue.aim_target, rogue.aim_bonus):
-        scribe.emit(AimSet(combatant=rogue.id, target=target, bonus=bonus))
+        emitter.emit(AimSet(combatant=rogue.id, target=target, bonus=bonus))
 
 
-def wipe_aim(scribe: RoguesScribe, rogue: Rogue) -> None:
-    set_aim(scribe, rogue, None, 0)
+def wipe_aim(emitter: RoguesEmitter, rogue: Rogue) -> None:
+    set_aim(emitter, rogue, None, 0)
 
 
-def set_infighting(scribe: RoguesScribe, rogue: Rogue, foes: tuple[str, ...]) -> None:
+def set_infighting(emitter: RoguesEmitter, rogue: Rogue, foes: tuple[str, ...]) -> None:
     if foes != rogue.infighting:
-        scribe.emit(InfightingSet(combatant=rogue.id, foes=foes))
+        emitter.emit(InfightingSet(combatant=rogue.id, foes=foes))
         gain, lose = ((INFIGHTING,), ()) if foes else ((), (INFIGHTING,))
-        scribe.change_conditions(rogue, "R07", gain, lose)
+        emitter.change_conditions(rogue, "R07", gain, lose)
 
 
-def tidy(scribe: RoguesScribe) -> None:
-    fighters = scribe.play.fighters
+def tidy(emitter: RoguesEmitter) -> None:
+    fighters = emitter.play.fighters
     for rogue in fighters.values():
         main = rogue.main_hand if rogue.can_use("right_arm") else None
-        set_hands(scribe, rogue, main, rogue.off_hand if rogue.can_use("left_arm") else None, "R28")
-        if rogue.aim_target and not _can_hold_aim(rogue, fighters.get(rogue.aim_target), scribe.play.options):
-            wipe_aim(scribe, rogue)
+        set_hands(emitter, rogue, main, rogue.off_hand if rogue.can_use("left_arm") else None, "R28")
+        if rogue.aim_target and not _can_hold_aim(
+            rogue, fighters.get(rogue.aim_target), emitter.play.options
+        ):
+            wipe_aim(emitter, rogue)
         if rogue.infighting:
             foes = tuple(id for id in rogue.infighting if _still_locked(rogue, fighters.get(id)))
-            set_infighting(scribe, rogue, foes)
+            set_infighting(emitter, rogue, foes)
 
 
 def _can_hold_aim(rogue: Rogue, target: Rogue | None, options: RoguesOptions) -> bool:

@@ -5,7 +5,7 @@ from events.log.values import Modifier
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault
 from games.rogues.rules.tables import LOCATION
-from games.rogues.rules.upkeep import Phase, RoguesScribe, tidy, wipe_aim
+from games.rogues.rules.upkeep import Phase, RoguesEmitter, tidy, wipe_aim
 from games.rogues.state import CRITICAL_WOUND, LIMBS, WOUND_LEVELS, Rogue, disabled, lost
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import Part
@@ -35,26 +35,26 @@ def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
     tidy(phase)
 
 
-def assess(scribe: RoguesScribe, rogue: Rogue, was: Rogue) -> None:
+def assess(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
     """After a correction. One who was spared dies only of a new wound."""
     wounded, was_fatal = rogue.wounds > was.wounds, sums.is_fatal(was.wounds, was.max_hp)
     if wounded:
-        wipe_aim(scribe, rogue)
+        wipe_aim(emitter, rogue)
     if was_fatal and not sums.is_fatal(rogue.wounds, rogue.max_hp):
-        scribe.change_conditions(rogue, "R29", lose=[DEAD])
-    _grade(scribe, rogue, may_kill=wounded or not was_fatal)
+        emitter.change_conditions(rogue, "R29", lose=[DEAD])
+    _grade(emitter, rogue, may_kill=wounded or not was_fatal)
     recovered = rogue.wounds < was.wounds or sums.wound_level(was.wounds, was.max_hp)
     if recovered and not rogue.wound_level:
-        scribe.change_conditions(rogue, "R27", lose=[UNCONSCIOUS])
+        emitter.change_conditions(rogue, "R27", lose=[UNCONSCIOUS])
 
 
-def _grade(scribe: RoguesScribe, rogue: Rogue, *, may_kill: bool) -> None:
+def _grade(emitter: RoguesEmitter, rogue: Rogue, *, may_kill: bool) -> None:
     """R26 and R29."""
     level = sums.wound_level(rogue.wounds, rogue.max_hp)
     others = [other for other in WOUND_LEVELS if other != level]
-    scribe.change_conditions(rogue, "R26", gain=[level] if level else [], lose=others)
+    emitter.change_conditions(rogue, "R26", gain=[level] if level else [], lose=others)
     if may_kill and sums.is_fatal(rogue.wounds, rogue.max_hp):
-        scribe.change_conditions(rogue, "R29", gain=[DEAD], lose=[UNCONSCIOUS])
+        emitter.change_conditions(rogue, "R29", gain=[DEAD], lose=[UNCONSCIOUS])
 
 
 def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part, Hurt]:

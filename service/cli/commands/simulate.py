@@ -23,7 +23,7 @@ from service.runtime.terminal import printable, printable_json
 from service.simulation.advice import advised, doubts
 from service.simulation.coercion import coerced
 from service.simulation.encounter_file import EncounterFile
-from service.simulation.process_pool import Crew, CrewLost, cores_available
+from service.simulation.process_pool import ProcessPool, ProcessPoolLost, cores_available
 from service.simulation.table import rendered
 from service.simulation.tasks import log_of_run, shares_of
 from service.simulation.yaml_text import read_yaml
@@ -167,12 +167,12 @@ def _play(plan: Plan, cores: int) -> Tally:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     tally = Tally()
-    with Crew(shares_of(plan, cores)) as crew, progress:
+    with ProcessPool(shares_of(plan, cores)) as pool, progress:
         bar = progress.add_task("Fighting", total=plan.runs)
-        while crew.busy:
+        while pool.busy:
             try:
-                tally.add(*crew.collect())
-            except CrewLost as error:
+                tally.add(*pool.collect())
+            except ProcessPoolLost as error:
                 raise click.ClickException(str(error)) from None
             progress.update(bar, completed=tally.runs)
     return tally

@@ -29,7 +29,7 @@ class KeyList(Struct, frozen=True):
 async def issue_key(call: Call, body: KeyRequest) -> IssuedKey:
     """Issue a narrower key. Its token is not shown again."""
     name = required_name(body.name, "name")
-    key, token = await keys.issue(call.services.store, call.order(), name, body.scope)
+    key, token = await keys.issue(call.services.store, call.identity(), name, body.scope)
     return IssuedKey(key.id, key.name, key.scope, token)
 
 
@@ -43,4 +43,4 @@ async def list_keys(call: Call) -> KeyList:
 @route("DELETE", "/v1/keys/{key}", Access.OPERATOR, answer=Key)
 async def revoke_key(call: Call) -> Key:
     """Revoke a key, its tickets and its feeds. Combats that it opened go on."""
-    return await keys.revoke(call.services.store, call.order(), call.path["key"])
+    return await keys.revoke(call.services.store, call.identity(), call.path["key"])

@@ -17,7 +17,7 @@ from rules.commands.authority import require_control
 from rules.commands.warnings import InputWarning, missing_skills
 from rules.odds.contests import HITS, OUTCOMES
 from rules.odds.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
-from rules.odds.model import Prospect, oddsmaker_of
+from rules.odds.model import Prospect, odds_model_of
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
 
@@ -123,7 +123,7 @@ def _odds_of(duel: Duel) -> Odds:
     encounter = c.Encounter(ruleset=duel.ruleset, options=duel.options, combatants=entrants)
     attack = _maneuvers(duel, ATTACKER, duel.attacker)
     if attack is None:
-        attack = oddsmaker_of(duel.ruleset).plain_attack(DEFENDER)
+        attack = odds_model_of(duel.ruleset).plain_attack(DEFENDER)
     defence = _maneuvers(duel, DEFENDER, duel.defender)
     guesses = {} if defence is None else {DEFENDER: Guess(maneuvers=defence)}
     try:

@@ -37,7 +37,7 @@ async def archive_combat(call: Call, body: Archival) -> removal.Removed:
 
     The service keeps no copy. Importing the export brings the log back.
     """
-    return await removal.archive(call.services, body.combat, call.order(), body.receipt)
+    return await removal.archive(call.services, body.combat, call.identity(), body.receipt)
 
 
 @route("POST", "/v1/erasures", Access.OPERATOR, answer=removal.Removed)
@@ -46,4 +46,4 @@ async def erase_combat(call: Call, body: Erasure) -> removal.Removed:
 
     Its forks are combats of their own, and keep the history that they share with it.
     """
-    return await removal.erase(call.services, body.combat, call.order())
+    return await removal.erase(call.services, body.combat, call.identity())

@@ -21,7 +21,7 @@ from rules.simulation.report import Report
 from rules.simulation.scenario import Moment, Scenario, Stage
 from rules.simulation.tally import Plan
 from service.auth.authenticator import require_gm
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 from service.http.call import Call
 from service.http.routing import Access, Query, route
 from service.simulation.job_store import JobStatus, Progress, SimulationRequest, Ticket, unknown
@@ -58,15 +58,15 @@ async def start_simulation(call: Call, body: SimulationRequest) -> Simulation:
     An `encounter` is for the operator or an `open` key, and a live `combat` for its game master.
     Poll the job until its status is `done`, `cancelled` or `failed`.
     """
-    jobs, key = call.services.part(Jobs), call.order().key
-    live = await _admit(call, body)
+    jobs, key = call.services.part(Jobs), call.identity().key
+    loaded = await _admit(call, body)
     id = call.caller.derive("simulation", key)[:32] if key else secrets.token_hex(16)
     plan = None
-    if not await jobs.board.find(id):
+    if not await jobs.job_store.find(id):
         seed = secrets.randbelow(1_000_000) if body.seed is None else body.seed
-        seq = live.combat.seq if live else None
+        seq = loaded.combat.seq if loaded else None
         ticket = Ticket(request=body, seed=seed, seq=seq, owner=call.caller.digest)
-        plan = _plan(ticket, Moment(live.combat, live.head) if live else None)
+        plan = _plan(ticket, Moment(loaded.combat, loaded.head) if loaded else None)
         await asyncio.to_thread(_rehearse, plan)
         await jobs.submit(id, ticket, plan)
     ticket, progress = await _find(call, id)
@@ -88,7 +88,7 @@ async def cancel_simulation(call: Call) -> Simulation:
     """Cancel a simulation. One that has ended stays as it is."""
     id = call.path["simulation"]
     _, progress = await _find(call, id)
-    await call.services.part(Jobs).board.post(id, Progress("cancelled", progress.done))
+    await call.services.part(Jobs).job_store.post(id, Progress("cancelled", progress.done))
     return _shown(id, *await _find(call, id))
 
 
@@ -127,7 +127,7 @@ async def _with_history(run: IO[bytes], store: Store, ticket: Ticket) -> AsyncIt
             await asyncio.sleep(0)  # Sending does not give way while the reader keeps up.
 
 
-async def _admit(call: Call, request: SimulationRequest) -> Live | None:
+async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
     """The live combat to start from, if the caller is its game master."""
     caller = call.caller
     if (request.encounter is None) == (request.combat is None):
@@ -138,10 +138,10 @@ async def _admit(call: Call, request: SimulationRequest) -> Live | None:
         return None
     if caller.scope != "operator" and caller.combat != request.combat:
         raise Forbidden("game_master_only", "Only a combat's game master may simulate it.")
-    live = await call.services.combats.current(request.combat)
-    live, seat = await call.services.doorkeeper.admit(caller, live)
+    loaded = await call.services.combats.current(request.combat)
+    loaded, seat = await call.services.authenticator.admit(caller, loaded)
     require_gm(seat)
-    return live
+    return loaded
 
 
 def _plan(ticket: Ticket, moment: Moment | None) -> Plan:
@@ -180,7 +180,7 @@ def _rehearse(plan: Plan) -> None:
 
 
 async def _find(call: Call, id: str) -> tuple[Ticket, Progress]:
-    found = await call.services.part(Jobs).board.find(id) if id.isascii() and id.isalnum() else None
+    found = await call.services.part(Jobs).job_store.find(id) if id.isascii() and id.isalnum() else None
     if found is None or (call.caller.scope != "operator" and call.caller.digest != found[0].owner):
         raise unknown(id)
     return found

@@ -6,8 +6,8 @@ import { h, svg } from "../ui/dom.js";
 
 const [WIDTH, HEIGHT] = [420, 210];
 const MARGIN = { left: 30, right: 14, top: 10, bottom: 24 };
-const MOST_LABELS = 10;
-const MOST_DOTTED = 30;
+const MAX_LABELS = 10;
+const MAX_DOTTED = 30;
 
 /**
  * @param {string} label
@@ -20,7 +20,7 @@ export function lineChart(label, rounds, series) {
   const levels = Array.from({ length: Math.ceil(highest / step) + 1 }, (_, index) => index * step);
   const x = scale(rounds.at(-1) || 1, MARGIN.left, WIDTH - MARGIN.right);
   const y = scale(levels.at(-1) ?? 1, HEIGHT - MARGIN.bottom, MARGIN.top);
-  const every = Math.ceil(rounds.length / MOST_LABELS);
+  const every = Math.ceil(rounds.length / MAX_LABELS);
 
   const across = levels.flatMap((level) => [
     svg("line", { x1: MARGIN.left, x2: WIDTH - MARGIN.right, y1: y(level), y2: y(level) }),
@@ -36,7 +36,7 @@ export function lineChart(label, rounds, series) {
       value === null ? "" : `${values[index - 1] == null ? "M" : "L"}${x(rounds[index])} ${y(value)}`,
     );
     const dots = values.map((value, index) => {
-      if (value === null || rounds.length > MOST_DOTTED) return null;
+      if (value === null || rounds.length > MAX_DOTTED) return null;
       return svg(
         "circle",
         { cx: x(rounds[index]), cy: y(value), r: 3 },

@@ -10,7 +10,7 @@ import { plain, signed, title, words } from "../ui/words.js";
 
 /** How full the bar is drawn when only the band is known. */
 const BANDS = { unhurt: 1, scratched: 0.87, wounded: 0.62, badly_wounded: 0.3, down: 0 };
-const MOST_PIPS = 8;
+const MAX_PIPS = 8;
 // The fields that every game has. Any other is the game's own, and is shown by its name.
 const SHARED = new Set(
   `id name side hp max_hp health conditions position hidden dormant external_id dice bot modifier yours ready
@@ -118,7 +118,7 @@ export function traits(table, fighter) {
  */
 function pips(pool, left) {
   if (typeof left !== "number") return Object.entries(left ?? {}).flatMap(([name, part]) => pips(name, part));
-  const drawn = left > MOST_PIPS ? `${left} ×◆` : "◆".repeat(left);
+  const drawn = left > MAX_PIPS ? `${left} ×◆` : "◆".repeat(left);
   const label = { role: "img", "aria-label": `${left} ${words(pool)}` };
   return left ? [h("span", label, h("b", {}, drawn), pool !== "general" && ` ${words(pool)}`)] : [];
 }

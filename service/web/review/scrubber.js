@@ -5,7 +5,7 @@ import { fill, h } from "../ui/dom.js";
 /** @import { Reply } from "../types.js" */
 
 const FIRST = 2; // before `opened` there is no state
-const MOST_MARKS = 16;
+const MAX_MARKS = 16;
 
 /** @param {(seq: number) => void} moved */
 export function scrubber(moved) {
@@ -22,7 +22,7 @@ export function scrubber(moved) {
   function draw({ seq: last, legs, undos }) {
     const along = (/** @type {number} */ seq) => Math.max(0, seq - FIRST) / Math.max(1, last - FIRST);
     const starts = legs.filter(({ round }, index) => round > 0 && round !== legs[index - 1]?.round);
-    const every = Math.ceil(starts.length / MOST_MARKS);
+    const every = Math.ceil(starts.length / MAX_MARKS);
     slider.max = String(last);
     slider.disabled = false;
     fill(

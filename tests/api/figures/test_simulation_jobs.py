@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from events.store.key_names import job_keys
 from service.cli import main
-from service.simulation.jobs import MOST_JOBS_OF_A_CALLER
+from service.simulation.jobs import MAX_JOBS_OF_A_CALLER
 from tests.support.combat import DUEL, Combat, attack, ok, refused
 from tests.support.service import Service, eventually
 from tests.system.operations.processes import all_ended, descendants
@@ -112,7 +112,7 @@ def test_jobs_are_bounded_shown_and_cancelled_by_any_worker_and_die_with_theirs(
     with Service(tmp_path, redis_url=redis_url) as other, other.client() as elsewhere:
         paths = [
             start(elsewhere, encounter=ENDLESS, runs=100_000, max_rounds=1)
-            for _ in range(MOST_JOBS_OF_A_CALLER)
+            for _ in range(MAX_JOBS_OF_A_CALLER)
         ]
         refused(elsewhere.post("/v1/simulations", json={"encounter": ENCOUNTER}), 429)
         eventually(lambda: ok(api.get(paths[0]))["done"])

@@ -61,7 +61,7 @@ def test_a_seat_learns_neither_a_foes_hp_nor_of_a_hidden_fighter(api):
 
 
 def test_a_long_fight_is_thinned_and_may_be_counted_in_parts(monkeypatch):
-    monkeypatch.setattr(figures, "MOST_POINTS", 8)
+    monkeypatch.setattr(figures, "MAX_POINTS", 8)
     fight = Fight("malleus", FIGHTERS, dice="server")
     while fight.play.round < 21:
         fight.send("advance")

@@ -88,12 +88,12 @@ def test_every_round_of_random_fights_is_reproduced(game):
         starts = list(round_starts(fight))
         for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
             recording = recording_of(fight, start, end)
-            retake = changes.preview(recording, WhatIf(round=number, through="round"), STAMP)
-            comparison = compare(retake)
+            reexecution = changes.preview(recording, WhatIf(round=number, through="round"), STAMP)
+            comparison = compare(reexecution)
             assert comparison.same, (seed, number, comparison.first_difference, comparison.stopped)
             assert not comparison.throwaway
-            assert substance(retake.combat) == substance(fold(fight.events[:end])), (seed, number)
-            assert results(retake.events) == results(recording.events)
+            assert substance(reexecution.combat) == substance(fold(fight.events[:end])), (seed, number)
+            assert results(reexecution.events) == results(recording.events)
             contests += len(comparison.recorded.contests)
     assert contests > FIGHTS
 
@@ -103,10 +103,10 @@ def test_a_whole_fight_played_again_folds_to_the_same_present(game):
     for seed in range(15):
         fight = eventful_fight(game, seed)
         recording = recording_of(fight, next(round_starts(fight)))
-        retake = changes.replay(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
-        assert retake.stop is None
-        assert substance(fold([*fight.events, *retake.events])) == substance(fight.combat), seed
-        assert all(roll.source == "carried" for roll in retake.events if isinstance(roll, Rolled))
+        reexecution = changes.replay(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
+        assert reexecution.stop is None
+        assert substance(fold([*fight.events, *reexecution.events])) == substance(fight.combat), seed
+        assert all(roll.source == "carried" for roll in reexecution.events if isinstance(roll, Rolled))
 
 
 @pytest.mark.parametrize("game", GAMES)

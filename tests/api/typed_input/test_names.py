@@ -8,7 +8,7 @@ from events.log.play import Enrolled, Rolled, Shown
 from events.log.values import Origin
 from events.names import one_line, spelled_as
 from events.refusal import Malformed
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.audit.story import lines
 from projections.state.fold import fold
 from rules.commands.roster import survivors
@@ -101,7 +101,7 @@ def test_a_line_break_in_a_stored_name_reaches_no_sentence():
     fight = duel()
     stored_with(fight, name="Old\nTom", side="the\u2028rest")
     fight.phase(a=[do("attack", "b")], b=[do("attack", "a")])
-    told = [line.text for line in lines(Dossier(fight.events), fight.events)]
+    told = [line.text for line in lines(EventIndex(fight.events), fight.events)]
     assert "Old Tom appears, fighting for the rest." in told
     assert all(len(text.splitlines()) == 1 for text in told)
 

@@ -187,6 +187,6 @@ def test_it_waits_when_told_to_and_fetches_only_what_has_changed(tmp_path, monke
         assert "1 written" in run(*arguments).stdout
         assert "1 unchanged" in run(*arguments).stdout
         assert (waits, answers) == ([3, 3], [])
-        answers += [(503, b"")] * sources.MOST_TRIES
+        answers += [(503, b"")] * sources.MAX_TRIES
         assert "still answers 503" in run(*arguments, status=1).stderr
     assert sql(tmp_path, "SELECT count(*) FROM combats") == [(1,)]

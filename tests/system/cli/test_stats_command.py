@@ -17,7 +17,7 @@ def test_the_ready_answers_of_a_known_fight(api, tmp_path):
     ok(duel.post(f"disputes/{dispute['state']['open_disputes'][0]['id']}/ruling", verdict="stands"))
     duel.phase()
     ok(duel.post("undo"))
-    answers, live = stats(save(tmp_path, duel)), ok(duel.get("stats"))
+    answers, loaded = stats(save(tmp_path, duel)), ok(duel.get("stats"))
 
     assert [(it["name"], it["weapon"], it["damage"]) for it in answers["damage"]] == [
         ("Astrid", "sword", 9),
@@ -30,7 +30,7 @@ def test_the_ready_answers_of_a_known_fight(api, tmp_path):
     assert [(it["undos"], it["rolls_voided"]) for it in answers["undos"]] == [(1, 1)]
     assert [(it["verdict"], it["disputes"]) for it in answers["disputes"]] == [("stands", 1)]
     assert {it["name"]: it["luck"] for it in answers["luck"]} == pytest.approx(
-        {it["name"]: it["luck"]["net"] for it in live["combatants"]}, abs=1e-4
+        {it["name"]: it["luck"]["net"] for it in loaded["combatants"]}, abs=1e-4
     )
 
 

@@ -15,8 +15,8 @@ from rules.verification import verify
 from tests.support.combat import DUEL, Combat, attack
 from tests.support.service import eventually
 
-MOST_COMMANDS = 2000  # for each player
-MOST_TRIES = 1500
+MAX_COMMANDS = 2000  # for each player
+MAX_TRIES = 1500
 
 # Nobody falls and nothing breaks, so that the duels last as long as the test needs.
 STURDY = [{**fighter, "sheet": {"armour": 90, "stability": 90}} for fighter in DUEL]
@@ -58,7 +58,7 @@ class Traffic:
 
     def _request(self, client, method, path, **options):
         """Through any worker, again and again, until it is answered."""
-        for _ in range(MOST_TRIES):
+        for _ in range(MAX_TRIES):
             with suppress(httpx.TransportError):
                 answer = client.request(method, random.choice(self._services).url + path, **options)
                 if answer.status_code != 503:
@@ -70,7 +70,7 @@ class Traffic:
     def _play(self, combat, who, foe):
         with self._services[0].client(combat.gm_token) as client:
             for revision in count(1):
-                if self._stopping.is_set() or revision > MOST_COMMANDS:
+                if self._stopping.is_set() or revision > MAX_COMMANDS:
                     return
                 state = self._request(client, "GET", combat.url).raise_for_status().json()
                 prompt = next((prompt for prompt in state["prompts"] if prompt["combatant"] == who), None)

@@ -86,5 +86,5 @@ def test_a_carried_roll_counts_once_under_its_first_source(api, tmp_path):
     for flags in ((), ("--include-voided",), ("--include-voided", "--include-inherited")):
         counted = throws(save(tmp_path, duel, fork), *flags)
         assert (counted["table", 20], counted["server", 20]) == (1, 1)
-    live = {(die["source"], die["sides"]): die["counts"] for die in ok(duel.get("stats"))["dice"]}
-    assert (live["table", 20][16], sum(live["table", 20]), sum(live["server", 20])) == (1, 1, 1)
+    loaded = {(die["source"], die["sides"]): die["counts"] for die in ok(duel.get("stats"))["dice"]}
+    assert (loaded["table", 20][16], sum(loaded["table", 20]), sum(loaded["server", 20])) == (1, 1, 1)

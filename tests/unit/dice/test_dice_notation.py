@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.dice.notation import LARGEST_BONUS, MOST_DICE, MOST_SIDES, Dice, parse_dice
+from rules.dice.notation import LARGEST_BONUS, MAX_DICE, MAX_SIDES, Dice, parse_dice
 
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
-pools = st.lists(st.tuples(st.integers(1, 20), st.integers(2, MOST_SIDES)), max_size=4)
+pools = st.lists(st.tuples(st.integers(1, 20), st.integers(2, MAX_SIDES)), max_size=4)
 
 
 @pytest.mark.parametrize(
@@ -57,6 +57,6 @@ def test_any_text_is_refused_or_gives_bounded_dice_that_print_as_they_read(text)
         dice = parse_dice(text)
     except ValueError:
         return
-    assert len(dice.sides) <= MOST_DICE
-    assert all(2 <= sides <= MOST_SIDES for sides in dice.sides)
+    assert len(dice.sides) <= MAX_DICE
+    assert all(2 <= sides <= MAX_SIDES for sides in dice.sides)
     assert parse_dice(str(dice)) == dice

@@ -4,7 +4,7 @@ import pytest
 
 from events.log.games import GAMES
 from projections.audit import story
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.audit.standings import standings
 from projections.views.visibility import viewer_at
 from rules.commands.roster import survivors
@@ -119,7 +119,7 @@ def test_the_story_tells_a_changed_maximum(game):
     fight = brawl(game, wounds=2)
     before = fight["bo"].max_hp
     events = fight.correct("bo", sheet=STURDIER[game])
-    assert [line.text for line in story.lines(Dossier(fight.events), events)][1:] == [
+    assert [line.text for line in story.lines(EventIndex(fight.events), events)][1:] == [
         f"Bo's maximum goes from {before} to 44 HP.",
         f"Bo goes from {before - 2} to 42 HP.",
     ]
@@ -132,7 +132,7 @@ def test_standings_do_not_keep_the_old_hp_of_one_who_is_healed_on_another_side(g
     fight.correct("bo", side="red")
     fight.correct("bo", heal=5)
     (seat,) = fight.combat.table.seats.values()
-    *_, (_, fighters) = standings(Dossier(viewer_at(fight.combat, seat).among(fight.events)))
+    *_, (_, fighters) = standings(EventIndex(viewer_at(fight.combat, seat).among(fight.events)))
     assert [it.hp for it in fighters if it.name == "Bo"] == [None]
 
 

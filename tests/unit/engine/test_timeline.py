@@ -5,7 +5,7 @@ import random
 import pytest
 
 from events.log.table import Redone, Undone
-from projections.audit.event_index import Dossier
+from projections.audit.event_index import EventIndex
 from projections.state.epochs import epoch_for
 from projections.state.timeline import before_detours, redoable, voided_by
 from projections.state.trail import CHUNK, Trail
@@ -59,7 +59,7 @@ def test_voided_spans_and_detours_are_those_that_a_scan_of_the_log_finds(seed):
         ends.append(fight.combat.seq)
 
     table, (undos, detours) = fight.combat.table, undos_and_detours(fight.events)
-    whole, part = Dossier(fight.events), Dossier(fight.events[::3], table)
+    whole, part = EventIndex(fight.events), EventIndex(fight.events[::3], table)
     for seq in range(1, fight.combat.seq + 1):
         voiding = [undo.seq for undo in undos if undo.to < seq < undo.seq]
         assert getattr(voided_by(table, seq), "seq", None) == max(voiding, default=None)

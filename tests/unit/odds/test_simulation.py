@@ -11,7 +11,7 @@ from rules.odds.contests import contest_odds
 from rules.simulation.report import paired_difference, report, wilson
 from rules.simulation.scenario import Moment, Scenario, Stage, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
-from service.simulation.process_pool import Crew
+from service.simulation.process_pool import ProcessPool
 from service.simulation.tasks import shares_of
 from tests.support.combat import DUEL
 from tests.support.fight import Fight, do
@@ -68,9 +68,9 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores():
 
     def on(cores):
         tally = Tally()
-        with Crew(shares_of(plan, cores)) as crew:
-            while crew.busy:
-                tally.add(*crew.collect())
+        with ProcessPool(shares_of(plan, cores)) as pool:
+            while pool.busy:
+                tally.add(*pool.collect())
         return report(plan, tally)
 
     assert on(1) == on(3) == simulate(plan.baseline, 20, plan.variant, seed=7)

@@ -240,7 +240,7 @@ class _Menu:
         skills = tuple(it.skill for it in self.openers if isinstance(it, do.Dodge) and it.skill)
         fields = [Input("skill", "choice", not self.footing.general, skills), Input("cover", "flag")]
         if "acrobatics" in skills:
-            fields.append(Input("difficulty", "number", most=do.MOST_DIFFICULTY))
+            fields.append(Input("difficulty", "number", most=do.MAX_DIFFICULTY))
         dodges = [do.Dodge()] if self.footing.general else [do.Dodge(skill=skill) for skill in skills]
         self._offer([(dodge,) for dodge in dodges], *fields, *self._to(do.Dodge()), targets=foes)
         if foes:
@@ -281,7 +281,7 @@ class _Menu:
             targets = self._within(reach)
             fields = [
                 _ON_CRITICAL,
-                Input("situation.friends_in_way", "number", most=do.MOST_FRIENDS_IN_WAY),
+                Input("situation.friends_in_way", "number", most=do.MAX_FRIENDS_IN_WAY),
                 Input("situation.around_cover", "flag"),
                 _TARGET_HIGHER,
                 _SURPRISE,

@@ -15,13 +15,13 @@ def spend_missiles(phase: Phase, attempts: list[Attempt]) -> None:
         fighter, weapon, rule = attempt.fighter, attempt.move.weapon, attempt.move.maneuver.rule
         if not (weapon and attempt.move.shoots):
             continue
-        with phase.scribe.following(attempt.contest):
+        with phase.emitter.following(attempt.contest):
             if weapon.reload_actions:
                 empty = kit.needing_reloads(fighter.kit, weapon.id, weapon.reload_actions)
-                phase.scribe.emit(kit.change(fighter, "fired", weapon.id, rule, empty))
+                phase.emitter.emit(kit.change(fighter, "fired", weapon.id, rule, empty))
             elif weapon.kind == "thrown":
                 thrown = kit.dropping(fighter.kit, weapon.id)
-                phase.scribe.emit(kit.change(fighter, "threw", weapon.id, rule, thrown))
+                phase.emitter.emit(kit.change(fighter, "threw", weapon.id, rule, thrown))
 
 
 def settle_ties(phase: Phase, exchanges: list[Exchange]) -> None:
@@ -32,7 +32,7 @@ def settle_ties(phase: Phase, exchanges: list[Exchange]) -> None:
         for attack in exchange.attacks:
             for answer in exchange.answers:
                 if attack.result.succeeded and attack.result.standing == answer.result.standing:
-                    with phase.scribe.following(exchange.contest):
+                    with phase.emitter.following(exchange.contest):
                         _clash(phase, attack, answer)
 
 
@@ -50,12 +50,12 @@ def _clash(phase: Phase, one: Attempt, other: Attempt) -> None:
     strengths = [ours.quality, theirs.quality]
     if ours.quality == theirs.quality:
         asks = [Ask(it.fighter.id, "tiebreak", it.foe.id, checks.D20) for it in (one, other)]
-        strengths = [roll.total for roll in phase.scribe.roll_together(asks)]
+        strengths = [roll.total for roll in phase.emitter.roll_together(asks)]
     for fighter, weapon, strength in zip(
         (one.fighter, other.fighter), (ours, theirs), strengths, strict=True
     ):
         if strength == min(strengths):
-            phase.scribe.emit(
+            phase.emitter.emit(
                 kit.change(fighter, "broke", weapon.id, "M44", kit.breaking(fighter.kit, weapon.id))
             )
 
@@ -64,11 +64,11 @@ def settle_fumbles(phase: Phase, attempts: list[Attempt]) -> None:
     """M50."""
     for attempt in attempts:
         if attempt.result.grade == "fumble":
-            with phase.scribe.following(attempt.contest):
+            with phase.emitter.following(attempt.contest):
                 if attempt.move.weapon:
-                    kit.drop(phase.scribe, attempt.fighter, attempt.move.weapon.id, "M50")
+                    kit.drop(phase.emitter, attempt.fighter, attempt.move.weapon.id, "M50")
                 else:
-                    floor(phase.scribe, attempt.fighter, "M50")
+                    floor(phase.emitter, attempt.fighter, "M50")
 
 
 def settle_contact(phase: Phase, exchanges: list[Exchange]) -> None:
@@ -81,8 +81,8 @@ def settle_contact(phase: Phase, exchanges: list[Exchange]) -> None:
             pair = attempt.fighter, attempt.foe
             won = checks.outcome(attempt.result, opposing.result if opposing else None) in checks.WINS
             if won and all(fighter.standing for fighter in pair):
-                with phase.scribe.following(exchange.contest):
+                with phase.emitter.following(exchange.contest):
                     for fighter, foe in (pair, pair[::-1]):
                         others = tuple(id for id in fighter.contacts if id != foe.id)
-                        set_contacts(phase.scribe, fighter, (*others, foe.id) if closing else others)
-    end_contacts(phase.scribe, before_moves=True)
+                        set_contacts(phase.emitter, fighter, (*others, foe.id) if closing else others)
+    end_contacts(phase.emitter, before_moves=True)

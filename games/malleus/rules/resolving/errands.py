@@ -39,7 +39,7 @@ def _aim(phase: Phase, plan: Plan) -> None:
     fighter, first = plan.fighter, plan.maneuvers[0]
     target = first.target if isinstance(first, do.Aim) and not fighter.out else None
     if target != fighter.aim:
-        phase.scribe.emit(AimSet(combatant=fighter.id, target=target))
+        phase.emitter.emit(AimSet(combatant=fighter.id, target=target))
 
 
 def _handle_weapons(phase: Phase, plan: Plan) -> None:
@@ -47,20 +47,20 @@ def _handle_weapons(phase: Phase, plan: Plan) -> None:
     if fighter.id not in phase.hit:
         for weapon in plan.picking_up:
             recovered = kit.picking_up(fighter.sheet, fighter.kit, weapon)
-            phase.scribe.emit(kit.change(fighter, "picked_up", weapon.id, "M32", recovered))
+            phase.emitter.emit(kit.change(fighter, "picked_up", weapon.id, "M32", recovered))
     if plan.reloading:
         id = plan.reloading.id
         fuller = kit.needing_reloads(fighter.kit, id, dict(fighter.kit.empty)[id] - 1)
-        phase.scribe.emit(kit.change(fighter, "reloaded", id, "M34", fuller))
+        phase.emitter.emit(kit.change(fighter, "reloaded", id, "M34", fuller))
 
 
 def _move(phase: Phase, fighter: MalleusFighter, maneuver: Moving) -> None:
-    scribe = phase.scribe
+    emitter = phase.emitter
     if maneuver.to:
-        scribe.emit(Moved(combatant=fighter.id, to=maneuver.to))
+        emitter.emit(Moved(combatant=fighter.id, to=maneuver.to))
     if not isinstance(maneuver, do.Dodge):
-        scribe.change_conditions(fighter, "M16", lose=[IN_COVER])
+        emitter.change_conditions(fighter, "M16", lose=[IN_COVER])
     elif maneuver.cover:
-        scribe.change_conditions(fighter, "M16", gain=[IN_COVER])
+        emitter.change_conditions(fighter, "M16", gain=[IN_COVER])
     if isinstance(maneuver, do.Run) and maneuver.feat in _FEATS:
-        scribe.change_conditions(fighter, "M18", *_FEATS[maneuver.feat])
+        emitter.change_conditions(fighter, "M18", *_FEATS[maneuver.feat])

@@ -40,9 +40,9 @@ def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
     for _, group in groupby(hits, _value):
         together = [(hit, _is_cancelled(hit), _parry(phase, hit.defence)) for hit in group]
         for hit, cancelled, parry in together:
-            with phase.scribe.following(hit.contest):
+            with phase.emitter.following(hit.contest):
                 if cancelled:
-                    phase.scribe.emit(BlowLost(combatant=hit.attack.fighter.id, against=hit.attack.foe.id))
+                    phase.emitter.emit(BlowLost(combatant=hit.attack.fighter.id, against=hit.attack.foe.id))
                 else:
                     _land(phase, hit, parry)
 
@@ -77,7 +77,7 @@ def _idle_off_hand(phase: Phase, fighter: MalleusFighter, rolled: Weapon) -> Wea
 
 
 def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
-    scribe, move = phase.scribe, hit.attack.move
+    emitter, move = phase.emitter, hit.attack.move
     attacker, victim = hit.attack.fighter, hit.attack.foe
     wants_shield = isinstance(move.maneuver, do.Strike) and move.maneuver.on_critical == "shield"
     breaks_shield = hit.outcome == "critical" and wants_shield and victim.kit.shield
@@ -103,11 +103,13 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     wound(phase, hurt)
     if damage.is_serious(victim.sheet, amount):
         if not pulled:
-            scribe.change_conditions(victim, "M49", [SERIOUSLY_WOUNDED])
+            emitter.change_conditions(victim, "M49", [SERIOUSLY_WOUNDED])
         elif not victim.out:
-            scribe.change_conditions(victim, "M33", [UNCONSCIOUS])
+            emitter.change_conditions(victim, "M33", [UNCONSCIOUS])
     if breaks_shield:
-        scribe.emit(kit.change(victim, "lost_shield", None, "M40", structs.replace(victim.kit, shield=False)))
+        emitter.emit(
+            kit.change(victim, "lost_shield", None, "M40", structs.replace(victim.kit, shield=False))
+        )
     _knock_down(phase, victim, rolled)
     if do.Disarm in move.riders:
         _disarm(phase, attacker, victim, hit.weapon)
@@ -137,9 +139,9 @@ def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:
         phase.note(check, "M46")
         if check.result.succeeded:
             return
-    floor(phase.scribe, victim, "M46")
+    floor(phase.emitter, victim, "M46")
     if mounted:
-        fall = phase.scribe.roll(Ask(victim.id, "fall", None, damage.FALL_FROM_HORSE))
+        fall = phase.emitter.roll(Ask(victim.id, "fall", None, damage.FALL_FROM_HORSE))
         hurt = Hurt(
             combatant=victim.id,
             by=None,
@@ -168,5 +170,5 @@ def _disarm(phase: Phase, attacker: MalleusFighter, victim: MalleusFighter, used
     )
     contest, outcome = phase.record("disarm", [wrench], [resistance], "M20", used.id)
     if outcome in checks.WINS:
-        with phase.scribe.following(contest):
-            kit.drop(phase.scribe, victim, held.id, "M20")
+        with phase.emitter.following(contest):
+            kit.drop(phase.emitter, victim, held.id, "M20")

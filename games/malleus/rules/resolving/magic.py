@@ -23,20 +23,20 @@ def work_spells(phase: Phase) -> None:
         if target and work[spell.id] >= spell.phases:
             del work[spell.id]
             finished.append((caster, spell, phase.fighters[target]))
-        phase.scribe.emit(SpellworkSet(combatant=caster.id, phases=work))
+        phase.emitter.emit(SpellworkSet(combatant=caster.id, phases=work))
     asks = [phase.ask(caster, "spell", victim, spell.skill) for caster, spell, victim in finished]
     for (caster, spell, victim), check in zip(finished, phase.roll(*asks), strict=True):
         contest, outcome = phase.record("spell", [check], [], "M19", spell.id)
         if outcome in checks.WINS:
-            with phase.scribe.following(contest):
+            with phase.emitter.following(contest):
                 _take_effect(phase, caster, spell, victim)
 
 
 def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: MalleusFighter) -> None:
     if spell.condition == PRONE:
-        floor(phase.scribe, victim, "M19")
+        floor(phase.emitter, victim, "M19")
     elif spell.condition:
-        phase.scribe.change_conditions(victim, "M19", [spell.condition])
+        phase.emitter.change_conditions(victim, "M19", [spell.condition])
     elif spell.damage:
         rolled, rolls = phase.roll_damage(caster, "damage", victim, parse_dice(spell.damage))
         armour = victim.sheet.armour

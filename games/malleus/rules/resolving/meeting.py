@@ -154,7 +154,7 @@ class Meeting:
         best = max(choices, key=lambda attempt: self._height(attempt, weapon))
         if self._height(best, weapon) + self._one_off_left(defender) <= 0:
             return []  # it could only fumble
-        self.phase.scribe.emit(GuardSet(combatant=defender.id, guard=defender.guard, desperate_rolls=rolls))
+        self.phase.emitter.emit(GuardSet(combatant=defender.id, guard=defender.guard, desperate_rolls=rolls))
         return [best]
 
     def _one_off_left(self, fighter: MalleusFighter) -> int:
@@ -168,7 +168,7 @@ class Meeting:
         return fighter.sheet.level(skill) + sum(term.value for term in terms)
 
     def _modifiers(self, attempt: Attempt, foes_weapon: Weapon) -> tuple[Modifier, ...]:
-        intent = self.phase.scribe.play.intents.get(attempt.fighter.id)
+        intent = self.phase.emitter.play.intents.get(attempt.fighter.id)
         by = intent.by if intent else None
         return (
             *modifiers.on_move(attempt.fighter, attempt.move, attempt.foe, foes_weapon, by),

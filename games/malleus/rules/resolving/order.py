@@ -25,19 +25,19 @@ def play_out(phase: Phase) -> None:
     aftermath.settle_contact(phase, exchanges)
     errands.run_all(phase)
     magic.work_spells(phase)
-    end_contacts(phase.scribe)
+    end_contacts(phase.emitter)
     _carry_feints(phase, attempts)
 
 
 def _commit(phase: Phase, plan: Plan) -> None:
     """He pays, readies his weapons, and takes up what a desperate defence would continue (M37)."""
-    fighter, scribe = plan.fighter, phase.scribe
-    scribe.emit(after_paying(fighter, plan.cost))
+    fighter, emitter = plan.fighter, phase.emitter
+    emitter.emit(after_paying(fighter, plan.cost))
     for change in plan.kit_changes:
-        scribe.emit(change)
+        emitter.emit(change)
     guard = tuple([_as_guard(maneuver) for maneuver in plan.maneuvers if isinstance(maneuver, do.Guard)])
     if not plan.passes and (guard != fighter.guard or fighter.desperate_rolls):
-        scribe.emit(GuardSet(combatant=fighter.id, guard=guard))
+        emitter.emit(GuardSet(combatant=fighter.id, guard=guard))
 
 
 def _as_guard(maneuver: do.Guard) -> do.Guard:
@@ -51,4 +51,4 @@ def _carry_feints(phase: Phase, attempts: list[Attempt]) -> None:
     for fighter in phase.fighters.values():
         foes = tuple([attempt.foe.id for attempt in worked if attempt.fighter is fighter])
         if foes or fighter.feints:
-            phase.scribe.emit(FeintsSet(combatant=fighter.id, foes=foes))
+            phase.emitter.emit(FeintsSet(combatant=fighter.id, foes=foes))

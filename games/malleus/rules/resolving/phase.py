@@ -30,9 +30,9 @@ class Check(Struct, frozen=True):
 
 
 class Phase:
-    def __init__(self, scribe: Resolution[MalleusFighter, MalleusOptions]) -> None:
-        play = scribe.play
-        self.scribe = scribe
+    def __init__(self, emitter: Resolution[MalleusFighter, MalleusOptions]) -> None:
+        play = emitter.play
+        self.emitter = emitter
         self.fighters = play.fighters
         self.options = play.options
         self.plans: dict[str, Plan] = {
@@ -59,7 +59,7 @@ class Phase:
         """A check as things now stand. `base` is for an attribute, which is not among the skills."""
         common = modifiers.on_any_check(roller, skill, foe, self.talents_of(roller))
         level = roller.sheet.level(skill) if base is None else base
-        terms = (*own, *common, *self.scribe.one_off(roller))
+        terms = (*own, *common, *self.emitter.one_off(roller))
         return Ask(roller.id, purpose, foe.id if foe else None, D20, skill, level, terms)
 
     def roll(self, *asks: Ask) -> list[Check]:
@@ -67,7 +67,7 @@ class Phase:
             return []
         return [
             Check(ask, roll, checks.grade(roll.faces[0], ask.effective, self.options.critical_value))
-            for ask, roll in zip(asks, self.scribe.roll_together(asks), strict=True)
+            for ask, roll in zip(asks, self.emitter.roll_together(asks), strict=True)
         ]
 
     def roll_damage(
@@ -76,13 +76,13 @@ class Phase:
         """The total, and the seq of its roll. A fixed amount has no roll."""
         if not dice.sides:
             return dice.bonus, ()
-        roll = self.scribe.roll(Ask(attacker.id, purpose, victim.id, dice.sides))
+        roll = self.emitter.roll(Ask(attacker.id, purpose, victim.id, dice.sides))
         return roll.total + dice.bonus, (roll.seq,)
 
     def note(self, check: Check, rule: str) -> None:
         """Record a check that nobody opposes."""
         ask, grade = check.ask, check.result.grade
-        self.scribe.emit(
+        self.emitter.emit(
             Checked(combatant=ask.combatant, purpose=ask.purpose, roll=check.roll.seq, grade=grade, rule=rule)
         )
 
@@ -116,7 +116,7 @@ class Phase:
             rule=rule,
             options=self._options_behind(rolled, tied=wounds and lead == 0 < to_beat),
         )
-        return self.scribe.record(contest), outcome
+        return self.emitter.record(contest), outcome
 
     def _options_behind(self, rolled: Sequence[Check], *, tied: bool) -> dict[str, str]:
         options, used = self.options, {}

@@ -2,7 +2,7 @@
 
 from events.log.play import Hurt
 from games.malleus.rules.damage import wound_conditions
-from games.malleus.rules.kit import MalleusScribe
+from games.malleus.rules.kit import MalleusEmitter
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.state import BODY_CONTACT, HALF_HP, MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
 from games.malleus.types.events import AimSet, ContactSet, FeintsSet, SpellworkSet
@@ -12,10 +12,10 @@ from rules.engine import field
 
 def wound(phase: Phase, hurt: Hurt) -> None:
     victim = phase.fighters[hurt.combatant]
-    phase.scribe.hurt(hurt)
+    phase.emitter.hurt(hurt)
     if hurt.amount:
         phase.damaged.add(victim.id)
-        _suffer(phase.scribe, victim, may_kill=hurt.amount > hurt.bruises)
+        _suffer(phase.emitter, victim, may_kill=hurt.amount > hurt.bruises)
 
 
 def _conditions_due(fighter: MalleusFighter) -> tuple[str, ...]:
@@ -27,20 +27,20 @@ def out_by_wounds(fighter: MalleusFighter) -> str | None:
     return next((it for it in _conditions_due(fighter) if it in (DEAD, UNCONSCIOUS)), None)
 
 
-def _suffer(scribe: MalleusScribe, victim: MalleusFighter, *, may_kill: bool) -> None:
+def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) -> None:
     """Bruises never kill (M33), not even one who was spared with wounds enough to die of."""
     out = out_by_wounds(victim)
     if HALF_HP in _conditions_due(victim):
-        scribe.change_conditions(victim, "M47", [HALF_HP])
+        emitter.change_conditions(victim, "M47", [HALF_HP])
     if out == DEAD and may_kill:
-        scribe.change_conditions(victim, "M48", [DEAD], [UNCONSCIOUS])
+        emitter.change_conditions(victim, "M48", [DEAD], [UNCONSCIOUS])
     elif out and not victim.has(DEAD):
-        scribe.change_conditions(victim, "M48", [UNCONSCIOUS])
+        emitter.change_conditions(victim, "M48", [UNCONSCIOUS])
     if victim.spellwork:
-        scribe.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
+        emitter.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
 
 
-def assess(scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) -> None:
+def assess(emitter: MalleusEmitter, fighter: MalleusFighter, was: MalleusFighter) -> None:
     """After a correction. What the old wounds did not cause, such as a spell's sleep, is left alone."""
     due, out, was_out = _conditions_due(fighter), out_by_wounds(fighter), out_by_wounds(was)
     ended = [it for it in _conditions_due(was) if it not in due]
@@ -49,35 +49,35 @@ def assess(scribe: MalleusScribe, fighter: MalleusFighter, was: MalleusFighter) 
         ended.append(UNCONSCIOUS)
     if was.wounds and not fighter.wounds:
         ended.append(SERIOUSLY_WOUNDED)
-    scribe.change_conditions(fighter, None, lose=ended)
+    emitter.change_conditions(fighter, None, lose=ended)
     wounded = fighter.wounds > was.wounds
     may_kill = wounded or was_out != DEAD
     if wounded or fighter.wounds + fighter.bruises > was.wounds + was.bruises:
-        _suffer(scribe, fighter, may_kill=may_kill)
+        _suffer(emitter, fighter, may_kill=may_kill)
         return
     # With no new harm, one whom the game master spared or woke stays as he is.
     stays_up = was_out and not was.has(DEAD)
     withheld = {DEAD: not may_kill, UNCONSCIOUS: stays_up or fighter.has(DEAD)}
-    scribe.change_conditions(fighter, None, gain=[it for it in due if not withheld.get(it)])
+    emitter.change_conditions(fighter, None, gain=[it for it in due if not withheld.get(it)])
 
 
-def floor(scribe: MalleusScribe, fighter: MalleusFighter, rule: str) -> None:
-    scribe.change_conditions(fighter, rule, [PRONE], [MOUNTED])
+def floor(emitter: MalleusEmitter, fighter: MalleusFighter, rule: str) -> None:
+    emitter.change_conditions(fighter, rule, [PRONE], [MOUNTED])
 
 
-def set_contacts(scribe: MalleusScribe, fighter: MalleusFighter, foes: tuple[str, ...]) -> None:
+def set_contacts(emitter: MalleusEmitter, fighter: MalleusFighter, foes: tuple[str, ...]) -> None:
     if foes != fighter.contacts:
-        scribe.emit(ContactSet(combatant=fighter.id, foes=foes))
+        emitter.emit(ContactSet(combatant=fighter.id, foes=foes))
         gain, lose = ([BODY_CONTACT], []) if foes else ([], [BODY_CONTACT])
-        scribe.change_conditions(fighter, "M22", gain, lose)
+        emitter.change_conditions(fighter, "M22", gain, lose)
 
 
-def end_contacts(scribe: MalleusScribe, *, before_moves: bool = False) -> None:
+def end_contacts(emitter: MalleusEmitter, *, before_moves: bool = False) -> None:
     """M22: body contact ends when either is out, or no longer there to be held.
 
     `before_moves`, distance does not count: one who closed in may have his walk still to make (M28).
     """
-    fighters = scribe.play.fighters
+    fighters = emitter.play.fighters
     held = {
         id: fighter
         for id, fighter in fighters.items()
@@ -90,15 +90,17 @@ def end_contacts(scribe: MalleusScribe, *, before_moves: bool = False) -> None:
                 for foe in fighter.contacts
                 if foe in held and (before_moves or field.in_reach(fighter, held[foe]))
             ]
-            set_contacts(scribe, fighter, tuple(kept) if id in held else ())
+            set_contacts(emitter, fighter, tuple(kept) if id in held else ())
 
 
-def tidy(scribe: MalleusScribe) -> None:
+def tidy(emitter: MalleusEmitter) -> None:
     """Nobody holds, aims at or feints at someone who is out of sight."""
-    end_contacts(scribe)
-    in_sight = {id for id, fighter in scribe.play.fighters.items() if fighter.in_sight}
-    for id, fighter in scribe.play.fighters.items():
+    end_contacts(emitter)
+    in_sight = {id for id, fighter in emitter.play.fighters.items() if fighter.in_sight}
+    for id, fighter in emitter.play.fighters.items():
         if fighter.aim and fighter.aim not in in_sight:
-            scribe.emit(AimSet(combatant=id, target=None))
+            emitter.emit(AimSet(combatant=id, target=None))
         if not in_sight.issuperset(fighter.feints):
-            scribe.emit(FeintsSet(combatant=id, foes=tuple(foe for foe in fighter.feints if foe in in_sight)))
+            emitter.emit(
+                FeintsSet(combatant=id, foes=tuple(foe for foe in fighter.feints if foe in in_sight))
+            )

@@ -34,7 +34,7 @@ class ContestPage(Struct, frozen=True):
 
 
 def _reader(call: Call, query: Looking) -> Reader:
-    return Reader(call.services.combats, call.live, call.seat_as(query.seat))
+    return Reader(call.services.combats, call.loaded, call.seat_as(query.seat))
 
 
 @route("GET", f"{COMBAT}/contests", Access.VIEWER, answer=ContestPage)

@@ -13,12 +13,12 @@ from events.refusal import Illegal, Missing
 from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
 from rules.commands.spelling import optional_name, respelled_entrants, sides_of
-from service.combat.unit_of_work import Batch
+from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
 
-MOST_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one
+MAX_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one
 AT_ONCE = 16
 
 
@@ -61,7 +61,7 @@ class NextFight(Value, frozen=True, kw_only=True):
     """`combatants` join the survivors."""
 
     name: Name | None = None
-    combatants: Annotated[tuple[c.Entrant, ...], Meta(max_length=c.MOST_COMBATANTS)] = ()
+    combatants: Annotated[tuple[c.Entrant, ...], Meta(max_length=c.MAX_COMBATANTS)] = ()
 
 
 class Closing(Value, frozen=True, kw_only=True):
@@ -74,13 +74,13 @@ class Closing(Value, frozen=True, kw_only=True):
 @route("POST", "/v1/combats", Access.OPENER, answer=Created, status=201)
 async def open_combat(call: Call, body: c.Encounter) -> Created:
     """Open a combat."""
-    order = call.order()
-    id = order.new_combat_id()
+    identity = call.identity()
+    id = identity.new_combat_id()
 
-    async def plan(batch: Batch) -> None:
-        await batch.run(c.Open(id=id, encounter=body, commitment=batch.new_seed()))
+    async def plan(work: UnitOfWork) -> None:
+        await work.run(c.Open(id=id, encounter=body, commitment=work.new_seed()))
 
-    return created(await call.services.commander.create(id, order, plan))
+    return created(await call.services.handler.create(id, identity, plan))
 
 
 @route("GET", "/v1/combats", Access.READER, answer=CombatPage)
@@ -91,7 +91,7 @@ async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
     """
     items: list[CombatSummary] = []
     cursor = query.after
-    for _ in range(MOST_SCANNED // AT_ONCE):
+    for _ in range(MAX_SCANNED // AT_ONCE):
         ids = await call.services.store.combat_ids(cursor, AT_ONCE)
         summaries = await asyncio.gather(*(_summary(call, id) for id, _ in ids))
         for summary, (_, place) in zip(summaries, ids, strict=True):
@@ -146,8 +146,8 @@ async def start_combat(call: Call) -> Answer:
 async def close_combat(call: Call, body: Closing) -> Answer:
     """End the combat for good, record who won and why, and reveal the dice seed."""
 
-    async def plan(batch: Batch) -> None:
-        await batch.give(c.Close(seed=batch.seed, winner=body.winner, reason=body.reason))
+    async def plan(work: UnitOfWork) -> None:
+        await work.give(c.Close(seed=work.seed, winner=body.winner, reason=body.reason))
 
     return answer(await call.execute(plan))
 
@@ -155,36 +155,36 @@ async def close_combat(call: Call, body: Closing) -> Answer:
 @route("POST", f"{COMBAT}/fork", Access.GM, answer=Created, status=201)
 async def fork_combat(call: Call, body: Branch) -> Created:
     """Branch a new combat from any seq, with new tokens and a new seed."""
-    order, services = call.order(), call.services
-    id = order.new_combat_id()
+    identity, services = call.identity(), call.services
+    id = identity.new_combat_id()
 
-    async def plan(batch: Batch) -> None:
+    async def plan(work: UnitOfWork) -> None:
         combat = await _end_of_command(call, body.at or call.combat.seq)
-        last = await services.store.read(call.live.id, combat.seq, combat.seq)
+        last = await services.store.read(call.loaded.id, combat.seq, combat.seq)
         if not last:
-            raise Missing("unknown_combat", f"There is no combat `{call.live.id}`.")
-        batch.inherit(combat, last[0].hash, services.store.pages(call.live.id, 1, combat.seq))
+            raise Missing("unknown_combat", f"There is no combat `{call.loaded.id}`.")
+        work.inherit(combat, last[0].hash, services.store.pages(call.loaded.id, 1, combat.seq))
         # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
         origin = Origin(combat.table.id, combat.seq, last[0].hash)
-        await batch.run(c.Fork(id=id, name=body.name, origin=origin, commitment=batch.new_seed()))
+        await work.run(c.Fork(id=id, name=body.name, origin=origin, commitment=work.new_seed()))
 
-    return created(await services.commander.create(id, order, plan))
+    return created(await services.handler.create(id, identity, plan))
 
 
 async def _end_of_command(call: Call, seq: int) -> AnyCombat:
     if seq > call.combat.seq:
         raise Illegal("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
-    inside = await call.services.combats.state_at(call.live, seq)
-    return await call.services.combats.state_at(call.live, inside.command_last)
+    inside = await call.services.combats.state_at(call.loaded, seq)
+    return await call.services.combats.state_at(call.loaded, inside.command_last)
 
 
 @route("POST", f"{COMBAT}/next", Access.GM, answer=Created, status=201)
 async def next_fight(call: Call, body: NextFight) -> Created:
     """Open a new combat with the survivors and their wounds, and new tokens for the same seats."""
-    order = call.order()
-    id = order.new_combat_id()
+    identity = call.identity()
+    id = identity.new_combat_id()
 
-    async def plan(batch: Batch) -> None:
+    async def plan(work: UnitOfWork) -> None:
         encounter = survivors(call.combat)
         survived = {entrant.id for entrant in encounter.combatants}
         for index, newcomer in enumerate(body.combatants):
@@ -196,17 +196,17 @@ async def next_fight(call: Call, body: NextFight) -> Created:
         combatants = (*newcomers, *_named(encounter.combatants))
         name = optional_name(body.name) or encounter.name
         encounter = structs.replace(encounter, name=name, combatants=combatants)
-        after = Origin(call.live.id, call.combat.seq, call.live.head)
-        await batch.run(c.Open(id=id, encounter=encounter, commitment=batch.new_seed(), after=after))
+        after = Origin(call.loaded.id, call.combat.seq, call.loaded.head)
+        await work.run(c.Open(id=id, encounter=encounter, commitment=work.new_seed(), after=after))
         for seat in call.combat.table.seats.values():
-            await batch.run(
+            await work.run(
                 c.AddSeat(
                     name=optional_name(seat.name) or seat.id,
                     combatants=tuple(id for id in seat.combatants if id in survived),
                 )
             )
 
-    return created(await call.services.commander.create(id, order, plan))
+    return created(await call.services.handler.create(id, identity, plan))
 
 
 def _named(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:

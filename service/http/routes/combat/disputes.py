@@ -18,16 +18,16 @@ from rules.whatif.comparison import Comparison
 from rules.whatif.reexecution import Stop
 from rules.whatif.throwaway import ThrowawayDice
 from service.combat import reexecution
-from service.combat.handler import Done
+from service.combat.handler import CommandResult
 from service.combat.log_reader import Reader
 from service.combat.moments import start_of_phase
-from service.combat.repository import Live
-from service.combat.unit_of_work import Batch
+from service.combat.repository import LoadedCombat
+from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer_fields
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
 
-RetakePlan = Callable[[Batch], Awaitable[Stop | None]]
+RetakePlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
 
 
 class Flag(c.Part, frozen=True, kw_only=True):
@@ -50,7 +50,7 @@ class RulingOrder(c.Part, frozen=True, kw_only=True):
 
     verdict: c.Verdict
     note: Note = ""
-    changes: Annotated[tuple[c.Change, ...], Meta(max_length=c.MOST_COMBATANTS)] = ()
+    changes: Annotated[tuple[c.Change, ...], Meta(max_length=c.MAX_COMBATANTS)] = ()
     what_if: WhatIf | None = None
     undo: Rewinding | None = None
 
@@ -85,9 +85,9 @@ async def raise_dispute(call: Call, body: Flag) -> Flagged:
             raise Illegal("wrong_round", f"Contest {contest} is of round {round}.", field="round")
     if round is None:
         raise Malformed("malformed", "Name the `round` or the `contest` in dispute.", field="round")
-    done = await call.give(c.RaiseDispute(note=body.note, round=round, contest=contest), play_on=False)
-    id = next(event.dispute for event in done.events if isinstance(event, Disputed))
-    return Flagged(id=id, **answer_fields(done))
+    result = await call.give(c.RaiseDispute(note=body.note, round=round, contest=contest), play_on=False)
+    id = next(event.dispute for event in result.events if isinstance(event, Disputed))
+    return Flagged(id=id, **answer_fields(result))
 
 
 @route("GET", f"{COMBAT}/disputes", Access.VIEWER, answer=DisputeList)
@@ -109,19 +109,19 @@ async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
     _check_remedy(body)
     reason = body.note or f"The ruling on dispute {id}."
 
-    async def plan(batch: Batch) -> Stop | None:
-        await batch.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
+    async def plan(work: UnitOfWork) -> Stop | None:
+        await work.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
         if body.what_if:
             with within("what_if"):
                 what_if = structs.replace(body.what_if, reason=body.what_if.reason or reason)
-                return await reexecution.apply(batch, what_if, id)
+                return await reexecution.apply(work, what_if, id)
         if body.changes:
-            await _correct(batch, c.Correct(reason=reason, items=body.changes), id)
+            await _correct(work, c.Correct(reason=reason, items=body.changes), id)
         elif body.verdict == "undone":
-            await _undo(batch, body.undo or Rewinding(), batch.combat.table.disputes[id], reason)
+            await _undo(work, body.undo or Rewinding(), work.combat.table.disputes[id], reason)
         return None
 
-    return await _retake(call, plan, play_on=body.verdict == "corrected")
+    return await _reexecute(call, plan, play_on=body.verdict == "corrected")
 
 
 def _check_remedy(order: RulingOrder) -> None:
@@ -137,23 +137,23 @@ def _check_remedy(order: RulingOrder) -> None:
         raise Malformed("malformed", detail, field="what_if.apply")
 
 
-async def _correct(batch: Batch, correction: c.Correct, dispute: str) -> None:
+async def _correct(work: UnitOfWork, correction: c.Correct, dispute: str) -> None:
     try:
-        await batch.run(correction, dispute=dispute)
+        await work.run(correction, dispute=dispute)
     except Refusal as refusal:
         refusal.field = refusal.field and refusal.field.replace("items", "changes", 1)
         raise
 
 
-async def _undo(batch: Batch, undo: Rewinding, dispute: Dispute, reason: str) -> None:
-    reader, to = reexecution.reader_of(batch), undo.to
+async def _undo(work: UnitOfWork, undo: Rewinding, dispute: Dispute, reason: str) -> None:
+    reader, to = reexecution.reader_of(work), undo.to
     if to is None:
         phase = (await reader.contested(dispute.contest)).phase if dispute.contest else 1
-        to = (await start_of_phase(reader.combats, reader.live, dispute.round, phase)).seq
+        to = (await start_of_phase(reader.combats, reader.loaded, dispute.round, phase)).seq
     with within("undo"):
-        if to > reader.live.combat.seq:
-            raise Illegal("nothing_to_undo", f"The log ends at {reader.live.combat.seq}.", field="to")
-        await batch.run(c.Undo(to=to, dice=undo.dice, reason=reason), dispute=dispute.id)
+        if to > reader.loaded.combat.seq:
+            raise Illegal("nothing_to_undo", f"The log ends at {reader.loaded.combat.seq}.", field="to")
+        await work.run(c.Undo(to=to, dice=undo.dice, reason=reason), dispute=dispute.id)
 
 
 @route("POST", f"{COMBAT}/what-if", Access.GM, answer=Comparison, other_answers=(Retaken,))
@@ -161,40 +161,42 @@ async def what_if(call: Call, body: WhatIf) -> Comparison | Retaken:
     """Play again from a past round with something changed, and compare. Only `apply` writes anything."""
     if body.apply is None:
         return await reexecution.preview(_reader(call), body)
-    return await _retake(call, lambda batch: reexecution.apply(batch, body))
+    return await _reexecute(call, lambda work: reexecution.apply(work, body))
 
 
 @route("POST", f"{COMBAT}/amendments", Access.PLAYER, answer=Retaken)
 async def amend_roll(call: Call, body: Amendment) -> Retaken:
     """Put a mistyped table roll right, keeping all other dice. A seat may while the phase is still locked."""
-    return await _retake(call, lambda batch: reexecution.amend_roll(batch, body))
+    return await _reexecute(call, lambda work: reexecution.amend_roll(work, body))
 
 
 def _reader(call: Call) -> Reader:
-    return Reader(call.services.combats, call.live, call.seat)
+    return Reader(call.services.combats, call.loaded, call.seat)
 
 
-async def _retake(call: Call, plan: RetakePlan, *, play_on: bool = True) -> Retaken:
+async def _reexecute(call: Call, plan: RetakePlan, *, play_on: bool = True) -> Retaken:
     stops: dict[int, Stop | None] = {}  # by the seq that the plan built on
 
-    async def noted(batch: Batch) -> None:
-        base = batch.combat.seq
-        stops[base] = await plan(batch)
+    async def noted(work: UnitOfWork) -> None:
+        base = work.combat.seq
+        stops[base] = await plan(work)
         if play_on:
-            batch.play_on()
+            work.play_on()
 
-    done = await call.execute(noted)
-    base = done.events[0].seq - 1
-    stop = stops[base] if base in stops else await _stop_of_repeat(call, plan, done)
-    return Retaken(stopped=stop, **answer_fields(done))
+    result = await call.execute(noted)
+    base = result.events[0].seq - 1
+    stop = stops[base] if base in stops else await _stop_of_repeat(call, plan, result)
+    return Retaken(stopped=stop, **answer_fields(result))
 
 
-async def _stop_of_repeat(call: Call, plan: RetakePlan, done: Done) -> Stop | None:
+async def _stop_of_repeat(call: Call, plan: RetakePlan, result: CommandResult) -> Stop | None:
     """Where a stored request stopped. The log does not say, so it is decided again with the logged faces."""
     combats = call.services.combats
-    combat, head = await combats.load(call.live.id, done.events[0].seq - 1)
+    combat, head = await combats.load(call.loaded.id, result.events[0].seq - 1)
     with suppress(Refusal):  # the rules or the limits may have changed since it was stored
         return await plan(
-            Batch(combats, Live(combat, head, {}), done.seat, ThrowawayDice(combat, done.events))
+            UnitOfWork(
+                combats, LoadedCombat(combat, head, {}), result.seat, ThrowawayDice(combat, result.events)
+            )
         )
     return None

@@ -73,7 +73,7 @@ async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
     reader = Reader(call.caller, call.seat_as(query.seat), tickets.expiry_of(ticket) if ticket else None)
     hub = call.services.part(Hub)
     hub.check_room_for(reader)
-    frames = hub.follow(reader, call.live, after, receipt)
+    frames = hub.follow(reader, call.loaded, after, receipt)
     return EventStream(frames, dropped=reader.dropped, stopping=call.services.stopping)
 
 
@@ -84,6 +84,6 @@ async def issue_ticket(call: Call, body: TicketRequest) -> Ticket:
     It opens this combat's feed as the caller sees it, any number of times, and nothing else.
     It ends when it expires, or when the caller's token does.
     """
-    until = await once(call.services.store, call.order(), int(time.time()) + body.seconds)
-    ticket = await tickets.issue(call.services, call.live, call.caller, until)
+    until = await once(call.services.store, call.identity(), int(time.time()) + body.seconds)
+    ticket = await tickets.issue(call.services, call.loaded, call.caller, until)
     return Ticket(ticket, datetime.fromtimestamp(until, UTC))

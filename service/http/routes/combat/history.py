@@ -73,11 +73,11 @@ async def get_state(call: Call, query: Moment) -> CombatView:
     if (query.at or 0) > call.combat.seq:
         raise Missing("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
     if query.round is None:
-        combat = await combats.state_at(call.live, query.at or call.combat.seq)
+        combat = await combats.state_at(call.loaded, query.at or call.combat.seq)
     else:
-        combat = await start_of_phase(combats, call.live, query.round, query.phase or 1)
+        combat = await start_of_phase(combats, call.loaded, query.round, query.phase or 1)
     # In the part of a fork that it inherited, the log names the origin, which the caller may not reach.
-    return structs.replace(state_for(combat, seat), id=call.live.id)
+    return structs.replace(state_for(combat, seat), id=call.loaded.id)
 
 
 @route("GET", f"{COMBAT}/events", Access.VIEWER, answer=EventPage)
@@ -88,7 +88,7 @@ async def list_events(call: Call, query: EventQuery) -> EventPage:
     after = query.after
     while after < call.combat.seq and len(items) < query.limit:
         last = min(after + query.limit - len(items), call.combat.seq)
-        async for page in call.services.combats.events(call.live, after + 1, last):
+        async for page in call.services.combats.events(call.loaded, after + 1, last):
             items += viewer.among(page)
         after = last
     return EventPage(items, after if after < call.combat.seq else None)
@@ -100,7 +100,7 @@ async def get_timeline(call: Call) -> Timeline:
     combat, table = call.combat, call.combat.table
     return Timeline(
         seq=combat.seq,
-        receipt=call.live.head,
+        receipt=call.loaded.head,
         undo_to=before_last_move(combat),
         redo=max((rewind.seq for rewind in redoable(table)), default=None),
         legs=[Leg(*leg) for leg in table.legs],

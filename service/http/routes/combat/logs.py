@@ -11,7 +11,7 @@ from events.store import Store
 from projections.views.visibility import Viewer
 from service.admin.import_check import MAX_BYTES, NoRoom
 from service.admin.importing import Imported, Importer
-from service.combat.repository import Live
+from service.combat.repository import LoadedCombat
 from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call
 from service.http.problems import TooLarge
@@ -26,21 +26,21 @@ class Whose(Query, frozen=True, kw_only=True):
 async def export_log(call: Call, query: Whose) -> Stream:
     """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
     viewer = call.viewer(query.seat)
-    name = call.live.id if viewer.is_gm else f"{call.live.id}-seat"
+    name = call.loaded.id if viewer.is_gm else f"{call.loaded.id}-seat"
     return Stream(
-        _lines(call.services.store, call.live, viewer),
+        _lines(call.services.store, call.loaded, viewer),
         media_type=export.MEDIA_TYPE,
         headers={"Content-Disposition": f'attachment; filename="{name}.jsonl"'},
     )
 
 
-async def _lines(store: Store, live: Live, viewer: Viewer) -> AsyncIterator[bytes]:
+async def _lines(store: Store, loaded: LoadedCombat, viewer: Viewer) -> AsyncIterator[bytes]:
     """Stops at `live`, so that the header stays true while play goes on."""
-    ruleset, last = live.combat.table.ruleset, live.combat.seq
+    ruleset, last = loaded.combat.table.ruleset, loaded.combat.seq
     decode = vocabulary_of(ruleset).decode
-    header = export.Header(combat=live.id, ruleset=ruleset, view=viewer.id, events=last, head=live.head)
+    header = export.Header(combat=loaded.id, ruleset=ruleset, view=viewer.id, events=last, head=loaded.head)
     yield export.header_line(header)
-    async for page in store.pages(live.id, 1, last):
+    async for page in store.pages(loaded.id, 1, last):
         yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
 
 
@@ -50,8 +50,8 @@ async def import_log(call: Call) -> Imported:
 
     The combat is read-only here; fork it to play on.
     """
-    order = call.order()
+    identity = call.identity()
     try:
-        return await call.services.part(Importer).take(read_chunks(call.receive, MAX_BYTES), order)
+        return await call.services.part(Importer).take(read_chunks(call.receive, MAX_BYTES), identity)
     except NoRoom as refusal:
         raise TooLarge(refusal.code, refusal.detail) from None

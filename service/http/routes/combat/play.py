@@ -40,11 +40,11 @@ async def declare(call: Call, body: c.Declare, query: DeclareQuery) -> Answer | 
     """
     if not query.dry_run:
         return answer(await call.give(body))
-    live, seat = await call.services.doorkeeper.admit(
-        call.caller, await call.services.combats.current(call.live.id)
+    loaded, seat = await call.services.authenticator.admit(
+        call.caller, await call.services.combats.current(call.loaded.id)
     )
     authorise(seat, body)
-    costs = dry_run(live.combat, body)
+    costs = dry_run(loaded.combat, body)
     return Priced(sum(sum(cost.values()) for cost in costs.values()), costs)
 
 

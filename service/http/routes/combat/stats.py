@@ -13,4 +13,4 @@ async def get_stats(call: Call, query: Looking) -> CombatStats:
 
     Voided play is left out, and so is all that the caller may not see.
     """
-    return await call.services.part(Scoreboard).stats(call.live, call.viewer(query.seat))
+    return await call.services.part(Scoreboard).stats(call.loaded, call.viewer(query.seat))

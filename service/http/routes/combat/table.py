@@ -2,8 +2,8 @@
 
 from events.log import commands as c
 from events.log.play import Enrolled
-from service.combat.handler import Done
-from service.combat.unit_of_work import Batch
+from service.combat.handler import CommandResult
+from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Joined, Seated, answer, answer_fields
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
@@ -12,9 +12,9 @@ from service.http.routing import COMBAT, Access, route
 @route("POST", f"{COMBAT}/combatants", Access.GM, answer=Joined, status=201, cached=True)
 async def add_combatant(call: Call, body: c.Entrant) -> Joined:
     """Add a combatant. He acts from the next round, and reopens a decided fight."""
-    done = await call.give(c.Join(combatant=body))
-    id = next(event.combatant for event in done.events if isinstance(event, Enrolled))
-    return Joined(id=id, **answer_fields(done))
+    result = await call.give(c.Join(combatant=body))
+    id = next(event.combatant for event in result.events if isinstance(event, Enrolled))
+    return Joined(id=id, **answer_fields(result))
 
 
 @route("DELETE", f"{COMBAT}/combatants/{{combatant}}", Access.GM, answer=Answer, cached=True)
@@ -35,9 +35,9 @@ async def reissue_seat(call: Call) -> Seated:
     return _seated(await call.give(c.ReissueSeat(seat=call.path["seat"]), play_on=False))
 
 
-def _seated(done: Done) -> Seated:
-    [(seat, token)] = done.tokens.items()
-    return Seated(id=seat, token=token, **answer_fields(done))
+def _seated(result: CommandResult) -> Seated:
+    [(seat, token)] = result.tokens.items()
+    return Seated(id=seat, token=token, **answer_fields(result))
 
 
 @route("DELETE", f"{COMBAT}/seats/{{seat}}", Access.GM, answer=Answer, cached=True)
@@ -56,7 +56,7 @@ async def add_entropy(call: Call, body: c.AddEntropy) -> Answer:
 async def reveal_seed(call: Call) -> Answer:
     """Reveal the seed, so that every roll so far can be checked, and commit to a new one."""
 
-    async def plan(batch: Batch) -> None:
-        await batch.give(c.RevealSeed(seed=batch.seed, commitment=batch.new_seed()))
+    async def plan(work: UnitOfWork) -> None:
+        await work.give(c.RevealSeed(seed=work.seed, commitment=work.new_seed()))
 
     return answer(await call.execute(plan))
