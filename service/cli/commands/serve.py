@@ -112,7 +112,7 @@ def command(
         if demo:
             greeting.append(f"Demo fight:    {_demo_link(settings, public_url or address)}")
         click.echo("\n".join(greeting))
-        server.run(settings, listener, server=worker_count, log_level=log_level)
+        server.run(settings, listener, workers=worker_count, log_level=log_level)
 
 
 def _address(listener: socket.socket) -> str:
