@@ -105,5 +105,5 @@ def _query(call: Call, shape: type[Query]) -> Query:
 
 def _body(call: Call, data: Any, shape: Any) -> Any:
     """On a combat's routes, maneuvers are read as that combat's game has them."""
-    hook = vocabulary_of(call.combat.table.ruleset).hook if hasattr(call, "live") else None
+    hook = vocabulary_of(call.combat.table.ruleset).hook if hasattr(call, "loaded") else None
     return read(data, shape, hook)
