@@ -65,8 +65,8 @@ class GameProjection(ABC, Generic[F]):
     appliers: Appliers[F]  # a game's events each change one fighter; an event with no entry changes nothing
 
     @abstractmethod
-    def view(self, fighter: F, intimate: bool, shared: dict[str, Any]) -> FighterView:
-        """His view, from the `shared` fields and the game's own. Only an `intimate` viewer gets secrets."""
+    def view(self, fighter: F, sees_sheet: bool, shared: dict[str, Any]) -> FighterView:
+        """His view, from the `shared` fields and the game's own. Only an `sees_sheet` viewer gets secrets."""
 
     @abstractmethod
     def describe(self, maneuver: Maneuver, name: Names) -> str:

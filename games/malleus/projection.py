@@ -17,8 +17,8 @@ class MalleusProjection(GameProjection[MalleusFighter]):
     fighter_view = MalleusFighterView
     appliers = on
 
-    def view(self, fighter: MalleusFighter, intimate: bool, shared: dict[str, Any]) -> MalleusFighterView:
-        return view(fighter, intimate, shared)
+    def view(self, fighter: MalleusFighter, sees_sheet: bool, shared: dict[str, Any]) -> MalleusFighterView:
+        return view(fighter, sees_sheet, shared)
 
     def describe(self, maneuver: Maneuver, name: Names) -> str:
         assert isinstance(maneuver, MalleusManeuver)

@@ -103,12 +103,12 @@ def _actions(fighter: MalleusFighter) -> ActionsView:
     return ActionsView(fighter.general, {weapon.id: 0 for weapon in fighter.sheet.weapons} | fighter.bonus)
 
 
-def view(fighter: MalleusFighter, intimate: bool, shared: dict[str, Any]) -> MalleusFighterView:
+def view(fighter: MalleusFighter, sees_sheet: bool, shared: dict[str, Any]) -> MalleusFighterView:
     kit = fighter.kit
     return MalleusFighterView(
         **shared,
-        bruises=fighter.bruises if intimate else None,
-        actions=_actions(fighter) if intimate else None,
+        bruises=fighter.bruises if sees_sheet else None,
+        actions=_actions(fighter) if sees_sheet else None,
         main_hand=kit.main_hand,
         off_hand=kit.off_hand,
         shield=kit.shield,

@@ -34,7 +34,7 @@ class RoguesProjection(GameProjection[Rogue]):
     fighter_view = RogueView
     appliers = on
 
-    def view(self, fighter: Rogue, intimate: bool, shared: dict[str, Any]) -> RogueView:
+    def view(self, fighter: Rogue, sees_sheet: bool, shared: dict[str, Any]) -> RogueView:
         shield = fighter.has_shield
         return RogueView(
             **shared,

@@ -126,7 +126,7 @@ class _Score:
 _Sample = dict[str, tuple[int | None, int]]  # HP and damage taken, by fighter
 
 
-class Scorer:
+class StatsCollector:
     """Takes a log in order, a part at a time. It holds while the `table`'s undos stay as they are."""
 
     def __init__(self, table: Table, viewer: Viewer, odds: Odds) -> None:

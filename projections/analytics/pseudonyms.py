@@ -13,7 +13,7 @@ def pseudonym(secret: str, name: str) -> str:
     return f"anon-{digest[:8].hex()}"
 
 
-def disguise(row: Row, secret: str) -> None:
+def pseudonymise(row: Row, secret: str) -> None:
     for column in columns_of(type(row)):
         if column.private and (text := getattr(row, column.name)) is not None:
             setattr(row, column.name, pseudonym(secret, text) if column.private == "name" else None)

@@ -10,7 +10,7 @@ from events.log.base import Event
 from events.log.values import Modifier, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
-from projections.analytics.walk import Columns, Walk, utc
+from projections.analytics.row_context import Columns, RowContext, utc
 from projections.game import projection_of
 from projections.state.combat import Fighter
 from projections.state.prompts import dice_of
@@ -29,7 +29,7 @@ def _attempt(attempt: Attempt | None, prefix: str = "") -> Columns:
     return {prefix + name: attempt and getattr(attempt, name) for name in Attempt.__struct_fields__}
 
 
-class _Tabulator(Walk):
+class _Tabulator(RowContext):
     def __init__(self, events: Sequence[Event], odds: Odds) -> None:
         self._events, self._odds = events, odds
         super().__init__(events)

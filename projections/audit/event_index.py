@@ -17,7 +17,7 @@ from events.names import one_line
 from projections.game import Names, projection_of
 from projections.state.combat import Table
 from projections.state.evolve import BOT, ORDERS
-from projections.state.fold import returns_to
+from projections.state.fold import restored_seq
 from projections.state.timeline import first_voided_by, standing_rewinds, voided_by
 
 _ACTORS = {GM: "the game master", BOT: "a bot", ORDERS: "standing orders"}
@@ -53,7 +53,7 @@ class EventIndex:
         for event in self.events:
             if isinstance(event, p.Enrolled | p.Shown | p.Renamed):
                 self._recast(event.seq, {**self._casts[-1], event.combatant: event.name})
-            elif earlier := returns_to(event):
+            elif earlier := restored_seq(event):
                 self._recast(event.seq, self._casts[-1] | self._casts[self._cast_at(earlier)])
         self._labels: dict[int, dict[str, str]] = {}
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from events.log.commands import CarriedRoll, Policy, Verdict
 from events.log.values import GM, AnyManeuver, DiceMode, Options, Origin, Position, Sheet
-from projections.state.trail import Trail
+from projections.state.chunked_list import ChunkedList
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
 _OUT = frozenset((UNCONSCIOUS, DEAD))
@@ -198,14 +198,16 @@ class Table(Struct, kw_only=True, gc=False):
     disputes: dict[str, Dispute] = {}
     epoch: Epoch = Epoch(0, "", "")
     committed: int = 0  # the seq of the last commitment to a seed
-    bindings: Trail[Binding] = Trail()
+    bindings: ChunkedList[Binding] = ChunkedList()
     last_reveal: int = 0
-    rewinds: Trail[Rewind] = Trail()
-    outermost: Trail[Rewind] = Trail()  # the rewinds that lie inside no other
-    eras: Trail[Era] = Trail()
+    rewinds: ChunkedList[Rewind] = ChunkedList()
+    outermost: ChunkedList[Rewind] = ChunkedList()  # the rewinds that lie inside no other
+    eras: ChunkedList[Era] = ChunkedList()
     redoable: int = 0  # how many of the last rewinds nothing has been played after
     era: int = 0  # the seq of the last undo or redo, which makes prompt ids new
-    legs: Trail[tuple[int, int]] = Trail(tail=((1, 0),))  # (seq, round) wherever the log changes round
+    legs: ChunkedList[tuple[int, int]] = ChunkedList(
+        tail=((1, 0),)
+    )  # (seq, round) wherever the log changes round
 
 
 class Combat(Struct, Generic[F, O], kw_only=True, gc=False):

@@ -3,8 +3,8 @@
 from hashlib import sha256
 from operator import attrgetter
 
+from projections.state.chunked_list import ChunkedList
 from projections.state.combat import Binding, Epoch, Table
-from projections.state.trail import Trail
 
 _THROUGH = attrgetter("through")
 
@@ -28,16 +28,16 @@ def bind(table: Table, round: int, phase: int) -> None:
             return
         if last.epoch.seq == table.epoch.seq:
             bindings = bindings.first(count - 1)
-    table.bindings = bindings.plus(Binding((round, phase), table.epoch))
+    table.bindings = bindings.appended(Binding((round, phase), table.epoch))
 
 
 def commit(table: Table, seq: int, commitment: str) -> None:
     """No phase may go back to an earlier seed: it has been revealed, or belongs to another combat."""
     table.epoch, table.committed = Epoch(seq, commitment, ""), seq
-    table.bindings = Trail()
+    table.bindings = ChunkedList()
 
 
-def stir(table: Table, seq: int, text: str) -> None:
+def mix_in(table: Table, seq: int, text: str) -> None:
     mix = sha256(f"{table.epoch.mix}/{text}".encode()).hexdigest()
     table.epoch = Epoch(seq, table.epoch.commitment, mix)
 
@@ -48,5 +48,5 @@ def unbind_from(table: Table, round: int, phase: int) -> None:
     if index < len(table.bindings):
         straddling, earlier = table.bindings[index], table.bindings.first(index)
         if not earlier or earlier[-1].through < (round, phase - 1):  # else it would serve no phase
-            earlier = earlier.plus(Binding((round, phase - 1), straddling.epoch))
+            earlier = earlier.appended(Binding((round, phase - 1), straddling.epoch))
         table.bindings = earlier

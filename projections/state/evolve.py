@@ -23,7 +23,7 @@ from projections.state.combat import (
     Table,
     WantedRoll,
 )
-from projections.state.spending import charge
+from projections.state.spending import count_against_seat
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
 BOT, ORDERS = "bot", "orders"
@@ -77,7 +77,7 @@ def _without(mapping: dict[str, V], key: str) -> dict[str, V]:
 
 
 def _enter_leg(combat: AnyCombat) -> None:
-    combat.table.legs = combat.table.legs.plus((combat.seq, combat.play.round))
+    combat.table.legs = combat.table.legs.appended((combat.seq, combat.play.round))
 
 
 # The table
@@ -86,7 +86,7 @@ def _enter_leg(combat: AnyCombat) -> None:
 @on(t.Commanded)
 def _(combat: AnyCombat, event: t.Commanded) -> None:
     combat.command_first, combat.command_last = event.seq, event.seq + event.size - 1
-    charge(combat.table, event)
+    count_against_seat(combat.table, event)
 
 
 @on(t.Forked)
@@ -132,7 +132,7 @@ def _(combat: AnyCombat, event: t.SeedRevealed) -> None:
 
 @on(t.EntropyAdded)
 def _(combat: AnyCombat, event: t.EntropyAdded) -> None:
-    epochs.stir(combat.table, event.seq, f"entropy/{event.entropy}")
+    epochs.mix_in(combat.table, event.seq, f"entropy/{event.entropy}")
 
 
 @on(t.Undone)
@@ -143,7 +143,7 @@ def _(combat: AnyCombat, event: t.Undone) -> None:
     if event.dice == "fresh":
         combat.play.carried = {}
         epochs.unbind_from(table, combat.play.round, combat.play.phase)
-        epochs.stir(table, event.seq, f"undo/{event.seq}")
+        epochs.mix_in(table, event.seq, f"undo/{event.seq}")
     _enter_leg(combat)
 
 

@@ -12,15 +12,15 @@ _GOING_BACK = frozenset((t.Undone, t.Redone))
 States = dict[int, AnyCombat]  # by seq
 
 
-def returns_to(event: Event) -> int | None:
+def restored_seq(event: Event) -> int | None:
     """The seq whose play an undo or a redo brings back."""
     if isinstance(event, t.Undone):
         return event.to
     return event.undo - 1 if isinstance(event, t.Redone) else None
 
 
-def revisited(events: Iterable[Event]) -> set[int]:
-    return {seq for event in events if type(event) in _GOING_BACK and (seq := returns_to(event))}
+def restored_seqs(events: Iterable[Event]) -> set[int]:
+    return {seq for event in events if type(event) in _GOING_BACK and (seq := restored_seq(event))}
 
 
 def go_back(combat: AnyCombat, past: AnyCombat, event: Event) -> None:
@@ -34,10 +34,10 @@ def go_back(combat: AnyCombat, past: AnyCombat, event: Event) -> None:
 
 def fold(events: Sequence[Event]) -> AnyCombat:
     """The state after a log's `events`, which begin with its first."""
-    return Folding(events).through(events)
+    return IncrementalFold(events).through(events)
 
 
-class Folding:
+class IncrementalFold:
     """A fold that can be taken an event at a time, or a page at a time.
 
     From a `start`, `past` must hold the earlier states that the events go back to. The fold adds to it
@@ -51,7 +51,7 @@ class Folding:
         past: States | None = None,
         wanted: Iterable[int] = (),
     ) -> None:
-        self._wanted = revisited(events).union(wanted)
+        self._wanted = restored_seqs(events).union(wanted)
         self._past = {} if past is None else past
         if start is None:
             commanded, opened = events[0], events[1]
@@ -69,7 +69,7 @@ class Folding:
         for event in events:
             if event.seq <= combat.seq:
                 continue
-            if type(event) in _GOING_BACK and (seq := returns_to(event)):
+            if type(event) in _GOING_BACK and (seq := restored_seq(event)):
                 go_back(combat, self._past[seq], event)
             evolve(combat, event)
             if event.seq in wanted:

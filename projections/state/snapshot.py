@@ -39,12 +39,12 @@ def _codec(game: str) -> tuple[str, msgspec.json.Decoder[AnyCombat]]:
     return fingerprint, msgspec.json.Decoder(shape, dec_hook=vocabulary.hook)
 
 
-def freeze(combat: AnyCombat, head: str) -> bytes:
+def encode_snapshot(combat: AnyCombat, head: str) -> bytes:
     game = combat.table.ruleset
     return f"{game} {_codec(game)[0]} {head} ".encode() + msgspec.json.encode(combat)
 
 
-def thaw(snapshot: bytes) -> tuple[AnyCombat, str] | None:
+def decode_snapshot(snapshot: bytes) -> tuple[AnyCombat, str] | None:
     """The state, and the hash of the event that it was taken at."""
     try:
         game, fingerprint, head, state = snapshot.split(b" ", 3)

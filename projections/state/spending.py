@@ -6,7 +6,7 @@ from events.log.values import GM
 from projections.state.combat import Table
 
 
-def charge(table: Table, commanded: Commanded) -> None:
+def count_against_seat(table: Table, commanded: Commanded) -> None:
     """Count a command's events against the seat whose request it belongs to.
 
     Bots, standing orders and play that is repeated belong to the request that set them off.

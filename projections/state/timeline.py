@@ -11,19 +11,19 @@ from msgspec import structs
 
 from events.log.base import Event
 from events.log.table import Redone, Undone
+from projections.state.chunked_list import ChunkedList
 from projections.state.combat import AnyCombat, Era, Rewind, Table
-from projections.state.trail import Trail
 
 _SEQ, _FIRST = attrgetter("seq"), attrgetter("first")
 
 
 def add_undo(table: Table, rewind: Rewind) -> None:
-    table.rewinds = table.rewinds.plus(rewind)
+    table.rewinds = table.rewinds.appended(rewind)
     table.redoable += 1
-    table.eras = table.eras.plus(Era(rewind.seq, rewind.seq, rewind.to))
+    table.eras = table.eras.appended(Era(rewind.seq, rewind.seq, rewind.to))
     if overlapped := voided_by(table, rewind.to):  # only in a forged log, which verify must get through
         rewind = structs.replace(rewind, to=overlapped.to)
-    table.outermost = table.outermost.first(table.outermost.count_to(rewind.to, _SEQ)).plus(rewind)
+    table.outermost = table.outermost.first(table.outermost.count_to(rewind.to, _SEQ)).appended(rewind)
 
 
 def take_back_undo(table: Table, undo: int, first: int) -> None:
@@ -33,7 +33,7 @@ def take_back_undo(table: Table, undo: int, first: int) -> None:
     kept = table.rewinds.first(table.rewinds.count_to(undo - 1, _SEQ))
     table.redoable -= len(table.rewinds) - len(kept)
     table.rewinds = kept
-    table.eras = table.eras.plus(Era(first, kept[-1].seq, kept[-1].to) if kept else Era(first))
+    table.eras = table.eras.appended(Era(first, kept[-1].seq, kept[-1].to) if kept else Era(first))
 
 
 def stands(table: Table, undo: int) -> bool:
@@ -62,7 +62,7 @@ def voided_by(table: Table, seq: int) -> Rewind | None:
     return rewind if index < len(undos) and (rewind := undos[index]).to < seq else None
 
 
-def first_voided_by(rewinds: Trail[Rewind], seqs: Iterable[int]) -> dict[int, Rewind]:
+def first_voided_by(rewinds: ChunkedList[Rewind], seqs: Iterable[int]) -> dict[int, Rewind]:
     """For each of these seqs that is voided, the earliest undo that voids it."""
     ahead = sorted(seqs, reverse=True)
     passed: list[int] = []  # before the undo in hand, and not voided so far
@@ -78,18 +78,18 @@ def first_voided_by(rewinds: Trail[Rewind], seqs: Iterable[int]) -> dict[int, Re
     return found
 
 
-def standing_rewinds(events: Iterable[Event]) -> Trail[Rewind]:
+def standing_rewinds(events: Iterable[Event]) -> ChunkedList[Rewind]:
     """The undos that were not redone, for a log that cannot be folded."""
-    rewinds: Trail[Rewind] = Trail()
+    rewinds: ChunkedList[Rewind] = ChunkedList()
     for event in events:
         if isinstance(event, Undone):
-            rewinds = rewinds.plus(Rewind(event.seq, event.to, event.actor, event.reason))
+            rewinds = rewinds.appended(Rewind(event.seq, event.to, event.actor, event.reason))
         elif isinstance(event, Redone):
             rewinds = rewinds.first(rewinds.count_to(event.undo - 1, _SEQ))
     return rewinds
 
 
-def before_detours(table: Table, seq: int) -> int:
+def skip_redone_eras(table: Table, seq: int) -> int:
     """The seq with the same play that is on no detour, which is an era whose undo was later redone.
 
     An undo to a detour would void too little.

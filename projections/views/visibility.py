@@ -107,7 +107,7 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
 def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> FighterView:
     play = combat.play
     yours = viewer.controls(fighter.id)
-    intimate = yours or play.options.sheets == "open" or side_audience(fighter.side) in viewer.audiences
+    sees_sheet = yours or play.options.sheets == "open" or side_audience(fighter.side) in viewer.audiences
     intent = play.intents.get(fighter.id)
     declaration = None
     if intent and (yours or play.locked or play.options.declarations == "open"):
@@ -116,8 +116,8 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
         "id": fighter.id,
         "name": fighter.name,
         "side": fighter.side,
-        "hp": fighter.hp if intimate else None,
-        "max_hp": fighter.max_hp if intimate else None,
+        "hp": fighter.hp if sees_sheet else None,
+        "max_hp": fighter.max_hp if sees_sheet else None,
         "health": health_of(fighter),
         "conditions": fighter.conditions,
         "position": fighter.position,
@@ -133,9 +133,9 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
         "standing_orders": {step: order.maneuvers for step, order in fighter.orders.items()}
         if yours
         else None,
-        "sheet": fighter.sheet if intimate else None,
+        "sheet": fighter.sheet if sees_sheet else None,
     }
-    return projection_of(combat.table.ruleset).view(fighter, intimate, shared)
+    return projection_of(combat.table.ruleset).view(fighter, sees_sheet, shared)
 
 
 def health_of(fighter: Fighter) -> Health:

@@ -6,7 +6,7 @@ from events.log.commands import AnyCommand, FollowOrders
 from projections.state.combat import AnyCombat
 from projections.state.evolve import BOT, ORDERS
 from rules.bots.policies import declare_for_bots
-from rules.commands.declarations import under_orders
+from rules.commands.declarations import with_standing_orders
 
 
 def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
@@ -15,7 +15,7 @@ def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
         return None
     if combat.status != "running" or combat.play.locked:
         return None
-    if under_orders(combat):
+    if with_standing_orders(combat):
         return FollowOrders(), ORDERS
     declare = declare_for_bots(combat, rng)
     return (declare, BOT) if declare else None

@@ -37,7 +37,9 @@ def correct(context: CommandContext, command: Correct) -> None:
         options = read_options(context.game.name, as_json(context.play.options), command.options)
         changed = tuple(sorted(command.options)) if options != context.play.options else ()
         context.emit(
-            Corrected(combatant=None, changed=changed, reason=command.reason, dispute=context.stamp.dispute)
+            Corrected(
+                combatant=None, changed=changed, reason=command.reason, dispute=context.metadata.dispute
+            )
         )
         if changed:
             context.emit(OptionsSet(options=options))
@@ -57,7 +59,7 @@ def correct(context: CommandContext, command: Correct) -> None:
 
 def _has_effect(context: CommandContext, fighter: Fighter, change: Change) -> bool:
     """Whether the change would leave the fighter any different. It is tried on a copy of the combat."""
-    trial = CommandContext(context.combat.copy(), context.stamp, context.dice)
+    trial = CommandContext(context.combat.copy(), context.metadata, context.dice)
     tried = trial.fighter(fighter.id)
     _change(trial, tried, change, "")
     before, after = (structs.replace(it, sheet=context.game.sheet_now(it)) for it in (fighter, tried))
@@ -66,7 +68,7 @@ def _has_effect(context: CommandContext, fighter: Fighter, change: Change) -> bo
 
 def _announce(context: CommandContext, fighter: Fighter, changed: tuple[str, ...], reason: str) -> None:
     context.emit(
-        Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=context.stamp.dispute),
+        Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=context.metadata.dispute),
         context.audience_of(fighter.id, fighter.side, "own" if fighter.hidden else "public"),
     )
 

@@ -14,7 +14,7 @@ from rules.dice.notation import Dice
 from rules.engine import flow
 from rules.engine.claims import strike
 from rules.engine.context import CommandContext, require_open
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.engine.game import Cost, ruleset_of
 
 
@@ -41,7 +41,8 @@ def costs(context: CommandContext, command: Declare) -> dict[str, Cost]:
 def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
     require_open(combat)
     return costs(
-        CommandContext(combat, Stamp("", ""), KeyedDice({})), respelled_declarations(command, combat)
+        CommandContext(combat, CommandMetadata("", ""), KeyedDice({})),
+        respelled_declarations(command, combat),
     )
 
 
@@ -65,7 +66,7 @@ def declare(context: CommandContext, command: Declare) -> None:
             Declared(
                 combatant=it.combatant,
                 maneuvers=it.maneuvers,
-                by=context.stamp.actor,
+                by=context.metadata.actor,
                 revision=it.revision,
                 standing=it.standing,
             ),
@@ -89,14 +90,14 @@ def withdraw(context: CommandContext, command: Withdraw) -> None:
     context.emit(Withdrawn(combatant=fighter.id))
 
 
-def under_orders(combat: AnyCombat) -> list[Fighter]:
+def with_standing_orders(combat: AnyCombat) -> list[Fighter]:
     """Those who are waited for and have a standing order for this step."""
     fighters = (combat.play.fighters[id] for id in combat.play.undeclared)
     return [fighter for fighter in fighters if combat.play.step in fighter.orders]
 
 
 def follow_orders(context: CommandContext, command: FollowOrders) -> None:
-    fighters = under_orders(context.combat)
+    fighters = with_standing_orders(context.combat)
     if not fighters:
         raise WrongMoment("no_orders", "Nobody who is waited for has a standing order.")
     for fighter in fighters:
@@ -204,7 +205,7 @@ def _default(context: CommandContext, fighter: Fighter) -> None:
         maneuvers = context.game.fallback(context.play, fighter)
         _put_in(
             context,
-            Declared(combatant=fighter.id, maneuvers=maneuvers, by=context.stamp.actor, defaulted=True),
+            Declared(combatant=fighter.id, maneuvers=maneuvers, by=context.metadata.actor, defaulted=True),
         )
 
 

@@ -7,7 +7,7 @@ from events.log.table import Redone, Undone
 from events.refusal import Illegal, WrongMoment
 from projections.state.combat import AnyCombat
 from projections.state.fold import go_back
-from projections.state.timeline import before_detours, before_last_move, can_redo, last_redoable, voided_by
+from projections.state.timeline import before_last_move, can_redo, last_redoable, skip_redone_eras, voided_by
 from rules.engine.context import CommandContext
 
 
@@ -28,7 +28,7 @@ def _undo_target(combat: AnyCombat, command: Undo) -> int:
     if rewind := voided_by(combat.table, to):
         detail = f"Seq {to} has been undone. The nearest that stands is {rewind.to}."
         raise Illegal("not_a_live_command", detail, field="to")
-    return max(before_detours(combat.table, to), 2)  # there is no state before `opened`
+    return max(skip_redone_eras(combat.table, to), 2)  # there is no state before `opened`
 
 
 def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:
@@ -52,7 +52,7 @@ def undo(context: CommandContext, command: Undo) -> None:
         raise Illegal("not_a_live_command", f"Seq {command.to} is inside a command.{hint}", field="to")
     dice = "fresh" if past.seq < context.combat.table.last_reveal else command.dice
     _go_back(
-        context, past, Undone(to=past.seq, dice=dice, reason=command.reason, dispute=context.stamp.dispute)
+        context, past, Undone(to=past.seq, dice=dice, reason=command.reason, dispute=context.metadata.dispute)
     )
 
 

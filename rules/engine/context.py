@@ -5,7 +5,7 @@ from typing import Any
 from events.refusal import Missing, WrongMoment
 from projections.state.combat import AnyCombat, Fighter
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import EventEmitter, Stamp
+from rules.engine.emitter import CommandMetadata, EventEmitter
 from rules.engine.game import ruleset_of
 
 
@@ -16,9 +16,9 @@ def require_open(combat: AnyCombat) -> None:
 
 class CommandContext(EventEmitter[Any, Any]):
     def __init__(
-        self, combat: AnyCombat, stamp: Stamp, dice: DiceSource, past: AnyCombat | None = None
+        self, combat: AnyCombat, metadata: CommandMetadata, dice: DiceSource, past: AnyCombat | None = None
     ) -> None:
-        super().__init__(combat, stamp)
+        super().__init__(combat, metadata)
         self.game = ruleset_of(combat.table.ruleset)
         self.dice = dice
         self.past = past

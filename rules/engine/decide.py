@@ -13,13 +13,13 @@ from events.log.table import Commanded, Opened, SeedCommitted
 from events.refusal import within
 from projections.state.combat import AnyCombat
 from projections.state.evolve import begin
-from projections.state.spending import charge
+from projections.state.spending import count_against_seat
 from rules.commands import corrections, declarations, history, roster, table
 from rules.commands.sheets import read_options
 from rules.commands.spelling import respelled, respelled_opening
 from rules.dice.keyed import DiceSource
 from rules.engine.context import CommandContext, require_open
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 
 _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.Start: roster.start,
@@ -61,7 +61,7 @@ def decide(
     combat: AnyCombat | None,
     command: c.AnyCommand,
     dice: DiceSource,
-    stamp: Stamp,
+    metadata: CommandMetadata,
     past: AnyCombat | None = None,
 ) -> Decision:
     """Raises a `Refusal`, and never changes `combat`. Who may give a command is `authority`'s question.
@@ -69,26 +69,26 @@ def decide(
     An undo or a redo needs the `past` state that `rewinding.goes_back_to` names.
     """
     if isinstance(command, c.Open):
-        return _open(respelled_opening(command), dice, stamp)
+        return _open(respelled_opening(command), dice, metadata)
     assert combat is not None
     if not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
-    command = respelled(command, combat, repeated=stamp.repeats is not None)
-    context = CommandContext(combat.copy(), stamp, dice, past)
+    command = respelled(command, combat, repeated=metadata.repeats is not None)
+    context = CommandContext(combat.copy(), metadata, dice, past)
     context.combat.seq = context.combat.command_first = combat.seq + 1
     _DECIDERS[type(command)](context, command)
     return _conclude(context, command, combat.play.round, combat.play.phase)
 
 
-def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
+def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decision:
     encounter = command.encounter
     vocabulary_of(encounter.ruleset)  # an unknown game is refused before its options are read
     opened = Opened(
         seq=2,
-        time=stamp.time,
+        time=metadata.time,
         round=0,
         phase=0,
-        actor=stamp.actor,
+        actor=metadata.actor,
         format=FORMAT,
         id=command.id,
         ruleset=encounter.ruleset,
@@ -98,7 +98,7 @@ def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
         tags=encounter.tags,
         after=command.after,
     )
-    context = CommandContext(begin(opened, 0), stamp, dice)
+    context = CommandContext(begin(opened, 0), metadata, dice)
     context.events.append(opened)
     context.emit(SeedCommitted(commitment=command.commitment))
     chosen_ids = [entrant.id for entrant in encounter.combatants]
@@ -111,20 +111,20 @@ def _open(command: c.Open, dice: DiceSource, stamp: Stamp) -> Decision:
 
 def _conclude(context: CommandContext, command: c.AnyCommand, round: int, phase: int) -> Decision:
     """Put the record of the command in the seq that was kept for it, now that its size is known."""
-    combat, stamp = context.combat, context.stamp
+    combat, metadata = context.combat, context.metadata
     combat.command_last = combat.seq
     commanded = Commanded(
         seq=combat.command_first,
-        time=stamp.time,
+        time=metadata.time,
         round=round,
         phase=phase,
-        actor=stamp.actor,
-        audience=(seat_audience(stamp.actor),) if stamp.actor in combat.table.seats else GM_ONLY,
+        actor=metadata.actor,
+        audience=(seat_audience(metadata.actor),) if metadata.actor in combat.table.seats else GM_ONLY,
         input=command,
         rules=context.game.version,
         size=len(context.events) + 1,
-        repeats=stamp.repeats,
-        dispute=stamp.dispute,
+        repeats=metadata.repeats,
+        dispute=metadata.dispute,
     )
-    charge(combat.table, commanded)
+    count_against_seat(combat.table, commanded)
     return Decision([commanded, *context.events], combat)

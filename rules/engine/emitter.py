@@ -24,7 +24,7 @@ from projections.state.evolve import evolve
 E = TypeVar("E", bound=Event)
 
 
-class Stamp(Struct, frozen=True):
+class CommandMetadata(Struct, frozen=True):
     """Who gave a command, and when. `decide` reads no clock."""
 
     actor: str
@@ -34,15 +34,15 @@ class Stamp(Struct, frozen=True):
 
 
 class EventEmitter(Generic[F, O]):
-    def __init__(self, combat: Combat[F, O], stamp: Stamp) -> None:
+    def __init__(self, combat: Combat[F, O], metadata: CommandMetadata) -> None:
         self.combat = combat
         self.play: Play[F, O] = combat.play
-        self.stamp = stamp
+        self.metadata = metadata
         self.events: list[Event] = []
         self.contest: str | None = None  # while set, what is written is said to follow from this contest
 
     def emit(self, event: E, audience: Audience | None = None) -> E:
-        combat, play, stamp = self.combat, self.play, self.stamp
+        combat, play, metadata = self.combat, self.play, self.metadata
         if audience is None and isinstance(event, FighterEvent):
             fighter = play.fighters[event.combatant]
             secrecy = "own" if fighter.hidden else event.secrecy
@@ -51,10 +51,10 @@ class EventEmitter(Generic[F, O]):
         event = replace(
             event,
             seq=combat.seq + 1,
-            time=stamp.time,
+            time=metadata.time,
             round=play.round if event.round < 0 else event.round,
             phase=play.phase if event.phase < 0 else event.phase,
-            actor=stamp.actor,
+            actor=metadata.actor,
             audience=audience or EVERYONE,
             contest=self.contest,
         )

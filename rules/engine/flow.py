@@ -53,7 +53,7 @@ def resolve(context: CommandContext, entered: Entered) -> None:
     """Play the locked phase out, or as far as the faces at hand allow."""
     if context.play.claims:
         return
-    phase = Resolution(context.combat.copy(), context.stamp, context.dice, entered)
+    phase = Resolution(context.combat.copy(), context.metadata, context.dice, entered)
     try:
         context.game.resolve(phase)
     except FacesWanted as wanted:

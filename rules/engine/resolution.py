@@ -15,7 +15,7 @@ from projections.state.combat import Combat, F, O, Roll
 from projections.state.epochs import epoch_for
 from projections.state.prompts import dice_of, roll_key
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import E, EventEmitter, Stamp
+from rules.engine.emitter import CommandMetadata, E, EventEmitter
 
 # By roll key: the faces entered at the table, or None where the server is to roll in the table's place.
 Entered = Mapping[str, tuple[int, ...] | None]
@@ -58,8 +58,10 @@ class FacesWanted(Exception):
 
 
 class Resolution(EventEmitter[F, O]):
-    def __init__(self, combat: Combat[F, O], stamp: Stamp, dice: DiceSource, entered: Entered) -> None:
-        super().__init__(combat, stamp)
+    def __init__(
+        self, combat: Combat[F, O], metadata: CommandMetadata, dice: DiceSource, entered: Entered
+    ) -> None:
+        super().__init__(combat, metadata)
         self._dice = dice
         self._entered = entered
         self._epoch = epoch_for(combat.table, combat.play.round, combat.play.phase)

@@ -21,7 +21,7 @@ from rules.commands.sheets import as_json, preset_of, read_sheet
 from rules.commands.spelling import respelled_maneuvers
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.engine.game import ruleset_of
 from rules.odds.model import Prospect, odds_model_of
 
@@ -167,6 +167,6 @@ class _Model:
 
 def first_phase(encounter: c.Encounter) -> AnyCombat:
     """A combat that is opened and started only to be asked about."""
-    dice, stamp = KeyedDice({}), Stamp(GM, "")
-    opened = decide(None, c.Open(id="odds", encounter=encounter, commitment=""), dice, stamp)
-    return decide(opened.combat, c.Start(), dice, stamp).combat
+    dice, metadata = KeyedDice({}), CommandMetadata(GM, "")
+    opened = decide(None, c.Open(id="odds", encounter=encounter, commitment=""), dice, metadata)
+    return decide(opened.combat, c.Start(), dice, metadata).combat

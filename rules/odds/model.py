@@ -13,7 +13,7 @@ from events.log.base import Event
 from events.log.play import Contested, Mark, Outcome
 from events.log.values import GM
 from projections.state.combat import AnyCombat, Combat, Epoch, F, Intent, O, Play
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.engine.game import ruleset_of
 from rules.engine.resolution import Resolution
 
@@ -87,6 +87,6 @@ def rehearse(
     play.intents = {id: Intent(maneuvers, GM) for id, maneuvers in declarations.items()}
     for fighter in play.fighters.values():
         fighter.dice = "server"
-    phase = Resolution(combat, Stamp(GM, ""), dice, {})
+    phase = Resolution(combat, CommandMetadata(GM, ""), dice, {})
     ruleset_of(combat.table.ruleset).resolve(phase)
     return phase.events, combat

@@ -8,7 +8,7 @@ from statistics import NormalDist
 from msgspec import Struct
 
 from events.log.commands import Policy
-from rules.simulation.scenario import Scenario, Stage
+from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Fact, Plan, Tally
 
 CONFIDENCE = 0.95
@@ -119,7 +119,7 @@ def _figures(scenario: Scenario, tally: Tally, baseline: Figures | None = None) 
         low, high = wilson(count, tally.runs)
         return Rate(count, round(count / tally.runs, _PLACES), low, high, counts.first.get(fact), change)
 
-    combat = Stage(scenario).rehearse()
+    combat = PreparedScenario(scenario).starting_state()
     fighters = combat.play.fighters.values()
     return Figures(
         name=combat.table.name,

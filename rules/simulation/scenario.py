@@ -19,13 +19,13 @@ from rules.bots.policies import declare_for_bots
 from rules.commands.warnings import InputWarning, warnings_about
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import Decision, decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 
 TAG = "simulation"
 _MAX_TAGS = 30
 
 
-class Moment(Struct, frozen=True):
+class LiveStart(Struct, frozen=True):
     """A live combat as it stands, and the hash of its last event."""
 
     combat: AnyCombat
@@ -35,7 +35,7 @@ class Moment(Struct, frozen=True):
 class Scenario(Struct, frozen=True, kw_only=True):
     """`policy` plays everyone who has no bot of his own. `changes` are made before anyone declares."""
 
-    start: c.Encounter | Moment
+    start: c.Encounter | LiveStart
     changes: c.Correct | None = None
     policy: c.Policy = "sensible"
     max_rounds: int = 100
@@ -45,12 +45,12 @@ def seed_of_run(seed: int, run: int) -> str:
     return sha256(f"{TAG}/{seed}/{run}".encode()).hexdigest()
 
 
-class Stage:
+class PreparedScenario:
     """A scenario that is set up once, to be played any number of times. Setting up rolls no dice."""
 
     def __init__(self, scenario: Scenario, id: str = TAG, commitment: str = TAG, time: str = "") -> None:
         self._scenario = scenario
-        self._gm, self._bot = Stamp(GM, time), Stamp(BOT, time)
+        self._gm, self._bot = CommandMetadata(GM, time), CommandMetadata(BOT, time)
         self.opening = self._open(id, commitment)
 
     def _open(self, id: str, commitment: str) -> Decision:
@@ -83,7 +83,7 @@ class Stage:
             yield decision
             combat = decision.combat
 
-    def rehearse(self) -> AnyCombat:
+    def starting_state(self) -> AnyCombat:
         """The state in which the bots take over. Raises whatever would refuse every run."""
         combat = self.opening.combat
         for decision in self._prepare(KeyedDice({combat.table.epoch.commitment: seed_of_run(0, 0)})):
@@ -129,11 +129,11 @@ class Stage:
 
 def events_of_run(scenario: Scenario, seed: str, id: str, time: str) -> list[Event]:
     """One run as a closed combat of its own. From a live combat, these are the events after its log."""
-    stage = Stage(scenario, id, commitment_to(seed), time)
-    decisions = [stage.opening, *stage.play(seed)]
+    prepared = PreparedScenario(scenario, id, commitment_to(seed), time)
+    decisions = [prepared.opening, *prepared.play(seed)]
     combat = decisions[-1].combat
     close = c.Close(seed=seed, reason="" if combat.play.status == "decided" else "cut_off")
-    decisions.append(decide(combat, close, KeyedDice({}), Stamp(GM, time)))
+    decisions.append(decide(combat, close, KeyedDice({}), CommandMetadata(GM, time)))
     return [event for decision in decisions for event in decision.events]
 
 

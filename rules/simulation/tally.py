@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from projections.state.combat import DEAD, AnyPlay
-from rules.simulation.scenario import Scenario, Stage, seed_of_run
+from rules.simulation.scenario import PreparedScenario, Scenario, seed_of_run
 
 Kind = Literal["wins", "draw", "cut_off", "any_falls", "any_dies", "falls", "dies"]
 # Something that happened in a run, and the side or the fighter that it happened to.
@@ -60,8 +60,8 @@ class Tally(Struct):
 class Runner:
     def __init__(self, plan: Plan) -> None:
         self._seed = plan.seed
-        self._baseline = Stage(plan.baseline)
-        self._variant = Stage(plan.variant) if plan.variant else None
+        self._baseline = PreparedScenario(plan.baseline)
+        self._variant = PreparedScenario(plan.variant) if plan.variant else None
 
     def play(self, run: int, tally: Tally) -> None:
         tally.runs += 1
@@ -69,9 +69,9 @@ class Runner:
         if self._variant:
             tally.in_both.update(facts & self._count(self._variant, run, tally.variant))
 
-    def _count(self, stage: Stage, run: int, counts: Counts) -> set[Fact]:
-        start = play = stage.opening.combat.play
-        for decision in stage.play(seed_of_run(self._seed, run)):
+    def _count(self, prepared: PreparedScenario, run: int, counts: Counts) -> set[Fact]:
+        start = play = prepared.opening.combat.play
+        for decision in prepared.play(seed_of_run(self._seed, run)):
             before, play = play, decision.combat.play
             if before.status == "running":
                 counts.phases += (before.round, before.phase, "running") != (

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 from events.log.export import Header
 from rules.verification.dice import check_dice
-from rules.verification.evidence import Entries, Evidence
 from rules.verification.hashes import check_chain, check_receipts
 from rules.verification.interventions import corrections_in, table_dice_in, undos_in
+from rules.verification.log import Entries, LogUnderCheck
 from rules.verification.report import Check, Checks, Report
 from rules.verification.rerun import check_rules
 
 
 def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Report:
     """The report on a log's lines, as they were read from a file. Whatever they hold, it does not raise."""
-    log = Evidence(header, entries)
+    log = LogUnderCheck(header, entries)
     chain = check_chain(log)
     not_reached = Check("skipped", "Not checked, as the chain is broken.")
     checks = Checks(
@@ -33,7 +33,7 @@ def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Re
         sound=all(check.status != "failed" for check in checks.by_name().values()),
         first_fault=min(faults, key=lambda fault: fault.seq, default=None),
         checks=checks,
-        undos=undos_in(log.landmarks),
-        corrections=corrections_in(log.landmarks),
-        table_dice=table_dice_in(log.landmarks),
+        undos=undos_in(log.key_events),
+        corrections=corrections_in(log.key_events),
+        table_dice=table_dice_in(log.key_events),
     )

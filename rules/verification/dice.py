@@ -13,13 +13,13 @@ from events.log.base import Event
 from events.log.chain import commitment_to
 from projections.state.epochs import epoch_for
 from projections.state.evolve import begin, evolve
-from projections.state.fold import States, go_back, returns_to, revisited
+from projections.state.fold import States, go_back, restored_seq, restored_seqs
 from projections.state.prompts import roll_key
 from projections.state.timeline import stands, voided_by
 from rules.dice.keyed import derive
 from rules.dice.notation import MAX_SIDES
-from rules.verification.evidence import Evidence
-from rules.verification.report import Check, Status, Unsound, counted
+from rules.verification.log import LogUnderCheck
+from rules.verification.report import Check, CheckFailed, Status, counted
 
 # Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
 _BEARING_ON_DICE = (
@@ -30,25 +30,25 @@ _SEED = re.compile(r"(?:[0-9a-f]{2})+")
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")
 
 
-def check_dice(log: Evidence) -> Check:
+def check_dice(log: LogUnderCheck) -> Check:
     witness = _Witness(log)
     try:
         witness.watch()
-    except Unsound as unsound:
-        return unsound.as_check(log)
+    except CheckFailed as failure:
+        return failure.as_check(log)
     return witness.testimony()
 
 
 class _Witness:
     """Follows a fight as a spectator would, with the seeds that came out later in hand."""
 
-    def __init__(self, log: Evidence) -> None:
+    def __init__(self, log: LogUnderCheck) -> None:
         self.log = log
         opened = log.event(2)
         assert isinstance(opened, t.Opened)
         self.combat = begin(opened, 0)
         self.past: States = {}
-        seeds = [e.seed for e in log.landmarks if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
+        seeds = [e.seed for e in log.key_events if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
         self.seeds = {commitment_to(seed): seed for seed in seeds}
         self.revealed: set[str] = set()
         self.left_behind: dict[str, t.Forked] = {}  # by commitment: seeds that stayed with a fork's origin
@@ -58,7 +58,7 @@ class _Witness:
         self.unchecked: Counter[str] = Counter()  # server rolls, by the commitment that was never opened
 
     def watch(self) -> None:
-        wanted = revisited(self.log.landmarks)
+        wanted = restored_seqs(self.log.key_events)
         for seq in range(2, self.log.length + 1):
             if event := self.log.event(seq):
                 self._judge(event)
@@ -68,7 +68,7 @@ class _Witness:
 
     def _follow(self, event: Event) -> None:
         combat = self.combat
-        if (back := returns_to(event)) is not None:
+        if (back := restored_seq(event)) is not None:
             go_back(combat, self.past[back], event)
         if isinstance(event, _BEARING_ON_DICE):
             evolve(combat, event)
@@ -81,21 +81,23 @@ class _Witness:
         match event:
             case t.SeedCommitted():
                 if commitment and commitment not in self.revealed and not self._follows_fork(event):
-                    raise Unsound(event.seq, "commits to a new seed without revealing the one before.")
+                    raise CheckFailed(event.seq, "commits to a new seed without revealing the one before.")
             case t.SeedRevealed():
                 if self.seeds.get(commitment) != event.seed:
-                    raise Unsound(event.seq, "reveals another seed than the one that was committed to.")
+                    raise CheckFailed(event.seq, "reveals another seed than the one that was committed to.")
                 self.revealed.add(commitment)
             case t.Forked():
                 self.left_behind[commitment] = event
             case t.Closed():
                 if not isinstance(self.log.event(event.seq + 1), t.SeedRevealed):
-                    raise Unsound(event.seq, "closes the combat without revealing its seed.")
+                    raise CheckFailed(event.seq, "closes the combat without revealing its seed.")
             case t.Undone() if event.to not in self.past:
-                raise Unsound(event.seq, f"goes back to {event.to}, which is not an earlier state.")
+                raise CheckFailed(event.seq, f"goes back to {event.to}, which is not an earlier state.")
             case t.Redone():
                 if event.undo - 1 not in self.past or not stands(table, event.undo):
-                    raise Unsound(event.seq, f"takes back {event.undo}, which is not an undo that stands.")
+                    raise CheckFailed(
+                        event.seq, f"takes back {event.undo}, which is not an undo that stands."
+                    )
             case p.Rolled():
                 self._judge_roll(event)
 
@@ -106,7 +108,7 @@ class _Witness:
         if len(roll.faces) != len(roll.dice) or not all(
             1 <= face <= sides <= MAX_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
         ):
-            raise Unsound(
+            raise CheckFailed(
                 roll.seq, f"shows {list(roll.faces)}, which dice of {list(roll.dice)} sides cannot."
             )
         self._judge_key(roll)
@@ -116,7 +118,9 @@ class _Witness:
         elif roll.source == "carried" or roll.origin is not None:
             self._judge_origin(roll)
         elif roll.key not in self.combat.play.wanted and self._sees_all_of(roll.combatant):
-            raise Unsound(roll.seq, "is said to be rolled at the table, but the table was not asked for it.")
+            raise CheckFailed(
+                roll.seq, "is said to be rolled at the table, but the table was not asked for it."
+            )
 
     def _sees_all_of(self, combatant: str) -> bool:
         """Someone who comes out of hiding may have rolled, or been asked to, in events that are withheld."""
@@ -125,46 +129,50 @@ class _Witness:
     def _judge_key(self, roll: p.Rolled) -> None:
         play = self.combat.play
         if not play.locked:
-            raise Unsound(roll.seq, "is rolled before the phase is locked.")
+            raise CheckFailed(roll.seq, "is rolled before the phase is locked.")
         name, count = (roll.combatant, roll.purpose, roll.against), roll.key.rpartition("/")[2]
         if not _COUNT.fullmatch(count) or roll.key != roll_key(play, *name, int(count)):
-            raise Unsound(roll.seq, f"has the key {roll.key!r}, which is not that of this roll.")
+            raise CheckFailed(roll.seq, f"has the key {roll.key!r}, which is not that of this roll.")
         if roll.key in play.rolls:
-            raise Unsound(roll.seq, f"repeats the roll of event {play.rolls[roll.key].seq}.")
+            raise CheckFailed(roll.seq, f"repeats the roll of event {play.rolls[roll.key].seq}.")
         before = roll_key(play, *name, int(count) - 1)
         skips = count != "1" and before not in play.rolls and before not in play.wanted
         if skips and roll.source == "server" and self._sees_all_of(roll.combatant):
-            raise Unsound(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
+            raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
 
     def _judge_server_roll(self, roll: p.Rolled) -> None:
         play = self.combat.play
         epoch = epoch_for(self.combat.table, play.round, play.phase)
         if not epoch.commitment:
-            raise Unsound(roll.seq, "is rolled before any seed was committed to.")
+            raise CheckFailed(roll.seq, "is rolled before any seed was committed to.")
         if roll.epoch != epoch.seq:
-            raise Unsound(roll.seq, f"is rolled in epoch {roll.epoch}; its phase is bound to {epoch.seq}.")
+            raise CheckFailed(
+                roll.seq, f"is rolled in epoch {roll.epoch}; its phase is bound to {epoch.seq}."
+            )
         if epoch.commitment in self.revealed:
-            raise Unsound(roll.seq, "is rolled with a seed that had been revealed already.")
+            raise CheckFailed(roll.seq, "is rolled with a seed that had been revealed already.")
         if epoch.commitment not in self.seeds:
             self.unchecked[epoch.commitment] += 1
             return
         faces = derive(self.seeds[epoch.commitment], epoch.mix, roll.key, roll.dice)
         if faces != roll.faces:
-            raise Unsound(roll.seq, f"shows {list(roll.faces)}, but the seed gives {list(faces)}.")
+            raise CheckFailed(roll.seq, f"shows {list(roll.faces)}, but the seed gives {list(faces)}.")
         self.derived += 1
 
     def _judge_origin(self, roll: p.Rolled) -> None:
         if roll.origin is None or roll.origin < 1 or not voided_by(self.combat.table, roll.origin):
-            raise Unsound(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
+            raise CheckFailed(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
         origin = self.log.event(roll.origin)
         if origin is None:
             self.carried_unseen += 1
         elif not isinstance(origin, p.Rolled) or (origin.key, origin.dice) != (roll.key, roll.dice):
-            raise Unsound(roll.seq, f"takes the place of event {roll.origin}, which is not the same roll.")
+            raise CheckFailed(
+                roll.seq, f"takes the place of event {roll.origin}, which is not the same roll."
+            )
         elif roll.source == "carried":
             if origin.faces != roll.faces:
                 was = f"event {origin.seq}, from which it is carried, shows {list(origin.faces)}"
-                raise Unsound(roll.seq, f"shows {list(roll.faces)}, but {was}.")
+                raise CheckFailed(roll.seq, f"shows {list(roll.faces)}, but {was}.")
             self.carried += 1
             if origin.seq in self.servers:
                 self.servers.add(roll.seq)

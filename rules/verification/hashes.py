@@ -6,27 +6,27 @@ from collections.abc import Sequence
 from events.log.table import Forked, Opened
 from events.log.values import Origin
 from events.refusal import Malformed
-from rules.verification.evidence import Evidence
-from rules.verification.report import Check, Fault, Unsound, counted
+from rules.verification.log import LogUnderCheck
+from rules.verification.report import Check, CheckFailed, Fault, counted
 
 # A forger could search for a log that ends in any shorter beginning.
 _RECEIPT = re.compile(r"[0-9a-f]{16,64}")
 
 
-def check_chain(log: Evidence) -> Check:
+def check_chain(log: LogUnderCheck) -> Check:
     if broken := log.broken:
         fault = Fault(broken.seq, broken.line, broken.problem[0].upper() + broken.problem[1:])
         return Check("failed", fault.why, fault=fault)
     combat = ""
-    for event in log.landmarks:
+    for event in log.key_events:
         if isinstance(event, Forked) and event.origin != _point_before(log, event, combat):
-            return Unsound(event.seq, "forks from another log than the one before it.").as_check(log)
+            return CheckFailed(event.seq, "forks from another log than the one before it.").as_check(log)
         if isinstance(event, Opened | Forked):
             combat = event.id
     return Check("passed", f"Each of {counted(log.length, 'event')} is linked to all before it.")
 
 
-def _point_before(log: Evidence, forked: Forked, combat: str) -> Origin | None:
+def _point_before(log: LogUnderCheck, forked: Forked, combat: str) -> Origin | None:
     seq = forked.seq - 2  # the record of the command comes between
     return Origin(combat, seq, log.entry(seq).hash) if seq > 0 else None
 
@@ -38,7 +38,7 @@ def read_receipt(text: str) -> str:
     return receipt
 
 
-def check_receipts(log: Evidence, receipts: Sequence[str]) -> Check:
+def check_receipts(log: LogUnderCheck, receipts: Sequence[str]) -> Check:
     if not receipts:
         return Check("skipped", "None given. Only a receipt shows that the log was not rewritten or cut off.")
     vouched = 0

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from events.log.commands import UndoDice
-from rules.verification.evidence import Evidence
+from rules.verification.log import LogUnderCheck
 
 # partial: nothing is wrong in what could be checked, and `limits` says what could not.
 Status = Literal["passed", "partial", "skipped", "failed"]
@@ -80,13 +80,13 @@ class Report(Struct, frozen=True, kw_only=True):
     table_dice: list[TableDice]
 
 
-class Unsound(Exception):
+class CheckFailed(Exception):
     """Ends a check at its first bad event. `why` goes on from "Event 12 ..."."""
 
     def __init__(self, seq: int, why: str) -> None:
         self.seq, self.why = seq, why
 
-    def as_check(self, log: Evidence) -> Check:
+    def as_check(self, log: LogUnderCheck) -> Check:
         fault = Fault(self.seq, log.entry(self.seq).line, f"Event {self.seq} {self.why}")
         return Check("failed", fault.why, fault=fault)
 

@@ -17,24 +17,24 @@ from events.log.table import Commanded
 from events.log.values import tag_of
 from events.refusal import Refusal
 from projections.state.combat import AnyCombat, Epoch
-from projections.state.fold import Folding, revisited
+from projections.state.fold import IncrementalFold, restored_seqs
 from rules.commands.authority import authorise
 from rules.commands.history import goes_back_to
 from rules.commands.sheets import as_json
 from rules.engine.decide import decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.engine.game import ruleset_of
-from rules.verification.evidence import Evidence
-from rules.verification.report import Check, Unsound, counted
+from rules.verification.log import LogUnderCheck
+from rules.verification.report import Check, CheckFailed, counted
 
 
-def check_rules(log: Evidence) -> Check:
+def check_rules(log: LogUnderCheck) -> Check:
     if not log.full:
         withheld = counted(log.withheld, "withheld event")
         return Check("skipped", f"Running the rules again needs the {withheld}: ask for the full export.")
     version = ruleset_of(log.header.ruleset).version
     agreed = 0
-    excused: list[tuple[int, Unsound]] = []
+    excused: list[tuple[int, CheckFailed]] = []
     try:
         for commanded, difference in _rerun(log):
             if difference is None:
@@ -43,8 +43,8 @@ def check_rules(log: Evidence) -> Check:
                 raise difference
             else:
                 excused.append((commanded.rules, difference))
-    except Unsound as unsound:
-        return unsound.as_check(log)
+    except CheckFailed as failure:
+        return failure.as_check(log)
     summary = (
         f"Commands that give the recorded events when run again: {agreed:,} of {agreed + len(excused):,}."
     )
@@ -59,18 +59,18 @@ def check_rules(log: Evidence) -> Check:
     return Check("partial", summary, (limit,))
 
 
-def _rerun(log: Evidence) -> Iterator[tuple[Commanded, Unsound | None]]:
-    wanted = revisited(log.landmarks)
+def _rerun(log: LogUnderCheck) -> Iterator[tuple[Commanded, CheckFailed | None]]:
+    wanted = restored_seqs(log.key_events)
     past: dict[int, AnyCombat] = {}
-    folding: Folding | None = None
+    folding: IncrementalFold | None = None
     for commanded, recorded in _commands_in(log.events()):
         yield commanded, _difference(folding.combat if folding else None, commanded, recorded, past)
-        folding = folding or Folding([commanded, *recorded[:1], *log.landmarks])
+        folding = folding or IncrementalFold([commanded, *recorded[:1], *log.key_events])
         for event in (commanded, *recorded):
             try:
                 folding.apply(event)
             except Exception as error:  # `evolve` trusts its events, and these may be anything
-                raise Unsound(event.seq, f"does not fit the state before it ({error!r:.80}).") from None
+                raise CheckFailed(event.seq, f"does not fit the state before it ({error!r:.80}).") from None
             if event.seq in wanted:
                 past[event.seq] = folding.combat.copy()
 
@@ -79,7 +79,7 @@ def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[
     """Each command's record, with the events that follow it."""
     first = next(events)
     if not isinstance(first, Commanded):
-        raise Unsound(1, "is not the record of a command.")
+        raise CheckFailed(1, "is not the record of a command.")
     commanded = first
     recorded: list[Event] = []
     for event in chain(events, [None]):
@@ -88,7 +88,7 @@ def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[
             continue
         if commanded.size != len(recorded) + 1:
             announced = f"announces {counted(commanded.size - 1, 'event')} for its command"
-            raise Unsound(commanded.seq, f"{announced}, but the log has {len(recorded)}.")
+            raise CheckFailed(commanded.seq, f"{announced}, but the log has {len(recorded)}.")
         yield commanded, recorded
         if event is not None:
             commanded, recorded = event, []
@@ -107,42 +107,46 @@ class _RecordedDice:
 
 def _difference(
     combat: AnyCombat | None, commanded: Commanded, recorded: Sequence[Event], past: dict[int, AnyCombat]
-) -> Unsound | None:
+) -> CheckFailed | None:
     command, seq = commanded.input, commanded.seq
-    stamp = Stamp(commanded.actor, commanded.time, commanded.repeats, commanded.dispute)
+    metadata = CommandMetadata(commanded.actor, commanded.time, commanded.repeats, commanded.dispute)
     try:
         back = None
         if combat is not None:
-            authorise(combat.table.seats.get(stamp.actor), command)
+            authorise(combat.table.seats.get(metadata.actor), command)
             back = goes_back_to(combat, command)
         if back is not None and back not in past:
-            return Unsound(seq, f"is a command to go back to {back}, but its events do not.")
-        decision = decide(combat, command, _RecordedDice(recorded), stamp, past[back] if back else None)
+            return CheckFailed(seq, f"is a command to go back to {back}, but its events do not.")
+        decision = decide(combat, command, _RecordedDice(recorded), metadata, past[back] if back else None)
     except Refusal as refusal:
-        return Unsound(seq, f"is a command that the rules refuse: {refusal.detail}")
+        return CheckFailed(seq, f"is a command that the rules refuse: {refusal.detail}")
     except Exception as error:  # a forged log can reach states that no rule expects
-        return Unsound(seq, f"is a command that the rules cannot run ({error!r:.80}).")
+        return CheckFailed(seq, f"is a command that the rules cannot run ({error!r:.80}).")
     own_record, *decided = decision.events
     for found, due in zip_longest(recorded, decided):
         if due is None:
-            return Unsound(found.seq, f"is `{tag_of(found)}`, but the rules have ended the command by then.")
+            return CheckFailed(
+                found.seq, f"is `{tag_of(found)}`, but the rules have ended the command by then."
+            )
         if found is None:
-            return Unsound(seq + len(recorded), f"ends its command, but the rules go on to `{tag_of(due)}`.")
+            return CheckFailed(
+                seq + len(recorded), f"ends its command, but the rules go on to `{tag_of(due)}`."
+            )
         if unlike := _unlike(found, due):
             return unlike
     return _unlike(commanded, structs.replace(own_record, rules=commanded.rules))
 
 
-def _unlike(found: Event, due: Event) -> Unsound | None:
+def _unlike(found: Event, due: Event) -> CheckFailed | None:
     if found.salt:
         due = structs.replace(due, salt=found.salt)
     if found == due:
         return None
     if type(found) is not type(due):
-        return Unsound(found.seq, f"is `{tag_of(found)}`, but the rules give `{tag_of(due)}`.")
+        return CheckFailed(found.seq, f"is `{tag_of(found)}`, but the rules give `{tag_of(due)}`.")
     for path, ours, theirs in _differences(as_json(found), as_json(due), ""):
         has = f"`{tag_of(found)}` with {path.lstrip('.')} {_shown(ours)}"
-        return Unsound(found.seq, f"is {has}, but the rules give {_shown(theirs)}.")
+        return CheckFailed(found.seq, f"is {has}, but the rules give {_shown(theirs)}.")
     return None  # they differ in Python only, as a list does from a tuple
 
 

@@ -11,7 +11,7 @@ from projections.state.timeline import voided_by
 from rules.commands.authority import require_control
 from rules.commands.declarations import read_faces
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.whatif.reexecution import Recording, Reexecution
 
 
@@ -50,9 +50,11 @@ def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> No
         raise Illegal("server_roll", detail, field=field)
 
 
-def amend(recording: Recording, amendment: Amendment, dice: DiceSource, stamp: Stamp) -> Reexecution:
+def amend(
+    recording: Recording, amendment: Amendment, dice: DiceSource, metadata: CommandMetadata
+) -> Reexecution:
     """`recording` starts with the command that locked the roll's phase."""
-    reexecution = Reexecution(recording, dice, stamp, for_real=True)
+    reexecution = Reexecution(recording, dice, metadata, for_real=True)
     faces = read_faces(amendment.faces, recording.rolls[amendment.roll].dice)
     reason = amendment.reason or "A mistyped face is amended."
     reexecution.play(list(recording.steps()), {amendment.roll: faces}, reason)

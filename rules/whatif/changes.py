@@ -15,7 +15,7 @@ from events.refusal import Illegal, within
 from rules.commands.declarations import read_faces
 from rules.commands.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.whatif.reexecution import Moment, Recording, Reexecution, Step, moment_of
 from rules.whatif.throwaway import ThrowawayDice
 
@@ -54,7 +54,7 @@ class OtherSheet(c.Part, frozen=True, kw_only=True):
     sheet: Json
 
 
-class Supposition(c.Part, frozen=True, kw_only=True):
+class WhatIfChanges(c.Part, frozen=True, kw_only=True):
     """Play again from the start of `round`, to its end or to the present, with these changes."""
 
     round: Number
@@ -66,7 +66,7 @@ class Supposition(c.Part, frozen=True, kw_only=True):
     options: Json = {}
 
 
-class WhatIf(Supposition, frozen=True, kw_only=True):
+class WhatIf(WhatIfChanges, frozen=True, kw_only=True):
     """Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold."""
 
     apply: Literal["replay", "difference"] | None = None
@@ -74,17 +74,19 @@ class WhatIf(Supposition, frozen=True, kw_only=True):
     reason: Note = ""
 
 
-def preview(recording: Recording, what_if: WhatIf, stamp: Stamp) -> Reexecution:
+def preview_what_if(recording: Recording, what_if: WhatIf, metadata: CommandMetadata) -> Reexecution:
     """A closed combat can be asked about too."""
     recording.now = recording.now.copy()
     recording.now.table.closed = False
     dice = ThrowawayDice(recording.now, recording.events)
-    return _play(Reexecution(recording, dice, stamp, for_real=False), what_if)
+    return _play(Reexecution(recording, dice, metadata, for_real=False), what_if)
 
 
-def replay(recording: Recording, what_if: WhatIf, dice: DiceSource, stamp: Stamp) -> Reexecution:
+def replay_what_if(
+    recording: Recording, what_if: WhatIf, dice: DiceSource, metadata: CommandMetadata
+) -> Reexecution:
     """To be appended. A roll that was never made is now a real one, and may differ from the preview's."""
-    return _play(Reexecution(recording, dice, stamp, for_real=True), what_if)
+    return _play(Reexecution(recording, dice, metadata, for_real=True), what_if)
 
 
 def reason_for(what_if: WhatIf) -> str:

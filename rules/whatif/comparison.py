@@ -16,7 +16,7 @@ from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter
 from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
 from rules.commands.warnings import InputWarning, warnings_about
-from rules.engine.emitter import EventEmitter, Stamp
+from rules.engine.emitter import CommandMetadata, EventEmitter
 from rules.engine.game import ruleset_of
 from rules.engine.health import healing_to
 from rules.odds.contests import with_odds
@@ -185,7 +185,7 @@ def as_changes(reexecution: Reexecution) -> tuple[Change, ...]:
 
 def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
     """Conditions that wounds imply are left to the correction, which goes by the wounds he has now."""
-    game, emitter = ruleset_of(was.table.ruleset), EventEmitter(was.copy(), Stamp(GM, ""))
+    game, emitter = ruleset_of(was.table.ruleset), EventEmitter(was.copy(), CommandMetadata(GM, ""))
     rewounded = emitter.play.fighters[now.id]
     if shift.wounds or shift.bruises:
         emitter.set_health(rewounded, would_be.wounds, would_be.bruises)

@@ -24,7 +24,7 @@ from projections.state.prompts import claim_prompt, declare_prompt, in_this_era
 from projections.state.timeline import voided_by
 from rules.dice.keyed import DiceSource, WatchedDice
 from rules.engine.decide import Decision, decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.whatif.throwaway import ThrowawayDice
 
 Moment = tuple[int, int]  # a round and a phase
@@ -130,12 +130,14 @@ def _again(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.A
 class Reexecution:
     """Decides a recording's commands again. `decisions` follow on from the present state."""
 
-    def __init__(self, recording: Recording, dice: DiceSource, stamp: Stamp, *, for_real: bool) -> None:
+    def __init__(
+        self, recording: Recording, dice: DiceSource, metadata: CommandMetadata, *, for_real: bool
+    ) -> None:
         """`for_real`, a new table roll is asked of the table, unless waiting would lose later phases."""
         self.recording = recording
         self.decisions: list[Decision] = []
         self.stop: Stop | None = None
-        self._dice, self._stamp, self._for_real = WatchedDice(dice), stamp, for_real
+        self._dice, self._metadata, self._for_real = WatchedDice(dice), metadata, for_real
         self._trial_dice = ThrowawayDice(recording.now, ())
         locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
         self._last_lock = max(locks, default=(0, 0))
@@ -155,7 +157,7 @@ class Reexecution:
     def play(self, steps: Sequence[Step], amended: Mapping[int, tuple[int, ...]], reason: str) -> None:
         recording = self.recording
         if recording.past.seq < recording.now.seq:
-            self._give(c.Undo(to=recording.past.seq, reason=reason), self._stamp.actor)
+            self._give(c.Undo(to=recording.past.seq, reason=reason), self._metadata.actor)
         if (carry := recording.carried(amended)).rolls:
             self._give(carry, GM)  # a seat sees its own commands, and this may hold a hidden fighter's roll
         self.stop = self._play_until_stopped(steps)
@@ -188,8 +190,8 @@ class Reexecution:
         return None
 
     def _decide(self, command: c.AnyCommand, dice: DiceSource, actor: str, repeats: int | None) -> Decision:
-        stamp = structs.replace(self._stamp, actor=actor, repeats=repeats)
-        return decide(self.combat, command, dice, stamp, self.recording.past)
+        metadata = structs.replace(self._metadata, actor=actor, repeats=repeats)
+        return decide(self.combat, command, dice, metadata, self.recording.past)
 
     def _give(self, command: c.AnyCommand, actor: str, repeats: int | None = None) -> None:
         self.decisions.append(self._decide(command, self._dice, actor, repeats))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from events.log import export
 from events.refusal import Malformed, Refusal
-from projections.analytics.pseudonyms import disguise, pseudonym
+from projections.analytics.pseudonyms import pseudonym, pseudonymise
 from projections.analytics.rows import Row
 from projections.analytics.tabulate import tabulate
 from rules.odds.attempts import attempts
@@ -51,7 +51,7 @@ def rows_of(log: export.Log, secret: str | None = None) -> list[Row]:
         raise Malformed("damaged_log", detail) from None
     if secret:
         for row in rows:
-            disguise(row, secret)
+            pseudonymise(row, secret)
     return rows
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from events.log.games import vocabulary_of
-from projections.analytics.figures import CombatStats, Scorer
+from projections.analytics.figures import CombatStats, StatsCollector
 from projections.views.visibility import Viewer
 from rules.odds.attempts import attempts
 from service.combat.repository import LoadedCombat
@@ -18,32 +18,34 @@ MAX_EVENTS = 50_000  # counted for one request
 class Scoreboard:
     def __init__(self, services: Services) -> None:
         self._store = services.store
-        self._kept: dict[Hashable, tuple[Scorer, str]] = {}  # with the hash of the last event counted
+        self._kept: dict[Hashable, tuple[StatsCollector, str]] = {}  # with the hash of the last event counted
         # Threads share the interpreter with live play, so only one counts at a time.
         self._turn = asyncio.Lock()
 
     async def stats(self, loaded: LoadedCombat, viewer: Viewer) -> CombatStats:
         table, last = loaded.combat.table, loaded.combat.seq
         key = (loaded.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
-        scorer, head = await self._take(key, loaded) or (
-            Scorer(table, viewer, partial(attempts, table.ruleset)),
+        collector, head = await self._take(key, loaded) or (
+            StatsCollector(table, viewer, partial(attempts, table.ruleset)),
             "",
         )
         decode = vocabulary_of(table.ruleset).decode
-        async for page in self._store.pages(loaded.id, scorer.seq + 1, min(last, scorer.seq + MAX_EVENTS)):
+        async for page in self._store.pages(
+            loaded.id, collector.seq + 1, min(last, collector.seq + MAX_EVENTS)
+        ):
             async with self._turn:
-                await asyncio.to_thread(scorer.count, (decode(record.data) for record in page))
+                await asyncio.to_thread(collector.count, (decode(record.data) for record in page))
             head = page[-1].hash
-        stats = await asyncio.to_thread(scorer.stats, last)
-        self._kept[key] = scorer, head
+        stats = await asyncio.to_thread(collector.stats, last)
+        self._kept[key] = collector, head
         if len(self._kept) > MAX_KEPT:
             del self._kept[next(iter(self._kept))]
         return stats
 
-    async def _take(self, key: Hashable, loaded: LoadedCombat) -> tuple[Scorer, str] | None:
+    async def _take(self, key: Hashable, loaded: LoadedCombat) -> tuple[StatsCollector, str] | None:
         """An earlier count, for this request alone, if the log still begins with what it counted."""
         if key not in self._kept:
             return None
-        scorer, head = self._kept.pop(key)
-        records = await self._store.read(loaded.id, scorer.seq, scorer.seq)
-        return (scorer, head) if records and records[0].hash == head else None
+        collector, head = self._kept.pop(key)
+        records = await self._store.read(loaded.id, collector.seq, collector.seq)
+        return (collector, head) if records and records[0].hash == head else None

@@ -14,7 +14,7 @@ from events.log.values import COMBAT_ID_LENGTH, GM
 from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import Answered
 from projections.state.combat import AnyCombat, Seat
-from projections.state.snapshot import freeze, is_due
+from projections.state.snapshot import encode_snapshot, is_due
 from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
 from service.combat.queue import Turns
 from service.combat.repository import CACHED_COMBATS, CombatRepository, LoadedCombat
@@ -121,7 +121,7 @@ class CommandHandler:
         record = identity.record
         snapshot = b""
         if base is None or is_due(combat, base.combat.seq):
-            snapshot = freeze(combat, head)
+            snapshot = encode_snapshot(combat, head)
         if base and snapshot:
             await make_room(self._store, id, snapshot, combat.seq)
         stored = await self._store.append(

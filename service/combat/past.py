@@ -10,8 +10,8 @@ from events.log.games import vocabulary_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
 from projections.state.combat import AnyCombat
-from projections.state.fold import Folding, States, revisited
-from projections.state.snapshot import freeze, interval_for, is_due
+from projections.state.fold import IncrementalFold, States, restored_seqs
+from projections.state.snapshot import encode_snapshot, interval_for, is_due
 from service.combat import snapshots
 
 
@@ -43,12 +43,12 @@ class Past:
         """The state after the `stored` events. The caller means to fold on as far as `last`."""
         game = start.table.ruleset if start else msgspec.json.decode(stored[1], type=_Named).ruleset
         events = list(map(vocabulary_of(game).decode, stored))
-        if start and (lacking := self._lacking(revisited(events), start.seq)):
+        if start and (lacking := self._lacking(restored_seqs(events), start.seq)):
             # Looking ahead lets one pass through the earlier log serve all the undos to come.
             self._wanted |= lacking | await self._revisited(game, events[-1].seq + 1, last)
             await self._recall(game, start.seq)
         wanted = self._wanted.intersection(range(events[0].seq, events[-1].seq + 1)) if self._wanted else ()
-        combat = Folding(events, start, self._states, wanted).through(events)
+        combat = IncrementalFold(events, start, self._states, wanted).through(events)
         self._states[combat.seq] = combat
         return combat
 
@@ -68,12 +68,12 @@ class Past:
         async for run in self._store.runs(self._id, combat.seq + 1 if combat else 1, last):
             combat, head = await self.fold(combat, run.events, last), run.head
             if len(run.events) == PAGE and is_due(combat, combat.seq - PAGE):
-                unsaved = snapshots.thinned(unsaved | {freeze(combat, head): combat.seq})
+                unsaved = snapshots.thinned(unsaved | {encode_snapshot(combat, head): combat.seq})
         if combat is None or combat.seq < (last or 0):
             raise Missing("unknown_combat", f"There is no combat `{self._id}`.")
         # Undos that each go back to the one before form a chain, which a snapshot here cuts short.
         if self._recalled - recalled_before > max(PAGE, 2 * interval_for(combat)):
-            unsaved[freeze(combat, head)] = combat.seq
+            unsaved[encode_snapshot(combat, head)] = combat.seq
         if unsaved:
             await snapshots.keep(self._store, self._id, unsaved)
         return combat, head
@@ -104,4 +104,4 @@ class Past:
         events: list[Event] = []
         async for run in self._store.runs(self._id, first, last):
             events += (decode(data) for data in run.events if b'"undone"' in data or b'"redone"' in data)
-        return revisited(events)
+        return restored_seqs(events)

@@ -9,10 +9,9 @@ from events.log.values import GM
 from events.refusal import Illegal, Malformed, WrongMoment
 from projections.state.combat import AnyCombat
 from projections.state.timeline import spans_of_round, voided_by
-from rules.engine.emitter import Stamp
-from rules.whatif import changes as whatif
+from rules.engine.emitter import CommandMetadata
 from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
-from rules.whatif.changes import WhatIf
+from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
 from rules.whatif.comparison import Comparison, as_changes, compare
 from rules.whatif.reexecution import Recording, Stop
 from service.combat.limits import require_room
@@ -31,7 +30,7 @@ async def preview(reader: Reader, what_if: WhatIf) -> Comparison:
     recording = await _from_round(reader, reader.loaded.combat, what_if)
     earlier = await reader.cited_by(recording.events)
     return await asyncio.to_thread(
-        lambda: compare(whatif.preview(recording, what_if, Stamp(GM, now())), earlier)
+        lambda: compare(preview_what_if(recording, what_if, CommandMetadata(GM, now())), earlier)
     )
 
 
@@ -43,13 +42,13 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
     if what_if.seq != present.seq:
         detail = f"The log now ends at {present.seq}, not {what_if.seq}. Preview the what-if again."
         raise WrongMoment("stale_preview", detail, field="seq")
-    stamp = Stamp(GM, work.time, dispute=dispute)
+    metadata = CommandMetadata(GM, work.time, dispute=dispute)
     if what_if.apply == "difference":
         recording = await _from_round(reader, present, what_if)
-        reexecution = await asyncio.to_thread(whatif.preview, recording, what_if, stamp)
+        reexecution = await asyncio.to_thread(preview_what_if, recording, what_if, metadata)
         if not (changes := as_changes(reexecution)):
             raise Illegal("nothing_to_change", "It makes no difference to HP or conditions.", field="apply")
-        await work.run(Correct(reason=whatif.reason_for(what_if), items=changes), dispute=dispute)
+        await work.run(Correct(reason=reason_for(what_if), items=changes), dispute=dispute)
     else:
         if what_if.through == "round" and present.play.round > what_if.round:
             detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."
@@ -57,7 +56,7 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
         recording = await _from_round(reader, work.combat, what_if)
         await _require_table_faces(reader, recording, what_if)
         _require_room(work, recording, ruling=dispute is not None)
-        reexecution = await asyncio.to_thread(whatif.replay, recording, what_if, work.dice, stamp)
+        reexecution = await asyncio.to_thread(replay_what_if, recording, what_if, work.dice, metadata)
         if not reexecution.decisions:
             raise Illegal("nothing_to_change", "Nothing is changed, and nothing has been played since.")
         work.adopt(reexecution.decisions)
@@ -70,8 +69,8 @@ async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
     roll = check_amendment(work.combat, work.seat, event_index, amendment)
     recording = await _recording(reader, work.combat, await _before_lock(reader, roll), None)
     _require_room(work, recording, ruling=False)
-    stamp = Stamp(reader.viewer.id, work.time)
-    reexecution = await asyncio.to_thread(amend, recording, amendment, work.dice, stamp)
+    metadata = CommandMetadata(reader.viewer.id, work.time)
+    reexecution = await asyncio.to_thread(amend, recording, amendment, work.dice, metadata)
     work.adopt(reexecution.decisions)
     return reexecution.stop
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from events.store import CommandRefused, Snapshots, Store
 from projections.state.combat import AnyCombat
-from projections.state.snapshot import thaw
+from projections.state.snapshot import decode_snapshot
 
 MAX_BYTES = 8 * 2**20  # of one combat's snapshots, though its latest two are kept whatever their size
 
@@ -13,11 +13,11 @@ MAX_BYTES = 8 * 2**20  # of one combat's snapshots, though its latest two are ke
 async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyCombat, str] | None:
     """A state and its hash. If the snapshot is of another release or another history, all are dropped."""
     snapshot = await store.snapshot(id, not_after)
-    if snapshot and (thawed := thaw(snapshot)):
-        combat, head = thawed
+    if snapshot and (decoded := decode_snapshot(snapshot)):
+        combat, head = decoded
         at = await store.read(id, combat.seq, combat.seq)
         if at and at[0].hash == head:
-            return thawed
+            return decoded
     if snapshot:
         with suppress(CommandRefused):  # a full or read-only store can still be read
             await store.drop_snapshots(id)

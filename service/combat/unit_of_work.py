@@ -19,7 +19,7 @@ from rules.commands.authority import authorise
 from rules.commands.history import goes_back_to
 from rules.dice.keyed import DiceSource, KeyedDice, WatchedDice
 from rules.engine.decide import Decision, decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from service.combat.limits import MAX_EVENTS, RESERVE, require_room
 from service.combat.repository import CombatRepository, LoadedCombat
 
@@ -117,8 +117,8 @@ class UnitOfWork:
             require_room(combat, self.seat, command, ruling=dispute is not None)
         if combat and self.loaded and (seq := goes_back_to(combat, command)):
             past = await self.combats.state_at(self.loaded, seq)
-        stamp = Stamp(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
-        return self._take(decide(combat, command, self.dice, stamp, past))
+        metadata = CommandMetadata(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
+        return self._take(decide(combat, command, self.dice, metadata, past))
 
     def adopt(self, decisions: Sequence[Decision]) -> None:
         """Take commands that were decided elsewhere, from this batch's state and with its dice."""
@@ -134,7 +134,7 @@ class UnitOfWork:
             if move is None:
                 return
             command, actor = move
-            self._take(decide(self.combat, command, self.dice, Stamp(actor, self.time)))
+            self._take(decide(self.combat, command, self.dice, CommandMetadata(actor, self.time)))
 
     def sealed(self) -> tuple[list[Event], list[Record]]:
         """The new events with their salts, and as they are to be stored."""

@@ -13,7 +13,7 @@ from rules.commands.history import goes_back_to
 from rules.commands.sheets import as_json
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 
 TIME = "2026-01-01T20:00:00.000Z"
 
@@ -47,7 +47,7 @@ class Fight:
     def run(self, command, actor="gm"):
         back = self.combat and goes_back_to(self.combat, command)
         past = fold(self.events[:back]) if back else None
-        decision = decide(self.combat, command, KeyedDice(self.seeds), Stamp(actor, TIME), past)
+        decision = decide(self.combat, command, KeyedDice(self.seeds), CommandMetadata(actor, TIME), past)
         records = seal(decision.events, self.records[-1].hash if self.records else GENESIS)
         events = [self.vocabulary.decode(record.data) for record in records]
         self.combat = decision.combat

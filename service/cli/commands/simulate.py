@@ -17,7 +17,7 @@ from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal
 from projections.state.combat import AnyCombat
 from rules.simulation.report import report
-from rules.simulation.scenario import Scenario, Stage
+from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Plan, Tally
 from service.runtime.terminal import printable, printable_json
 from service.simulation.advice import advised, doubts
@@ -87,9 +87,11 @@ def command(
         variant = _variant(baseline, compare) if compare else None
     except Refusal as refusal:
         raise Unusable(printable(refusal.detail)) from None
-    stages = [Stage(scenario) for scenario in (baseline, variant) if scenario]
-    warnings = [warning.detail for stage in stages for warning in stage.warnings()]
-    for doubt in dict.fromkeys([*(it for stage in stages for it in doubts(stage.rehearse())), *warnings]):
+    scenarios = [PreparedScenario(scenario) for scenario in (baseline, variant) if scenario]
+    warnings = [warning.detail for prepared in scenarios for warning in prepared.warnings()]
+    for doubt in dict.fromkeys(
+        [*(it for prepared in scenarios for it in doubts(prepared.starting_state())), *warnings]
+    ):
         click.echo(printable(f"Warning: {doubt}"), err=True)
     if run:
         click.echo(b"".join(log_of_run(variant or baseline, seed, run)), nl=False)
@@ -108,7 +110,7 @@ def _scenario(path: Path, policy: Policy, max_rounds: int) -> Scenario:
     file = EncounterFile.load(path)
     scenario = Scenario(start=file.encounter, policy=policy, max_rounds=max_rounds)
     with file.blamed():
-        Stage(scenario).rehearse()
+        PreparedScenario(scenario).starting_state()
     return scenario
 
 
@@ -120,10 +122,10 @@ def _variant(baseline: Scenario, compare: Sequence[str]) -> Scenario:
     variant = _scenario(files[0], baseline.policy, baseline.max_rounds) if files else baseline
     if not changes:
         return variant
-    combat = Stage(variant).opening.combat
+    combat = PreparedScenario(variant).opening.combat
     try:
         variant = msgspec.structs.replace(variant, changes=_correction(changes, combat))
-        Stage(variant).rehearse()
+        PreparedScenario(variant).starting_state()
     except Refusal as refusal:
         field = f" ({refusal.field.rpartition('].')[2]})" if refusal.field else ""
         detail = advised(refusal, Correct, combat.table.ruleset)

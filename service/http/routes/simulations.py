@@ -18,7 +18,7 @@ from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store
 from rules.commands.warnings import InputWarning
 from rules.simulation.report import Report
-from rules.simulation.scenario import Moment, Scenario, Stage
+from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario
 from rules.simulation.tally import Plan
 from service.auth.authenticator import require_gm
 from service.combat.repository import LoadedCombat
@@ -66,7 +66,7 @@ async def start_simulation(call: Call, body: SimulationRequest) -> Simulation:
         seed = secrets.randbelow(1_000_000) if body.seed is None else body.seed
         seq = loaded.combat.seq if loaded else None
         ticket = Ticket(request=body, seed=seed, seq=seq, owner=call.caller.digest)
-        plan = _plan(ticket, Moment(loaded.combat, loaded.head) if loaded else None)
+        plan = _plan(ticket, LiveStart(loaded.combat, loaded.head) if loaded else None)
         await asyncio.to_thread(_rehearse, plan)
         await jobs.submit(id, ticket, plan)
     ticket, progress = await _find(call, id)
@@ -102,7 +102,7 @@ async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
     moment, head = None, GENESIS
     if request.combat:
         combat, head = await call.services.combats.load(request.combat, ticket.seq)
-        moment = Moment(combat, head)
+        moment = LiveStart(combat, head)
     plan = _plan(ticket, moment)
     scenario = plan.variant if query.variant else plan.baseline
     if scenario is None:
@@ -144,7 +144,7 @@ async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
     return loaded
 
 
-def _plan(ticket: Ticket, moment: Moment | None) -> Plan:
+def _plan(ticket: Ticket, moment: LiveStart | None) -> Plan:
     request, variant = ticket.request, None
     start = moment or request.encounter
     assert start is not None
@@ -160,23 +160,23 @@ def _plan(ticket: Ticket, moment: Moment | None) -> Plan:
 
 async def _plan_of(call: Call, ticket: Ticket) -> Plan:
     id = ticket.request.combat
-    return _plan(ticket, Moment(*await call.services.combats.load(id, ticket.seq)) if id else None)
+    return _plan(ticket, LiveStart(*await call.services.combats.load(id, ticket.seq)) if id else None)
 
 
 def _warnings(plan: Plan) -> tuple[InputWarning, ...]:
-    stages = (Stage(scenario) for scenario in (plan.baseline, plan.variant) if scenario)
-    return tuple(dict.fromkeys(warning for stage in stages for warning in stage.warnings()))
+    scenarios = (PreparedScenario(scenario) for scenario in (plan.baseline, plan.variant) if scenario)
+    return tuple(dict.fromkeys(warning for prepared in scenarios for warning in prepared.warnings()))
 
 
 def _rehearse(plan: Plan) -> None:
     """Refuse now what every run would refuse."""
     with within("encounter" if isinstance(plan.baseline.start, c.Encounter) else "combat"):
-        Stage(plan.baseline).rehearse()
+        PreparedScenario(plan.baseline).starting_state()
     if plan.variant:
         with within("compare.encounter"):
-            stage = Stage(plan.variant)
+            prepared = PreparedScenario(plan.variant)
         with within("compare"):
-            stage.rehearse()
+            prepared.starting_state()
 
 
 async def _find(call: Call, id: str) -> tuple[Ticket, Progress]:

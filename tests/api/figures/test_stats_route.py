@@ -65,9 +65,9 @@ def test_a_long_fight_is_thinned_and_may_be_counted_in_parts(monkeypatch):
     fight = Fight("malleus", FIGHTERS, dice="server")
     while fight.play.round < 21:
         fight.send("advance")
-    scorer = figures.Scorer(fight.combat.table, GAME_MASTER, partial(attempts, "malleus"))
-    scorer.count(fight.events[:50])
-    assert not scorer.stats(fight.combat.seq).complete
-    scorer.count(fight.events[50:])
-    stats = scorer.stats(fight.combat.seq)
+    collector = figures.StatsCollector(fight.combat.table, GAME_MASTER, partial(attempts, "malleus"))
+    collector.count(fight.events[:50])
+    assert not collector.stats(fight.combat.seq).complete
+    collector.count(fight.events[50:])
+    stats = collector.stats(fight.combat.seq)
     assert (stats.complete, stats.rounds) == (True, [0, 4, 8, 12, 16, 20, 21])

@@ -13,15 +13,14 @@ from projections.state.timeline import voided_by
 from rules.bots.autopilot import next_move
 from rules.commands.sheets import as_json
 from rules.dice.keyed import KeyedDice
-from rules.engine.emitter import Stamp
-from rules.whatif import changes
-from rules.whatif.changes import OtherFaces, WhatIf
+from rules.engine.emitter import CommandMetadata
+from rules.whatif.changes import OtherFaces, WhatIf, preview_what_if, replay_what_if
 from rules.whatif.comparison import compare
 from rules.whatif.reexecution import Recording
 from tests.support.fight import TIME
 from tests.support.random_play import RandomTable
 
-STAMP = Stamp("gm", TIME)
+STAMP = CommandMetadata("gm", TIME)
 FIGHTS = 100  # of each game
 
 
@@ -88,7 +87,7 @@ def test_every_round_of_random_fights_is_reproduced(game):
         starts = list(round_starts(fight))
         for number, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True), 1):
             recording = recording_of(fight, start, end)
-            reexecution = changes.preview(recording, WhatIf(round=number, through="round"), STAMP)
+            reexecution = preview_what_if(recording, WhatIf(round=number, through="round"), STAMP)
             comparison = compare(reexecution)
             assert comparison.same, (seed, number, comparison.first_difference, comparison.stopped)
             assert not comparison.throwaway
@@ -103,7 +102,7 @@ def test_a_whole_fight_played_again_folds_to_the_same_present(game):
     for seed in range(15):
         fight = eventful_fight(game, seed)
         recording = recording_of(fight, next(round_starts(fight)))
-        reexecution = changes.replay(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
+        reexecution = replay_what_if(recording, WhatIf(round=1), KeyedDice(fight.seeds), STAMP)
         assert reexecution.stop is None
         assert substance(fold([*fight.events, *reexecution.events])) == substance(fight.combat), seed
         assert all(roll.source == "carried" for roll in reexecution.events if isinstance(roll, Rolled))
@@ -122,7 +121,7 @@ def test_any_changed_face_plays_out_or_stops_with_a_reason(game):
             (face + sides // 2 - 1) % sides + 1 for face, sides in zip(roll.faces, roll.dice, strict=True)
         )
         what_if = WhatIf(round=1, faces=(OtherFaces(roll=roll.seq, faces=faces),))
-        comparison = compare(changes.preview(recording, what_if, STAMP))
+        comparison = compare(preview_what_if(recording, what_if, STAMP))
         difference = comparison.first_difference
         assert (difference.round, difference.phase) == (roll.round, roll.phase), seed
         assert "amended from" in difference.what_if
@@ -131,7 +130,7 @@ def test_any_changed_face_plays_out_or_stops_with_a_reason(game):
             assert isinstance(fight.events[stop.seq - 1], Commanded)
         stops += bool(stop)
         inventions += bool(comparison.throwaway)
-        applied = changes.replay(recording, what_if, KeyedDice(fight.seeds), STAMP)
+        applied = replay_what_if(recording, what_if, KeyedDice(fight.seeds), STAMP)
         assert fold([*fight.events, *applied.events]).play == applied.combat.play
     assert stops
     assert inventions

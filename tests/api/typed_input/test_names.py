@@ -14,7 +14,7 @@ from projections.state.fold import fold
 from rules.commands.roster import survivors
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
 
@@ -167,5 +167,5 @@ def test_a_fight_that_follows_a_stored_one_keeps_both_its_sides():
     stored_with(fight, side="Red")
     after = Origin("0" * 20, fight.combat.seq, "")
     opening = Open(id="1" * 20, encounter=survivors(fight.combat), commitment="", after=after)
-    following = decide(None, opening, KeyedDice({}), Stamp("gm", "")).combat
+    following = decide(None, opening, KeyedDice({}), CommandMetadata("gm", "")).combat
     assert [it.side for it in following.play.fighters.values()] == ["red", "Red"]

@@ -9,8 +9,8 @@ import redis
 
 from events.log.chain import GENESIS
 from events.store import PAGE, Store, keys_of
-from projections.state.fold import Folding
-from projections.state.snapshot import freeze, is_due
+from projections.state.fold import IncrementalFold
+from projections.state.snapshot import encode_snapshot, is_due
 from projections.state.timeline import redoable, voided_by
 from service.combat import snapshots
 from service.combat.past import Past
@@ -51,7 +51,7 @@ def play(fight, events):
 
 
 def states_of(fight):
-    folding = Folding(fight.events)
+    folding = IncrementalFold(fight.events)
     return {event.seq: folding.through([event]).copy() for event in fight.events[1:]}
 
 
@@ -82,7 +82,9 @@ def test_an_undo_to_the_end_of_an_undo_does_not_go_through_all_those_before(stor
     states = states_of(fight)
 
     async def ask(store, id):
-        regular = {freeze(states[seq], fight.records[seq - 1].hash): seq for seq in list(states)[::200]}
+        regular = {
+            encode_snapshot(states[seq], fight.records[seq - 1].hash): seq for seq in list(states)[::200]
+        }
         await store.keep_snapshots(id, regular)
         for seq in ends:
             store.events_read = 0
@@ -110,7 +112,7 @@ def test_any_state_is_rebuilt_as_it_was_from_any_snapshots(stored, seed):
     async def ask(store, id):
         some = rng.sample(sorted(states), 40)
         await store.keep_snapshots(
-            id, {freeze(states[seq], fight.records[seq - 1].hash): seq for seq in some}
+            id, {encode_snapshot(states[seq], fight.records[seq - 1].hash): seq for seq in some}
         )
         for seq in rng.sample(sorted(states), 10):
             assert await Past(store, id).load(seq) == (states[seq], fight.records[seq - 1].hash)
@@ -129,7 +131,9 @@ def test_snapshots_grow_no_faster_than_the_log_however_often_it_is_undone():
         before = fight.combat.seq
         fight.send("advance")
         fight.send("undo", to=start, dice="fresh")
-        written.append(written[-1] + (len(freeze(fight.combat, "")) if is_due(fight.combat, before) else 0))
+        written.append(
+            written[-1] + (len(encode_snapshot(fight.combat, "")) if is_due(fight.combat, before) else 0)
+        )
     assert 0 < written[2000] <= 5 * written[500]
     assert written[2000] < sum(len(record.data) for record in fight.records) / 4
 

@@ -6,29 +6,33 @@ import pytest
 
 from events.log.table import Redone, Undone
 from projections.audit.event_index import EventIndex
+from projections.state.chunked_list import CHUNK, ChunkedList
 from projections.state.epochs import epoch_for
-from projections.state.timeline import before_detours, redoable, voided_by
-from projections.state.trail import CHUNK, Trail
+from projections.state.timeline import redoable, skip_redone_eras, voided_by
 from tests.support.combat import DUEL
 from tests.support.fight import Fight
 
 
 def test_a_trail_is_like_a_list_and_never_changes():
     rng = random.Random(0)
-    versions = [(Trail(), [])]
+    versions = [(ChunkedList(), [])]
     for number in range(8 * CHUNK):
-        trail, items = versions[-1]
+        chunked_list, items = versions[-1]
         if number % 300 == 299:
             count = rng.choice([CHUNK, rng.randrange(len(items))])
-            trail, items = trail.first(count), items[:count]
-        versions.append((trail.plus(number), [*items, number]))
-    for trail, items in versions[1:]:
+            chunked_list, items = chunked_list.first(count), items[:count]
+        versions.append((chunked_list.appended(number), [*items, number]))
+    for chunked_list, items in versions[1:]:
         index, value = rng.randrange(-len(items), len(items)), rng.randrange(8 * CHUNK)
-        assert (list(trail), len(trail), trail[index]) == (items, len(items), items[index])
-        assert trail.count_to(value, int) == sum(item <= value for item in items)
-        assert trail.first(len(items)) == trail
-    assert len(trail.chunks) > 1
-    assert trail.plus(0).chunks is trail.chunks
+        assert (list(chunked_list), len(chunked_list), chunked_list[index]) == (
+            items,
+            len(items),
+            items[index],
+        )
+        assert chunked_list.count_to(value, int) == sum(item <= value for item in items)
+        assert chunked_list.first(len(items)) == chunked_list
+    assert len(chunked_list.chunks) > 1
+    assert chunked_list.appended(0).chunks is chunked_list.chunks
 
 
 def undos_and_detours(events):
@@ -68,7 +72,7 @@ def test_voided_spans_and_detours_are_those_that_a_scan_of_the_log_finds(seed):
         off_detours = seq
         while around := [detour for detour in detours if detour[0] <= off_detours <= detour[1]]:
             off_detours = max(around)[2]
-        assert before_detours(table, seq) == off_detours
+        assert skip_redone_eras(table, seq) == off_detours
 
 
 def test_a_redo_brings_back_the_epochs_of_its_phases_unless_the_seed_has_changed():

@@ -10,7 +10,7 @@ from events.log.commands import Declaration, Declare
 from events.log.play import Rolled
 from projections.state.fold import fold
 from projections.state.prompts import in_this_era
-from projections.state.snapshot import freeze, thaw
+from projections.state.snapshot import decode_snapshot, encode_snapshot
 from projections.state.timeline import redoable, voided_by
 from rules.engine.game import ruleset_of
 from tests.support.fight import Fight, do
@@ -74,7 +74,7 @@ def test_live_state_equals_a_fresh_fold_and_undo_gives_exactly_the_earlier_play(
             move(fight, rng)
         plays[fight.combat.seq] = fight.play.copy()
     assert fold(fight.events) == fight.combat
-    assert thaw(freeze(fight.combat, "head")) == (fight.combat, "head")
+    assert decode_snapshot(encode_snapshot(fight.combat, "head")) == (fight.combat, "head")
     for seq in rng.sample(sorted(plays), 5):
         assert fold(fight.events[:seq]).play == plays[seq]
 

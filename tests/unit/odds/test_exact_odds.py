@@ -15,7 +15,7 @@ from projections.state.prompts import declare_prompt
 from projections.views.visibility import GAME_MASTER
 from rules.dice.distributions import ways
 from rules.engine.decide import decide
-from rules.engine.emitter import Stamp
+from rules.engine.emitter import CommandMetadata
 from rules.odds.contests import contest_odds
 from rules.odds.forecast import Guess, forecast
 from tests.support.fight import Fight, do
@@ -115,7 +115,7 @@ def every_way_it_can_go(fight, declarations):
     command = read({"items": items}, Declare, fight.vocabulary.hook)
 
     def play(given):
-        return decide(fight.combat, command, Faces(given), Stamp("gm", "")).events
+        return decide(fight.combat, command, Faces(given), CommandMetadata("gm", "")).events
 
     events = play({})
     marked = [mark.roll for mark in first(events, Contested).marks]

@@ -9,7 +9,7 @@ from events.log.play import Contested
 from events.reading import read
 from rules.odds.contests import contest_odds
 from rules.simulation.report import paired_difference, report, wilson
-from rules.simulation.scenario import Moment, Scenario, Stage, seed_of_run
+from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
 from service.simulation.process_pool import ProcessPool
 from service.simulation.tasks import shares_of
@@ -32,10 +32,10 @@ def simulate(baseline, runs, variant=None, seed=1):
 
 @pytest.mark.parametrize(("ruleset", "options"), [("malleus", {}), ("rogues", {"defence": "rolled"})])
 def test_simulated_outcomes_agree_with_the_exact_odds(ruleset, options):
-    stage = Stage(scenario(ruleset, options=options))
+    prepared = PreparedScenario(scenario(ruleset, options=options))
     seen, expected, variance = Counter(), Counter(), Counter()
     for run in range(200):
-        for event in (event for decision in stage.play(seed_of_run(1, run)) for event in decision.events):
+        for event in (event for decision in prepared.play(seed_of_run(1, run)) for event in decision.events):
             if isinstance(event, Contested):
                 seen[event.outcome] += 1
                 for outcome, chance in contest_odds(ruleset, event).items():
@@ -119,7 +119,7 @@ def test_a_live_combat_is_played_on_with_its_wounds_and_never_with_its_own_dice(
         fight.declare("astrid", do("attack", "bjorn"))
         fight.declare("bjorn", do("attack", "astrid"))
         assert fight.play.wanted
-        return simulate(Scenario(start=Moment(fight.combat, fight.records[-1].hash)), 30)
+        return simulate(Scenario(start=LiveStart(fight.combat, fight.records[-1].hash)), 30)
 
     assert from_live(1) == from_live(2)
     assert from_live(1).baseline.sides[0].wins.low > 0.6

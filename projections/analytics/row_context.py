@@ -9,7 +9,7 @@ from events.log.play import Enrolled, Rolled
 from events.log.table import Forked
 from projections.analytics.rows import RollRow
 from projections.state.evolve import BOT
-from projections.state.fold import Folding, fold, returns_to, revisited
+from projections.state.fold import IncrementalFold, fold, restored_seq, restored_seqs
 from projections.state.prompts import dice_of
 from projections.state.timeline import voided_by
 
@@ -27,10 +27,10 @@ class _Kept(NamedTuple):
     rolls_standing: int
 
 
-class Walk:
+class RowContext:
     def __init__(self, events: Sequence[Event]) -> None:
         self._end = fold(events)  # only the end tells what is voided
-        self._folding = Folding(events)
+        self._folding = IncrementalFold(events)
         self._now = self._folding.combat
         self._forked = max((event.seq for event in events if isinstance(event, Forked)), default=0)
         table = self._end.table
@@ -43,7 +43,7 @@ class Walk:
         # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
         self._cast: dict[str, str] = {}
         self._rolls_standing = 0
-        self._past = dict.fromkeys(revisited(events), _Kept(self._cast, 0))
+        self._past = dict.fromkeys(restored_seqs(events), _Kept(self._cast, 0))
         self._rolls: dict[int, RollRow] = {}
 
     def _step(self, event: Event) -> None:
@@ -52,7 +52,7 @@ class Walk:
             self._cast = {**self._cast, event.combatant: self._key(event.seq)}
         elif isinstance(event, Rolled):
             self._rolls_standing += 1
-        elif earlier := returns_to(event):
+        elif earlier := restored_seq(event):
             self._cast, self._rolls_standing = self._past[earlier]
         if event.seq in self._past:
             self._past[event.seq] = _Kept(self._cast, self._rolls_standing)

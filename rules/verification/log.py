@@ -12,27 +12,27 @@ from events.log.spool import Spool
 
 Entries = list[Entry] | Spool
 
-_LANDMARKS = (t.Opened, t.Forked, t.Undone, t.Redone, t.SeedRevealed, Corrected)
+_KEY_EVENTS = (t.Opened, t.Forked, t.Undone, t.Redone, t.SeedRevealed, Corrected)
 
 
-class Evidence:
+class LogUnderCheck:
     """A log as far as its chain is whole: `length` events, `withheld` of them, and then `broken` or the end.
 
-    `landmarks` are the few events that a check must know of in advance, or that a report lists.
+    `key_events` are the few events that a check must know of in advance, or that a report lists.
     """
 
     def __init__(self, header: Header, entries: Entries) -> None:
         self.header, self._entries = header, entries
         self._decode = vocabulary_of(header.ruleset).decode
         self.length = self.withheld = 0
-        self.landmarks: list[Event] = []
+        self.key_events: list[Event] = []
         self.broken: BrokenChain | None = None
         try:
             for event in linked_events(header, entries):
                 self.length += 1
                 self.withheld += event is None
-                if isinstance(event, _LANDMARKS) or (isinstance(event, Rolled) and event.source == "table"):
-                    self.landmarks.append(event)
+                if isinstance(event, _KEY_EVENTS) or (isinstance(event, Rolled) and event.source == "table"):
+                    self.key_events.append(event)
         except BrokenChain as broken:
             self.broken = broken
 

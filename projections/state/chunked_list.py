@@ -16,7 +16,7 @@ CHUNK = 128
 T = TypeVar("T")
 
 
-class Trail(Struct, Generic[T], frozen=True, array_like=True, gc=False):
+class ChunkedList(Struct, Generic[T], frozen=True, array_like=True, gc=False):
     chunks: tuple[tuple[T, ...], ...] = ()  # each of CHUNK items
     tail: tuple[T, ...] = ()  # fewer than that
 
@@ -30,13 +30,13 @@ class Trail(Struct, Generic[T], frozen=True, array_like=True, gc=False):
         chunk, place = divmod(range(len(self))[index], CHUNK)
         return self._chunk(chunk)[place]
 
-    def plus(self, item: T) -> "Trail[T]":
+    def appended(self, item: T) -> "ChunkedList[T]":
         tail = (*self.tail, item)
-        return Trail((*self.chunks, tail)) if len(tail) == CHUNK else Trail(self.chunks, tail)
+        return ChunkedList((*self.chunks, tail)) if len(tail) == CHUNK else ChunkedList(self.chunks, tail)
 
-    def first(self, count: int) -> "Trail[T]":
+    def first(self, count: int) -> "ChunkedList[T]":
         chunk, place = divmod(count, CHUNK)
-        return Trail(self.chunks[:chunk], self._chunk(chunk)[:place])
+        return ChunkedList(self.chunks[:chunk], self._chunk(chunk)[:place])
 
     def count_to(self, value: Any, key: Callable[[T], Any]) -> int:
         """How many items have a key of at most `value`. The items must be in the order of that key."""
