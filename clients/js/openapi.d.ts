@@ -1130,7 +1130,9 @@ export interface components {
         };
         /**
          * Answer
-         * @description `receipt` is the log's head hash. Keep it: no log that differs up to `seq` can hold it.
+         * @description The result of a command: the events that it added and the state after them.
+         *
+         *     `receipt` is the hash of the log up to `seq`. Keep it to prove later that the log was not changed.
          */
         Answer: {
             events: components["schemas"]["Event"][];
@@ -1829,7 +1831,10 @@ export interface components {
             /** @enum {unknown} */
             type: "corrected";
         };
-        /** Created */
+        /**
+         * Created
+         * @description The result of creating a combat, with its `id` and the tokens of the game master and each seat.
+         */
         Created: {
             events: components["schemas"]["Event"][];
             gm_token: string;
@@ -3155,7 +3160,10 @@ export interface components {
             /** @enum {unknown} */
             command: "join";
         };
-        /** Joined */
+        /**
+         * Joined
+         * @description The result of adding a combatant, with the combatant's `id`.
+         */
         Joined: {
             events: components["schemas"]["Event"][];
             id: string;
@@ -3906,7 +3914,10 @@ export interface components {
         };
         /**
          * Problem
-         * @description `code` is stable. `field` is the path of what was wrong, and `rule` the id of the rule that refused.
+         * @description An error, as an RFC 9457 problem.
+         *
+         *     `code` is stable, so programs can rely on it. `field` is the path of the value that was wrong, and `rule`
+         *     is the id of the game rule that refused the request.
          */
         Problem: {
             code: string;
@@ -4683,7 +4694,10 @@ export interface components {
             /** @enum {unknown} */
             type: "seat_added";
         };
-        /** Seated */
+        /**
+         * Seated
+         * @description The result of adding or reissuing a seat, with the seat's `id` and its bearer `token`.
+         */
         Seated: {
             events: components["schemas"]["Event"][];
             id: string;
@@ -4738,7 +4752,10 @@ export interface components {
             /** @enum {unknown} */
             type: "seat_revoked";
         };
-        /** SeatToken */
+        /**
+         * SeatToken
+         * @description A seat, and the bearer token to give to its player.
+         */
         SeatToken: {
             id: string;
             name: string;

@@ -73,7 +73,7 @@ class Authenticator:
             return Caller(token, digest, msgspec.json.decode(stored, type=Key).scope)
         raise Unauthorised
 
-    async def vouch_for(self, caller: Caller) -> None:
+    async def check_combat_token(self, caller: Caller) -> None:
         """Check a combat's token where it is used outside that combat."""
         if caller.combat:
             try:

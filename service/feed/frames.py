@@ -9,7 +9,7 @@ from events.refusal import Refusal
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
 from service.combat.repository import LoadedCombat
-from service.http.answers import state_for
+from service.combat.view import state_for
 
 _encode = msgspec.json.Encoder().encode
 

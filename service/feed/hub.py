@@ -9,7 +9,7 @@ from service.combat.repository import LoadedCombat
 from service.feed import frames
 from service.feed.broadcast import Broadcast, holds
 from service.feed.reader import Reader
-from service.http.problems import TooMany
+from service.runtime.overload import TooMany
 from service.runtime.services import Services
 
 MAX_READERS = 10_000

@@ -1,4 +1,4 @@
-"""What commands answer with, as the caller may see it."""
+"""The response bodies of commands, filtered to what the caller may see."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from events.log.base import Event
 from events.log.values import GM
-from projections.state.combat import AnyCombat, Seat
 from projections.views.shapes import CombatView
 from projections.views.visibility import view, viewer_at
 from rules.commands.declarations import prompt_for
@@ -15,7 +14,10 @@ from service.combat.handler import CommandResult
 
 
 class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`receipt` is the log's head hash. Keep it: no log that differs up to `seq` can hold it."""
+    """The result of a command: the events that it added and the state after them.
+
+    `receipt` is the hash of the log up to `seq`. Keep it to prove later that the log was not changed.
+    """
 
     seq: int
     receipt: str
@@ -25,31 +27,36 @@ class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Joined(Answer, frozen=True, kw_only=True):
+    """The result of adding a combatant, with the combatant's `id`."""
+
     id: str
 
 
 class Seated(Answer, frozen=True, kw_only=True):
+    """The result of adding or reissuing a seat, with the seat's `id` and its bearer `token`."""
+
     id: str
     token: str
 
 
 class SeatToken(Struct, frozen=True):
+    """A seat, and the bearer token to give to its player."""
+
     id: str
     name: str
     token: str
 
 
 class Created(Answer, frozen=True, kw_only=True):
+    """The result of creating a combat, with its `id` and the tokens of the game master and each seat."""
+
     id: str
     gm_token: str
     seats: list[SeatToken]
 
 
-def state_for(combat: AnyCombat, seat: Seat | None) -> CombatView:
-    return view(combat, viewer_at(combat, seat), prompt_for)
-
-
 def answer_fields(result: CommandResult) -> dict[str, Any]:
+    """The fields that `Answer` and its subclasses share."""
     viewer = viewer_at(result.combat, result.seat)
     state = view(result.combat, viewer, prompt_for)
     events = viewer.among(result.events)
@@ -63,10 +70,12 @@ def answer_fields(result: CommandResult) -> dict[str, Any]:
 
 
 def answer(result: CommandResult) -> Answer:
+    """The response to an ordinary command."""
     return Answer(**answer_fields(result))
 
 
 def created(result: CommandResult) -> Created:
+    """The response to a request that created a combat."""
     table = result.combat.table
     seats = [SeatToken(seat.id, seat.name, result.tokens[seat.id]) for seat in table.seats.values()]
     return Created(id=table.id, gm_token=result.tokens[GM], seats=seats, **answer_fields(result))

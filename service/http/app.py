@@ -9,7 +9,7 @@ from litestar import Litestar
 from events.store import STORE_ERRORS
 from service.http.cors import cors_config
 from service.http.problems import answer_failure
-from service.http.request_log import Journal
+from service.http.request_log import RequestLogger
 from service.http.routing import all_routes
 from service.http.serving import handler_for
 from service.http.stopping import set_on_stop_signal
@@ -18,6 +18,7 @@ from service.runtime.settings import Settings
 
 
 def create_app(settings: Settings) -> Litestar:
+    """The application with all its routes, and one worker's `Services`."""
     services = Services(settings)
 
     @asynccontextmanager
@@ -37,5 +38,5 @@ def create_app(settings: Settings) -> Litestar:
         openapi_config=None,  # Litestar's own drops discriminators and `additionalProperties: false`
     )
     # Around the router too: Litestar's `middleware` sees no request that finds no route.
-    app.asgi_handler = Journal(app.asgi_handler)
+    app.asgi_handler = RequestLogger(app.asgi_handler)
     return app

@@ -1,4 +1,4 @@
-"""Request bodies: bounded, read as JSON whatever their content type, and refused by field."""
+"""Reading request bodies: limited in size and depth, and parsed as JSON whatever their content type."""
 
 import math
 from collections.abc import AsyncIterator
@@ -10,7 +10,7 @@ from litestar.types import Receive
 from events.log.values import Json, to_millimetre
 from events.refusal import Malformed
 from events.text import encoding_of
-from service.http.problems import TooLarge
+from service.runtime.overload import TooLarge
 
 MAX_BYTES = 1024 * 1024
 MAX_DEPTH = 64
@@ -27,11 +27,12 @@ _decode = msgspec.json.Decoder(float_hook=_fraction).decode
 
 
 async def read_bytes(receive: Receive) -> bytes:
+    """The whole request body, or a refusal if it is longer than `MAX_BYTES`."""
     return b"".join([chunk async for chunk in read_chunks(receive, MAX_BYTES)])
 
 
 async def read_chunks(receive: Receive, max_bytes: int) -> AsyncIterator[bytes]:
-    """The body, as it arrives."""
+    """The request body in chunks as they arrive, or a refusal once it passes `max_bytes`."""
     size = 0
     while True:
         message: Any = await receive()
@@ -47,7 +48,7 @@ async def read_chunks(receive: Receive, max_bytes: int) -> AsyncIterator[bytes]:
 
 
 def parse_object(body: bytes) -> Json:
-    """No body at all reads as an empty object."""
+    """The JSON object in a request body. An empty body reads as an empty object."""
     try:
         data = _decode(body.decode(encoding_of(body)).strip() or "{}")
     except RecursionError:
@@ -64,7 +65,7 @@ def parse_object(body: bytes) -> Json:
 
 
 def _too_deep(data: Json) -> bool:
-    """What only just decodes would overflow the stack of whatever walks it later."""
+    """Whether the data nests past `MAX_DEPTH`, which could overflow the stack of code that walks it."""
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
         level = [
@@ -77,7 +78,7 @@ def _too_deep(data: Json) -> bool:
 
 
 def as_batch(data: Json, batch: type[msgspec.Struct]) -> Json:
-    """The single form of a request, with its one item's fields at the top, as a batch of one."""
+    """Rewrite a body that has one item's fields at the top as a batch with that one item."""
     item = dict(data)
     own = {field: item.pop(field) for field in batch.__struct_fields__ if field in item}
     return own | {"items": [item]} if item or not own else own

@@ -12,6 +12,7 @@ _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 
 
 def cors_config(origins: Sequence[str]) -> CORSConfig | None:
+    """Litestar's CORS settings for these origins, or None if there are none."""
     if not origins:
         return None
     return CORSConfig(

@@ -13,17 +13,10 @@ from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, Wron
 from events.store import STORE_ERRORS, cause_of
 from service.auth.authenticator import Unauthorised
 from service.runtime.local.diagnosis import is_disk_full
+from service.runtime.overload import TooLarge, TooMany
 from service.runtime.settings import Settings
 
 MEDIA_TYPE = "application/problem+json"
-
-
-class TooLarge(Refusal):
-    """The request is bigger than the service takes."""
-
-
-class TooMany(Refusal):
-    """The caller should wait and try again."""
 
 
 _STATUS: dict[type[Refusal], int] = {
@@ -40,7 +33,11 @@ _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503:
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
-    """`code` is stable. `field` is the path of what was wrong, and `rule` the id of the rule that refused."""
+    """An error, as an RFC 9457 problem.
+
+    `code` is stable, so programs can rely on it. `field` is the path of the value that was wrong, and `rule`
+    is the id of the game rule that refused the request.
+    """
 
     type: str
     title: str
@@ -52,6 +49,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
 
 
 def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+    """The problem response for any exception that a request raised."""
     headers: dict[str, str] = {}
     if isinstance(error, Refusal):
         status, refusal = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS), error

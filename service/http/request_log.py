@@ -14,13 +14,13 @@ from litestar.types import ASGIApp, Message, Receive, Scope, Send
 from events.log.values import COMBAT_ID
 from service.runtime.metrics import count_request
 
-# A caller may send any word as a method, and each would be a series of metrics for ever.
+# Other methods are logged as `unknown`, or callers could create any number of metric series.
 _METHODS = frozenset(HTTPMethod)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
 _COMBAT_PATH = re.compile(f"/v1/combats/({COMBAT_ID.pattern})(?:/|$)")
 
 
-class Journal:
+class RequestLogger:
     """ASGI middleware that gives each request an `X-Request-ID`, and logs and counts it when it ends."""
 
     def __init__(self, app: ASGIApp) -> None:

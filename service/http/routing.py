@@ -1,4 +1,4 @@
-"""`@route` states a route once: Litestar serves it, access is enforced, and OpenAPI describes it."""
+"""The `@route` decorator, which declares a route once for serving, access control and OpenAPI."""
 
 import pkgutil
 from collections.abc import Awaitable, Callable
@@ -19,7 +19,7 @@ Fn = TypeVar("Fn", bound=Function)
 
 
 class Access(Enum):
-    """Who may call a route: in words, the scopes of token, and whether a seat's will do."""
+    """Who may call a route: a description, the token scopes allowed, and whether a seat's token is."""
 
     PUBLIC = ("anyone", (), True)
     ANY_TOKEN = ("any token or key", ("operator", "open", "read", "combat"), True)
@@ -39,6 +39,8 @@ class Query(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class Route(Struct, frozen=True):
+    """A route's function, and all that is needed to serve and document it."""
+
     function: Function
     method: str
     path: str
@@ -51,9 +53,9 @@ class Route(Struct, frozen=True):
     other_answers: tuple[Any, ...] = ()
     status: int = 200
     media_type: str = "application/json"
-    cached: bool = False  # it only gives commands, so the append will confirm the state
+    cached: bool = False  # a cached state will do, since the append checks that it is current
     documented: bool = True
-    identify: Callable[[Call], Awaitable[Caller | None]] | None = None  # a way in besides a bearer token
+    identify: Callable[[Call], Awaitable[Caller | None]] | None = None  # tried before the bearer token
 
 
 _ROUTES: list[Route] = []
@@ -77,6 +79,7 @@ def route(method: str, path: str, access: Access, **details: Any) -> Callable[[F
 
 
 def all_routes() -> list[Route]:
+    """Every route declared under `service.http.routes`, ordered by module name."""
     for module in pkgutil.walk_packages(routes.__path__, f"{routes.__name__}."):
         import_module(module.name)
     return sorted(_ROUTES, key=lambda route: route.function.__module__.rpartition(".")[2])

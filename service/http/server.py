@@ -1,4 +1,4 @@
-"""Running the application under uvicorn, in this process or in several that end with it."""
+"""Running the application under uvicorn, in this process or in several worker processes."""
 
 import errno
 import gc
@@ -27,11 +27,12 @@ MAX_HEADER_BYTES = 64 * 1024
 MAX_DESCRIPTORS = 65536
 # How long a request that is under way at shutdown may take to finish.
 GRACE_SECONDS = 10
-# Tells prometheus_client in each worker where to count, so that any of them can add up all.
+# The variable that names the folder where all workers keep metrics, so that any one can report the sum.
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """A listening socket, or a refusal that tells the operator why the address cannot be used."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM, flags=socket.AI_PASSIVE)[0][4]
@@ -48,7 +49,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def run(settings: Settings, listener: socket.socket, *, workers: int, log_level: str) -> None:
     """Serve until SIGINT or SIGTERM."""
-    _allow_many_connections()
+    _raise_descriptor_limit()
     config = uvicorn.Config(
         partial(_application, settings, log_level),
         factory=True,
@@ -79,8 +80,8 @@ def run(settings: Settings, listener: socket.socket, *, workers: int, log_level:
         server.run(sockets=[listener])
 
 
-def _allow_many_connections() -> None:
-    """Each viewer holds a descriptor, and the usual soft limit is 1,024."""
+def _raise_descriptor_limit() -> None:
+    """Raise the limit on open files: each feed holds one, and the usual soft limit is 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = MAX_DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, MAX_DESCRIPTORS)
     if 0 <= soft < wanted:
@@ -92,22 +93,22 @@ def _application(settings: Settings, log_level: str) -> Litestar:
     from service.http.app import create_app  # A supervising process has no use for it.
 
     logs.configure(log_level)
-    logging.getLogger("uvicorn.error").addFilter(_is_news)
+    logging.getLogger("uvicorn.error").addFilter(_is_worth_logging)
     if parent := multiprocessing.parent_process():
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+        threading.Thread(target=_exit_with_parent, args=[parent], daemon=True).start()
     application = create_app(settings)
-    # States hold no cycles, and the default pace has the collector walk every cached one again and again.
+    # States hold no cycles, and with default thresholds the collector keeps rescanning the cached ones.
     gc.freeze()
     gc.set_threshold(50_000, 10, 10)
     return application
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """False for uvicorn's warnings about an `Upgrade` header, which Java's client sends with each request."""
     return not record.getMessage().startswith(("Unsupported upgrade", "No supported WebSocket"))
 
 
-def _end_with(parent: multiprocessing.process.BaseProcess) -> None:
+def _exit_with_parent(parent: multiprocessing.process.BaseProcess) -> None:
     parent.join()
     shutil.rmtree(os.environ[METRICS_FOLDER], ignore_errors=True)
     os._exit(1)  # At once: the parent was killed, and its successor needs the port.

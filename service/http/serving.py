@@ -1,4 +1,4 @@
-"""A request's way to its route: who may call it, then the query, the body, and the answer."""
+"""The steps around a route's function: authorise, parse the query and body, and encode the answer."""
 
 import re
 from typing import Any
@@ -16,16 +16,16 @@ from events.refusal import Forbidden, Malformed, Missing, Refusal
 from service.auth.authenticator import Caller, Unauthorised, require_gm
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
-from service.http.problems import TooMany
 from service.http.routing import COMBAT, Access, Query, Route
+from service.runtime.overload import TooMany
 from service.runtime.services import Services
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
-    """The Litestar handler that serves a route. One for `GET` takes `HEAD` too."""
+    """The Litestar handler that serves a route. A `GET` route also answers `HEAD`."""
 
     async def handle(request: Request[Any, Any, Any]) -> Response[Any]:
-        result = await _answer(route, Call(request.scope, request.receive, services))
+        result = await _dispatch(route, Call(request.scope, request.receive, services))
         if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
             return Stream((), headers=result.headers, media_type=result.media_type)
         if isinstance(result, Response):
@@ -41,20 +41,22 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
     )(handle)
 
 
-async def _answer(route: Route, call: Call) -> object:
+async def _dispatch(route: Route, call: Call) -> object:
     if route.access is not Access.PUBLIC:
-        await _let_in(route, call)
+        await _authorise(route, call)
     arguments: dict[str, object] = {}
     if route.query:
-        arguments["query"] = _query(call, route.query)
+        arguments["query"] = _parse_query(call, route.query)
     elif route.documented:
-        _query(call, Query)  # refuses any parameter
+        _parse_query(call, Query)  # refuses any parameter
     if route.method != "POST" or route.upload:
         return await route.function(call, **arguments)
     call.json = parse_object(await read_bytes(call.receive))
     single = route.batch and "items" not in call.json
     try:
-        body = _body(call, as_batch(call.json, route.body) if single else call.json, route.body or Query)
+        body = _parse_body(
+            call, as_batch(call.json, route.body) if single else call.json, route.body or Query
+        )
         if route.body:
             arguments["body"] = body
         return await route.function(call, **arguments)
@@ -64,23 +66,25 @@ async def _answer(route: Route, call: Call) -> object:
         raise
 
 
-async def _bearer(call: Call) -> Caller:
+async def _bearer_caller(call: Call) -> Caller:
     scheme, _, token = (call.header("Authorization") or "").partition(" ")
     if scheme.lower() != "bearer" or not token.strip():
         raise Unauthorised("Send a token: `Authorization: Bearer TOKEN`.")
     return await call.services.authenticator.identify(token.strip())
 
 
-async def _let_in(route: Route, call: Call) -> None:
+async def _authorise(route: Route, call: Call) -> None:
+    """Identify and rate-limit the caller, check the route's access, and load the combat if it has one."""
     services, access = call.services, route.access
-    caller = call.caller = (await route.identify(call) if route.identify else None) or await _bearer(call)
+    caller = (await route.identify(call) if route.identify else None) or await _bearer_caller(call)
+    call.set_caller(caller)
     if not services.throttle.allows(caller.digest):
         raise TooMany(
             "too_many_requests", f"A token may make {services.throttle.per_second} requests a second."
         )
     id = call.path["id"] if route.path.startswith(COMBAT) else None
     if caller.combat != id or caller.scope not in access.scopes:
-        await services.authenticator.vouch_for(caller)
+        await services.authenticator.check_combat_token(caller)
     if caller.scope not in access.scopes:
         raise Forbidden("forbidden", f"This is for {access.who}.")
     if id is None:
@@ -90,12 +94,12 @@ async def _let_in(route: Route, call: Call) -> None:
     if not COMBAT_ID.fullmatch(id):
         raise Missing("unknown_combat", f"There is no combat `{id}`.")
     loaded = await (services.combats.cached(id) if route.cached else services.combats.current(id))
-    call.loaded, call.seat = await services.authenticator.admit(caller, loaded)
+    call.set_combat(*await services.authenticator.admit(caller, loaded))
     if not access.seats:
         require_gm(call.seat)
 
 
-def _query(call: Call, shape: type[Query]) -> Query:
+def _parse_query(call: Call, shape: type[Query]) -> Query:
     try:
         pairs = parse_qsl(call.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
     except UnicodeError:
@@ -103,7 +107,7 @@ def _query(call: Call, shape: type[Query]) -> Query:
     return read(dict(pairs), shape, strict=False)
 
 
-def _body(call: Call, data: Any, shape: Any) -> Any:
-    """On a combat's routes, maneuvers are read as that combat's game has them."""
-    hook = vocabulary_of(call.combat.table.ruleset).hook if hasattr(call, "loaded") else None
+def _parse_body(call: Call, data: Any, shape: Any) -> Any:
+    """The body as its declared type. On a combat's routes, the combat's game supplies the game's types."""
+    hook = vocabulary_of(call.combat.table.ruleset).hook if call.has_combat else None
     return read(data, shape, hook)

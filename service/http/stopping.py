@@ -1,4 +1,4 @@
-"""Learning that the server is about to stop.
+"""Early notice that the server is about to stop.
 
 ASGI tells an application only after every request has ended, and a live feed never ends by itself.
 """
@@ -19,14 +19,14 @@ def set_on_stop_signal(stopping: asyncio.Event) -> Iterator[None]:
     """Set the event when the server gets SIGINT or SIGTERM. Its own handlers still run."""
     loop = asyncio.get_running_loop()
 
-    def announce(servers_own: Handler, number: int, frame: FrameType | None) -> None:
+    def announce(server_handler: Handler, number: int, frame: FrameType | None) -> None:
         loop.call_soon_threadsafe(stopping.set)
-        servers_own(number, frame)
+        server_handler(number, frame)
 
     with ExitStack() as restore:
         for number in (signal.SIGINT, signal.SIGTERM):
-            servers_own = signal.getsignal(number)
-            if callable(servers_own) and threading.current_thread() is threading.main_thread():
-                signal.signal(number, partial(announce, servers_own))
-                restore.callback(signal.signal, number, servers_own)
+            server_handler = signal.getsignal(number)
+            if callable(server_handler) and threading.current_thread() is threading.main_thread():
+                signal.signal(number, partial(announce, server_handler))
+                restore.callback(signal.signal, number, server_handler)
         yield

@@ -12,7 +12,7 @@ from events.refusal import Illegal
 from events.store import LEASE_SECONDS, STORE_ERRORS
 from rules.simulation.report import report
 from rules.simulation.tally import Plan, Tally
-from service.http.problems import TooMany
+from service.runtime.overload import TooMany
 from service.runtime.services import Services
 from service.simulation.job_store import LOST, JobStore, Progress, Ticket
 from service.simulation.process_pool import ProcessPool, ProcessPoolLost, Task, cores_available

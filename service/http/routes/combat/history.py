@@ -10,7 +10,7 @@ from events.refusal import Malformed, Missing
 from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
 from service.combat.moments import start_of_phase
-from service.http.answers import state_for
+from service.combat.view import state_for
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 

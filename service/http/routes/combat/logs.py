@@ -14,8 +14,8 @@ from service.admin.importing import Imported, Importer
 from service.combat.repository import LoadedCombat
 from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call
-from service.http.problems import TooLarge
 from service.http.routing import COMBAT, Access, Query, route
+from service.runtime.overload import TooLarge
 
 
 class Whose(Query, frozen=True, kw_only=True):
