@@ -35,5 +35,5 @@ def spelled_as(typed: str, known: Collection[str]) -> str:
 
 @lru_cache(maxsize=256)
 def skill_among(skill: str, skills: tuple[str, ...]) -> str:
-    """`spelled_as`, remembered, since the rules ask for the same few skills on every check."""
+    """`spelled_as` with a cache, since the rules ask for the same few skills on every check."""
     return spelled_as(skill, skills)

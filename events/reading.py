@@ -30,6 +30,7 @@ class PartError(ValueError):
 
 
 def read(data: object, shape: type[T], hook: Hook | None = None, *, strict: bool = True) -> T:
+    """`data` converted to the type `shape`. Raises `Malformed`, naming the field, if it does not fit."""
     try:
         return msgspec.convert(data, shape, dec_hook=hook, strict=strict)
     except msgspec.ValidationError as error:
@@ -41,19 +42,20 @@ def read(data: object, shape: type[T], hook: Hook | None = None, *, strict: bool
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence to end a refusal with, if one of `known` looks like what was meant."""
+    """A "Did you mean" sentence for a refusal, or "" if none of `known` is close to `word`."""
     by_key = {match_key(name): name for name in known}
     close = get_close_matches(match_key(word), by_key, n=1, cutoff=_ALIKE)
     return f" Did you mean `{by_key[close[0]]}`?" if close else ""
 
 
 def fields_of(info: inspect.Type | None) -> dict[str, inspect.Type]:
+    """The types of a struct's fields, or of those of a union's structs, by their JSON names."""
     structs = (kind for kind in kinds_of(info) if isinstance(kind, inspect.StructType))
     return {field.encode_name: field.type for struct in structs for field in struct.fields}
 
 
 def kinds_of(info: inspect.Type | None) -> list[inspect.Type | None]:
-    """What a value may be, or each item of it."""
+    """The plain types inside a type, once unions, collections and annotations are unwrapped."""
     match info:
         case inspect.Metadata(type=inner) | inspect.CollectionType(item_type=inner):
             return kinds_of(inner)

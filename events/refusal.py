@@ -1,18 +1,21 @@
-"""The ways in which a request is turned down. A refusal never writes anything."""
+"""The errors with which a request is refused. A refused request never writes anything."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """`code` is stable, `detail` is for a player, and `field` is a path such as `maneuvers[1].target`."""
+    """The base of all errors that a caller can cause.
+
+    `code` is stable, `detail` is for a player, and `field` is a path such as `maneuvers[1].target`.
+    """
 
     def __init__(self, code: str, detail: str, *, field: str | None = None, rule: str | None = None) -> None:
         super().__init__(detail)
         self.code, self.detail, self.field, self.rule = code, detail, field, rule
 
     def within(self, path: str) -> "Refusal":
-        """Say which part of a larger request was refused."""
+        """Prefix `field` with the path of the part of a larger request that was refused."""
         self.field = f"{path}.{self.field}" if self.field else path
         return self
 
@@ -30,7 +33,7 @@ class Missing(Refusal):
 
 
 class WrongMoment(Refusal):
-    """The request is sound, but the combat has moved on or is not ready for it."""
+    """The request is valid, but the combat has moved on or is not ready for it."""
 
 
 class Illegal(Refusal):
@@ -38,12 +41,15 @@ class Illegal(Refusal):
 
 
 class AgainstRule(Illegal):
+    """The request breaks a rule of the game, which `rule` names."""
+
     def __init__(self, rule: str, detail: str, field: str | None = None) -> None:
         super().__init__("against_the_rules", detail, field=field, rule=rule)
 
 
 @contextmanager
 def within(path: str) -> Iterator[None]:
+    """Prefix `path` to the field of any refusal that the block raises."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""What every event has, and who may see it."""
+"""The base classes of events, and the audiences that say who may see one."""
 
 from typing import ClassVar, Literal
 
@@ -26,9 +26,12 @@ Secrecy = Literal["public", "side", "own"]
 
 
 class Event(Value, frozen=True, kw_only=True, omit_defaults=True, tag_field="type", tag=snake_case):
-    """Named in the past tense. A field at its default is not stored, so no default may ever change."""
+    """A fact in a combat's log, named in the past tense.
 
-    # The envelope is filled in when the event is emitted. Round and phase are as the event leaves them.
+    A field at its default is not stored, so no default may ever change.
+    """
+
+    # The envelope is filled in when the event is emitted. Round and phase are those after the event.
     seq: int = 0
     time: str = ""
     round: int = -1
@@ -40,14 +43,16 @@ class Event(Value, frozen=True, kw_only=True, omit_defaults=True, tag_field="typ
 
 
 class TableEvent(Event, frozen=True, kw_only=True):
-    """Of the half that is never rewound: seats, disputes, dice commitments, undo itself."""
+    """An event that no undo takes back: of seats, disputes, dice commitments and undo itself."""
 
 
 class PlayEvent(Event, frozen=True, kw_only=True):
-    """Of the half that an undo voids."""
+    """An event of the fight itself, which an undo can void."""
 
 
 class FighterEvent(PlayEvent, frozen=True, kw_only=True):
+    """A play event about one combatant. `secrecy` says who may see it."""
+
     secrecy: ClassVar[Secrecy] = "public"
 
     combatant: str

@@ -24,7 +24,7 @@ _BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
 class Record(Struct, frozen=True, gc=False):
-    """An event as it is stored. `data` is what was hashed, and is never encoded again."""
+    """A stored event. `data` is the exact bytes that were hashed, so it is never encoded again."""
 
     seq: int
     hash: str
@@ -48,7 +48,7 @@ def _in_canonical_order(value: Any) -> Any:
 
 
 def encode(events: Sequence[Event]) -> list[bytes]:
-    """The canonical form of each."""
+    """Each event's canonical JSON."""
     data = _sorted_lines(events)
     lines = data.split(b"\n")[:-1]
     if _is_canonical(data):
@@ -57,7 +57,10 @@ def encode(events: Sequence[Event]) -> list[bytes]:
 
 
 def _is_canonical(data: bytes) -> bool:
-    """msgspec's sorted form is, but for whole or tiny floats and for keys beyond the basic plane."""
+    """Whether msgspec's sorted JSON is certain to be canonical.
+
+    It can differ only in whole or tiny floats, and in keys beyond Unicode's basic plane.
+    """
     if _WHOLE_FLOAT.search(data) or _TINY_FLOAT.search(data):
         return False
     return data.isascii() or not _BEYOND_THE_BASIC_PLANE.search(data)
@@ -68,15 +71,17 @@ def digest(data: bytes) -> str:
 
 
 def link(previous_hash: str, event_digest: str) -> str:
+    """An event's hash, from its digest and the hash of the event before it."""
     return sha256((previous_hash + event_digest).encode()).hexdigest()
 
 
 def commitment_to(seed: str) -> str:
+    """The public commitment to a secret seed: the SHA-256 of its bytes."""
     return sha256(bytes.fromhex(seed)).hexdigest()
 
 
 def salted(events: Sequence[Event]) -> list[Event]:
-    """The events, each secret one with a salt. A draw is a system call, so one serves them all."""
+    """The events, with a random salt on each secret one. One system call draws all the salts."""
     salts = os.urandom(SALT_BYTES * len(events)).hex(" ", SALT_BYTES).split()
     return [
         replace(event, salt=salt) if event.audience and not event.salt else event
@@ -90,7 +95,7 @@ def seal(events: Sequence[Event], head: str) -> list[Record]:
 
 
 def chained(events: Sequence[Event], head: str) -> list[Record]:
-    """For events that have their salts."""
+    """The records of events that are salted already, linked on to the hash `head`."""
     records = []
     for event, data in zip(events, encode(events), strict=True):
         head = link(head, digest(data))

@@ -1,4 +1,4 @@
-"""What can be asked of a combat. Each command is recorded whole, so that it can be run again."""
+"""The commands that a combat accepts. Each is recorded whole, so that it can be run again."""
 
 from typing import Annotated, Literal
 
@@ -34,17 +34,18 @@ Batch = Meta(min_length=1, max_length=1000)
 
 
 class Part(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """A piece of a command."""
+    """The base of commands and of the values inside them. A field at its default is not stored."""
 
 
 class Command(Part, frozen=True, kw_only=True, tag_field="command", tag=snake_case):
-    """Named in the imperative."""
+    """A request to change a combat, named in the imperative."""
 
 
 class Entrant(Part, frozen=True, kw_only=True):
-    """A combatant. `sheet` overrides `preset`; `wounds`, `bruises` and `conditions` let him start hurt.
+    """A combatant to add to a combat.
 
-    One who is `spared` is not killed or knocked out by the wounds that he starts with.
+    `sheet` overrides `preset`. `wounds`, `bruises` and `conditions` let the combatant start hurt. One who is
+    `spared` is not killed or knocked out by those starting wounds.
     """
 
     side: Name
@@ -65,7 +66,7 @@ class Entrant(Part, frozen=True, kw_only=True):
 
 
 class Encounter(Part, frozen=True, kw_only=True):
-    """A fight as it is set up."""
+    """The set-up of a combat: its game, options, dice mode and combatants."""
 
     ruleset: Id
     name: Name = "Combat"
@@ -76,6 +77,8 @@ class Encounter(Part, frozen=True, kw_only=True):
 
 
 class Open(Command, frozen=True, kw_only=True):
+    """Create a combat. `commitment` is the hash of its secret seed, and `after` the fight that it follows."""
+
     id: str
     encounter: Encounter
     commitment: str
@@ -83,6 +86,8 @@ class Open(Command, frozen=True, kw_only=True):
 
 
 class Fork(Command, frozen=True, kw_only=True):
+    """Continue a copy of the log up to `origin` as a new combat, with a seed of its own."""
+
     id: str
     name: Name | None
     origin: Origin
@@ -90,40 +95,54 @@ class Fork(Command, frozen=True, kw_only=True):
 
 
 class Start(Command, frozen=True, kw_only=True):
-    pass
+    """End the set-up and begin round 1."""
 
 
 class Close(Command, frozen=True, kw_only=True):
+    """End the combat for good and reveal its seed, so that the dice can be checked."""
+
     seed: str
     winner: Name | None = None
     reason: Note = ""
 
 
 class Join(Command, frozen=True, kw_only=True):
+    """Add a combatant."""
+
     combatant: Entrant
 
 
 class Leave(Command, frozen=True, kw_only=True):
+    """Remove a combatant."""
+
     combatant: str
 
 
 class AddSeat(Command, frozen=True, kw_only=True):
-    """A place at the table. With no combatants it is a spectator's."""
+    """Add a seat that controls these combatants. With none, it is a spectator's."""
 
     name: Name
     combatants: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
 
 
 class ReissueSeat(Command, frozen=True, kw_only=True):
+    """Give a seat a new token. The old one stops working."""
+
     seat: str
 
 
 class RevokeSeat(Command, frozen=True, kw_only=True):
+    """Remove a seat. Its token stops working."""
+
     seat: str
 
 
 class Declaration(Part, frozen=True, kw_only=True):
-    """`standing` repeats it in every later phase, until it is illegal, replaced or withdrawn."""
+    """One combatant's maneuvers, in answer to a prompt.
+
+    `standing` repeats them in later phases, until they are illegal, replaced or withdrawn. A `revision` lower
+    than one already accepted in this phase is refused.
+    """
 
     combatant: Id
     prompt: PromptId
@@ -133,28 +152,36 @@ class Declaration(Part, frozen=True, kw_only=True):
 
 
 class Declare(Command, frozen=True, kw_only=True):
+    """Submit declarations for one or more combatants. If one is refused, all are."""
+
     items: Annotated[tuple[Declaration, ...], Batch]
 
 
 class Withdraw(Command, frozen=True, kw_only=True):
+    """Take back a combatant's declaration and standing orders, before the phase locks."""
+
     combatant: str
 
 
 class FollowOrders(Command, frozen=True, kw_only=True):
-    """Everyone who is waited for and has a standing order declares it."""
+    """Declare the standing order of each combatant who has one and is waited for."""
 
 
 class TableRoll(Part, frozen=True, kw_only=True):
+    """The faces that real dice showed, in answer to a roll prompt."""
+
     prompt: PromptId
     faces: Faces
 
 
 class EnterRolls(Command, frozen=True, kw_only=True):
+    """Submit the faces of dice that were rolled at the table."""
+
     items: Annotated[tuple[TableRoll, ...], Batch]
 
 
 class RuleOnClaim(Command, frozen=True, kw_only=True):
-    """The claims named in `strike` fall; the rest are accepted."""
+    """Rule on a player's claims about the map: reject those in `strike`, and accept the rest."""
 
     prompt: PromptId
     strike: Conditions = ()
@@ -167,7 +194,7 @@ class Advance(Command, frozen=True, kw_only=True):
 
 
 class Change(Part, frozen=True, kw_only=True):
-    """What to change about one combatant. `sheet` is merged into his sheet, equipment included."""
+    """A correction to one combatant. `sheet` is merged into the current sheet, equipment included."""
 
     combatant: Id
     damage: Amount = 0
@@ -189,7 +216,10 @@ class Change(Part, frozen=True, kw_only=True):
 
 
 class Correct(Command, frozen=True, kw_only=True):
-    """`recount`, in a round's first phase, sets the round up again with the new figures."""
+    """Change combatants or options by hand, with a reason.
+
+    `recount`, allowed in a round's first phase, sets the round up again with the new values.
+    """
 
     reason: Reason
     items: Annotated[tuple[Change, ...], Meta(max_length=MAX_COMBATANTS)] = ()
@@ -198,7 +228,11 @@ class Correct(Command, frozen=True, kw_only=True):
 
 
 class Undo(Command, frozen=True, kw_only=True):
-    """Go back to the state as it was at `to`; without it, to before the last move."""
+    """Return play to its state at seq `to`, or by default to before the last move.
+
+    Nothing is deleted: the later play events are voided. With `dice` at `keep`, the same roll shows the same
+    faces again.
+    """
 
     to: Seq | None = None
     reason: Note = ""
@@ -206,13 +240,13 @@ class Undo(Command, frozen=True, kw_only=True):
 
 
 class Redo(Command, frozen=True, kw_only=True):
-    """Take back the undo with this seq; without it, the latest."""
+    """Take back the undo at seq `undo`, or by default the latest."""
 
     undo: Seq | None = None
 
 
 class CarriedRoll(Part, frozen=True, kw_only=True):
-    """The faces of the voided roll at `origin`; or, if `amended`, what they should have been."""
+    """The faces of the voided roll at seq `origin`, kept for reuse. If `amended`, they correct it."""
 
     key: str
     dice: tuple[int, ...]
@@ -222,27 +256,35 @@ class CarriedRoll(Part, frozen=True, kw_only=True):
 
 
 class CarryFaces(Command, frozen=True, kw_only=True):
+    """Keep the faces of voided rolls, for a what-if or an amendment to use as it plays them again."""
+
     rolls: tuple[CarriedRoll, ...]
 
 
 class AddEntropy(Command, frozen=True, kw_only=True):
-    """Any text that the server could not have foreseen. It changes all dice of phases yet to lock."""
+    """Mix text that the server could not foresee into the dice of all phases that have yet to lock."""
 
     entropy: Name
 
 
 class RevealSeed(Command, frozen=True, kw_only=True):
+    """Reveal the current seed, so that the rolls so far can be checked, and commit to a new one."""
+
     seed: str
     commitment: str
 
 
 class RaiseDispute(Command, frozen=True, kw_only=True):
+    """Object to a round, or to one contest in it."""
+
     note: Reason
     round: int
     contest: str | None = None
 
 
 class RuleOnDispute(Command, frozen=True, kw_only=True):
+    """Settle an open dispute with the game master's verdict."""
+
     dispute: str
     verdict: Verdict
     note: Note = ""

@@ -1,4 +1,4 @@
-"""A log as a file: a header, then a line for each event. docs/log-format.md is its specification.
+"""The export file: a header, then a line for each event. docs/log-format.md is its specification.
 
 `parse` and `load` give a log whose chain is whole, or refuse it. `scan` only reads the lines, for a caller
 who wants to report what is wrong with them. `stream` does so without holding the log in memory.
@@ -28,7 +28,10 @@ Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 
 
 class Header(Struct, frozen=True, kw_only=True):
-    """`view` is `gm` for a full log, else the seat whose log it is. `head` is the last event's hash."""
+    """The first line of an export.
+
+    `view` is `gm` for a full log, else the seat whose log it is. `head` is the last event's hash.
+    """
 
     format: str = "clashlog"
     version: int = FORMAT
@@ -50,7 +53,7 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 class BrokenChain(Exception):
-    """The first place at which a file is not the log that its header announces."""
+    """The first place at which a file's events do not match their hashes or its header."""
 
     def __init__(self, line: int, seq: int, problem: str) -> None:
         super().__init__(problem)
@@ -58,7 +61,7 @@ class BrokenChain(Exception):
 
 
 class Log(Struct, frozen=True):
-    """`entries` has every seq; `events` only those that are not withheld."""
+    """A parsed export. `entries` has every seq, and `events` only those that are not withheld."""
 
     header: Header
     entries: list[Entry]
@@ -79,7 +82,7 @@ class Log(Struct, frozen=True):
 def write(
     records: Sequence[Record], combat: str, ruleset: str, view: str = GM, withheld: Container[int] = ()
 ) -> bytes:
-    """A whole log. The events whose seqs are `withheld` appear only as digests."""
+    """The export file of these records. The events whose seqs are `withheld` appear only as digests."""
     header = Header(combat=combat, ruleset=ruleset, view=view, events=len(records), head=records[-1].hash)
     return header_line(header) + b"".join(line_of(record, record.seq not in withheld) for record in records)
 
@@ -89,6 +92,7 @@ def header_line(header: Header) -> bytes:
 
 
 def line_of(record: Record, shown: bool) -> bytes:
+    """A record's line in an export: with its event if `shown`, or else with only its digest."""
     content = b'"event":%b' % record.data if shown else b'"digest":"%b"' % digest(record.data).encode()
     return b'{"seq":%d,"hash":"%b",%b}\n' % (record.seq, record.hash.encode(), content)
 
@@ -97,6 +101,7 @@ def line_of(record: Record, shown: bool) -> bytes:
 
 
 def load(path: Path | str) -> Log:
+    """The log in the file at `path`. Refuses one whose chain is broken."""
     return parse(contents_of(path))
 
 
@@ -115,6 +120,7 @@ def opened(path: Path | str) -> Iterator[IO[bytes]]:
 
 
 def parse(data: bytes, max_bytes: int = MAX_BYTES) -> Log:
+    """The log in these bytes. Refuses one whose chain is broken."""
     header, entries = scan(data, max_bytes)
     try:
         return Log(header, entries, [event for event in linked_events(header, entries) if event])
@@ -130,6 +136,7 @@ class _Line(Struct, forbid_unknown_fields=True):
 
 
 def scan(data: bytes, max_bytes: int = MAX_BYTES) -> tuple[Header, list[Entry]]:
+    """The header and entries in these bytes, without checking the chain."""
     header, entries = stream(BytesIO(data), max_bytes)
     return header, list(entries)
 
@@ -176,22 +183,22 @@ def _entry(line: int, value: Any) -> Entry:
 
 
 def linked_events(header: Header, entries: Iterable[Entry]) -> Iterator[Event | None]:
-    """Each entry's event, or None where it is withheld. Raises `BrokenChain` where the chain ends badly."""
+    """Each entry's event, or None where it is withheld. Raises `BrokenChain` at the first fault."""
     decode = vocabulary_of(header.ruleset).decode
     last = Entry(1, 0, GENESIS, "", None)
-    surplus: Entry | None = None  # the first that the header does not announce
-    naming: list[Opened | Forked] = []
+    surplus: Entry | None = None  # the first entry that the header does not announce
+    id_events: list[Opened | Forked] = []
     for seq, entry in enumerate(entries, start=1):
         try:
             _require_link(header, entry, seq, last.hash)
-            event = _placed(decode(entry.data), seq) if entry.data else None
+            event = _require_position(decode(entry.data), seq) if entry.data else None
         except (msgspec.DecodeError, RecursionError) as error:
             problem = f"event {seq} is not one that this release knows: {error}."
             raise BrokenChain(entry.line, seq, problem) from None
         except ValueError as error:
             raise BrokenChain(entry.line, seq, str(error)) from None
         if isinstance(event, Opened | Forked):
-            naming.append(event)
+            id_events.append(event)
         if seq == header.events + 1:
             surplus = entry
         last = entry
@@ -199,7 +206,7 @@ def linked_events(header: Header, entries: Iterable[Entry]) -> Iterator[Event | 
     if surplus:
         problem = f"the header announces {header.events} events, and more follow."
         raise BrokenChain(surplus.line, surplus.seq, problem)
-    _require_as_announced(header, last, naming)
+    _require_as_announced(header, last, id_events)
 
 
 def _require_link(header: Header, entry: Entry, seq: int, head: str) -> None:
@@ -211,7 +218,7 @@ def _require_link(header: Header, entry: Entry, seq: int, head: str) -> None:
         raise ValueError(f"event {seq} is withheld, though the header says that the log is full.")
 
 
-def _placed(event: Event, seq: int) -> Event:
+def _require_position(event: Event, seq: int) -> Event:
     if event.seq != seq:
         raise ValueError(f"event {seq} calls itself {event.seq}; one was dropped, added or moved.")
     if isinstance(event, Opened) != (seq == 2):
@@ -219,16 +226,16 @@ def _placed(event: Event, seq: int) -> Event:
     return event
 
 
-def _require_as_announced(header: Header, last: Entry, naming: list[Opened | Forked]) -> None:
+def _require_as_announced(header: Header, last: Entry, id_events: list[Opened | Forked]) -> None:
     if last.seq < header.events:
         problem = f"the log is cut off after event {last.seq}; the header announces {header.events}."
         raise BrokenChain(last.line, last.seq + 1, problem)
     if last.hash != header.head:
         raise BrokenChain(last.line, last.seq, "the last event's hash is not the header's `head`.")
-    opening = next((event for event in naming if isinstance(event, Opened)), None)
+    opening = next((event for event in id_events if isinstance(event, Opened)), None)
     if opening is None:
         raise BrokenChain(last.line, 2, "the log lacks event 2, which opens the combat.")
-    named = naming[-1]
+    named = id_events[-1]
     if (header.combat, header.ruleset, header.version) != (named.id, opening.ruleset, opening.format):
         problem = "the header names another combat, rule set or format than the log does."
         raise BrokenChain(1, named.seq, problem)

@@ -1,4 +1,4 @@
-"""JSON Lines as people save them: zipped, in UTF-16, with other line ends, blank lines or indentation."""
+"""Reads JSON Lines as people save them: gzipped, in UTF-16, with any line ends, blank lines or indents."""
 
 import codecs
 import gzip
@@ -136,7 +136,10 @@ def _explained(error: json.JSONDecodeError, line: int, start: int) -> str:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Readers disagree on which of two equal keys counts, so one could show what the hash does not cover."""
+    """A JSON object as a dict, refusing duplicate keys.
+
+    Parsers disagree on which duplicate counts, so one could show a value that the hash does not cover.
+    """
     members = dict(pairs)
     if len(members) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

@@ -1,4 +1,4 @@
-"""Events of play that every game has. They carry resulting values, so folding them only assigns."""
+"""The play events that every game has. They carry resulting values, so folding them only assigns."""
 
 from typing import ClassVar, Literal
 
@@ -14,7 +14,7 @@ Outcome = Literal["critical", "win", "partial_win", "tie", "miss", "fumble"]
 
 
 class Enrolled(FighterEvent, frozen=True, kw_only=True):
-    """A new combatant, as his own side knows him."""
+    """A combatant joined. It holds the sheet, so other sides see `shown` instead if sheets are secret."""
 
     secrecy: ClassVar[Secrecy] = "side"
     name: str
@@ -30,33 +30,41 @@ class Enrolled(FighterEvent, frozen=True, kw_only=True):
 
 
 class Shown(FighterEvent, frozen=True, kw_only=True):
-    """A combatant comes into everyone's sight: on joining, on acting, or by the game master's word."""
+    """A combatant became visible to everyone: on joining, on acting, or by a correction."""
 
     name: str
     side: str
 
 
 class Hid(FighterEvent, frozen=True, kw_only=True):
-    pass
+    """A combatant became hidden."""
 
 
 class Left(FighterEvent, frozen=True, kw_only=True):
-    pass
+    """A combatant was removed from the combat."""
 
 
 class Renamed(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's name changed."""
+
     name: str
 
 
 class SideChanged(FighterEvent, frozen=True, kw_only=True):
+    """A combatant moved to another side."""
+
     side: str
 
 
 class DormancySet(FighterEvent, frozen=True, kw_only=True):
+    """A combatant became dormant, or woke. A dormant one is not asked to act."""
+
     dormant: bool
 
 
 class ControlSet(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's dice mode or bot changed. Null means the combat's dice mode, or no bot."""
+
     dice: DiceMode | None
     bot: Policy | None
 
@@ -65,11 +73,17 @@ class ControlSet(FighterEvent, frozen=True, kw_only=True):
 
 
 class RoundBegan(PlayEvent, frozen=True, kw_only=True):
+    """A round began."""
+
     number: int
 
 
 class PhaseBegan(PlayEvent, frozen=True, kw_only=True):
-    """`step` is the game's name for this kind of phase. Hidden declarers are `Prompted` one by one."""
+    """A phase began, and waits for the declarations of `declarers`.
+
+    `step` is the game's name for this kind of phase. A hidden combatant is not listed, and gets a `prompted`
+    event instead.
+    """
 
     number: int
     step: str
@@ -77,15 +91,19 @@ class PhaseBegan(PlayEvent, frozen=True, kw_only=True):
 
 
 class Prompted(FighterEvent, frozen=True, kw_only=True):
-    pass
+    """A hidden combatant, or one whom `phase_began` did not list, was asked to declare."""
 
 
 class Excused(FighterEvent, frozen=True, kw_only=True):
-    """He can no longer act in this phase, and is not waited for."""
+    """A combatant cannot act in this phase any more, and is not waited for."""
 
 
 class Declared(FighterEvent, frozen=True, kw_only=True):
-    """`by` answers for the maneuvers: the actor, or whoever gave the standing order."""
+    """A combatant's maneuvers for this phase were accepted.
+
+    `by` is who chose them: the actor, or whoever gave the standing order. They are `defaulted` if the game
+    master stopped waiting.
+    """
 
     secrecy: ClassVar[Secrecy] = "own"
     maneuvers: tuple[AnyManeuver, ...]
@@ -96,15 +114,15 @@ class Declared(FighterEvent, frozen=True, kw_only=True):
 
 
 class Ready(FighterEvent, frozen=True, kw_only=True):
-    """All that the others learn of a secret declaration."""
+    """A combatant has declared. This is all that others learn of a secret declaration."""
 
 
 class Withdrawn(FighterEvent, frozen=True, kw_only=True):
-    """His declaration and his standing orders are gone."""
+    """A combatant's declaration and standing orders were taken back."""
 
 
 class OrderLapsed(FighterEvent, frozen=True, kw_only=True):
-    """His standing order for `step` is gone; by default, that for the step under way."""
+    """A combatant's standing order ended. `step` names its kind of phase, by default the current one."""
 
     secrecy: ClassVar[Secrecy] = "own"
     rule: str | None
@@ -112,24 +130,30 @@ class OrderLapsed(FighterEvent, frozen=True, kw_only=True):
 
 
 class Locked(PlayEvent, frozen=True, kw_only=True):
-    """The last declaration is in. The phase's dice are bound to the epoch in force."""
+    """The last declaration came in, so none can change. The phase's dice are bound to the current epoch."""
 
 
 class Revealed(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's declaration was disclosed, after the phase locked."""
+
     maneuvers: tuple[AnyManeuver, ...]
 
 
 class ClaimHeld(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's claims about the map wait for the game master's ruling."""
+
     claims: tuple[str, ...]
 
 
 class ClaimRuled(FighterEvent, frozen=True, kw_only=True):
+    """The game master ruled on claims. `maneuvers` is the declaration without those that were `struck`."""
+
     struck: tuple[str, ...]
     maneuvers: tuple[AnyManeuver, ...]
 
 
 class Decided(PlayEvent, frozen=True, kw_only=True):
-    """At most one side is left standing."""
+    """The fight was decided: at most one side is left standing. `winner` is null if none is."""
 
     winner: str | None
 
@@ -138,6 +162,8 @@ class Decided(PlayEvent, frozen=True, kw_only=True):
 
 
 class RollAsked(FighterEvent, frozen=True, kw_only=True):
+    """The table was asked to roll real dice. `dice` has the number of sides of each."""
+
     key: str
     purpose: str
     against: str | None
@@ -146,7 +172,10 @@ class RollAsked(FighterEvent, frozen=True, kw_only=True):
 
 
 class Rolled(FighterEvent, frozen=True, kw_only=True):
-    """`effective` is `base` plus `modifiers`; it is null for damage and the like."""
+    """Dice were rolled. `dice` has the number of sides of each, and `faces` what each showed.
+
+    `effective` is `base` plus `modifiers`; it is null for damage and the like.
+    """
 
     key: str
     purpose: str
@@ -163,6 +192,8 @@ class Rolled(FighterEvent, frozen=True, kw_only=True):
 
 
 class FacesCarried(PlayEvent, frozen=True, kw_only=True):
+    """The faces of voided rolls were kept, to be used when those rolls are made again."""
+
     rolls: tuple[CarriedRoll, ...]
 
 
@@ -170,7 +201,7 @@ class FacesCarried(PlayEvent, frozen=True, kw_only=True):
 
 
 class Mark(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """One side's showing in a contest. With no `roll` it is a fixed figure, such as a difficulty."""
+    """One side's result in a contest. Without a `roll` it is a fixed number, such as a difficulty."""
 
     combatant: str
     purpose: str
@@ -183,14 +214,14 @@ class Mark(Value, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def effective(self) -> int:
-        """What is added to the dice, or rolled against."""
+        """The base plus its modifiers: what is added to the dice, or rolled against."""
         return self.base + sum(modifier.value for modifier in self.modifiers)
 
 
 class Contested(PlayEvent, frozen=True, kw_only=True):
-    """An attempt on another fighter. Its seq, as text, is the contest's id.
+    """An attack, or another attempt on a fighter, was resolved. Its seq, as text, is the contest's id.
 
-    `marks` start with the attacker's. `outcome` is from his side, and `rule` is the one that decided.
+    `marks` start with the attacker's. `outcome` is the attacker's, and `rule` is the one that decided.
     `declared` are the seqs of the revealed declarations, and `options` the ones that shaped the result.
     """
 
@@ -207,7 +238,7 @@ class Contested(PlayEvent, frozen=True, kw_only=True):
 
 
 class Checked(FighterEvent, frozen=True, kw_only=True):
-    """The result of a roll that nobody opposes."""
+    """An unopposed roll was graded. `roll` is the seq of its `rolled` event."""
 
     purpose: str
     roll: int
@@ -216,7 +247,10 @@ class Checked(FighterEvent, frozen=True, kw_only=True):
 
 
 class Hurt(FighterEvent, frozen=True, kw_only=True):
-    """`amount` is `rolled` plus `terms`, never under 0; `bruises` is the part of it that goes with a rest."""
+    """A combatant took damage.
+
+    `amount` is `rolled` plus `terms`, never under 0. `bruises` is the part of it that a rest heals.
+    """
 
     by: str | None
     weapon: str | None
@@ -230,6 +264,8 @@ class Hurt(FighterEvent, frozen=True, kw_only=True):
 
 
 class HealthSet(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's wounds, bruises or HP changed. The values are the new totals."""
+
     secrecy: ClassVar[Secrecy] = "side"
     wounds: int
     bruises: int
@@ -238,20 +274,27 @@ class HealthSet(FighterEvent, frozen=True, kw_only=True):
 
 
 class ConditionsChanged(FighterEvent, frozen=True, kw_only=True):
+    """A combatant gained or lost conditions."""
+
     rule: str | None
     gained: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
 
 
 class Moved(FighterEvent, frozen=True, kw_only=True):
+    """A combatant moved to a position, or off the map if `to` is null."""
+
     to: Position | None
 
 
-# The game master's hand
+# The game master's corrections
 
 
 class Corrected(PlayEvent, frozen=True, kw_only=True):
-    """That something was changed by hand, and why. The events after it carry the values."""
+    """The game master changed something by hand. The events after this one carry the new values.
+
+    `changed` names the fields. `combatant` is null for a change of options.
+    """
 
     combatant: str | None
     changed: tuple[str, ...]
@@ -260,7 +303,7 @@ class Corrected(PlayEvent, frozen=True, kw_only=True):
 
 
 class SheetSet(FighterEvent, frozen=True, kw_only=True):
-    """A corrected sheet. `max_hp_before` is there if the correction changed the maximum."""
+    """A combatant's sheet was corrected. `max_hp_before` is present if the maximum HP changed."""
 
     secrecy: ClassVar[Secrecy] = "side"
     sheet: AnySheet
@@ -269,10 +312,12 @@ class SheetSet(FighterEvent, frozen=True, kw_only=True):
 
 
 class OneOffSet(FighterEvent, frozen=True, kw_only=True):
-    """A modifier for his next check; 0 once it is spent."""
+    """A modifier for a combatant's next check was set. It is set to 0 once it is used."""
 
     value: int
 
 
 class OptionsSet(PlayEvent, frozen=True, kw_only=True):
+    """The combat's options changed. `options` has all of them."""
+
     options: AnyOptions

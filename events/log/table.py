@@ -1,4 +1,4 @@
-"""Events of the table, which no undo takes back."""
+"""The table events: those that no undo takes back."""
 
 from events.log.base import TableEvent
 from events.log.commands import AnyCommand, UndoDice, Verdict
@@ -6,7 +6,10 @@ from events.log.values import AnyOptions, DiceMode, Origin
 
 
 class Commanded(TableEvent, frozen=True, kw_only=True):
-    """Opens each command's run of `size` events, itself included. `rules` is the rules' version."""
+    """A command was accepted. This is the first of its `size` events.
+
+    `input` is the command, and `rules` the version of the game's rules that decided it.
+    """
 
     input: AnyCommand
     rules: int
@@ -16,6 +19,8 @@ class Commanded(TableEvent, frozen=True, kw_only=True):
 
 
 class Opened(TableEvent, frozen=True, kw_only=True):
+    """The combat was created. `format` is the version of the log format."""
+
     format: int
     id: str
     ruleset: str
@@ -27,7 +32,7 @@ class Opened(TableEvent, frozen=True, kw_only=True):
 
 
 class Forked(TableEvent, frozen=True, kw_only=True):
-    """All before this is shared with `origin`, hashes and all. From here on it is a combat of its own."""
+    """A new combat branched off from `origin`. The events before the fork, and their hashes, are shared."""
 
     id: str
     name: str
@@ -35,37 +40,53 @@ class Forked(TableEvent, frozen=True, kw_only=True):
 
 
 class Closed(TableEvent, frozen=True, kw_only=True):
+    """The combat was ended for good. The next event reveals its seed."""
+
     winner: str | None
     reason: str
 
 
 class SeatAdded(TableEvent, frozen=True, kw_only=True):
+    """A seat was added, which controls `combatants`."""
+
     seat: str
     name: str
     combatants: tuple[str, ...]
 
 
 class SeatReissued(TableEvent, frozen=True, kw_only=True):
+    """A seat got a new token, and its earlier ones stopped working."""
+
     seat: str
 
 
 class SeatRevoked(TableEvent, frozen=True, kw_only=True):
+    """A seat was removed, and its token stopped working."""
+
     seat: str
 
 
 class SeedCommitted(TableEvent, frozen=True, kw_only=True):
+    """The server committed to a secret dice seed, by publishing its SHA-256 hash."""
+
     commitment: str
 
 
 class SeedRevealed(TableEvent, frozen=True, kw_only=True):
+    """The dice seed was published, so the rolls made with it can be checked."""
+
     seed: str
 
 
 class EntropyAdded(TableEvent, frozen=True, kw_only=True):
+    """Text was mixed into the dice of all phases that had yet to lock."""
+
     entropy: str
 
 
 class Undone(TableEvent, frozen=True, kw_only=True):
+    """Play returned to its state at seq `to`. The play events since then are voided, and stay in the log."""
+
     to: int
     dice: UndoDice
     reason: str
@@ -73,10 +94,14 @@ class Undone(TableEvent, frozen=True, kw_only=True):
 
 
 class Redone(TableEvent, frozen=True, kw_only=True):
+    """The undo at seq `undo` was taken back, with any later ones, so the play that they voided stands."""
+
     undo: int
 
 
 class Disputed(TableEvent, frozen=True, kw_only=True):
+    """Someone objected to a round or a contest. `dispute` is the new dispute's id."""
+
     dispute: str
     disputed_round: int
     disputed_contest: str | None
@@ -84,6 +109,8 @@ class Disputed(TableEvent, frozen=True, kw_only=True):
 
 
 class Ruled(TableEvent, frozen=True, kw_only=True):
+    """The game master gave a verdict on a dispute."""
+
     dispute: str
     verdict: Verdict
     note: str

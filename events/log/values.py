@@ -32,16 +32,24 @@ COMBAT_ID = re.compile(f"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
 
 
 def to_millimetre(metres: float) -> float:
-    """The only fractions in the log. Rounded so, every JSON writer prints them as RFC 8785 does."""
+    """A distance rounded to three decimals, which every JSON writer prints as RFC 8785 does.
+
+    Distances are the only fractions in the log.
+    """
     rounded = round(metres, 3)
     return int(rounded) if rounded == int(rounded) else rounded
 
 
 class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
-    """Strict about the fields that it reads. Immutable, so in no cycle for the collector to look for."""
+    """The base of everything in the log: an immutable struct that refuses unknown fields.
+
+    It can be in no reference cycle, so the garbage collector need not track it.
+    """
 
 
 class Position(Value, frozen=True):
+    """A point on the map, in metres, rounded to the millimetre."""
+
     x: Coordinate
     y: Coordinate
 
@@ -51,7 +59,10 @@ class Position(Value, frozen=True):
 
 
 class Modifier(Value, frozen=True, omit_defaults=True):
-    """One term of a sum. `by` is who asserted it, where only the map could tell."""
+    """A bonus or penalty, with the rule that gives it.
+
+    `by` is the actor who asserted it, if it rests on a claim about the map.
+    """
 
     rule: str
     value: int
@@ -59,7 +70,7 @@ class Modifier(Value, frozen=True, omit_defaults=True):
 
 
 class Origin(Value, frozen=True):
-    """The point in another combat that this one came from."""
+    """A point in another combat's log: the combat's id, an event's seq and that event's hash."""
 
     combat: str
     seq: int
@@ -85,13 +96,13 @@ else:
 
 
 class Situation(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """What only the map knows about a maneuver."""
+    """Facts about a maneuver that only the map can tell, so the caller states them."""
 
     favourable: ClassVar[tuple[str, ...]] = ()  # attributes that help whoever claims them
 
 
 class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):  # type: ignore[misc]
-    """One thing that a fighter declares. Shared code knows only `target` and `situation`, if it has them."""
+    """One action that a fighter declares. Shared code reads only `target` and `situation`, if present."""
 
     favourable: ClassVar[tuple[str, ...]] = ()  # its own attributes that are claims about the map
     stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
@@ -99,7 +110,7 @@ class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True
 
 
 class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
-    """A fighter's figures in one game."""
+    """The base of each game's character sheet."""
 
     def names(self, field: str) -> Collection[str]:
         """The names that a maneuver's `weapon`, `skill`, `spell` or `talent` can refer to."""

@@ -1,7 +1,7 @@
-"""A combat's state, in two halves: the table, which is never rewound, and play, which undo replaces.
+"""A combat's state, in two parts: the table, which undo leaves alone, and play, which undo replaces.
 
-`evolve` assigns to fields and never changes a field's value in place, so a copy need not go deeper
-than the fighters. Nothing refers back to what holds it, so the busy types are kept from the collector.
+`evolve` assigns to fields and never changes a field's value in place, so a copy need not go deeper than the
+fighters. There are no reference cycles, so the most used types opt out of garbage collection.
 """
 
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -21,7 +21,7 @@ Status = Literal["setup", "running", "decided", "closed"]
 
 
 class Intent(Struct, frozen=True, gc=False):
-    """A declaration that is in. `seq` is that of its reveal, once the phase is locked."""
+    """A fighter's accepted declaration. Once the phase is locked, `seq` is that of its reveal."""
 
     maneuvers: tuple[AnyManeuver, ...]
     by: str
@@ -40,6 +40,8 @@ class Roll(Struct, frozen=True, gc=False):
 
 
 class WantedRoll(Struct, frozen=True):
+    """A roll that the table has been asked for and has not entered yet."""
+
     combatant: str
     purpose: str
     against: str | None
@@ -48,7 +50,10 @@ class WantedRoll(Struct, frozen=True):
 
 
 class Fighter(Struct, kw_only=True, gc=False):
-    """What every game knows of a combatant. A game's own fields need defaults and immutable values."""
+    """The state that a combatant has in every game.
+
+    The fields that a game adds need defaults and immutable values.
+    """
 
     id: str
     name: str
@@ -73,15 +78,17 @@ class Fighter(Struct, kw_only=True, gc=False):
 
     @property
     def out(self) -> bool:
+        """Whether the fighter is unconscious or dead."""
         return not _OUT.isdisjoint(self.conditions)
 
     @property
     def standing(self) -> bool:
-        """Neither out, nor surrendered, nor fled."""
+        """Whether the fighter is still in the fight: not out, surrendered or fled."""
         return _BEATEN.isdisjoint(self.conditions)
 
     @property
     def active(self) -> bool:
+        """Whether the fighter can act: standing, and not dormant."""
         return not self.dormant and _BEATEN.isdisjoint(self.conditions)
 
     @property
@@ -94,6 +101,8 @@ O = TypeVar("O", bound=Options)  # noqa: E741
 
 
 class Play(Struct, Generic[F, O], kw_only=True, gc=False):
+    """The part of a combat's state that an undo replaces: the fighters, the round and the phase."""
+
     options: O
     status: Status = "setup"
     winner: str | None = None
@@ -120,10 +129,11 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
 
     @property
     def undeclared(self) -> list[str]:
+        """The ids of the fighters whose declarations the phase is waiting for."""
         return [id for id in self.declarers if id not in self.intents]
 
     def foes_of(self, fighter: F) -> list[F]:
-        """Those of other sides who are in sight and still standing."""
+        """The fighters of other sides who are standing and not hidden."""
         return [f for f in self.fighters.values() if f.side != fighter.side and f.standing and not f.hidden]
 
 
@@ -131,6 +141,8 @@ AnyPlay = Play[Any, Any]
 
 
 class Seat(Struct, frozen=True):
+    """A player's or spectator's access to a combat, and the combatants that it controls."""
+
     id: str
     name: str
     combatants: tuple[str, ...]
@@ -138,6 +150,8 @@ class Seat(Struct, frozen=True):
 
 
 class Dispute(Struct, frozen=True, kw_only=True):
+    """An objection to a round or a contest. `verdict` is null until the game master rules on it."""
+
     id: str
     by: str
     round: int
@@ -149,7 +163,7 @@ class Dispute(Struct, frozen=True, kw_only=True):
 
 
 class Epoch(Struct, frozen=True):
-    """A committed seed and all that has been mixed into it, as of the event at `seq`."""
+    """The inputs of server dice as of the event at `seq`: a committed seed, and the entropy mixed in."""
 
     seq: int
     commitment: str
@@ -157,14 +171,14 @@ class Epoch(Struct, frozen=True):
 
 
 class Binding(Struct, frozen=True, gc=False):
-    """Phases up to and including this (round, phase) take their dice from `epoch`."""
+    """The epoch that gives the dice of all phases up to and including `through`, a (round, phase)."""
 
     through: tuple[int, int]
     epoch: Epoch
 
 
 class Rewind(Struct, frozen=True, array_like=True, gc=False):
-    """An undo that stands. It voids the play events between `to` and `seq`."""
+    """An undo that has not been redone. It voids the play events between `to` and `seq`."""
 
     seq: int
     to: int
@@ -173,14 +187,19 @@ class Rewind(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Era(Struct, frozen=True, array_like=True, gc=False):
-    """The log from `first` until the next undo or redo. The latest undo that stood then went back to `to`."""
+    """The stretch of the log from seq `first` to the next undo or redo.
+
+    `undo` is the seq of the latest undo that was in force then, or 0, and `to` is where that went back to.
+    """
 
     first: int
-    undo: int = 0  # its seq, if any stood
+    undo: int = 0
     to: int = 0
 
 
 class Table(Struct, kw_only=True, gc=False):
+    """The part of a combat's state that no undo takes back: seats, disputes, epochs and the undos."""
+
     id: str
     ruleset: str
     name: str
@@ -211,6 +230,8 @@ class Table(Struct, kw_only=True, gc=False):
 
 
 class Combat(Struct, Generic[F, O], kw_only=True, gc=False):
+    """A combat's whole state after the event at `seq`."""
+
     table: Table
     play: Play[F, O]
     seq: int

@@ -12,10 +12,14 @@ _WORDS = struct.Struct(">8I").unpack
 
 
 class DiceSource(Protocol):
+    """Anything that gives the faces of a roll. `dice` has the number of sides of each die."""
+
     def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]: ...
 
 
 class KeyedDice:
+    """The server's dice, derived from a secret seed, the epoch's entropy and the roll's key."""
+
     def __init__(self, seeds: Mapping[str, str]) -> None:
         """`seeds` are in hex, by their commitment."""
         self._seeds = seeds
@@ -25,7 +29,7 @@ class KeyedDice:
 
 
 class WatchedDice:
-    """Another source's dice, and whether any of them has been `drawn`."""
+    """A wrapper around a dice source that records whether any die has been `drawn`."""
 
     def __init__(self, source: DiceSource) -> None:
         self._source = source
@@ -37,6 +41,7 @@ class WatchedDice:
 
 
 def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
+    """The faces of a roll, from HMAC-SHA256 of `mix/key/block` under the seed."""
     faces: list[int] = []
     block = 0
     while len(faces) < len(dice):
@@ -54,5 +59,5 @@ def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, .
 
 @lru_cache(maxsize=256)
 def _keyed_with(seed: str) -> hmac.HMAC:
-    """Keying one costs more than all the rest of a roll."""
+    """An HMAC keyed with the seed. It is cached, as keying costs more than the rest of a roll."""
     return hmac.new(bytes.fromhex(seed), digestmod="sha256")
