@@ -1,1 +1,1 @@
-"""Pure folds of events: what a log amounts to, and how much of it each seat is shown."""
+"""Pure functions of events: a combat's state, each seat's view of it, the audit log and analytics."""

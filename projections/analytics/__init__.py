@@ -1,4 +1,4 @@
-"""Play as numbers: one fight's figures, and tidy rows for many. Odds are a layer above, and are handed in."""
+"""Statistics of one fight, and tidy rows for many. The odds come from a layer above, and are passed in."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from events.log.play import Contested, Outcome
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
-    """How one side's try at the other came out, and the chances that it had."""
+    """The outcome of one side's attack in a contest, and the chances that it had."""
 
     outcome: Outcome
     hit: bool
@@ -17,5 +17,5 @@ class Attempt(Struct, frozen=True, kw_only=True):
     p_fumble: float
 
 
-# The attacker's attempt, and the defender's riposte if he met the blow with one of his own.
+# Gives a contest's attack, and the defender's riposte if there was one.
 Odds = Callable[[Contested], tuple[Attempt, Attempt | None]]

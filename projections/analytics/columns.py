@@ -19,6 +19,8 @@ _KINDS: dict[type[inspect.Type], Kind] = {
 
 
 class Column(Struct, frozen=True):
+    """A table's column. `private` says whether pseudonymising replaces it (a name) or drops it (prose)."""
+
     name: str
     kind: Kind
     private: Literal["name", "prose"] | None = None

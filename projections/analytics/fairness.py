@@ -9,13 +9,16 @@ from msgspec import Struct
 # A table looks at many dice, many times. At the customary 0.05 it would soon accuse a fair one.
 SUSPECT_BELOW = 0.001
 # With fewer throws expected on each face, the statistic does not follow its distribution.
-LEAST_PER_FACE = 5
+MIN_PER_FACE = 5
 
 Finding = Literal["fair", "suspect", "too_few"]
 
 
 class Fairness(Struct, frozen=True, kw_only=True):
-    """`p_value` is how often a fair die would be this uneven. It is null under `needed` throws."""
+    """The result of a chi-square test of one kind of die.
+
+    `p_value` is how often a fair die would be this uneven. It is null under `needed` throws.
+    """
 
     throws: int
     needed: int
@@ -25,8 +28,8 @@ class Fairness(Struct, frozen=True, kw_only=True):
 
 
 def fairness(counts: Sequence[int]) -> Fairness:
-    """`counts` has one number for each face, and they are not all 0."""
-    throws, needed = sum(counts), LEAST_PER_FACE * len(counts)
+    """Test whether a die is fair. `counts` has one number for each face, and they are not all 0."""
+    throws, needed = sum(counts), MIN_PER_FACE * len(counts)
     expected = throws / len(counts)
     statistic = sum((count - expected) ** 2 for count in counts) / expected
     p_value = chi_square_tail(statistic, len(counts) - 1) if throws >= needed else None

@@ -1,4 +1,4 @@
-"""One fight's figures, from the play that stands and that one viewer may see."""
+"""One fight's statistics, from the events that are not voided and that one viewer may see."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -19,9 +19,10 @@ MAX_POINTS = 200
 
 
 class Luck(Struct, frozen=True, kw_only=True):
-    """Results against the exact odds. `net` is hits above expectation, less hits taken above it.
+    """A fighter's results compared with the exact odds.
 
-    `z` is `net` in standard deviations; it is null until chance has played a part.
+    `net` is hits above expectation, less hits taken above it. `z` is `net` in standard deviations; it is null
+    until chance has played a part.
     """
 
     attacks: int
@@ -35,9 +36,10 @@ class Luck(Struct, frozen=True, kw_only=True):
 
 
 class FighterStats(Struct, frozen=True, kw_only=True):
-    """`hp` and `damage` (all that blows have done to him so far) have a value for each of `rounds`.
+    """One fighter's statistics.
 
-    Both are null while he is not in the fight, and `hp` also where the viewer was not told.
+    `hp` and `damage` (the total taken so far) have a value for each of `rounds`. Both are null while the
+    fighter is not in the fight, and `hp` also where the viewer may not know it.
     """
 
     id: str
@@ -54,7 +56,7 @@ class FighterStats(Struct, frozen=True, kw_only=True):
 
 
 class DieStats(Struct, frozen=True, kw_only=True):
-    """`counts[0]` is how often it showed 1."""
+    """How often each face of one kind of die came up. `counts[0]` is how often it showed 1."""
 
     source: DiceMode
     sides: int
@@ -63,9 +65,10 @@ class DieStats(Struct, frozen=True, kw_only=True):
 
 
 class CombatStats(Struct, frozen=True, kw_only=True):
-    """The figures as of `seq`. `rounds` are sampled at their ends: 0 is the setup, the last is the present.
+    """A combat's statistics as of `seq`.
 
-    A very long log takes several requests to count; ask again until `complete`.
+    `rounds` are sampled at their ends: 0 is the set-up, and the last is the present. A very long log takes
+    several requests to count; ask again until `complete`.
     """
 
     seq: int
@@ -87,7 +90,7 @@ class _Trials(Struct):
             self.expected += attempt.p_hit
 
 
-class _Score:
+class _FighterTotals:
     def __init__(self, name: str, side: str) -> None:
         self.name, self.side, self.present = name, side, True
         self.hp: int | None = None
@@ -98,12 +101,12 @@ class _Score:
         self.attacking, self.defending = _Trials(), _Trials()
         self.variance = 0.0
 
-    def fight(self, own: Attempt | None, foes: Attempt | None) -> None:
+    def add_contest(self, own: Attempt | None, foes: Attempt | None) -> None:
         self.attacking.add(own)
         self.defending.add(foes)
         if own:
             self.outcomes[own.outcome] += 1
-        # As if two blows that meet never both landed. They seldom do, and it errs towards a smaller `z`.
+        # Assumes that an attack and its riposte never both hit. They seldom do, and `z` errs on the low side.
         gain, loss = own.p_hit if own else 0, foes.p_hit if foes else 0
         self.variance += gain + loss - (gain - loss) ** 2
 
@@ -127,12 +130,12 @@ _Sample = dict[str, tuple[int | None, int]]  # HP and damage taken, by fighter
 
 
 class StatsCollector:
-    """Takes a log in order, a part at a time. It holds while the `table`'s undos stay as they are."""
+    """Collects statistics from a log, a page at a time. Any new undo or redo makes it stale."""
 
     def __init__(self, table: Table, viewer: Viewer, odds: Odds) -> None:
         self._table, self._viewer, self._odds = table, viewer, odds
         self.seq = self._round = 0
-        self._scores: dict[str, _Score] = {}
+        self._scores: dict[str, _FighterTotals] = {}
         self._samples: dict[int, _Sample] = {}
         self._stride = 1
         self._faces: defaultdict[tuple[DiceMode, int], Counter[int]] = defaultdict(Counter)
@@ -144,7 +147,7 @@ class StatsCollector:
             if not isinstance(event, PlayEvent) or not self._viewer.sees(event):
                 continue
             if not voided_by(self._table, event.seq):
-                self._note(event)
+                self._apply(event)
             elif isinstance(event, p.Rolled):
                 self._voided_sources[event.seq] = self._source(event)
 
@@ -152,7 +155,7 @@ class StatsCollector:
         """Who first rolled these faces, if the viewer saw it."""
         return self._voided_sources.get(roll.origin or 0) if roll.source == "carried" else roll.source
 
-    def _note(self, event: PlayEvent) -> None:
+    def _apply(self, event: PlayEvent) -> None:
         match event:
             case p.RoundBegan():
                 self._end_round()
@@ -163,24 +166,24 @@ class StatsCollector:
             case p.Contested():
                 self._contest(event)
             case p.Enrolled() | p.Shown():
-                score = self._scores.setdefault(event.combatant, _Score(event.name, event.side))
+                score = self._scores.setdefault(event.combatant, _FighterTotals(event.name, event.side))
                 score.name, score.side, score.present = event.name, event.side, True
                 if isinstance(event, p.Enrolled):
                     score.hp, score.max_hp, score.wounds = event.max_hp, event.max_hp, 0
             case FighterEvent() if event.combatant in self._scores:
-                self._befall(self._scores[event.combatant], event)
+                self._update_fighter(self._scores[event.combatant], event)
 
     def _contest(self, contest: p.Contested) -> None:
         attempt, riposte = self._odds(contest)
         if attacker := self._scores.get(contest.attacker):
-            attacker.fight(attempt, riposte)
+            attacker.add_contest(attempt, riposte)
         if defender := self._scores.get(contest.defender):
-            defender.fight(riposte, attempt)
+            defender.add_contest(riposte, attempt)
 
-    def _befall(self, score: _Score, event: FighterEvent) -> None:
+    def _update_fighter(self, score: _FighterTotals, event: FighterEvent) -> None:
         match event:
             case p.Hurt():
-                # HP is unknown until the event that follows a blow, if that is seen, tells it.
+                # After a blow, HP is unknown until a visible event gives it.
                 score.hp, score.wounds, score.taken = None, None, score.taken + event.amount
                 if striker := self._scores.get(event.by or ""):
                     striker.dealt += event.amount
@@ -202,7 +205,7 @@ class StatsCollector:
         return {id: (score.hp, score.taken) for id, score in self._scores.items() if score.present}
 
     def _end_round(self) -> None:
-        """A long fight keeps every second round, then every fourth, so that the answer stays small."""
+        """Sample the round. A long fight keeps every second, then every fourth, and so on."""
         if self._round % self._stride == 0:
             self._samples[self._round] = self._sample()
         if len(self._samples) >= MAX_POINTS:

@@ -1,4 +1,4 @@
-"""Names that stay the same from export to export, and that only the secret's holder can match to people."""
+"""Pseudonyms that stay the same from export to export. Matching them to names takes the secret."""
 
 import hmac
 from functools import lru_cache
@@ -14,6 +14,7 @@ def pseudonym(secret: str, name: str) -> str:
 
 
 def pseudonymise(row: Row, secret: str) -> None:
+    """Replace a row's names with pseudonyms and drop its free text, in place."""
     for column in columns_of(type(row)):
         if column.private and (text := getattr(row, column.name)) is not None:
             setattr(row, column.name, pseudonym(secret, text) if column.private == "name" else None)

@@ -1,4 +1,4 @@
-"""The columns that tables share. The log is folded on the way, so a row has its fighter as he was then."""
+"""The columns that tables share. The log is folded along the way, so a row shows its fighter at that time."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -20,14 +20,16 @@ def utc(time: str) -> datetime:
     return datetime.fromisoformat(time).astimezone(UTC)
 
 
-class _Kept(NamedTuple):
-    """What a walk knew at a seq that an undo or a redo goes back to."""
+class _Saved(NamedTuple):
+    """The context at a seq that an undo or a redo restores."""
 
-    cast: dict[str, str]
+    combatant_keys: dict[str, str]
     rolls_standing: int
 
 
 class RowContext:
+    """Follows a log event by event, and gives the shared columns for a row at the current event."""
+
     def __init__(self, events: Sequence[Event]) -> None:
         self._end = fold(events)  # only the end tells what is voided
         self._folding = IncrementalFold(events)
@@ -40,22 +42,22 @@ class RowContext:
             "tags": table.tags,
             "demo": "demo" in table.tags,
         }
-        # An id can be used again after its bearer has left, so a combatant is known by his enrolment's key.
-        self._cast: dict[str, str] = {}
+        # An id can be reused after its combatant has left, so rows use the key of the `enrolled` event.
+        self._combatant_keys: dict[str, str] = {}
         self._rolls_standing = 0
-        self._past = dict.fromkeys(restored_seqs(events), _Kept(self._cast, 0))
+        self._past = dict.fromkeys(restored_seqs(events), _Saved(self._combatant_keys, 0))
         self._rolls: dict[int, RollRow] = {}
 
     def _step(self, event: Event) -> None:
         self._folding.apply(event)
         if isinstance(event, Enrolled):
-            self._cast = {**self._cast, event.combatant: self._key(event.seq)}
+            self._combatant_keys = {**self._combatant_keys, event.combatant: self._key(event.seq)}
         elif isinstance(event, Rolled):
             self._rolls_standing += 1
         elif earlier := restored_seq(event):
-            self._cast, self._rolls_standing = self._past[earlier]
+            self._combatant_keys, self._rolls_standing = self._past[earlier]
         if event.seq in self._past:
-            self._past[event.seq] = _Kept(self._cast, self._rolls_standing)
+            self._past[event.seq] = _Saved(self._combatant_keys, self._rolls_standing)
 
     def _key(self, seq: int | str) -> str:
         return f"{self._end.table.id}:{seq}"
@@ -74,11 +76,14 @@ class RowContext:
         }
 
     def _of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
-        """`rolls` are those that the row rests on. Without them, `table_dice` is how he rolls as a rule."""
+        """The columns of a `FighterRow`.
+
+        `table_dice` is whether any of `rolls` was the table's or, without them, the fighter's dice mode.
+        """
         fighter, intent = self._now.play.fighters[id], self._now.play.intents.get(id)
         return self._of_event(event) | {
             "voided": self._voided(event),
-            "combatant": self._cast[id],
+            "combatant": self._combatant_keys[id],
             "name": fighter.name,
             "side": fighter.side,
             "external_id": fighter.external_id,

@@ -14,6 +14,8 @@ Prose = Annotated[str, Meta(extra={"private": "prose"})]
 
 
 class Row(Struct, kw_only=True, gc=False):
+    """The columns that every table has."""
+
     key: str
     combat: str
     ruleset: str
@@ -22,6 +24,8 @@ class Row(Struct, kw_only=True, gc=False):
 
 
 class CombatRow(Row, kw_only=True):
+    """One combat."""
+
     name: Named
     status: str
     winner: Named | None
@@ -39,6 +43,8 @@ class CombatRow(Row, kw_only=True):
 
 
 class EventRow(Row, kw_only=True):
+    """The columns of a row that comes from one event."""
+
     seq: int
     time: datetime
     round: int
@@ -47,6 +53,8 @@ class EventRow(Row, kw_only=True):
 
 
 class UndoRow(EventRow, kw_only=True):
+    """One undo."""
+
     actor: str
     back_to: int
     dice: str
@@ -57,6 +65,8 @@ class UndoRow(EventRow, kw_only=True):
 
 
 class DisputeRow(EventRow, kw_only=True):
+    """One dispute, with its ruling if it has one."""
+
     actor: str
     disputed_round: int
     contest: str | None
@@ -67,6 +77,8 @@ class DisputeRow(EventRow, kw_only=True):
 
 
 class FighterRow(EventRow, kw_only=True):
+    """The columns of a row that is about one combatant."""
+
     voided: bool
     combatant: str
     name: Named
@@ -77,6 +89,8 @@ class FighterRow(EventRow, kw_only=True):
 
 
 class CombatantRow(FighterRow, kw_only=True):
+    """One combatant, as last seen."""
+
     id: Named
     max_hp: int
     hp: int
@@ -87,6 +101,8 @@ class CombatantRow(FighterRow, kw_only=True):
 
 
 class DeclarationRow(FighterRow, kw_only=True):
+    """One maneuver of a revealed declaration, or an empty declaration."""
+
     declaration: str
     actor: str
     maneuver: str | None
@@ -96,6 +112,8 @@ class DeclarationRow(FighterRow, kw_only=True):
 
 
 class RollRow(FighterRow, kw_only=True):
+    """One roll."""
+
     purpose: str
     against: str | None
     dice: tuple[int, ...]
@@ -112,6 +130,8 @@ class RollRow(FighterRow, kw_only=True):
 
 
 class ModifierRow(FighterRow, kw_only=True):
+    """One modifier of a roll, a contest or a blow's damage."""
+
     applies_to: str
     parent: str
     rule: str
@@ -121,6 +141,8 @@ class ModifierRow(FighterRow, kw_only=True):
 
 
 class ContestRow(FighterRow, kw_only=True):
+    """One contest. The combatant is its attacker."""
+
     kind: str
     weapon: str | None
     declaration: str | None
@@ -144,6 +166,8 @@ class ContestRow(FighterRow, kw_only=True):
 
 
 class DamageRow(FighterRow, kw_only=True):
+    """One change of a combatant's health, by a blow, a correction or on joining."""
+
     cause: str
     declaration: str | None = None
     contest: str | None = None

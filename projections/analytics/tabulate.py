@@ -1,4 +1,4 @@
-"""A full log becomes rows."""
+"""Turns a full log into the rows of the analytics tables."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,6 +18,7 @@ from projections.state.timeline import stands
 
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
+    """The rows of all tables for one combat. `receipt` is the hash of its last event."""
     return _Tabulator(events, odds).rows(receipt)
 
 
@@ -47,11 +48,11 @@ class _Tabulator(RowContext):
             self._step(event)
             self._after(event)
         for fighter in self._end.play.fighters.values():
-            self._settle(fighter)
+            self._finish_combatant(fighter)
         return [self._combat(receipt), *self._rows]
 
     def _before(self, event: Event) -> None:
-        """Events whose rows need the state that they replace."""
+        """Add the rows that need the state from before this event."""
         if isinstance(event, p.HealthSet):
             self._damage(event)
         elif isinstance(event, p.ClaimRuled):
@@ -59,7 +60,7 @@ class _Tabulator(RowContext):
         elif isinstance(event, t.Undone):
             self._undo(event)
         elif isinstance(event, p.Left) and not self._voided(event):
-            self._settle(self._now.play.fighters[event.combatant]).departed = True
+            self._finish_combatant(self._now.play.fighters[event.combatant]).departed = True
 
     def _after(self, event: Event) -> None:
         match event:
@@ -118,9 +119,9 @@ class _Tabulator(RowContext):
         self._combatants[row.key] = row
         self._rows.append(row)
 
-    def _settle(self, fighter: Fighter) -> r.CombatantRow:
-        """His row shows him as he was last seen."""
-        row = self._combatants[self._cast[fighter.id]]
+    def _finish_combatant(self, fighter: Fighter) -> r.CombatantRow:
+        """Update a combatant's row to the fighter's last state, and return it."""
+        row = self._combatants[self._combatant_keys[fighter.id]]
         row.name, row.side, row.conditions = fighter.name, fighter.side, fighter.conditions
         row.max_hp, row.hp = fighter.max_hp, fighter.hp
         row.wounds, row.bruises = fighter.wounds, fighter.bruises
@@ -137,7 +138,7 @@ class _Tabulator(RowContext):
                 declaration=key,
                 actor=self._now.play.intents[event.combatant].by,
                 maneuver=maneuver and tag_of(maneuver),
-                target=self._cast.get(target_of(maneuver) or "") if maneuver else None,
+                target=self._combatant_keys.get(target_of(maneuver) or "") if maneuver else None,
                 weapon=getattr(maneuver, "weapon", None),
                 details=maneuver and _json(maneuver),
             )
@@ -146,7 +147,7 @@ class _Tabulator(RowContext):
         self._rows += self._declarations[event.seq]
 
     def _claim(self, event: p.ClaimRuled) -> None:
-        """A ruling restates a declaration, without the claims that were struck."""
+        """Update a declaration's rows to leave out the claims that were struck."""
         rows = self._declarations[self._now.play.intents[event.combatant].seq]
         self._declarations[event.seq] = rows
         if rows[0].voided == self._voided(event):
@@ -172,7 +173,7 @@ class _Tabulator(RowContext):
         self._rolls[event.seq] = r.RollRow(
             **shared,
             purpose=event.purpose,
-            against=self._cast.get(event.against or ""),
+            against=self._combatant_keys.get(event.against or ""),
             dice=event.dice,
             faces=event.faces,
             total=sum(event.faces),
@@ -214,7 +215,7 @@ class _Tabulator(RowContext):
             kind=event.kind,
             weapon=event.weapon,
             declaration=self._declared(event.attacker),
-            defender=self._cast[event.defender],
+            defender=self._combatant_keys[event.defender],
             defender_name=defender.name,
             defender_external_id=defender.external_id,
             defender_declaration=self._declared(event.defender),
@@ -236,7 +237,7 @@ class _Tabulator(RowContext):
                 listed += len(mark.modifiers)
 
     def _damage(self, health: p.HealthSet) -> None:
-        """Every change of health has a row, so that the rows add up to the state."""
+        """Add a row for a change of health. Every change has one, so the rows add up to the state."""
         fighters = self._now.play.fighters
         was = fighters[health.combatant]
         wounds, bruises = health.wounds - was.wounds, health.bruises - was.bruises
@@ -260,7 +261,7 @@ class _Tabulator(RowContext):
             cause="blow",
             declaration=self._declared(was.id),
             contest=blow.contest and self._key(blow.contest),
-            dealer=self._cast[dealer.id] if dealer else None,
+            dealer=self._combatant_keys[dealer.id] if dealer else None,
             dealer_name=dealer.name if dealer else None,
             dealer_external_id=dealer.external_id if dealer else None,
             dealer_declaration=self._declared(dealer.id) if dealer else None,

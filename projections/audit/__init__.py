@@ -1,1 +1,1 @@
-"""A log told to people: contests, rounds, disputes and the story in sentences."""
+"""The log in a form for people to read: contests, rounds, disputes, and events as sentences."""

@@ -1,4 +1,4 @@
-"""The audit log: each contest with all that went into it and came of it, from one viewer's events."""
+"""The audit log: each contest with its inputs and results, built from one viewer's events."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,13 +16,15 @@ from projections.state.combat import Table
 
 
 class Citation(Struct, frozen=True):
+    """A reference to a rule: its id, its title and where it comes from."""
+
     id: str
     title: str
     origin: RuleOrigin
 
 
 class Term(Struct, frozen=True):
-    """One modifier of a sum. `by` is the actor who asserted it, where only the map could tell."""
+    """One modifier of a sum. `by` is the actor who asserted it, if it rests on a claim about the map."""
 
     value: int
     rule: str
@@ -40,9 +42,10 @@ class Amended(Struct, frozen=True):
 
 
 class AuditedRoll(Struct, frozen=True, kw_only=True):
-    """`source` is who rolled these faces; only a what-if has `throwaway` dice.
+    """A roll, with its modifiers and where its faces came from.
 
-    `carried_from` is the voided roll that they were taken from, when play was gone through again.
+    `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
+    that they were taken from, if a what-if or an amendment played this one again.
     """
 
     seq: int
@@ -63,7 +66,7 @@ class AuditedRoll(Struct, frozen=True, kw_only=True):
 
 
 class AuditedMark(Struct, frozen=True, kw_only=True):
-    """One side's showing. `value` is what was compared; with no `roll` it is a fixed figure."""
+    """One side's result in a contest. `value` is what was compared; with no `roll` it is fixed."""
 
     combatant: str
     name: str
@@ -79,6 +82,8 @@ class AuditedMark(Struct, frozen=True, kw_only=True):
 
 
 class AuditedDeclaration(Struct, frozen=True):
+    """A declaration that led to a contest, with a sentence that describes it."""
+
     seq: int
     combatant: str
     maneuvers: tuple[AnyManeuver, ...]
@@ -86,7 +91,10 @@ class AuditedDeclaration(Struct, frozen=True):
 
 
 class Damage(Struct, frozen=True, kw_only=True):
-    """`amount` is `rolled` plus `terms`, never under 0. HP is null for a viewer who may not know it."""
+    """The damage of one blow, and how it was worked out.
+
+    `amount` is `rolled` plus `terms`, never under 0. HP is null for a viewer who may not know it.
+    """
 
     seq: int
     combatant: str
@@ -105,7 +113,10 @@ class Damage(Struct, frozen=True, kw_only=True):
 
 
 class Contest(Struct, frozen=True, kw_only=True):
-    """`outcome` is from the attacker's side, `rule` the one that decided, `options` those that counted."""
+    """An attack, or another attempt on a fighter, with its declarations, rolls and consequences.
+
+    `outcome` is the attacker's, `rule` is the one that decided, and `options` are those that counted.
+    """
 
     id: str
     seq: int
@@ -140,7 +151,7 @@ def contests(events: Iterable[Event], table: Table | None = None) -> list[Contes
 
 
 def audit(event_index: EventIndex, events: Sequence[Event]) -> list[Contest]:
-    """The contests among some of a dossier's events."""
+    """The contests in `events`, which are some of those in the index."""
     following: defaultdict[str | None, list[Event]] = defaultdict(list)
     for event in events:
         following[event.contest].append(event)
@@ -154,7 +165,7 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
     grades |= {check.roll: check.grade for check in following if isinstance(check, p.Checked)}
     cited = dict.fromkeys(seq for outcome in (event, *following) for seq in rolls_cited(outcome))
     blows = [blow for blow in following if isinstance(blow, p.Hurt)]
-    told = [outcome for outcome in following if not isinstance(outcome, p.Rolled)]
+    narrated = [outcome for outcome in following if not isinstance(outcome, p.Rolled)]
     return Contest(
         id=str(event.seq),
         seq=event.seq,
@@ -188,7 +199,7 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
         rule=_citation(event_index, event.rule),
         options=event.options,
         damage=[_damage(event_index, blow) for blow in blows],
-        consequences=story.lines(event_index, told),
+        consequences=story.lines(event_index, narrated),
         voided=voiding is not None,
         voided_by=voiding,
         explanation=" ".join(line.text for line in story.lines(event_index, (event, *blows))),
@@ -196,6 +207,7 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
 
 
 def audited_roll(event_index: EventIndex, roll: p.Rolled, grade: p.Grade | None = None) -> AuditedRoll:
+    """A `rolled` event as the audit shows it."""
     first = event_index.first_shown(roll)
     mistyped = event_index.roll(first.origin) if first.source == "table" else None
     return AuditedRoll(
@@ -264,6 +276,6 @@ def _terms(event_index: EventIndex, modifiers: Iterable[Modifier]) -> list[Term]
 
 
 def _citation(event_index: EventIndex, id: str) -> Citation:
-    """A log from a later release may cite a rule that this one's book lacks."""
+    """The citation of a rule, even one that a later release added and this one's book lacks."""
     rule = event_index.game.rules.get(id)
     return Citation(id, rule.title, rule.origin) if rule else Citation(id, id, "ruling")

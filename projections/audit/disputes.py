@@ -13,7 +13,7 @@ from projections.audit.event_index import EventIndex
 
 
 class Ruling(Struct, frozen=True):
-    """`followed` is the correction or the undo that carried it out."""
+    """The game master's verdict on a dispute. `followed` is the correction or undo that carried it out."""
 
     seq: int
     time: str
@@ -23,7 +23,7 @@ class Ruling(Struct, frozen=True):
 
 
 class DisputeRecord(Struct, frozen=True, kw_only=True):
-    """`ruling` is null while the dispute is open."""
+    """A dispute and its `ruling`, which is null while it is open."""
 
     id: str
     seq: int
@@ -37,6 +37,7 @@ class DisputeRecord(Struct, frozen=True, kw_only=True):
 
 
 def disputes(event_index: EventIndex) -> list[DisputeRecord]:
+    """Every dispute in the index, oldest first."""
     rulings = {
         it.dispute: Ruling(
             it.seq, it.time, it.verdict, it.note, story.lines(event_index, _followed(event_index, it))

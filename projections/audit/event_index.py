@@ -1,6 +1,6 @@
-"""One viewer's events, indexed for telling: who was called what, what is voided, where faces came from.
+"""An index of one viewer's events: fighters' names over time, what is voided, and where faces came from.
 
-It needs no state, so a seat's export, which cannot be folded, is told as well as the whole log.
+It needs no state, so it also works on a seat's export, which cannot be folded.
 """
 
 from bisect import bisect_right
@@ -24,7 +24,7 @@ _ACTORS = {GM: "the game master", BOT: "a bot", ORDERS: "standing orders"}
 
 
 class Voiding(Struct, frozen=True):
-    """The undo at `seq`, which went back to `to`. `by` is an actor's id."""
+    """The undo that voided something. It is at `seq` and went back to `to`; `by` is an actor's id."""
 
     seq: int
     to: int
@@ -34,10 +34,12 @@ class Voiding(Struct, frozen=True):
 
 
 class EventIndex:
+    """The look-ups that the audit needs over a list of events."""
+
     def __init__(
         self, events: Iterable[Event], table: Table | None = None, names: Mapping[str, str] | None = None
     ) -> None:
-        """For a part of a log, give the `table` as it is now and the `names` known as that part begins."""
+        """Index a whole log, or a part of one given the current `table` and the `names` at its start."""
         self.events = list(events)
         self.by_seq = {event.seq: event for event in self.events}
         self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded)}
@@ -49,36 +51,37 @@ class EventIndex:
             voided = (seq for seq in self.by_seq if voided_by(table, seq))
             self._voided = first_voided_by(table.rewinds, voided)
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}
-        self._cast_seqs, self._casts = [0], [dict(names or {})]
+        self._naming_seqs, self._namings = [0], [dict(names or {})]
         for event in self.events:
             if isinstance(event, p.Enrolled | p.Shown | p.Renamed):
-                self._recast(event.seq, {**self._casts[-1], event.combatant: event.name})
+                self._add_naming(event.seq, {**self._namings[-1], event.combatant: event.name})
             elif earlier := restored_seq(event):
-                self._recast(event.seq, self._casts[-1] | self._casts[self._cast_at(earlier)])
+                self._add_naming(event.seq, self._namings[-1] | self._namings[self._naming_at(earlier)])
         self._labels: dict[int, dict[str, str]] = {}
 
-    def _recast(self, seq: int, cast: dict[str, str]) -> None:
-        self._cast_seqs.append(seq)
-        self._casts.append(cast)
+    def _add_naming(self, seq: int, names: dict[str, str]) -> None:
+        self._naming_seqs.append(seq)
+        self._namings.append(names)
 
-    def _cast_at(self, seq: int) -> int:
-        return bisect_right(self._cast_seqs, seq) - 1
+    def _naming_at(self, seq: int) -> int:
+        return bisect_right(self._naming_seqs, seq) - 1
 
     def names_at(self, seq: int) -> Names:
-        """Fighters' names as they were then. Namesakes are told apart by their ids."""
-        index = self._cast_at(seq)
+        """A look-up of fighters' names as of `seq`. Fighters who share a name get their ids added."""
+        index = self._naming_at(seq)
         if index not in self._labels:
-            cast = {id: one_line(name) or id for id, name in self._casts[index].items()}
-            bearers = Counter(cast.values())
-            self._labels[index] = {id: n if bearers[n] == 1 else f"{n} ({id})" for id, n in cast.items()}
+            names = {id: one_line(name) or id for id, name in self._namings[index].items()}
+            uses = Counter(names.values())
+            self._labels[index] = {id: n if uses[n] == 1 else f"{n} ({id})" for id, n in names.items()}
         labels = self._labels[index]
         return lambda id: labels.get(id, id)
 
     def actor(self, id: str) -> str:
+        """The name to show for an actor's id."""
         return _ACTORS.get(id) or one_line(self._seats.get(id, "")) or f"seat {id}"
 
     def voiding(self, seq: int) -> Voiding | None:
-        """The undo that first voided one of the dossier's events, if any did."""
+        """The undo that first voided the indexed event at `seq`, if any did."""
         undo = self._voided.get(seq)
         return Voiding(undo.seq, undo.to, undo.by, self.actor(undo.by), undo.reason) if undo else None
 
@@ -87,7 +90,7 @@ class EventIndex:
         return event if isinstance(event, p.Rolled) else None
 
     def damage_faces(self, blow: p.Hurt) -> tuple[int, ...]:
-        """A blow also cites the roll for where it landed."""
+        """The faces of a blow's damage rolls, without its roll for hit location."""
         rolls = filter(None, map(self.roll, blow.rolls))
         return tuple(face for roll in rolls if roll.purpose != "location" for face in roll.faces)
 
@@ -107,7 +110,7 @@ def rolls_cited(event: Event) -> Iterator[int]:
 
 
 def cited(event: Event) -> Iterator[int]:
-    """The earlier events without which this one cannot be told."""
+    """The seqs of the earlier events that are needed to describe this one."""
     yield from rolls_cited(event)
     if isinstance(event, p.Contested):
         yield from event.declared

@@ -1,4 +1,4 @@
-"""A round told phase by phase: the play that stands, the play that was voided, and the disputes over it."""
+"""Each round, phase by phase: the play that stands, the play that was voided, and the disputes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +16,10 @@ from projections.views.shapes import CombatView
 
 
 class Phase(Struct, frozen=True, kw_only=True):
-    """Its play lies from `first` to `last` in the log. `before` and `after` hold no prompts."""
+    """One phase of a round, with its sentences and contests.
+
+    Its events lie from seq `first` to `last`. The states `before` and `after` hold no prompts.
+    """
 
     round: int
     phase: int
@@ -30,12 +33,17 @@ class Phase(Struct, frozen=True, kw_only=True):
 
 
 class VoidedSpan(Struct, frozen=True):
+    """The phases of a round that one undo voided."""
+
     undo: Voiding
     phases: list[Phase]
 
 
 class Round(Struct, frozen=True, kw_only=True):
-    """Round 0 is the set-up. If all of a round was undone it has no `phases`, and no state."""
+    """One round's phases, voided play and disputes.
+
+    Round 0 is the set-up. If all of a round was undone it has no `phases`, and no state.
+    """
 
     round: int
     phases: list[Phase]
@@ -46,34 +54,36 @@ class Round(Struct, frozen=True, kw_only=True):
 
 
 def rounds(event_index: EventIndex, events: Iterable[Event] | None = None) -> list[Round]:
-    """The rounds that `events` were played in; without them, all of the dossier's."""
-    takes: defaultdict[int, defaultdict[Voiding | None, list[Event]]] = defaultdict(lambda: defaultdict(list))
+    """The rounds that `events` belong to, or by default all the rounds in the index."""
+    by_round: defaultdict[int, defaultdict[Voiding | None, list[Event]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for event in event_index.events if events is None else events:
-        takes[event.round][event_index.voiding(event.seq)].append(event)
+        by_round[event.round][event_index.voiding(event.seq)].append(event)
     raised = disputes(event_index)
     return [
         Round(
             round=number,
-            phases=phases(event_index, take.get(None, ())),
-            voided=_voided(event_index, take),
+            phases=phases(event_index, by_undo.get(None, ())),
+            voided=_voided(event_index, by_undo),
             disputes=[dispute for dispute in raised if dispute.round == number],
         )
-        for number, take in sorted(takes.items())
+        for number, by_undo in sorted(by_round.items())
     ]
 
 
-def _voided(event_index: EventIndex, takes: Mapping[Voiding | None, list[Event]]) -> list[VoidedSpan]:
-    """A phase that was voided before anything could be told of it is left out."""
+def _voided(event_index: EventIndex, by_undo: Mapping[Voiding | None, list[Event]]) -> list[VoidedSpan]:
+    """A round's voided play, by undo. A phase with no sentence to show is left out."""
     spans = [
         VoidedSpan(undo, [phase for phase in phases(event_index, events) if phase.lines])
-        for undo, events in takes.items()
+        for undo, events in by_undo.items()
         if undo
     ]
     return sorted((span for span in spans if span.phases), key=lambda span: span.undo.seq)
 
 
 def phases(event_index: EventIndex, events: Iterable[Event]) -> list[Phase]:
-    """One line of play, cut into phases. What sets a round up goes with its first."""
+    """`events`, which are one version of play, grouped by phase. A round's set-up joins its first."""
     grouped: defaultdict[tuple[int, int], list[Event]] = defaultdict(list)
     for event in events:
         if not isinstance(event, Commanded):

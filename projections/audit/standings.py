@@ -1,4 +1,4 @@
-"""How the fighters stand, as far as one viewer's events tell. A seat's export has no state to fold."""
+"""Each fighter's HP and conditions after each round, from one viewer's events and without a state."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _HEALTH = frozenset(("damage", "heal", "hp"))
 
 
 class Standing(Struct, kw_only=True):
-    """`taken` is the damage of the round. HP is null where the viewer was not told."""
+    """A fighter at the end of a round. `taken` is that round's damage; HP is None if it is secret."""
 
     name: str
     side: str
@@ -24,7 +24,7 @@ class Standing(Struct, kw_only=True):
 
 
 def standings(event_index: EventIndex) -> Iterator[tuple[int, list[Standing]]]:
-    """Each round that stands, and the fighters as it leaves them."""
+    """The number of each round that is not voided, with the fighters as they are at its end."""
     fighters: dict[str, Standing] = {}
     round = seq = 0
 
@@ -48,18 +48,18 @@ def standings(event_index: EventIndex) -> Iterator[tuple[int, list[Standing]]]:
         elif isinstance(event, p.Left):
             fighters.pop(event.combatant, None)
         elif isinstance(event, p.Corrected):
-            # One who has gone over to another side is healed out of sight, in events that are withheld.
+            # A fighter who changed sides is healed in events that this viewer cannot see.
             withheld = event.seq + 1 not in event_index.by_seq
             if withheld and event.combatant in fighters and _HEALTH.intersection(event.changed):
                 fighters[event.combatant].hp = None
         elif event.combatant in fighters:
-            _note(fighters[event.combatant], event)
+            _update(fighters[event.combatant], event)
         seq = event.seq
     yield round, listed()
 
 
-def _note(fighter: Standing, event: FighterEvent) -> None:
-    """A blow makes HP unknown, until the event that follows it, if that is seen, tells."""
+def _update(fighter: Standing, event: FighterEvent) -> None:
+    """Update a fighter from an event. After a blow, HP is unknown until a visible event gives it."""
     match event:
         case p.Hurt(amount=amount):
             fighter.hp, fighter.taken = None, fighter.taken + amount

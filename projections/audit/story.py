@@ -1,4 +1,4 @@
-"""Events as sentences. No sentence holds a seq of play, so two playings of a phase can be compared."""
+"""Events as sentences. No sentence holds a seq of play, so two versions of a phase can be compared."""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,7 +17,10 @@ _VERDICTS = {"stands": "it stands", "corrected": "it is corrected", "undone": "i
 
 
 class Line(Struct, frozen=True):
-    """`type` is that of the event at `seq`, and `contest` the one that it is or follows from."""
+    """One event as a sentence.
+
+    `type` is that of the event at `seq`, and `contest` the one that it is or follows from.
+    """
 
     seq: int
     type: str
@@ -27,6 +30,7 @@ class Line(Struct, frozen=True):
 
 
 def lines(event_index: EventIndex, events: Iterable[Event]) -> list[Line]:
+    """A line for each of `events` that has a sentence."""
     return [
         Line(
             event.seq,
@@ -41,7 +45,7 @@ def lines(event_index: EventIndex, events: Iterable[Event]) -> list[Line]:
 
 
 def sentence(event_index: EventIndex, event: Event) -> str | None:
-    """None for mere bookkeeping."""
+    """The sentence that describes an event, or None if the event is only bookkeeping."""
     name = event_index.names_at(event.seq)
     match event:
         case p.Contested():
@@ -141,6 +145,7 @@ def _of_table(event_index: EventIndex, event: Event) -> str | None:
 
 
 def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Maneuver], name: Names) -> str:
+    """The sentence that describes a combatant's maneuvers."""
     phrases = [event_index.game.describe(maneuver, name) for maneuver in maneuvers]
     return f"{name(combatant)} {_joined(phrases) or 'declares nothing'}."
 
@@ -176,10 +181,12 @@ def _terms(event_index: EventIndex, terms: Iterable[Modifier]) -> str:
 
 
 def faces(shown: Sequence[int]) -> str:
+    """A roll's faces as text, such as `4` or `2+5 = 7`."""
     return str(shown[0]) if len(shown) == 1 else f"{'+'.join(map(str, shown))} = {sum(shown)}"
 
 
 def words(identifier: str) -> str:
+    """An identifier as plain words."""
     return identifier.replace("_", " ").replace(":", " ")
 
 

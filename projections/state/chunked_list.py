@@ -1,7 +1,7 @@
-"""An immutable sequence for what a table gathers as its log grows.
+"""An immutable list that is cheap to append to, for the parts of the state that grow with the log.
 
-Adding to a tuple copies all of it, which would make a fold quadratic. A trail shares its full chunks
-with the trail that it was made from.
+Appending to a tuple copies all of it, which would make a fold quadratic. A `ChunkedList` shares its full
+chunks with the list that it was made from.
 """
 
 from bisect import bisect_right
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 
 class ChunkedList(Struct, Generic[T], frozen=True, array_like=True, gc=False):
+    """An immutable sequence, held in chunks of `CHUNK` items."""
+
     chunks: tuple[tuple[T, ...], ...] = ()  # each of CHUNK items
     tail: tuple[T, ...] = ()  # fewer than that
 
@@ -31,10 +33,12 @@ class ChunkedList(Struct, Generic[T], frozen=True, array_like=True, gc=False):
         return self._chunk(chunk)[place]
 
     def appended(self, item: T) -> "ChunkedList[T]":
+        """A new list with `item` at its end."""
         tail = (*self.tail, item)
         return ChunkedList((*self.chunks, tail)) if len(tail) == CHUNK else ChunkedList(self.chunks, tail)
 
     def first(self, count: int) -> "ChunkedList[T]":
+        """A new list of the first `count` items."""
         chunk, place = divmod(count, CHUNK)
         return ChunkedList(self.chunks[:chunk], self._chunk(chunk)[:place])
 

@@ -15,12 +15,13 @@ def _ending_before(table: Table, round: int, phase: int) -> int:
 
 
 def epoch_for(table: Table, round: int, phase: int) -> Epoch:
+    """The epoch that gives a phase's dice: the one it is bound to, or else the current one."""
     index = _ending_before(table, round, phase)
     return table.bindings[index].epoch if index < len(table.bindings) else table.epoch
 
 
 def bind(table: Table, round: int, phase: int) -> None:
-    """Tie a phase to the epoch in force, unless it was tied before an undo."""
+    """Bind a phase to the current epoch, unless it was already bound before an undo."""
     bindings = table.bindings
     if count := len(bindings):
         last = bindings[count - 1]
@@ -32,18 +33,22 @@ def bind(table: Table, round: int, phase: int) -> None:
 
 
 def commit(table: Table, seq: int, commitment: str) -> None:
-    """No phase may go back to an earlier seed: it has been revealed, or belongs to another combat."""
+    """Begin the epoch of a new seed, and drop all bindings.
+
+    No phase may go back to an earlier seed: it has been revealed, or belongs to another combat.
+    """
     table.epoch, table.committed = Epoch(seq, commitment, ""), seq
     table.bindings = ChunkedList()
 
 
 def mix_in(table: Table, seq: int, text: str) -> None:
+    """Begin a new epoch with the same seed, and `text` hashed into its entropy."""
     mix = sha256(f"{table.epoch.mix}/{text}".encode()).hexdigest()
     table.epoch = Epoch(seq, table.epoch.commitment, mix)
 
 
 def unbind_from(table: Table, round: int, phase: int) -> None:
-    """Let this phase and all later ones take new dice."""
+    """Drop the bindings of this phase and all later ones, so that they get new dice."""
     index = _ending_before(table, round, phase)
     if index < len(table.bindings):
         straddling, earlier = table.bindings[index], table.bindings.first(index)

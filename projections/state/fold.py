@@ -1,4 +1,4 @@
-"""A run of events becomes a state. Undo and redo bring back the play of an earlier seq."""
+"""Folds events into a combat's state. Undo and redo restore the play state of an earlier seq."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,18 +13,19 @@ States = dict[int, AnyCombat]  # by seq
 
 
 def restored_seq(event: Event) -> int | None:
-    """The seq whose play an undo or a redo brings back."""
+    """The seq whose play state an undo or a redo restores. None for any other event."""
     if isinstance(event, t.Undone):
         return event.to
     return event.undo - 1 if isinstance(event, t.Redone) else None
 
 
 def restored_seqs(events: Iterable[Event]) -> set[int]:
+    """The seqs that the undos and redos among `events` restore."""
     return {seq for event in events if type(event) in _GOING_BACK and (seq := restored_seq(event))}
 
 
 def go_back(combat: AnyCombat, past: AnyCombat, event: Event) -> None:
-    """Take from `past` what this undo or redo brings back. It is done before the event is applied."""
+    """Restore from `past` what this undo or redo brings back. Call it before applying the event."""
     combat.play = past.play.copy()
     if isinstance(event, t.Redone):
         combat.table.outermost = past.table.outermost
@@ -38,10 +39,10 @@ def fold(events: Sequence[Event]) -> AnyCombat:
 
 
 class IncrementalFold:
-    """A fold that can be taken an event at a time, or a page at a time.
+    """A fold that takes its events one at a time, or a page at a time.
 
-    From a `start`, `past` must hold the earlier states that the events go back to. The fold adds to it
-    those that they go back to among themselves, and those at the seqs that are `wanted` besides.
+    When it begins from a `start` state, `past` must hold the earlier states that the events restore. The fold
+    adds to `past` the states that later events will restore, and those at the `wanted` seqs.
     """
 
     def __init__(
@@ -65,6 +66,7 @@ class IncrementalFold:
         self.through((event,))
 
     def through(self, events: Iterable[Event]) -> AnyCombat:
+        """Apply those of `events` that are new, and return the state."""
         combat, wanted = self.combat, self._wanted
         for event in events:
             if event.seq <= combat.seq:

@@ -5,7 +5,10 @@ from projections.state.combat import AnyCombat, AnyPlay, Fighter, Table
 
 
 def roll_key(play: AnyPlay, roller: str, purpose: str, against: str | None, count: int) -> str:
-    """Names a roll by what it is for, so that it keeps its dice whatever else is played differently."""
+    """The key from which a roll's dice are derived.
+
+    It names what the roll is for, so the roll keeps its dice whatever else is played differently.
+    """
     return f"{play.round}/{play.phase}/{roller}/{purpose}/{against or ''}/{count}"
 
 
@@ -22,16 +25,16 @@ def roll_prompt(combat: AnyCombat, key: str) -> str:
 
 
 def in_this_era(combat: AnyCombat, prompt: str) -> str:
-    """The id that a prompt from before an undo has now."""
+    """The current id of a prompt that was issued before an undo or a redo."""
     return f"{combat.table.era}/{prompt.partition('/')[2]}"
 
 
 def dice_of(table: Table, fighter: Fighter) -> DiceMode:
-    """A bot has no hand to roll with, unless the game master lends his."""
+    """Who rolls a fighter's dice: its own setting, else the server for a bot, else the combat's setting."""
     return fighter.dice or ("server" if fighter.bot else table.dice)
 
 
 def roller_of(prompt: str) -> str | None:
-    """Whose roll a prompt id names, whether or not it is open."""
+    """The id of the combatant in a roll prompt's id, whether or not the prompt is open."""
     parts = prompt.split("/")
     return parts[3] if len(parts) > 3 else None

@@ -1,4 +1,4 @@
-"""A state as bytes. Snapshots are disposable: one of another release's shape is simply not used."""
+"""Snapshots: a combat's state as bytes. One whose shape is another release's is ignored."""
 
 from functools import cache
 from hashlib import sha256
@@ -14,13 +14,13 @@ SNAPSHOT_EVERY = 200  # events, while a combat's history is short
 
 
 def is_due(combat: AnyCombat, since: int) -> bool:
-    """Whether the log has passed a place for a snapshot after seq `since`."""
+    """Whether a snapshot is due: the log has crossed a multiple of the interval after seq `since`."""
     interval = interval_for(combat)
     return since // interval < combat.seq // interval
 
 
 def interval_for(combat: AnyCombat) -> int:
-    """How many events a snapshot of this state is worth.
+    """The number of events between snapshots of this combat.
 
     A state grows with its rounds, undos and epochs. The interval grows in step, so that all the snapshots
     together grow no faster than the log.
@@ -40,12 +40,13 @@ def _codec(game: str) -> tuple[str, msgspec.json.Decoder[AnyCombat]]:
 
 
 def encode_snapshot(combat: AnyCombat, head: str) -> bytes:
+    """A snapshot of the state, with `head`, the hash of its last event."""
     game = combat.table.ruleset
     return f"{game} {_codec(game)[0]} {head} ".encode() + msgspec.json.encode(combat)
 
 
 def decode_snapshot(snapshot: bytes) -> tuple[AnyCombat, str] | None:
-    """The state, and the hash of the event that it was taken at."""
+    """A snapshot's state and the hash of its last event, or None if this release cannot use it."""
     try:
         game, fingerprint, head, state = snapshot.split(b" ", 3)
         expected, decoder = _codec(game.decode())

@@ -1,7 +1,7 @@
-"""What undo has voided, and where each round lies in the log.
+"""Which events undo has voided, and where each round lies in the log.
 
-Two undos that stand void spans that lie apart, or one inside the other, since no undo goes back to a
-seq that is voided.
+An undo "stands" until it is redone. The spans that two standing undos void are either disjoint or nested,
+since no undo goes back to a voided seq.
 """
 
 from collections.abc import Iterable
@@ -18,6 +18,7 @@ _SEQ, _FIRST = attrgetter("seq"), attrgetter("first")
 
 
 def add_undo(table: Table, rewind: Rewind) -> None:
+    """Record an undo in the table, and begin a new era."""
     table.rewinds = table.rewinds.appended(rewind)
     table.redoable += 1
     table.eras = table.eras.appended(Era(rewind.seq, rewind.seq, rewind.to))
@@ -52,6 +53,7 @@ def last_redoable(table: Table) -> int | None:
 
 
 def redoable(table: Table) -> list[Rewind]:
+    """The undos that can still be redone, oldest first."""
     return [table.rewinds[index] for index in range(-table.redoable, 0)]
 
 
@@ -65,7 +67,7 @@ def voided_by(table: Table, seq: int) -> Rewind | None:
 def first_voided_by(rewinds: ChunkedList[Rewind], seqs: Iterable[int]) -> dict[int, Rewind]:
     """For each of these seqs that is voided, the earliest undo that voids it."""
     ahead = sorted(seqs, reverse=True)
-    passed: list[int] = []  # before the undo in hand, and not voided so far
+    passed: list[int] = []  # seqs before the current undo that are not voided so far
     found: dict[int, Rewind] = {}
     for index in range(rewinds.count_to(ahead[-1], _SEQ) if ahead else len(rewinds), len(rewinds)):
         rewind = rewinds[index]
@@ -79,7 +81,7 @@ def first_voided_by(rewinds: ChunkedList[Rewind], seqs: Iterable[int]) -> dict[i
 
 
 def standing_rewinds(events: Iterable[Event]) -> ChunkedList[Rewind]:
-    """The undos that were not redone, for a log that cannot be folded."""
+    """The undos among `events` that were not redone. It needs no state, so a seat's log will do."""
     rewinds: ChunkedList[Rewind] = ChunkedList()
     for event in events:
         if isinstance(event, Undone):
@@ -90,9 +92,9 @@ def standing_rewinds(events: Iterable[Event]) -> ChunkedList[Rewind]:
 
 
 def skip_redone_eras(table: Table, seq: int) -> int:
-    """The seq with the same play that is on no detour, which is an era whose undo was later redone.
+    """A seq with the same play state as `seq`, outside any era whose undo was later redone.
 
-    An undo to a detour would void too little.
+    An undo to a seq inside such an era would void too little.
     """
     while count := table.eras.count_to(seq, _FIRST):
         era = table.eras[count - 1]
@@ -103,7 +105,7 @@ def skip_redone_eras(table: Table, seq: int) -> int:
 
 
 def before_last_move(combat: AnyCombat) -> int | None:
-    """Where a plain undo goes back to."""
+    """The seq that an undo with no target goes back to, or None if nothing has been played."""
     return combat.play.last_move - 1 if combat.play.last_move > 1 else None
 
 
@@ -115,4 +117,5 @@ def all_spans(combat: AnyCombat) -> list[tuple[int, int, int]]:
 
 
 def spans_of_round(combat: AnyCombat, round: int) -> list[tuple[int, int]]:
+    """The first and last seq of each stretch of the log in this round, voided or not."""
     return [(first, last) for number, first, last in all_spans(combat) if number == round]

@@ -1,4 +1,4 @@
-"""The shapes in which a combat is shown. `visibility` alone fills them."""
+"""The types in which a combat is shown to a viewer. Only `visibility` builds them."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -48,7 +48,7 @@ class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=False):
-    """`may_be_empty`: an empty list of maneuvers is a legal answer."""
+    """A request for a combatant's maneuvers. If `may_be_empty`, an empty list is a legal answer."""
 
     id: str
     combatant: str
@@ -58,6 +58,8 @@ class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=Fal
 
 
 class RollPrompt(Struct, frozen=True, tag_field="kind", tag="roll"):
+    """A request to roll real dice and enter their faces. `dice` has the number of sides of each."""
+
     id: str
     combatant: str
     purpose: str
@@ -67,6 +69,8 @@ class RollPrompt(Struct, frozen=True, tag_field="kind", tag="roll"):
 
 
 class ClaimPrompt(Struct, frozen=True, tag_field="kind", tag="claim"):
+    """A request for the game master to rule on a combatant's claims about the map."""
+
     id: str
     combatant: str
     claims: tuple[str, ...]
@@ -76,14 +80,17 @@ Prompt = DeclarePrompt | RollPrompt | ClaimPrompt
 
 
 class DeclarationView(Struct, frozen=True, gc=False):
-    """Until the phase locks, another declaration for the same `prompt` replaces this one."""
+    """A combatant's current declaration. Until the phase locks, another for `prompt` replaces it."""
 
     prompt: str
     maneuvers: tuple[AnyManeuver, ...]
 
 
 class FighterView(Struct, frozen=True, kw_only=True, gc=False):
-    """What the viewer may not know is null. `yours`: the viewer may act for him."""
+    """A combatant as one viewer sees it.
+
+    What the viewer may not know is null. `yours` is whether the viewer may act for this combatant.
+    """
 
     id: str
     name: str
@@ -107,13 +114,17 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class SeatView(Struct, frozen=True):
+    """A seat, with those of its combatants that the viewer knows of."""
+
     id: str
     name: str
     combatants: tuple[str, ...]
 
 
 class CombatView(Struct, frozen=True, kw_only=True, gc=False):
-    """`prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
+    """A combat's state as one viewer sees it.
+
+    `prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
 
     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
     """

@@ -1,4 +1,4 @@
-"""The one place that decides what a viewer gets. A view is built up from allowed fields, never blanked."""
+"""The one place that decides what a viewer sees. A view is built from allowed fields, never blanked."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -24,12 +24,12 @@ from projections.views.shapes import (
 
 MAX_LISTED_DISPUTES = 20
 
-# What is legal is for the rules to say, and they are a layer above.
+# Builds a fighter's prompt. It is passed in, as only the rules, a layer above, know what is legal.
 Prompter = Callable[[AnyCombat, Any], DeclarePrompt]
 
 
 class Viewer(Struct, frozen=True):
-    """The game master, or a seat as it stands in one state."""
+    """Who is looking: the game master, or a seat with the audiences that it is in at one state."""
 
     id: str
     combatants: tuple[str, ...] = ()
@@ -43,6 +43,7 @@ class Viewer(Struct, frozen=True):
         return not event.audience or self.id == GM or not self.audiences.isdisjoint(event.audience)
 
     def among(self, events: Iterable[Event]) -> list[Event]:
+        """Those of `events` that this viewer may see."""
         return [event for event in events if self.sees(event)]
 
     def controls(self, combatant: str) -> bool:
@@ -56,7 +57,7 @@ GAME_MASTER = Viewer(GM)
 
 
 def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
-    """`seat` as a viewer of this state; with none, the game master."""
+    """The viewer for `seat` in this state, or the game master if `seat` is None."""
     if seat is None:
         return GAME_MASTER
     fighters = combat.play.fighters
@@ -69,6 +70,7 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
 
 
 def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
+    """The combat as `viewer` may see it."""
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
     awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
@@ -105,6 +107,7 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
 
 
 def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> FighterView:
+    """One fighter as `viewer` may see it."""
     play = combat.play
     yours = viewer.controls(fighter.id)
     sees_sheet = yours or play.options.sheets == "open" or side_audience(fighter.side) in viewer.audiences
@@ -139,7 +142,7 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
 
 
 def health_of(fighter: Fighter) -> Health:
-    """The band that other sides see in place of HP."""
+    """The rough state of health that other sides see in place of HP."""
     if fighter.out:
         return "down"
     harm = fighter.wounds + fighter.bruises
