@@ -91,7 +91,7 @@ class PhaseBegan(PlayEvent, frozen=True, kw_only=True):
 
 
 class Prompted(FighterEvent, frozen=True, kw_only=True):
-    """A hidden combatant, or one whom `phase_began` did not list, was asked to declare."""
+    """A hidden combatant was asked to declare. Visible ones are listed in `phase_began` instead."""
 
 
 class Excused(FighterEvent, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ from projections.state.prompts import roller_of
 
 
 def authorise(seat: Seat | None, command: c.AnyCommand) -> None:
+    """Refuse a command that this seat may not give. None stands for the game master."""
     if seat is None:
         return
     match command:
@@ -25,6 +26,9 @@ def authorise(seat: Seat | None, command: c.AnyCommand) -> None:
 
 
 def require_control(seat: Seat | None, combatant: str) -> None:
-    """Goes by the seat alone, so that the answer does not tell whether a hidden combatant exists."""
+    """Refuse unless the seat controls the combatant.
+
+    It looks only at the seat, so that the answer does not reveal whether a hidden combatant exists.
+    """
     if seat is not None and combatant not in seat.combatants:
         raise Forbidden("not_your_combatant", f"Your seat does not act for `{combatant}`.", field="combatant")

@@ -1,4 +1,4 @@
-"""The game master's hand. Players see that something was changed and why, but not what is secret."""
+"""The game master's corrections. Players see that something changed and why, but no secret values."""
 
 from copy import copy
 
@@ -28,6 +28,7 @@ from rules.engine.health import wounds_after
 
 
 def correct(context: CommandContext, command: Correct) -> None:
+    """Apply changes to options and combatants, then end the standing orders that lost their target."""
     context.require_unlocked()
     if not command.items and not command.options:
         raise Illegal("nothing_to_change", "Name a `combatant` and what to change, or `options`.")
@@ -50,7 +51,7 @@ def correct(context: CommandContext, command: Correct) -> None:
             if _has_effect(context, fighter, change):
                 _change(context, fighter, change, command.reason)
             else:
-                _announce(context, fighter, (), command.reason)
+                _emit_corrected(context, fighter, (), command.reason)
     lapse_orders(context, before)
     if command.recount:
         context.game.begin_round(context)
@@ -66,7 +67,7 @@ def _has_effect(context: CommandContext, fighter: Fighter, change: Change) -> bo
     return before != after
 
 
-def _announce(context: CommandContext, fighter: Fighter, changed: tuple[str, ...], reason: str) -> None:
+def _emit_corrected(context: CommandContext, fighter: Fighter, changed: tuple[str, ...], reason: str) -> None:
     context.emit(
         Corrected(combatant=fighter.id, changed=changed, reason=reason, dispute=context.metadata.dispute),
         context.audience_of(fighter.id, fighter.side, "own" if fighter.hidden else "public"),
@@ -78,30 +79,30 @@ def _change(context: CommandContext, fighter: Fighter, change: Change, reason: s
     if not changed:
         raise Illegal("nothing_to_change", f"Say what to change about {fighter.name}.")
     check_conditions(context.game, change.add_conditions, "add_conditions")
-    # Whatever he has can be lifted, even a condition that only a spell on someone's sheet names.
+    # Any condition that the fighter has can be removed, even one that only a spell's entry defines.
     not_held = tuple(it for it in change.remove_conditions if it not in fighter.conditions)
     check_conditions(context.game, not_held, "remove_conditions")
     if fighter.hidden and change.hidden is False:
-        _change_guise(context, fighter, change)  # first, so that who he was while hidden stays secret
+        _change_name_and_side(context, fighter, change)  # first, so that the old ones stay secret
         context.show(fighter)
         change = structs.replace(change, name=None, side=None)
-    _announce(context, fighter, changed, reason)
+    _emit_corrected(context, fighter, changed, reason)
     if change.hidden and not fighter.hidden:
         context.emit(Hid(combatant=fighter.id))
-    _change_guise(context, fighter, change)
-    _change_part(context, fighter, change)
-    _change_body(context, fighter, change)
+    _change_name_and_side(context, fighter, change)
+    _change_participation(context, fighter, change)
+    _change_sheet_and_health(context, fighter, change)
 
 
-def _change_guise(context: CommandContext, fighter: Fighter, change: Change) -> None:
+def _change_name_and_side(context: CommandContext, fighter: Fighter, change: Change) -> None:
     if change.name is not None:
         context.emit(Renamed(combatant=fighter.id, name=change.name))
     if change.side is not None:
         context.emit(SideChanged(combatant=fighter.id, side=change.side))
 
 
-def _change_part(context: CommandContext, fighter: Fighter, change: Change) -> None:
-    """His part in the fight."""
+def _change_participation(context: CommandContext, fighter: Fighter, change: Change) -> None:
+    """Apply changes to dormancy, control, position and the one-off modifier."""
     id = fighter.id
     if change.dormant is not None:
         context.emit(DormancySet(combatant=id, dormant=change.dormant))
@@ -116,8 +117,11 @@ def _change_part(context: CommandContext, fighter: Fighter, change: Change) -> N
         context.emit(OneOffSet(combatant=id, value=change.modifier))
 
 
-def _change_body(context: CommandContext, fighter: Fighter, change: Change) -> None:
-    """His sheet, wounds and conditions. Conditions come last, so that they overrule what wounds imply."""
+def _change_sheet_and_health(context: CommandContext, fighter: Fighter, change: Change) -> None:
+    """Apply changes to the sheet, wounds and conditions.
+
+    Conditions come last, so that they overrule those that the wounds imply.
+    """
     game, was = context.game, copy(fighter)
     if change.sheet:
         sheet = read_sheet(game, as_json(game.sheet_now(fighter)), change.sheet)

@@ -19,6 +19,7 @@ from rules.engine.game import Cost, ruleset_of
 
 
 def prompt_for(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:
+    """The prompt that asks a fighter to declare, with the legal maneuvers."""
     game, play = ruleset_of(combat.table.ruleset), combat.play
     id = declare_prompt(combat, fighter.id)
     return DeclarePrompt(id, fighter.id, play.step, game.may_be_empty(play), game.legal(play, fighter))
@@ -39,6 +40,7 @@ def costs(context: CommandContext, command: Declare) -> dict[str, Cost]:
 
 
 def dry_run(combat: AnyCombat, command: Declare) -> dict[str, Cost]:
+    """What the declarations would cost, without recording them. Raises whatever declaring would."""
     require_open(combat)
     return costs(
         CommandContext(combat, CommandMetadata("", ""), KeyedDice({})),
@@ -51,7 +53,7 @@ def _cost(context: CommandContext, declaration: Declaration) -> Cost:
     if fighter.id not in context.play.declarers:
         raise WrongMoment("not_prompted", f"{fighter.name} is not asked to declare now.", field="combatant")
     if declaration.prompt != declare_prompt(context.combat, fighter.id):
-        raise _stale()
+        raise _stale_prompt()
     latest = context.play.revisions.get(fighter.id, 0)
     if declaration.revision is not None and declaration.revision < latest:
         raise WrongMoment("stale_revision", f"Revision {latest} is already in.", field="revision")
@@ -61,7 +63,7 @@ def _cost(context: CommandContext, declaration: Declaration) -> Cost:
 def declare(context: CommandContext, command: Declare) -> None:
     costs(context, command)
     for it in command.items:
-        _put_in(
+        _emit_declaration(
             context,
             Declared(
                 combatant=it.combatant,
@@ -74,7 +76,8 @@ def declare(context: CommandContext, command: Declare) -> None:
     flow.lock_if_ready(context)
 
 
-def _put_in(context: CommandContext, declared: Declared) -> None:
+def _emit_declaration(context: CommandContext, declared: Declared) -> None:
+    """Emit a declaration. If it is secret, others get only a `Ready` event."""
     if context.play.options.declarations == "open" and not context.play.fighters[declared.combatant].hidden:
         context.emit(declared, EVERYONE)
     else:
@@ -91,7 +94,7 @@ def withdraw(context: CommandContext, command: Withdraw) -> None:
 
 
 def with_standing_orders(combat: AnyCombat) -> list[Fighter]:
-    """Those who are waited for and have a standing order for this step."""
+    """The fighters who are waited for and have a standing order for this step."""
     fighters = (combat.play.fighters[id] for id in combat.play.undeclared)
     return [fighter for fighter in fighters if combat.play.step in fighter.orders]
 
@@ -113,9 +116,9 @@ def _follow_order(context: CommandContext, fighter: Fighter) -> None:
     except Refusal as refusal:
         context.emit(OrderLapsed(combatant=fighter.id, rule=refusal.rule))
         return
-    # A game may allow a blow at the fallen, but nobody means that by a standing order.
+    # A game may allow attacking a fallen target, but a standing order is not meant to.
     if all(target and target.standing for target in targets):
-        _put_in(
+        _emit_declaration(
             context, Declared(combatant=fighter.id, maneuvers=order.maneuvers, by=order.by, standing=True)
         )
     else:
@@ -128,7 +131,7 @@ def enter_rolls(context: CommandContext, command: EnterRolls) -> None:
     for index, roll in enumerate(command.items):
         with within(f"items[{index}]"):
             if (key := keys.pop(roll.prompt, None)) is None:
-                raise _stale()
+                raise _stale_prompt()
             entered[key] = read_faces(roll.faces, context.play.wanted[key].dice)
     flow.resolve(context, entered)
 
@@ -154,7 +157,7 @@ def rule_on_claim(context: CommandContext, command: RuleOnClaim) -> None:
         (id for id in context.play.claims if claim_prompt(context.combat, id) == command.prompt), None
     )
     if combatant is None:
-        raise _stale()
+        raise _stale_prompt()
     claims = context.play.claims[combatant]
     if unclaimed := [claim for claim in command.strike if claim not in claims]:
         detail = f"`{unclaimed[0]}` was not claimed; the claims are {', '.join(claims)}."
@@ -169,6 +172,7 @@ def _strike(context: CommandContext, combatant: str, claims: tuple[str, ...]) ->
 
 
 def advance(context: CommandContext, command: Advance) -> None:
+    """Stop waiting: strike the held claims, let the server roll, or declare a default."""
     combat, play = context.combat, context.play
     if play.claims:
         awaited = {claim_prompt(combat, id): id for id in play.claims}
@@ -178,7 +182,7 @@ def advance(context: CommandContext, command: Advance) -> None:
         awaited = {declare_prompt(combat, id): id for id in play.undeclared}
     for index, prompt in enumerate(command.prompts or ()):
         if prompt not in awaited:
-            raise _stale(f"prompts[{index}]")
+            raise _stale_prompt(f"prompts[{index}]")
     if not awaited:
         raise WrongMoment("nothing_awaited", "Nobody is being waited for.")
     given_up = [
@@ -192,23 +196,24 @@ def advance(context: CommandContext, command: Advance) -> None:
         flow.resolve(context, dict.fromkeys(given_up))
     else:
         for id in given_up:
-            _default(context, play.fighters[id])
+            _declare_default(context, play.fighters[id])
         flow.lock_if_ready(context)
 
 
-def _default(context: CommandContext, fighter: Fighter) -> None:
+def _declare_default(context: CommandContext, fighter: Fighter) -> None:
+    """Declare for a fighter who did not answer: the standing order, or else the game's fallback."""
     if fighter.bot:
         return  # it declares for itself as soon as this command is done
     if context.play.step in fighter.orders:
         _follow_order(context, fighter)
     if fighter.id not in context.play.intents:
         maneuvers = context.game.fallback(context.play, fighter)
-        _put_in(
+        _emit_declaration(
             context,
             Declared(combatant=fighter.id, maneuvers=maneuvers, by=context.metadata.actor, defaulted=True),
         )
 
 
-def _stale(field: str = "prompt") -> WrongMoment:
+def _stale_prompt(field: str = "prompt") -> WrongMoment:
     detail = "That prompt is not open: it was answered, the phase is over, or there was an undo."
     return WrongMoment("stale_prompt", detail, field=field)

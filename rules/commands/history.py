@@ -12,7 +12,7 @@ from rules.engine.context import CommandContext
 
 
 def goes_back_to(combat: AnyCombat, command: AnyCommand) -> int | None:
-    """The seq whose state `decide` must be handed as `past` for this command."""
+    """The seq whose state `decide` needs as `past` for an undo or a redo. None for other commands."""
     if isinstance(command, Undo):
         return _undo_target(combat, command)
     return _undo_to_redo(combat, command) - 1 if isinstance(command, Redo) else None
@@ -42,6 +42,7 @@ def _undo_to_redo(combat: AnyCombat, command: Redo) -> int:
 
 
 def undo(context: CommandContext, command: Undo) -> None:
+    """Restore `context.past`. The dice are always fresh if a seed has been revealed since then."""
     past = context.past
     assert past is not None
     if past.seq != past.command_last:

@@ -1,4 +1,4 @@
-"""Ending the standing orders that a change by hand has left without their target."""
+"""Ends the standing orders whose target a correction or a departure has taken away."""
 
 from events.log.play import OrderLapsed, Withdrawn
 from events.log.values import target_of
@@ -7,22 +7,25 @@ from rules.engine.context import CommandContext
 
 
 def lapse_orders(context: CommandContext, before: AnyPlay) -> None:
-    """End each order that names someone who has stopped fighting, or being a foe, since `before`.
+    """End each standing order whose target has stopped fighting, or being a foe, since `before`.
 
-    A declaration that the order has already put in goes with it, so that the fighter is asked anew.
+    A declaration that the order has already made is withdrawn too, so that the fighter is asked again.
     """
     play = context.play
     for id, fighter in play.fighters.items():
         for step, order in fighter.orders.items():
             targets = filter(None, map(target_of, order.maneuvers))
-            if any(_is_lost(id, target, before, play) for target in targets):
+            if any(_target_is_lost(id, target, before, play) for target in targets):
                 context.emit(OrderLapsed(combatant=id, rule=None, step=step))
                 if step == play.step and id in play.intents:
                     context.emit(Withdrawn(combatant=id))
 
 
-def _is_lost(fighter: str, target: str, before: AnyPlay, now: AnyPlay) -> bool:
-    """An order that was given against a friend, such as a spell, holds for as long as he fights."""
+def _target_is_lost(fighter: str, target: str, before: AnyPlay, now: AnyPlay) -> bool:
+    """Whether the target has left, been beaten or come over to the fighter's side.
+
+    An order aimed at a friend, such as a spell, holds for as long as that friend fights.
+    """
     was, is_now = before.fighters.get(target), now.fighters.get(target)
     if was is None or is_now is None:
         return is_now is None

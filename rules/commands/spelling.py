@@ -1,7 +1,7 @@
-"""Commands with their names tidied, and spelled as the fight already spells them.
+"""Normalises the names in a command to the spelling that the fight already uses.
 
-This happens once, before a command is decided and recorded. So the rules compare names exactly, and
-nothing that is stored is ever respelled.
+This happens once, before a command is decided and recorded. So the rules compare names exactly, and nothing
+that is stored is ever respelled.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,10 @@ _UNNAMED = c.Encounter(ruleset="").name
 
 
 def respelled(command: c.AnyCommand, combat: AnyCombat, *, repeated: bool = False) -> c.AnyCommand:
-    """A `repeated` command comes from the log, so its sides stand as they were recorded."""
+    """The command with its names normalised.
+
+    A `repeated` command comes from the log, so its sides stay as they were recorded.
+    """
     match command:
         case c.Declare():
             return respelled_declarations(command, combat)
@@ -37,6 +40,7 @@ def respelled(command: c.AnyCommand, combat: AnyCombat, *, repeated: bool = Fals
 
 
 def respelled_opening(command: c.Open) -> c.Open:
+    """The `Open` command with the names of the combat, its combatants and its sides normalised."""
     encounter = command.encounter
     # The sides of a fight that follows another were settled against that fight's.
     sides = [entrant.side for entrant in encounter.combatants] if command.after else []
@@ -46,7 +50,7 @@ def respelled_opening(command: c.Open) -> c.Open:
 
 
 def respelled_entrants(entrants: Iterable[c.Entrant], sides: list[str]) -> Iterator[c.Entrant]:
-    """`sides` are those that exist already. New ones are added to it."""
+    """The entrants with their names and sides normalised. New sides are added to `sides`."""
     for index, entrant in enumerate(entrants):
         with within(f"combatants[{index}]"):
             yield _entrant(entrant, sides)

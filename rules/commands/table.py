@@ -1,4 +1,4 @@
-"""Commands of the table: seats, dice commitments, disputes, forking and closing."""
+"""The commands that no undo takes back: seats, dice commitments, disputes, forking and closing."""
 
 from events.log import commands as c
 from events.log import table as t

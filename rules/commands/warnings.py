@@ -14,7 +14,10 @@ from projections.state.combat import Fighter
 
 
 class InputWarning(Struct, frozen=True, kw_only=True):
-    """`code` is stable and `detail` is for a person. `combatant` is null for the options."""
+    """A warning about input that was accepted but is probably a mistake.
+
+    `code` is stable and `detail` is for a person. `combatant` is null for the options.
+    """
 
     code: Literal["missing_skill", "nothing_to_change"]
     combatant: str | None
@@ -24,7 +27,7 @@ class InputWarning(Struct, frozen=True, kw_only=True):
 def warnings_about(events: Iterable[Event], fighters: Mapping[str, Fighter]) -> tuple[InputWarning, ...]:
     """The warnings for a request's events. Pass only those that the caller may see."""
     warnings: list[InputWarning] = []
-    repeated = False  # what a retake plays again was warned about when it was typed
+    repeated = False  # a re-executed command was warned about when it was first given
     for event in events:
         if isinstance(event, Commanded):
             repeated = event.repeats is not None

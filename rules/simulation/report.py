@@ -1,4 +1,4 @@
-"""A tally as rates, each with its 95% confidence interval."""
+"""A simulation's report: its tally as rates, each with a 95% confidence interval."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -25,7 +25,10 @@ class Difference(Struct, frozen=True):
 
 
 class Rate(Struct, frozen=True):
-    """`first_run` is a run in which it happened, to replay. Only a variant's rates have a `change`."""
+    """How often something happened, with its confidence interval from `low` to `high`.
+
+    `first_run` is a run in which it happened, to replay. Only a variant's rates have a `change`.
+    """
 
     count: int
     rate: float
@@ -36,6 +39,8 @@ class Rate(Struct, frozen=True):
 
 
 class SideFigures(Struct, frozen=True):
+    """How often a side won, and how often any of its fighters fell or died."""
+
     side: str
     wins: Rate
     any_falls: Rate
@@ -43,7 +48,7 @@ class SideFigures(Struct, frozen=True):
 
 
 class FighterFigures(Struct, frozen=True):
-    """To fall is to end the fight unconscious or dead."""
+    """One fighter's results over all runs. To fall is to end the fight unconscious or dead."""
 
     id: str
     name: str
@@ -56,6 +61,8 @@ class FighterFigures(Struct, frozen=True):
 
 
 class RoundCount(Struct, frozen=True):
+    """How many fights were decided in this number of rounds."""
+
     rounds: int
     count: int
 
@@ -71,7 +78,10 @@ class Rounds(Struct, frozen=True):
 
 
 class Figures(Struct, frozen=True):
-    """In a `draw` nobody is left standing. A fight that is `cut_off` was undecided after `max_rounds`."""
+    """The results of all runs of one scenario.
+
+    In a `draw` nobody is left standing. A fight that is `cut_off` was undecided after `max_rounds`.
+    """
 
     name: str
     ruleset: str
@@ -84,6 +94,8 @@ class Figures(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
+    """The results of a simulation: of its baseline and, if it has one, its variant."""
+
     runs: int
     seed: int
     max_rounds: int
@@ -107,7 +119,10 @@ def _facts_in(figures: Figures) -> Iterator[Fact]:
 
 
 def _figures(scenario: Scenario, tally: Tally, baseline: Figures | None = None) -> Figures:
-    """With a `baseline`, the variant's. One whom the baseline lacks has nothing to be compared with."""
+    """The baseline's results or, given those, the variant's.
+
+    A side or a fighter that the baseline lacks gets no `change`.
+    """
     counts = tally.variant if baseline else tally.baseline
     comparable = set(_facts_in(baseline)) if baseline else set()
 
@@ -160,15 +175,18 @@ def _rounds(histogram: Counter[int]) -> Rounds:
 
 
 def wilson(count: int, runs: int) -> tuple[float, float]:
-    """Wilson's score interval, which stays honest at 0 of n: "never seen" is not "cannot happen"."""
+    """Wilson's score interval for a rate. Unlike the normal approximation, it has a width at a count of 0."""
     centre = (count + _Z**2 / 2) / (runs + _Z**2)
-    reach = _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
-    return max(0.0, round(centre - reach, _PLACES)), min(1.0, round(centre + reach, _PLACES))
+    margin = _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
+    return max(0.0, round(centre - margin, _PLACES)), min(1.0, round(centre + margin, _PLACES))
 
 
 def paired_difference(gained: int, lost: int, runs: int) -> Difference:
-    """Bonett and Price's interval. Only runs that ended differently widen it, hence the shared seeds."""
+    """The difference of two paired rates, with Bonett and Price's interval.
+
+    Only runs that ended differently widen it, which is why both scenarios use the same seeds.
+    """
     up, down = (gained + 1) / (runs + 2), (lost + 1) / (runs + 2)
-    reach = _Z * sqrt((up + down - (up - down) ** 2) / (runs + 2))
-    figures = (gained - lost) / runs, max(-1.0, up - down - reach), min(1.0, up - down + reach)
+    margin = _Z * sqrt((up + down - (up - down) ** 2) / (runs + 2))
+    figures = (gained - lost) / runs, max(-1.0, up - down - margin), min(1.0, up - down + margin)
     return Difference(*(round(figure, _PLACES) for figure in figures))

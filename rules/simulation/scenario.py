@@ -1,4 +1,4 @@
-"""A starting point, and one run from it. A run's dice and choices follow from its seed alone."""
+"""A simulation's starting point, and one run from it. A run's dice and choices follow from its seed."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -26,14 +26,17 @@ _MAX_TAGS = 30
 
 
 class LiveStart(Struct, frozen=True):
-    """A live combat as it stands, and the hash of its last event."""
+    """A live combat to simulate from: its state, and the hash of its last event."""
 
     combat: AnyCombat
     receipt: str
 
 
 class Scenario(Struct, frozen=True, kw_only=True):
-    """`policy` plays everyone who has no bot of his own. `changes` are made before anyone declares."""
+    """What to simulate: an encounter or a live combat, and how to play it.
+
+    `policy` plays every fighter who has no bot. `changes` are made before anyone declares.
+    """
 
     start: c.Encounter | LiveStart
     changes: c.Correct | None = None
@@ -66,7 +69,7 @@ class PreparedScenario:
         return decide(start.combat, fork, KeyedDice({}), self._gm)
 
     def play(self, seed: str) -> Iterator[Decision]:
-        """Each command of one run, until the fight is decided or cut off."""
+        """The decision of each command of one run, until the fight is decided or cut off."""
         combat = self.opening.combat
         dice, rng = KeyedDice({combat.table.epoch.commitment: seed}), Random(seed)
         for decision in self._started if combat.play.status == "setup" else self._prepare(dice):
@@ -99,32 +102,32 @@ class PreparedScenario:
 
     @cached_property
     def _started(self) -> list[Decision]:
-        """Before the first phase nothing rolls, so every run begins alike."""
+        """The decisions that start a new fight. They roll no dice, so all runs share them."""
         return list(self._prepare(KeyedDice({})))
 
     def _prepare(self, dice: KeyedDice) -> Iterator[Decision]:
         """Finish a phase that waits for the table, hand everyone to a bot, make the changes, and start."""
         combat = self.opening.combat
 
-        def give(command: c.AnyCommand) -> Iterator[Decision]:
+        def run(command: c.AnyCommand) -> Iterator[Decision]:
             nonlocal combat
             decision = decide(combat, command, dice, self._gm)
             combat = decision.combat
             yield decision
 
         while combat.play.locked:
-            yield from give(c.Advance())
+            yield from run(c.Advance())
         handed_over = tuple(
             c.Change(combatant=fighter.id, bot=fighter.bot or self._scenario.policy, dice=None)
             for fighter in combat.play.fighters.values()
             if fighter.dice or not fighter.bot
         )
         if handed_over:
-            yield from give(c.Correct(reason=TAG, items=handed_over))
+            yield from run(c.Correct(reason=TAG, items=handed_over))
         if self._scenario.changes:
-            yield from give(self._scenario.changes)
+            yield from run(self._scenario.changes)
         if combat.play.status == "setup":
-            yield from give(c.Start())
+            yield from run(c.Start())
 
 
 def events_of_run(scenario: Scenario, seed: str, id: str, time: str) -> list[Event]:
@@ -138,7 +141,10 @@ def events_of_run(scenario: Scenario, seed: str, id: str, time: str) -> list[Eve
 
 
 def _for_bots(encounter: c.Encounter, policy: c.Policy) -> c.Encounter:
-    """Dice are keyed by id, so a missing id goes by place in the list: it is the same in a variant."""
+    """The encounter with a bot, server dice and an id for every combatant.
+
+    Dice are keyed by id, so a missing id comes from the place in the list, and is the same in a variant.
+    """
     taken = {entrant.id for entrant in encounter.combatants}
     free = (id for number in count(1) if (id := f"c{number}") not in taken)
     combatants = tuple(

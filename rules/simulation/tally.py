@@ -1,4 +1,4 @@
-"""What runs came to. Only whole numbers are kept, so tallies add up the same in any order."""
+"""Counts of what happened in a simulation's runs. They are whole numbers, so they add up in any order."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ Fact = tuple[Kind, str]
 
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """Runs are numbered from 1. Both scenarios play each run from the same seed."""
+    """A simulation to run. Runs are numbered from 1, and both scenarios play each from the same seed."""
 
     baseline: Scenario
     variant: Scenario | None = None
@@ -24,7 +24,7 @@ class Plan(Struct, frozen=True, kw_only=True):
 
 
 class Counts(Struct):
-    """One scenario's runs. `first` is the lowest run in which each fact held."""
+    """The counts for one scenario. `first` is the lowest run in which each fact held."""
 
     facts: Counter[Fact] = field(default_factory=Counter)
     first: dict[Fact, int] = {}
@@ -42,7 +42,7 @@ class Counts(Struct):
 
 
 class Tally(Struct):
-    """`in_both` counts the runs in which a fact held under both scenarios."""
+    """The counts for both scenarios. `in_both` counts the runs in which a fact held under both."""
 
     runs: int = 0
     baseline: Counts = field(default_factory=Counts)
@@ -58,6 +58,8 @@ class Tally(Struct):
 
 
 class Runner:
+    """Plays a plan's runs one at a time, and adds each to a tally."""
+
     def __init__(self, plan: Plan) -> None:
         self._seed = plan.seed
         self._baseline = PreparedScenario(plan.baseline)

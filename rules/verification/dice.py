@@ -1,7 +1,7 @@
-"""Whether each roll is the one that the seed gave. It needs only public events, so any seat can check it.
+"""Checks that each roll is the one that the seed gave. Public events suffice, so any seat can run it.
 
-Right faces are not enough: a server free to choose a roll's key or epoch could try one after another
-until it liked the result. So both are worked out here from the log, and the roll must have used them.
+Right faces are not enough: a server free to choose a roll's key or epoch could try one after another until it
+liked the result. So both are worked out here from the log, and the roll must have used them.
 """
 
 import re
@@ -22,7 +22,7 @@ from rules.verification.log import LogUnderCheck
 from rules.verification.report import Check, CheckFailed, Status, counted
 
 # Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
-_BEARING_ON_DICE = (
+_DICE_EVENTS = (
     *(t.SeedCommitted, t.EntropyAdded, t.Undone, t.Redone, t.Forked),
     *(p.RoundBegan, p.PhaseBegan, p.Locked, p.Decided, p.RollAsked, p.Rolled),
 )
@@ -31,16 +31,17 @@ _COUNT = re.compile(r"[1-9][0-9]{0,8}")
 
 
 def check_dice(log: LogUnderCheck) -> Check:
-    witness = _Witness(log)
+    """Check every roll's key, epoch and faces, and every seed against its commitment."""
+    checker = _DiceChecker(log)
     try:
-        witness.watch()
+        checker.run()
     except CheckFailed as failure:
         return failure.as_check(log)
-    return witness.testimony()
+    return checker.result()
 
 
-class _Witness:
-    """Follows a fight as a spectator would, with the seeds that came out later in hand."""
+class _DiceChecker:
+    """Follows the log's dice events in order, knowing the seeds that are revealed later."""
 
     def __init__(self, log: LogUnderCheck) -> None:
         self.log = log
@@ -51,31 +52,31 @@ class _Witness:
         seeds = [e.seed for e in log.key_events if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
         self.seeds = {commitment_to(seed): seed for seed in seeds}
         self.revealed: set[str] = set()
-        self.left_behind: dict[str, t.Forked] = {}  # by commitment: seeds that stayed with a fork's origin
-        self.servers: set[int] = set()  # the seqs of rolls whose faces came from a seed, carried or not
+        self.forks: dict[str, t.Forked] = {}  # by the commitment whose seed stayed with the origin
+        self.server_rolls: set[int] = set()  # the seqs of rolls from a seed, carried or not
         self.overruled: list[int] = []  # the seqs of rolls that amend one of those
         self.derived = self.carried = self.carried_unseen = 0
         self.unchecked: Counter[str] = Counter()  # server rolls, by the commitment that was never opened
 
-    def watch(self) -> None:
+    def run(self) -> None:
         wanted = restored_seqs(self.log.key_events)
         for seq in range(2, self.log.length + 1):
             if event := self.log.event(seq):
-                self._judge(event)
-                self._follow(event)
+                self._check(event)
+                self._apply(event)
             if seq in wanted:
                 self.past[seq] = self.combat.copy()
 
-    def _follow(self, event: Event) -> None:
+    def _apply(self, event: Event) -> None:
         combat = self.combat
         if (back := restored_seq(event)) is not None:
             go_back(combat, self.past[back], event)
-        if isinstance(event, _BEARING_ON_DICE):
+        if isinstance(event, _DICE_EVENTS):
             evolve(combat, event)
         elif isinstance(event, p.Hid):
             combat.play.declarers = tuple(id for id in combat.play.declarers if id != event.combatant)
 
-    def _judge(self, event: Event) -> None:
+    def _check(self, event: Event) -> None:
         table = self.combat.table
         commitment = table.epoch.commitment
         match event:
@@ -87,7 +88,7 @@ class _Witness:
                     raise CheckFailed(event.seq, "reveals another seed than the one that was committed to.")
                 self.revealed.add(commitment)
             case t.Forked():
-                self.left_behind[commitment] = event
+                self.forks[commitment] = event
             case t.Closed():
                 if not isinstance(self.log.event(event.seq + 1), t.SeedRevealed):
                     raise CheckFailed(event.seq, "closes the combat without revealing its seed.")
@@ -99,34 +100,34 @@ class _Witness:
                         event.seq, f"takes back {event.undo}, which is not an undo that stands."
                     )
             case p.Rolled():
-                self._judge_roll(event)
+                self._check_roll(event)
 
     def _follows_fork(self, event: Event) -> bool:
         return isinstance(self.log.event(event.seq - 1), t.Forked)
 
-    def _judge_roll(self, roll: p.Rolled) -> None:
+    def _check_roll(self, roll: p.Rolled) -> None:
         if len(roll.faces) != len(roll.dice) or not all(
             1 <= face <= sides <= MAX_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
         ):
             raise CheckFailed(
                 roll.seq, f"shows {list(roll.faces)}, which dice of {list(roll.dice)} sides cannot."
             )
-        self._judge_key(roll)
+        self._check_key(roll)
         if roll.source == "server":
-            self._judge_server_roll(roll)
-            self.servers.add(roll.seq)
+            self._check_server_roll(roll)
+            self.server_rolls.add(roll.seq)
         elif roll.source == "carried" or roll.origin is not None:
-            self._judge_origin(roll)
+            self._check_origin(roll)
         elif roll.key not in self.combat.play.wanted and self._sees_all_of(roll.combatant):
             raise CheckFailed(
                 roll.seq, "is said to be rolled at the table, but the table was not asked for it."
             )
 
     def _sees_all_of(self, combatant: str) -> bool:
-        """Someone who comes out of hiding may have rolled, or been asked to, in events that are withheld."""
+        """Whether none of this combatant's rolls in the phase can be among the withheld events."""
         return self.log.full or combatant in self.combat.play.declarers
 
-    def _judge_key(self, roll: p.Rolled) -> None:
+    def _check_key(self, roll: p.Rolled) -> None:
         play = self.combat.play
         if not play.locked:
             raise CheckFailed(roll.seq, "is rolled before the phase is locked.")
@@ -140,7 +141,7 @@ class _Witness:
         if skips and roll.source == "server" and self._sees_all_of(roll.combatant):
             raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
 
-    def _judge_server_roll(self, roll: p.Rolled) -> None:
+    def _check_server_roll(self, roll: p.Rolled) -> None:
         play = self.combat.play
         epoch = epoch_for(self.combat.table, play.round, play.phase)
         if not epoch.commitment:
@@ -159,7 +160,7 @@ class _Witness:
             raise CheckFailed(roll.seq, f"shows {list(roll.faces)}, but the seed gives {list(faces)}.")
         self.derived += 1
 
-    def _judge_origin(self, roll: p.Rolled) -> None:
+    def _check_origin(self, roll: p.Rolled) -> None:
         if roll.origin is None or roll.origin < 1 or not voided_by(self.combat.table, roll.origin):
             raise CheckFailed(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
         origin = self.log.event(roll.origin)
@@ -174,12 +175,12 @@ class _Witness:
                 was = f"event {origin.seq}, from which it is carried, shows {list(origin.faces)}"
                 raise CheckFailed(roll.seq, f"shows {list(roll.faces)}, but {was}.")
             self.carried += 1
-            if origin.seq in self.servers:
-                self.servers.add(roll.seq)
-        elif origin.seq in self.servers:
+            if origin.seq in self.server_rolls:
+                self.server_rolls.add(roll.seq)
+        elif origin.seq in self.server_rolls:
             self.overruled.append(roll.seq)
 
-    def testimony(self) -> Check:
+    def result(self) -> Check:
         limits = [self._why_unchecked(commitment, rolls) for commitment, rolls in self.unchecked.items()]
         if self.carried_unseen:
             limits.append(f"Taken over from withheld events: {counted(self.carried_unseen, 'roll')}.")
@@ -194,7 +195,7 @@ class _Witness:
         return Check(status, summary, tuple(limits))
 
     def _why_unchecked(self, commitment: str, rolls: int) -> str:
-        if forked := self.left_behind.get(commitment):
+        if forked := self.forks.get(commitment):
             origin = forked.origin
             return (
                 f"Not checkable here: {counted(rolls, 'roll')} from before the fork. Verify the export of "

@@ -9,11 +9,12 @@ from events.refusal import Malformed
 from rules.verification.log import LogUnderCheck
 from rules.verification.report import Check, CheckFailed, Fault, counted
 
-# A forger could search for a log that ends in any shorter beginning.
+# With fewer than 16 digits, a forger could search for another log whose hash begins with them.
 _RECEIPT = re.compile(r"[0-9a-f]{16,64}")
 
 
 def check_chain(log: LogUnderCheck) -> Check:
+    """Check that every event is linked to the one before, and that each fork names its true origin."""
     if broken := log.broken:
         fault = Fault(broken.seq, broken.line, broken.problem[0].upper() + broken.problem[1:])
         return Check("failed", fault.why, fault=fault)
@@ -32,6 +33,7 @@ def _point_before(log: LogUnderCheck, forked: Forked, combat: str) -> Origin | N
 
 
 def read_receipt(text: str) -> str:
+    """A receipt as typed or pasted, normalised. Refuses one that is not 16 to 64 hex digits."""
     receipt = text.strip().strip("\"'").lower()
     if not _RECEIPT.fullmatch(receipt):
         raise Malformed("malformed", "A receipt is 64 hexadecimal digits, or at least the first 16 of them.")
@@ -39,6 +41,7 @@ def read_receipt(text: str) -> str:
 
 
 def check_receipts(log: LogUnderCheck, receipts: Sequence[str]) -> Check:
+    """Check that each receipt is the hash of an event in the log."""
     if not receipts:
         return Check("skipped", "None given. Only a receipt shows that the log was not rewritten or cut off.")
     vouched = 0

@@ -1,4 +1,4 @@
-"""Where a person's word, not the dice or the rules, shaped the fight. All of it is allowed, and listed."""
+"""Lists where a person, not the dice or the rules, shaped the fight: undos, corrections and table dice."""
 
 from collections.abc import Sequence
 

@@ -16,9 +16,10 @@ _KEY_EVENTS = (t.Opened, t.Forked, t.Undone, t.Redone, t.SeedRevealed, Corrected
 
 
 class LogUnderCheck:
-    """A log as far as its chain is whole: `length` events, `withheld` of them, and then `broken` or the end.
+    """An exported log, up to the first break in its chain.
 
-    `key_events` are the few events that a check must know of in advance, or that a report lists.
+    It has `length` events, of which `withheld` are only digests. `broken` is the break, if there is one.
+    `key_events` are the few that a check must know in advance, or that the report lists.
     """
 
     def __init__(self, header: Header, entries: Entries) -> None:
@@ -52,5 +53,5 @@ class LogUnderCheck:
         return self._decode(data) if data else None
 
     def events(self) -> Iterator[Event]:
-        """All that are not withheld."""
+        """All the events that are not withheld."""
         return (self._decode(entry.data) for entry in self.entries() if entry.data)

@@ -1,4 +1,4 @@
-"""What verifying a log finds. `clashlog verify --json` prints a `Report` as it is."""
+"""The result of verifying a log. `clashlog verify --json` prints a `Report` as it is."""
 
 from typing import Literal
 
@@ -12,12 +12,16 @@ Status = Literal["passed", "partial", "skipped", "failed"]
 
 
 class Fault(Struct, frozen=True):
+    """The event at which a check failed, its line in the file, and why."""
+
     seq: int
     line: int
     why: str
 
 
 class Check(Struct, frozen=True):
+    """The result of one check. `limits` says what it could not cover."""
+
     status: Status
     summary: str
     limits: tuple[str, ...] = ()
@@ -25,6 +29,8 @@ class Check(Struct, frozen=True):
 
 
 class Checks(Struct, frozen=True, kw_only=True):
+    """The results of the four checks."""
+
     chain: Check
     dice: Check
     rules: Check
@@ -35,6 +41,8 @@ class Checks(Struct, frozen=True, kw_only=True):
 
 
 class Undoing(Struct, frozen=True, kw_only=True):
+    """An undo in the log, which went back to seq `to`."""
+
     seq: int
     round: int
     to: int
@@ -44,6 +52,8 @@ class Undoing(Struct, frozen=True, kw_only=True):
 
 
 class Correction(Struct, frozen=True, kw_only=True):
+    """A change that the game master made by hand."""
+
     seq: int
     round: int
     combatant: str | None
@@ -52,7 +62,7 @@ class Correction(Struct, frozen=True, kw_only=True):
 
 
 class TableDice(Struct, frozen=True, kw_only=True):
-    """Faces that rest on the word of `by`. `amends` is the roll whose faces they replace."""
+    """A roll of real dice, which rests on the word of `by`. `amends` is the roll that it replaces."""
 
     seq: int
     round: int
@@ -64,7 +74,7 @@ class TableDice(Struct, frozen=True, kw_only=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """`sound`: no check failed."""
+    """The result of verifying a log. It is `sound` if no check failed."""
 
     combat: str
     ruleset: str
@@ -81,7 +91,7 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 class CheckFailed(Exception):
-    """Ends a check at its first bad event. `why` goes on from "Event 12 ..."."""
+    """Ends a check at its first bad event. `why` completes a sentence that begins "Event 12"."""
 
     def __init__(self, seq: int, why: str) -> None:
         self.seq, self.why = seq, why
@@ -92,4 +102,5 @@ class CheckFailed(Exception):
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, such as `1 roll` or `2,000 rolls`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,7 +1,7 @@
-"""Whether the rules, given each recorded command and its faces, decide the recorded events.
+"""Checks that the rules, given each recorded command and its faces, produce the recorded events.
 
-Each command starts from the state that the log itself gives. So where a change to the rules makes one
-come out otherwise, the rest can still be checked.
+Each command starts from the state that the log itself gives. So where a change to the rules makes one come
+out otherwise, the rest can still be checked.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,12 +29,13 @@ from rules.verification.report import Check, CheckFailed, counted
 
 
 def check_rules(log: LogUnderCheck) -> Check:
+    """Run each command again and compare its events. A difference under other rules is no failure."""
     if not log.full:
         withheld = counted(log.withheld, "withheld event")
         return Check("skipped", f"Running the rules again needs the {withheld}: ask for the full export.")
     version = ruleset_of(log.header.ruleset).version
     agreed = 0
-    excused: list[tuple[int, CheckFailed]] = []
+    other_version: list[tuple[int, CheckFailed]] = []
     try:
         for commanded, difference in _rerun(log):
             if difference is None:
@@ -42,15 +43,14 @@ def check_rules(log: LogUnderCheck) -> Check:
             elif commanded.rules == version or commanded.rules < 1:
                 raise difference
             else:
-                excused.append((commanded.rules, difference))
+                other_version.append((commanded.rules, difference))
     except CheckFailed as failure:
         return failure.as_check(log)
-    summary = (
-        f"Commands that give the recorded events when run again: {agreed:,} of {agreed + len(excused):,}."
-    )
-    if not excused:
+    total = agreed + len(other_version)
+    summary = f"Commands that give the recorded events when run again: {agreed:,} of {total:,}."
+    if not other_version:
         return Check("passed", summary)
-    played_under, first = excused[0]
+    played_under, first = other_version[0]
     limit = (
         f"The rest were played under {'older' if played_under < version else 'newer'} rules (version "
         f"{played_under}; these are version {version}), so a difference is no sign of tampering. "
@@ -95,7 +95,7 @@ def _commands_in(events: Iterator[Event]) -> Iterator[tuple[Commanded, Sequence[
 
 
 class _RecordedDice:
-    """The server's faces as the log has them. Whether it came by them honestly is the dice check's matter."""
+    """A dice source that returns the log's faces. The dice check tests whether they are honest."""
 
     def __init__(self, events: Sequence[Event]) -> None:
         self._faces = {(e.key, e.dice): e.faces for e in events if isinstance(e, Rolled)}
@@ -123,42 +123,42 @@ def _difference(
     except Exception as error:  # a forged log can reach states that no rule expects
         return CheckFailed(seq, f"is a command that the rules cannot run ({error!r:.80}).")
     own_record, *decided = decision.events
-    for found, due in zip_longest(recorded, decided):
-        if due is None:
+    for found, expected in zip_longest(recorded, decided):
+        if expected is None:
             return CheckFailed(
                 found.seq, f"is `{tag_of(found)}`, but the rules have ended the command by then."
             )
         if found is None:
             return CheckFailed(
-                seq + len(recorded), f"ends its command, but the rules go on to `{tag_of(due)}`."
+                seq + len(recorded), f"ends its command, but the rules go on to `{tag_of(expected)}`."
             )
-        if unlike := _unlike(found, due):
-            return unlike
-    return _unlike(commanded, structs.replace(own_record, rules=commanded.rules))
+        if mismatch := _mismatch(found, expected):
+            return mismatch
+    return _mismatch(commanded, structs.replace(own_record, rules=commanded.rules))
 
 
-def _unlike(found: Event, due: Event) -> CheckFailed | None:
+def _mismatch(found: Event, expected: Event) -> CheckFailed | None:
     if found.salt:
-        due = structs.replace(due, salt=found.salt)
-    if found == due:
+        expected = structs.replace(expected, salt=found.salt)
+    if found == expected:
         return None
-    if type(found) is not type(due):
-        return CheckFailed(found.seq, f"is `{tag_of(found)}`, but the rules give `{tag_of(due)}`.")
-    for path, ours, theirs in _differences(as_json(found), as_json(due), ""):
+    if type(found) is not type(expected):
+        return CheckFailed(found.seq, f"is `{tag_of(found)}`, but the rules give `{tag_of(expected)}`.")
+    for path, ours, theirs in _differences(as_json(found), as_json(expected), ""):
         has = f"`{tag_of(found)}` with {path.lstrip('.')} {_shown(ours)}"
         return CheckFailed(found.seq, f"is {has}, but the rules give {_shown(theirs)}.")
     return None  # they differ in Python only, as a list does from a tuple
 
 
-def _differences(found: Any, due: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
-    if isinstance(found, dict) and isinstance(due, dict):
-        for key in found | due:
-            yield from _differences(found.get(key), due.get(key), f"{path}.{key}")
-    elif isinstance(found, list) and isinstance(due, list) and len(found) == len(due):
-        for index, (one, other) in enumerate(zip(found, due, strict=True)):
+def _differences(found: Any, expected: Any, path: str) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(found, dict) and isinstance(expected, dict):
+        for key in found | expected:
+            yield from _differences(found.get(key), expected.get(key), f"{path}.{key}")
+    elif isinstance(found, list) and isinstance(expected, list) and len(found) == len(expected):
+        for index, (one, other) in enumerate(zip(found, expected, strict=True)):
             yield from _differences(one, other, f"{path}[{index}]")
-    elif found != due:
-        yield path, found, due
+    elif found != expected:
+        yield path, found, expected
 
 
 def _shown(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""A mistyped face is put right by a retake from where its phase locked. No other die is entered again."""
+"""Corrects a mistyped face by re-executing from where its phase locked. No other die is entered again."""
 
 from msgspec import Struct
 
@@ -16,7 +16,10 @@ from rules.whatif.reexecution import Recording, Reexecution
 
 
 class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """`roll` is the seq of a `rolled` event, and `faces` what the dice really showed."""
+    """A correction to a mistyped table roll.
+
+    `roll` is the seq of a `rolled` event, and `faces` what the dice really showed.
+    """
 
     roll: Seq
     faces: Faces
@@ -26,7 +29,10 @@ class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def check_amendment(
     combat: AnyCombat, seat: Seat | None, event_index: EventIndex, amendment: Amendment
 ) -> Rolled:
-    """The roll to amend. `dossier` holds it, if the caller may see it, and all that it was carried from."""
+    """The roll to amend, if this seat may amend it.
+
+    `event_index` must hold the roll, if the caller may see it, and all the rolls that it was carried from.
+    """
     roll = event_index.roll(amendment.roll)
     if roll is None:
         raise Illegal("unknown_roll", f"Event {amendment.roll} is not a roll.", field="roll")
@@ -43,6 +49,7 @@ def check_amendment(
 
 
 def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> None:
+    """Refuse a roll whose faces came from the server."""
     if event_index.first_shown(roll).source != "table":
         detail = (
             f"Roll {roll.seq} was the server's, so it was not mistyped. Undo, with fresh dice if need be."
@@ -53,8 +60,8 @@ def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> No
 def amend(
     recording: Recording, amendment: Amendment, dice: DiceSource, metadata: CommandMetadata
 ) -> Reexecution:
-    """`recording` starts with the command that locked the roll's phase."""
-    reexecution = Reexecution(recording, dice, metadata, for_real=True)
+    """Re-execute with the amended faces. `recording` starts with the command that locked the roll's phase."""
+    reexecution = Reexecution(recording, dice, metadata, stored=True)
     faces = read_faces(amendment.faces, recording.rolls[amendment.roll].dice)
     reason = amendment.reason or "A mistyped face is amended."
     reexecution.play(list(recording.steps()), {amendment.roll: faces}, reason)

@@ -1,4 +1,4 @@
-"""What if something had been otherwise? A retake from a round's start, with changes and the recorded dice."""
+"""What-ifs: re-executing from the start of a round, with changes and the recorded dice."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -24,7 +24,7 @@ Few = Meta(max_length=c.MAX_COMBATANTS)
 
 
 class InPhase(c.Part, frozen=True, kw_only=True):
-    """Names a recorded declaration. `round` defaults to the what-if's."""
+    """Identifies a recorded declaration. `round` defaults to the what-if's."""
 
     combatant: Id
     phase: Number
@@ -32,30 +32,37 @@ class InPhase(c.Part, frozen=True, kw_only=True):
 
 
 class OtherDeclaration(InPhase, frozen=True, kw_only=True):
+    """Maneuvers to play in place of a recorded declaration."""
+
     maneuvers: Annotated[tuple[AnyManeuver, ...], Meta(max_length=40)]
 
 
 class OtherSituation(InPhase, frozen=True, kw_only=True):
-    """`situation` is merged into that of the declaration's `maneuver`, counted from 0."""
+    """A change to the situation of one recorded maneuver.
+
+    `situation` is merged into that of the declaration's `maneuver`, counted from 0.
+    """
 
     situation: Json
     maneuver: Annotated[int, Meta(ge=0)] = 0
 
 
 class OtherFaces(c.Part, frozen=True, kw_only=True):
+    """Faces to use in place of those of the roll at seq `roll`."""
+
     roll: Seq
     faces: Faces
 
 
 class OtherSheet(c.Part, frozen=True, kw_only=True):
-    """Merged into his sheet as the round starts."""
+    """Changes to merge into a combatant's sheet as the round starts."""
 
     combatant: Id
     sheet: Json
 
 
 class WhatIfChanges(c.Part, frozen=True, kw_only=True):
-    """Play again from the start of `round`, to its end or to the present, with these changes."""
+    """The changes with which to play again from the start of `round`, to its end or the present."""
 
     round: Number
     through: Literal["round", "present"] = "present"
@@ -67,7 +74,10 @@ class WhatIfChanges(c.Part, frozen=True, kw_only=True):
 
 
 class WhatIf(WhatIfChanges, frozen=True, kw_only=True):
-    """Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold."""
+    """A request to play again from the start of `round` with changes, and perhaps to apply the result.
+
+    Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold.
+    """
 
     apply: Literal["replay", "difference"] | None = None
     seq: Seq | None = None
@@ -75,18 +85,18 @@ class WhatIf(WhatIfChanges, frozen=True, kw_only=True):
 
 
 def preview_what_if(recording: Recording, what_if: WhatIf, metadata: CommandMetadata) -> Reexecution:
-    """A closed combat can be asked about too."""
+    """Run a what-if with throwaway dice, not to be stored. It works on a closed combat too."""
     recording.now = recording.now.copy()
     recording.now.table.closed = False
     dice = ThrowawayDice(recording.now, recording.events)
-    return _play(Reexecution(recording, dice, metadata, for_real=False), what_if)
+    return _play(Reexecution(recording, dice, metadata, stored=False), what_if)
 
 
 def replay_what_if(
     recording: Recording, what_if: WhatIf, dice: DiceSource, metadata: CommandMetadata
 ) -> Reexecution:
-    """To be appended. A roll that was never made is now a real one, and may differ from the preview's."""
-    return _play(Reexecution(recording, dice, metadata, for_real=True), what_if)
+    """Run a what-if to be stored. A new roll uses real dice, and may differ from the preview's."""
+    return _play(Reexecution(recording, dice, metadata, stored=True), what_if)
 
 
 def reason_for(what_if: WhatIf) -> str:
@@ -104,6 +114,7 @@ def _play(reexecution: Reexecution, what_if: WhatIf) -> Reexecution:
 
 
 def _recounts(what_if: WhatIf) -> Iterator[Step]:
+    """The corrections that apply a what-if's options and sheets, and set the round up again."""
     reason = reason_for(what_if)
     if what_if.options:
         yield Step(command=c.Correct(reason=reason, options=what_if.options, recount=True), field="options")
@@ -150,11 +161,11 @@ def _other_declarations(recording: Recording, what_if: WhatIf) -> Others:
         with within(field := f"situations[{index}]"):
             slot = slot_of(change)
             maneuvers = others[slot][0] if slot in others else recorded[slot]
-            others[slot] = _resituated(recording.now.table.ruleset, maneuvers, change), field
+            others[slot] = _with_situation(recording.now.table.ruleset, maneuvers, change), field
     return others
 
 
-def _resituated(
+def _with_situation(
     game: str, maneuvers: tuple[AnyManeuver, ...], change: OtherSituation
 ) -> tuple[AnyManeuver, ...]:
     at = change.maneuver
@@ -170,7 +181,7 @@ def _resituated(
 
 
 def _with_declarations(recording: Recording, others: Others) -> Iterator[Step]:
-    """The recorded steps. A changed declaration is the game master's, given where the first one was."""
+    """The recorded steps, with each changed declaration given by the game master in its place."""
     given: set[Slot] = set()
     for step in recording.steps():
         command, moment = step.command, step.moment

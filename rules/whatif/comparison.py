@@ -1,4 +1,4 @@
-"""A retake beside the play that was recorded: both outcomes, where they part, and what it comes to."""
+"""Compares a re-execution with the recorded play: both outcomes, the first difference and the net effect."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,11 +22,13 @@ from rules.engine.health import healing_to
 from rules.odds.contests import with_odds
 from rules.whatif.reexecution import Moment, Reexecution, Stop
 
-# How a declaration or a change came about is no difference in the fight.
+# These tell how a declaration or a change came about, not what happened in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
+    """How one version of play went, and the state in which it ended."""
+
     status: Status
     winner: str | None
     round: int
@@ -37,7 +39,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
 
 
 class Difference(Struct, frozen=True):
-    """What each side tells where they first part. One is null if it has nothing in the other's place."""
+    """The first sentences in which the two versions differ. One is null if only the other has one."""
 
     round: int
     phase: int
@@ -46,7 +48,7 @@ class Difference(Struct, frozen=True):
 
 
 class Shift(Struct, frozen=True, kw_only=True):
-    """How one fighter would be otherwise. `wounds` and `bruises` are how many more he would have."""
+    """How a what-if changes one fighter. `wounds` and `bruises` are how many more there would be."""
 
     combatant: str
     name: str
@@ -59,9 +61,10 @@ class Shift(Struct, frozen=True, kw_only=True):
 
 
 class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """If the what-if `stopped`, the recorded outcome is cut at the same point.
+    """A what-if beside the recorded play.
 
-    `seq` is the end of the log that was compared. The seqs in `what_if` are not in the log.
+    If the what-if `stopped`, the recorded outcome is cut at the same point. `seq` is the end of the log that
+    was compared. The seqs in `what_if` are not in the log.
     """
 
     seq: int
@@ -76,24 +79,31 @@ class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Comparison:
-    """`earlier_rolls` are the voided ones that the recorded faces were carried from."""
+    """Compare a re-execution with its recording.
+
+    `earlier_rolls` are the voided ones that the recorded faces were carried from.
+    """
     recording = reexecution.recording
     cut = reexecution.stop.seq if reexecution.stop else None
     recorded = [event for event in recording.events if cut is None or event.seq < cut]
-    supposed = [event for event in reexecution.events if isinstance(event, PlayEvent)]
+    reexecuted = [event for event in reexecution.events if isinstance(event, PlayEvent)]
     was, would_be = recording.state_before(cut), reexecution.combat
     names = {id: fighter.name for id, fighter in recording.past.play.fighters.items()}
     earlier = list(earlier_rolls)
-    then = EventIndex((*earlier, *recorded), was.table, names)
-    otherwise = EventIndex((*earlier, *recording.rolls.values(), *supposed), would_be.table, names)
-    invented = {e.seq: e for e in supposed if isinstance(e, p.Rolled) and e.source == "server"}
+    recorded_index = EventIndex((*earlier, *recorded), was.table, names)
+    what_if_index = EventIndex((*earlier, *recording.rolls.values(), *reexecuted), would_be.table, names)
+    throwaway = {e.seq: e for e in reexecuted if isinstance(e, p.Rolled) and e.source == "server"}
 
     def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:
-        return [structs.replace(roll, source="throwaway") if roll.seq in invented else roll for roll in rolls]
+        return [
+            structs.replace(roll, source="throwaway") if roll.seq in throwaway else roll for roll in rolls
+        ]
 
-    what_if = _outcome(would_be, otherwise, supposed)
+    what_if = _outcome(would_be, what_if_index, reexecuted)
     what_if.contests[:] = [structs.replace(it, rolls=marked(it.rolls)) for it in what_if.contests]
-    difference = _first_difference(_told(then, recorded), _told(otherwise, supposed))
+    difference = _first_difference(
+        _sentences_by_phase(recorded_index, recorded), _sentences_by_phase(what_if_index, reexecuted)
+    )
     shifted = shifts(was, would_be)
     return Comparison(
         seq=recording.now.seq,
@@ -101,8 +111,8 @@ def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Co
         first_difference=difference,
         shifts=shifted,
         stopped=reexecution.stop,
-        throwaway=marked(audited_roll(otherwise, roll) for roll in invented.values()),
-        recorded=_outcome(was, then, recorded),
+        throwaway=marked(audited_roll(what_if_index, roll) for roll in throwaway.values()),
+        recorded=_outcome(was, recorded_index, recorded),
         what_if=what_if,
         warnings=warnings_about(reexecution.events, would_be.play.fighters),
     )
@@ -123,20 +133,23 @@ def _outcome(combat: AnyCombat, event_index: EventIndex, events: Sequence[Event]
     )
 
 
-def _told(event_index: EventIndex, events: Iterable[Event]) -> dict[Moment, list[str]]:
-    told = defaultdict(list)
+def _sentences_by_phase(event_index: EventIndex, events: Iterable[Event]) -> dict[Moment, list[str]]:
+    sentences = defaultdict(list)
     for event in events:
         if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(event_index, event)):
-            told[event.round, max(event.phase, 1)].append(text)
-    return told
+            sentences[event.round, max(event.phase, 1)].append(text)
+    return sentences
 
 
 def _first_difference(
-    recorded: dict[Moment, list[str]], supposed: dict[Moment, list[str]]
+    recorded: dict[Moment, list[str]], reexecuted: dict[Moment, list[str]]
 ) -> Difference | None:
-    """Order within a phase does not count: table dice are logged as they come in, carried ones at once."""
-    for moment in sorted(recorded.keys() | supposed.keys()):
-        ours, theirs = recorded.get(moment, []), supposed.get(moment, [])
+    """The first phase's difference between two versions' sentences, if there is one.
+
+    Order within a phase does not count: table dice are logged as they come in, carried ones at once.
+    """
+    for moment in sorted(recorded.keys() | reexecuted.keys()):
+        ours, theirs = recorded.get(moment, []), reexecuted.get(moment, [])
         gone, new = next(_without(ours, theirs), None), next(_without(theirs, ours), None)
         if gone or new:
             return Difference(*moment, gone, new)
@@ -153,6 +166,7 @@ def _without(sentences: list[str], others: list[str]) -> Iterator[str]:
 
 
 def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
+    """How each fighter's health and conditions differ between the two states."""
     pairs = ((a, would_be.play.fighters.get(id)) for id, a in was.play.fighters.items())
     return [
         Shift(
@@ -184,7 +198,10 @@ def as_changes(reexecution: Reexecution) -> tuple[Change, ...]:
 
 
 def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
-    """Conditions that wounds imply are left to the correction, which goes by the wounds he has now."""
+    """The correction that applies one shift to the fighter as it is `now`.
+
+    Conditions that wounds imply are left to the correction, which goes by the current wounds.
+    """
     game, emitter = ruleset_of(was.table.ruleset), EventEmitter(was.copy(), CommandMetadata(GM, ""))
     rewounded = emitter.play.fighters[now.id]
     if shift.wounds or shift.bruises:
@@ -210,7 +227,7 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
 
 
 def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
-    """How many more wounds he would have by now. What went past 0 HP is forgotten once he is healed."""
+    """How many more wounds the fighter would have by now. Healing forgets wounds past 0 HP."""
     if recorded.hp == would_be.hp == 0 and (DEAD in recorded.conditions) == (DEAD in would_be.conditions):
         return 0
     if now.wounds < recorded.wounds:
@@ -219,5 +236,5 @@ def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
 
 
 def _amount(points: int) -> int:
-    """Within what a recorded command may hold."""
+    """`points`, clamped to what a recorded command may hold."""
     return min(max(0, points), MAX_AMOUNT)

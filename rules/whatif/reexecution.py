@@ -1,10 +1,11 @@
-"""Playing a stretch of the log again: an undo, its faces carried over, and its commands once more.
+"""Re-execution: undo a stretch of the log, carry its faces over, and run its commands again.
 
-A what-if and an amendment are both retakes. One is nothing but ordinary commands, so it is
-stored, audited and verified like any other play.
+What-ifs and amendments are both re-executions. One consists only of ordinary commands, so it is stored,
+audited and verified like any other play.
 
-A retake never throws a new roll away, or its outcome would tell of dice that are not in the log. So once
-it has rolled it stops and is not refused, and it looks ahead with throwaway dice for what it must not play.
+A re-execution never discards a new roll, or its outcome would reveal dice that are not in the log. So once it
+has rolled, it stops instead of being refused, and it uses throwaway dice to look ahead for commands that it
+must not run.
 """
 
 from collections import defaultdict, deque
@@ -31,10 +32,10 @@ Moment = tuple[int, int]  # a round and a phase
 
 
 class Step(Struct, frozen=True, kw_only=True):
-    """A command to play. `repeats` is the seq of the recorded one that it stands for.
+    """A command to run. `repeats` is the seq of the recorded one that it stands for.
 
-    A step that was asked for names the `field` of the request. Until a die is drawn, its refusal is the
-    request's.
+    A step that the request asked for names that request's `field`. Until a die is drawn, refusing the step
+    refuses the request.
     """
 
     command: c.AnyCommand
@@ -45,7 +46,7 @@ class Step(Struct, frozen=True, kw_only=True):
 
 
 class Stop(Struct, frozen=True, kw_only=True):
-    """The recorded command at `seq` could not be played again, so neither was any after it."""
+    """Where playing again stopped: the recorded command at `seq` could not be run, nor any after it."""
 
     seq: int
     round: int
@@ -57,10 +58,10 @@ class Stop(Struct, frozen=True, kw_only=True):
 
 
 class Recording:
-    """The play that stands between an earlier state and the present one."""
+    """The commands and play events, not voided, between an earlier state and the present one."""
 
     def __init__(self, past: AnyCombat, now: AnyCombat, log: Sequence[Event]) -> None:
-        """`past` is at the end of a live command, and `log` goes on from there, to the end of another."""
+        """`past` is the state after a command that is not voided; `log` has the whole commands after it."""
         self.past, self.now = past, now
         self.events = [
             event
@@ -70,7 +71,7 @@ class Recording:
         self.rolls = {event.seq: event for event in self.events if isinstance(event, p.Rolled)}
 
     def state_before(self, seq: int | None) -> AnyCombat:
-        """With no `seq`, the state at the recording's end."""
+        """The recorded state just before `seq`, or at the recording's end if `seq` is None."""
         combat = self.past.copy()
         for event in self.events:
             if seq is not None and event.seq >= seq:
@@ -80,15 +81,19 @@ class Recording:
         return combat
 
     def steps(self) -> Iterator[Step]:
+        """The steps that repeat the recorded commands."""
         for index, event in enumerate(self.events):
             if isinstance(event, Commanded):
                 # Table events are not in the recording, but a command of play has none.
                 outcome = self.events[index + 1 : index + event.size]
-                for command, actor in _again(event, outcome):
+                for command, actor in _commands_to_repeat(event, outcome):
                     yield Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
 
     def carried(self, amended: Mapping[int, tuple[int, ...]]) -> c.CarryFaces:
-        """Its faces, some `amended` by the seq of their roll, and any still held from an earlier retake."""
+        """The command that carries over the recorded faces, and any still held from before.
+
+        `amended` has replacement faces, by the seq of their roll.
+        """
         rolls = dict(self.now.play.carried)
         for seq, roll in self.rolls.items():
             faces = amended.get(seq, roll.faces)
@@ -102,8 +107,8 @@ def moment_of(event: Event) -> Moment:
     return event.round, event.phase
 
 
-def _again(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.AnyCommand, str]]:
-    """What to give in a recorded command's place, and as whom. Entered rolls need none: they are carried."""
+def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.AnyCommand, str]]:
+    """The commands that repeat a recorded one, each with its actor. Entered rolls are carried instead."""
     command = commanded.input
     match command:
         case c.Declare() | c.Withdraw() | c.Leave() | c.Correct() | c.RuleOnClaim():
@@ -131,13 +136,16 @@ class Reexecution:
     """Decides a recording's commands again. `decisions` follow on from the present state."""
 
     def __init__(
-        self, recording: Recording, dice: DiceSource, metadata: CommandMetadata, *, for_real: bool
+        self, recording: Recording, dice: DiceSource, metadata: CommandMetadata, *, stored: bool
     ) -> None:
-        """`for_real`, a new table roll is asked of the table, unless waiting would lose later phases."""
+        """Prepare a re-execution, which is `stored` unless it is a preview.
+
+        A stored one asks the table for a new table roll, unless waiting would lose later phases.
+        """
         self.recording = recording
         self.decisions: list[Decision] = []
         self.stop: Stop | None = None
-        self._dice, self._metadata, self._for_real = WatchedDice(dice), metadata, for_real
+        self._dice, self._metadata, self._stored = WatchedDice(dice), metadata, stored
         self._trial_dice = ThrowawayDice(recording.now, ())
         locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
         self._last_lock = max(locks, default=(0, 0))
@@ -155,11 +163,12 @@ class Reexecution:
         return self.combat.play.round, self.combat.play.phase
 
     def play(self, steps: Sequence[Step], amended: Mapping[int, tuple[int, ...]], reason: str) -> None:
+        """Undo to the recording's start, carry its faces over, and run `steps` until one cannot be."""
         recording = self.recording
         if recording.past.seq < recording.now.seq:
-            self._give(c.Undo(to=recording.past.seq, reason=reason), self._metadata.actor)
+            self._run(c.Undo(to=recording.past.seq, reason=reason), self._metadata.actor)
         if (carry := recording.carried(amended)).rolls:
-            self._give(carry, GM)  # a seat sees its own commands, and this may hold a hidden fighter's roll
+            self._run(carry, GM)  # a seat sees its own commands, and this may hold a hidden fighter's roll
         self.stop = self._play_until_stopped(steps)
         end = recording.state_before(None).play
         if not self.stop and (not end.locked or (end.round, end.phase) != self._moment):
@@ -184,7 +193,7 @@ class Reexecution:
             except Refusal as refusal:
                 too_late = self._dice.drawn or isinstance(refusal, WrongMoment)
                 if step.field and not (step.moment and too_late):
-                    refusal.field = ".".join(filter(None, (step.field, _inner(refusal.field))))
+                    refusal.field = ".".join(filter(None, (step.field, _request_field(refusal.field))))
                     raise
                 return self._stop_at(step, refusal)
         return None
@@ -193,21 +202,21 @@ class Reexecution:
         metadata = structs.replace(self._metadata, actor=actor, repeats=repeats)
         return decide(self.combat, command, dice, metadata, self.recording.past)
 
-    def _give(self, command: c.AnyCommand, actor: str, repeats: int | None = None) -> None:
+    def _run(self, command: c.AnyCommand, actor: str, repeats: int | None = None) -> None:
         self.decisions.append(self._decide(command, self._dice, actor, repeats))
 
     def _would_lock(self, step: Step) -> bool:
-        command = self._renewed(step.command)
+        command = self._with_current_prompts(step.command)
         trial = self._decide(command, self._trial_dice, step.actor, step.repeats).events if command else ()
         return any(isinstance(event, p.Locked) for event in trial)
 
     def _repeat(self, step: Step) -> None:
         if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim):
             self._finish_phase()
-        if command := self._renewed(step.command):
-            self._give(command, step.actor, step.repeats)
+        if command := self._with_current_prompts(step.command):
+            self._run(command, step.actor, step.repeats)
 
-    def _renewed(self, command: c.AnyCommand) -> c.AnyCommand | None:
+    def _with_current_prompts(self, command: c.AnyCommand) -> c.AnyCommand | None:
         """The command with the prompt ids that are current; None if it has nothing left to answer."""
         combat = self.combat
         if isinstance(command, c.Declare):
@@ -220,11 +229,11 @@ class Reexecution:
         return command
 
     def _finish_phase(self) -> None:
-        """Answer what the recording cannot, since it was never asked."""
+        """Answer the prompts that the recording never had: accept claims, and let the server roll."""
         while claimant := next(iter(self.combat.play.claims), None):
-            self._give(c.RuleOnClaim(prompt=claim_prompt(self.combat, claimant)), GM)
-        while self.combat.play.wanted and (self._moment < self._last_lock or not self._for_real):
-            self._give(c.Advance(), GM)
+            self._run(c.RuleOnClaim(prompt=claim_prompt(self.combat, claimant)), GM)
+        while self.combat.play.wanted and (self._moment < self._last_lock or not self._stored):
+            self._run(c.Advance(), GM)
 
     def _stop_before_phase(self, left_out: Sequence[Step], kept: int, first: Step) -> Stop:
         """Take back the declarations of a phase that would lock without those `left_out`.
@@ -245,7 +254,7 @@ class Reexecution:
         return structs.replace(self._stop_at(step, refusal), seq=first.repeats)
 
     def _stop_at(self, step: Step, refusal: Refusal) -> Stop:
-        combatant, detail = self._why(step, refusal)
+        combatant, detail = self._explain_stop(step, refusal)
         assert step.moment
         assert step.repeats
         return Stop(
@@ -258,7 +267,7 @@ class Reexecution:
             detail=detail,
         )
 
-    def _why(self, step: Step, refusal: Refusal) -> tuple[str | None, str]:
+    def _explain_stop(self, step: Step, refusal: Refusal) -> tuple[str | None, str]:
         play = self.combat.play
         if not isinstance(step.command, c.Declare):
             return None, refusal.detail
@@ -284,6 +293,6 @@ class Reexecution:
         return item.combatant, f"{who}'s {kind} declaration cannot be made. {why}"
 
 
-def _inner(field: str | None) -> str:
-    """A step that was asked for has one item, which is the request's own."""
+def _request_field(field: str | None) -> str:
+    """A refused field's path within the request, without the wrapping that its step's command added."""
     return (field or "").removeprefix("items[0]").removeprefix("options").lstrip(".")

@@ -1,4 +1,4 @@
-"""Dice for play that is not stored. They owe nothing to the combat's seed, so they foretell nothing."""
+"""Dice for play that is not stored. They do not use the combat's seed, so they reveal no future roll."""
 
 from collections.abc import Iterable
 from hashlib import sha256
@@ -10,7 +10,7 @@ from rules.dice.keyed import derive
 
 
 class ThrowawayDice:
-    """Faces that are the same for one state of the log, so that what is applied is what was previewed.
+    """A dice source that depends only on the combat's id and seq, so a preview can be repeated.
 
     A roll among the `recorded` events keeps the faces that it had, even if it gains or loses dice.
     """
