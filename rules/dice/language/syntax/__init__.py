@@ -1,0 +1,1 @@
+"""Reading dice expressions: from typed text to a tree."""
