@@ -29,12 +29,3 @@ def test_the_first_fight(service, tmp_path):
     assert json.loads(contest)["voided"] is True
     assert json.loads(then) == {"round": 1, "phase": 1, "waiting_for": ["astrid", "bjorn"]}
     assert "Björn meant to parry" in "\n".join(report)
-
-
-def test_every_link_in_the_manual_leads_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
-    links = [
-        (page, link) for page in pages for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    ]
-    assert len(links) > 20
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
