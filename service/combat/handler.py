@@ -1,4 +1,4 @@
-"""A request goes round once: load, decide, append, answer. Nothing is answered before it is stored."""
+"""The command path: load the combat, decide the commands, append their events, and only then answer."""
 
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
@@ -16,25 +16,27 @@ from events.store import Answered
 from projections.state.combat import AnyCombat, Seat
 from projections.state.snapshot import encode_snapshot, is_due
 from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
-from service.combat.queue import Turns
+from service.combat.queue import WriteQueue
 from service.combat.repository import CACHED_COMBATS, CombatRepository, LoadedCombat
 from service.combat.snapshots import make_room
 from service.combat.unit_of_work import UnitOfWork
 
-_ISSUING = frozenset((Opened, Forked, SeatAdded, SeatReissued))
+_TOKEN_ISSUING_EVENTS = frozenset((Opened, Forked, SeatAdded, SeatReissued))
 
-# Decides a request's commands. It is run again if another worker got in first, so it has no other effect.
+# Decides a request's commands. It is run again if another worker appends first: no side effects.
 Plan = Callable[[UnitOfWork], Awaitable[object]]
 
 
 class KeyReused(Illegal):
+    """An idempotency key came again with a different request."""
+
     def __init__(self) -> None:
         detail = "That Idempotency-Key was used for another request."
         super().__init__("idempotency_key_reused", detail, field="Idempotency-Key")
 
 
 class RequestIdentity(Struct, frozen=True):
-    """Who asks; and, if the request may be repeated, its idempotency key and a digest of what it asks."""
+    """The caller of a request and, if it has an idempotency key, that key and the request's digest."""
 
     caller: Caller
     key: str | None = None
@@ -42,16 +44,17 @@ class RequestIdentity(Struct, frozen=True):
 
     @property
     def record(self) -> str | None:
+        """The name of the request's idempotency record, or None if it has no key."""
         return digest_of(f"{self.caller.digest}/{self.key}")[:32] if self.key else None
 
     def new_combat_id(self) -> str:
-        """A repeated opening must find the combat that it opened."""
+        """An id for a new combat: random, or derived from the idempotency key so that a retry finds it."""
         random = self.caller.derive("combat", self.key) if self.key else secrets.token_hex()
         return random[:COMBAT_ID_LENGTH]
 
 
 class CommandResult(Struct, frozen=True):
-    """`tokens` are those that the events call for, by seat id or `gm`."""
+    """What a stored request produced. `tokens` are the new bearer tokens, by seat id or `gm`."""
 
     combat: AnyCombat
     events: list[Event]
@@ -61,16 +64,22 @@ class CommandResult(Struct, frozen=True):
 
 
 class CommandHandler:
+    """Runs requests that write to a combat, each atomically and at most once per idempotency key."""
+
     def __init__(self, combats: CombatRepository, authenticator: Authenticator) -> None:
         self._combats = combats
         self._store = combats.store
         self._authenticator = authenticator
         # Forgetting a queue in use is safe: the append checks the head, as it does between workers.
-        self._turns_at = lru_cache(CACHED_COMBATS)(lambda id: Turns())
+        self._queue_of = lru_cache(CACHED_COMBATS)(lambda id: WriteQueue())
 
     async def execute(self, id: str, identity: RequestIdentity, plan: Plan) -> CommandResult:
-        """Takes one combat's requests in turn. If another worker wins, catches up and decides again."""
-        async with self._turns_at(id).take():
+        """Run `plan` on a combat and append its events.
+
+        A worker runs one combat's requests one at a time. If another worker appends first, the combat is
+        reloaded and the plan runs again.
+        """
+        async with self._queue_of(id).take():
             loaded = await self._combats.cached(id)
             while True:
                 loaded, seat = await self._authenticator.admit(identity.caller, loaded)
@@ -78,10 +87,10 @@ class CommandHandler:
                     work = UnitOfWork(
                         self._combats, loaded if loaded.has_seed else await self._writable(loaded), seat
                     )
-                    await work.follow(plan)
+                    await work.run_plan(plan)
                 except Refusal:
-                    # A repeat of a success is often illegal by now, and the cache may be behind.
-                    if repeat := await self._repeat(id, identity, seat):
+                    # A retry of a stored request is often illegal by now, or the cached state may be stale.
+                    if repeat := await self._replayed_result(id, identity, seat):
                         return repeat
                     stale, loaded = loaded, await self._combats.current(id)
                     if (loaded.head, loaded.ticket_key) == (stale.head, stale.ticket_key):
@@ -92,12 +101,12 @@ class CommandHandler:
                 loaded = await self._combats.current(id)
 
     async def create(self, id: str, identity: RequestIdentity, plan: Plan) -> CommandResult:
-        """Begin the log of a new combat."""
-        # First, though the append would tell too: a repeat needs no room in Redis, and no fork's whole log.
-        if repeat := await self._repeat(id, identity, None):
+        """Run `plan` to create a combat, and store its first events."""
+        # The append would detect a retry too, but only after using room in Redis and copying a fork's log.
+        if repeat := await self._replayed_result(id, identity, None):
             return repeat
         work = UnitOfWork(self._combats, None, None)
-        await work.follow(plan)
+        await work.run_plan(plan)
         work.new_secrets["ticket_key"] = secrets.token_hex()
         result = await self._append(id, identity, work)
         if result is None:
@@ -111,11 +120,12 @@ class CommandHandler:
         return loaded
 
     async def _append(self, id: str, identity: RequestIdentity, work: UnitOfWork) -> CommandResult | None:
+        """Store the work's events. None if the log has changed since the combat was loaded."""
         combat, base, (events, records) = work.combat, work.loaded, work.sealed()
         head, new_secrets, nonce, tokens = records[-1].hash, work.new_secrets, "", {}
-        if holders := _holders(events):
+        if holders := _token_holders(events):
             nonce = secrets.token_hex(16)
-            minted = _mint(id, identity.caller, nonce, holders)
+            minted = _mint_tokens(id, identity.caller, nonce, holders)
             new_secrets |= {token_field(token): held_by for held_by, token in minted.items()}
             tokens = _by_seat(minted)
         record = identity.record
@@ -135,7 +145,7 @@ class CommandHandler:
             snapshot=snapshot,
         )
         if isinstance(stored, Answered):
-            return await self._answer_again(id, identity, work.seat, stored)
+            return await self._result_from_record(id, identity, work.seat, stored)
         if not stored:
             return None
         self._combats.remember(
@@ -143,11 +153,14 @@ class CommandHandler:
         )
         return CommandResult(combat, events, head, work.seat, tokens)
 
-    async def _repeat(self, id: str, identity: RequestIdentity, seat: Seat | None) -> CommandResult | None:
+    async def _replayed_result(
+        self, id: str, identity: RequestIdentity, seat: Seat | None
+    ) -> CommandResult | None:
+        """The original result if this request is a retry, otherwise None."""
         answered = await self._store.answered(id, identity.record) if identity.record else None
-        return await self._answer_again(id, identity, seat, answered) if answered else None
+        return await self._result_from_record(id, identity, seat, answered) if answered else None
 
-    async def _answer_again(
+    async def _result_from_record(
         self, id: str, identity: RequestIdentity, seat: Seat | None, answered: Answered
     ) -> CommandResult:
         if answered.digest != identity.digest:
@@ -156,21 +169,21 @@ class CommandHandler:
         decode = vocabulary_of(combat.table.ruleset).decode
         pages = self._store.pages(id, answered.first, answered.last)
         events = [decode(record.data) async for page in pages for record in page]
-        tokens = _by_seat(_mint(id, identity.caller, answered.nonce, _holders(events)))
+        tokens = _by_seat(_mint_tokens(id, identity.caller, answered.nonce, _token_holders(events)))
         return CommandResult(combat, events, receipt, seat, tokens)
 
 
-def _holders(events: Iterable[Event]) -> list[str]:
-    """Whom these events call for a token for."""
+def _token_holders(events: Iterable[Event]) -> list[str]:
+    """The holders (seats or the game master) to whom these events issue a token."""
     return [
         holder(event.seat, event.seq) if isinstance(event, SeatAdded | SeatReissued) else GM
         for event in events
-        if type(event) in _ISSUING
+        if type(event) in _TOKEN_ISSUING_EVENTS
     ]
 
 
-def _mint(id: str, caller: Caller, nonce: str, holders: list[str]) -> dict[str, str]:
-    """Tokens follow from the caller's own and a stored nonce, so a repeat gets the same ones."""
+def _mint_tokens(id: str, caller: Caller, nonce: str, holders: list[str]) -> dict[str, str]:
+    """A token for each holder, derived from the caller's token and a nonce so that a retry gets the same."""
     return {held_by: f"{id}.{caller.derive('token', nonce, held_by)[:40]}" for held_by in holders}
 
 

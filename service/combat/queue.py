@@ -7,8 +7,11 @@ from contextlib import asynccontextmanager
 from events.store import STORE_ERRORS
 
 
-class Turns:
-    """When the store fails one request, it fails those that wait, or each would wait out its own timeout."""
+class WriteQueue:
+    """Lets one request at a time write to a combat.
+
+    When the store fails one request, those that are waiting fail too, or each would wait out its own timeout.
+    """
 
     def __init__(self) -> None:
         self._lock = asyncio.Lock()

@@ -27,7 +27,7 @@ from service.combat.repository import CombatRepository, LoadedCombat
 UNATTENDED_ROUNDS = 10
 UNATTENDED_EVENTS = 1000
 
-_bot_luck = Random()
+_bot_random = Random()
 
 
 def now() -> str:
@@ -36,16 +36,16 @@ def now() -> str:
 
 
 def seeds_in(combat_secrets: dict[str, str]) -> dict[str, str]:
+    """The dice seeds among a combat's secrets, by their commitments."""
     return {field[5:]: seed for field, seed in combat_secrets.items() if field.startswith("seed:")}
 
 
 class UnitOfWork:
-    """`live` is what the batch builds on: nothing for a new combat, the origin for a fork.
+    """The pending events and secrets of one request, and the state that they lead to.
 
-    It rolls the combat's committed dice, unless it is given other `dice`.
+    `loaded` is the stored combat that it builds on, or None for a new one. It rolls the combat's committed
+    dice unless it is given other `dice`.
     """
-
-    combat: AnyCombat
 
     def __init__(
         self,
@@ -64,16 +64,21 @@ class UnitOfWork:
         self.head = loaded.head if loaded else GENESIS
         self._seeds = seeds_in(loaded.secrets) if loaded else {}
         self.dice = WatchedDice(dice or KeyedDice(self._seeds))
-        if loaded:
-            self.combat = loaded.combat
+        self._combat = loaded.combat if loaded else None
+
+    @property
+    def combat(self) -> AnyCombat:
+        """The state after the commands decided so far."""
+        assert self._combat, "a new combat has no state until its first command"
+        return self._combat
 
     @property
     def seed(self) -> str:
-        """The seed that is committed to now."""
+        """The seed of the current dice epoch."""
         return self._seeds[self.combat.table.epoch.commitment]
 
     def new_seed(self) -> str:
-        """Draw a seed and keep it. Returns the commitment."""
+        """Generate a seed to be stored with the events, and return its commitment."""
         seed = secrets.token_hex(32)
         commitment = commitment_to(seed)
         self._seeds[commitment] = self.new_secrets[f"seed:{commitment}"] = seed
@@ -81,12 +86,13 @@ class UnitOfWork:
 
     def inherit(self, combat: AnyCombat, head: str, pages: Pages) -> None:
         """Begin a new combat with another's log up to `head`. The pages are read when it is stored."""
-        self.combat, self.inherited, self.head = combat, pages, head
+        self._combat, self.inherited, self.head = combat, pages, head
 
-    async def follow(self, plan: Callable[["UnitOfWork"], Awaitable[object]]) -> None:
-        """Decide what `plan` asks for. It can be refused only until it draws a die.
+    async def run_plan(self, plan: Callable[["UnitOfWork"], Awaitable[object]]) -> None:
+        """Run `plan`, which decides the request's commands.
 
-        After that it stands as far as it got, since a refusal would tell of a roll that is in no log.
+        A refusal propagates only until a die is drawn. After that the commands decided so far are kept, since
+        a refusal would reveal a roll that is in no log.
         """
         try:
             await plan(self)
@@ -98,7 +104,7 @@ class UnitOfWork:
             )
 
     async def give(self, command: AnyCommand) -> list[Event]:
-        """A command of the caller's own, which his seat must be allowed to give."""
+        """Decide a command from the caller, after checking that the caller's seat may give it."""
         authorise(self.seat, command)
         return await self.run(command)
 
@@ -110,38 +116,38 @@ class UnitOfWork:
         repeats: int | None = None,
         dispute: str | None = None,
     ) -> list[Event]:
-        """Decide a command, with no question of authority. By default the actor is the caller."""
-        combat = getattr(self, "combat", None)
+        """Decide a command without checking authority. The actor defaults to the caller."""
+        combat = self._combat
         past = None
         if combat:
             require_room(combat, self.seat, command, ruling=dispute is not None)
         if combat and self.loaded and (seq := goes_back_to(combat, command)):
             past = await self.combats.state_at(self.loaded, seq)
         metadata = CommandMetadata(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
-        return self._take(decide(combat, command, self.dice, metadata, past))
+        return self._record(decide(combat, command, self.dice, metadata, past))
 
     def adopt(self, decisions: Sequence[Decision]) -> None:
-        """Take commands that were decided elsewhere, from this batch's state and with its dice."""
+        """Add decisions that were made elsewhere, starting from this state and using these dice."""
         for decision in decisions:
             assert decision.events[0].seq == self.combat.seq + 1
-            self._take(decision)
+            self._record(decision)
 
     def play_on(self) -> None:
-        """Let standing orders and bots have their say."""
+        """Make the moves of standing orders and bots, until a person must act or a limit is reached."""
         last_round, last_seq = self.combat.play.round + UNATTENDED_ROUNDS, self.combat.seq + UNATTENDED_EVENTS
         while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MAX_EVENTS - RESERVE):
-            move = next_move(self.combat, _bot_luck)
+            move = next_move(self.combat, _bot_random)
             if move is None:
                 return
             command, actor = move
-            self._take(decide(self.combat, command, self.dice, CommandMetadata(actor, self.time)))
+            self._record(decide(self.combat, command, self.dice, CommandMetadata(actor, self.time)))
 
     def sealed(self) -> tuple[list[Event], list[Record]]:
-        """The new events with their salts, and as they are to be stored."""
+        """The new events with their salts, and the hash-chained records to store for them."""
         events = salted(self.events)
         return events, chained(events, self.head)
 
-    def _take(self, decision: Decision) -> list[Event]:
-        self.combat = decision.combat
+    def _record(self, decision: Decision) -> list[Event]:
+        self._combat = decision.combat
         self.events += decision.events
         return decision.events

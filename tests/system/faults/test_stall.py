@@ -6,12 +6,12 @@ import pytest
 from redis import exceptions
 
 from events.store import Store, connection
-from service.combat.queue import Turns
+from service.combat.queue import WriteQueue
 from tests.system.faults.servers import Server
 
 
 def test_commands_that_wait_for_a_combat_fail_with_the_one_that_the_store_failed():
-    turns, tried = Turns(), []
+    turns, tried = WriteQueue(), []
 
     async def command(name, failure=None):
         async with turns.take():
