@@ -1066,7 +1066,7 @@ export interface components {
         };
         /**
          * AddEntropy
-         * @description Any text that the server could not have foreseen. It changes all dice of phases yet to lock.
+         * @description Mix text that the server could not foresee into the dice of all phases that have yet to lock.
          */
         AddEntropy: {
             /** @enum {unknown} */
@@ -1075,7 +1075,7 @@ export interface components {
         };
         /**
          * AddSeat
-         * @description A place at the table. With no combatants it is a spectator's.
+         * @description Add a seat that controls these combatants. With none, it is a spectator's.
          */
         AddSeat: {
             /** @default [] */
@@ -1106,7 +1106,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Alive */
+        /**
+         * Alive
+         * @description The result of a health or readiness check.
+         */
         Alive: {
             status: string;
         };
@@ -1120,7 +1123,9 @@ export interface components {
         };
         /**
          * Amendment
-         * @description `roll` is the seq of a `rolled` event, and `faces` what the dice really showed.
+         * @description A correction to a mistyped table roll.
+         *
+         *     `roll` is the seq of a `rolled` event, and `faces` what the dice really showed.
          */
         Amendment: {
             faces: number[];
@@ -1147,7 +1152,7 @@ export interface components {
         AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
         /**
          * Archival
-         * @description `receipt` is the `head` of the export that you have kept.
+         * @description A request to archive a combat. `receipt` is the `head` of the export that you have kept.
          */
         Archival: {
             combat: string;
@@ -1196,7 +1201,9 @@ export interface components {
         };
         /**
          * AttackOdds
-         * @description `outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0.
+         * @description The odds of one attack.
+         *
+         *     `outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0.
          */
         AttackOdds: {
             damage: components["schemas"]["DamageChance"][];
@@ -1210,7 +1217,10 @@ export interface components {
             target: string;
             weapon: string | null;
         };
-        /** AuditedDeclaration */
+        /**
+         * AuditedDeclaration
+         * @description A declaration that led to a contest, with a sentence that describes it.
+         */
         AuditedDeclaration: {
             combatant: string;
             maneuvers: components["schemas"]["AnyManeuver"][];
@@ -1219,7 +1229,7 @@ export interface components {
         };
         /**
          * AuditedMark
-         * @description One side's showing. `value` is what was compared; with no `roll` it is a fixed figure.
+         * @description One side's result in a contest. `value` is what was compared; with no `roll` it is fixed.
          */
         AuditedMark: {
             base: number;
@@ -1236,9 +1246,10 @@ export interface components {
         };
         /**
          * AuditedRoll
-         * @description `source` is who rolled these faces; only a what-if has `throwaway` dice.
+         * @description A roll, with its modifiers and where its faces came from.
          *
-         *     `carried_from` is the voided roll that they were taken from, when play was gone through again.
+         *     `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
+         *     that they were taken from, if a what-if or an amendment played this one again.
          */
         AuditedRoll: {
             against: string | null;
@@ -1285,7 +1296,7 @@ export interface components {
         };
         /**
          * Branch
-         * @description `at` is the last seq to keep, with the rest of its command; by default, the whole log.
+         * @description A request to fork. `at` is the last seq to keep, with the rest of its command; by default, all.
          */
         Branch: {
             /** @default null */
@@ -1295,7 +1306,7 @@ export interface components {
         };
         /**
          * CarriedRoll
-         * @description The faces of the voided roll at `origin`; or, if `amended`, what they should have been.
+         * @description The faces of the voided roll at seq `origin`, kept for reuse. If `amended`, they correct it.
          */
         CarriedRoll: {
             /** @default false */
@@ -1305,7 +1316,10 @@ export interface components {
             key: string;
             origin: number;
         };
-        /** CarryFaces */
+        /**
+         * CarryFaces
+         * @description Keep the faces of voided rolls, for a what-if or an amendment to use as it plays them again.
+         */
         CarryFaces: {
             /** @enum {unknown} */
             command: "carry_faces";
@@ -1326,7 +1340,7 @@ export interface components {
         };
         /**
          * Change
-         * @description What to change about one combatant. `sheet` is merged into his sheet, equipment included.
+         * @description A correction to one combatant. `sheet` is merged into the current sheet, equipment included.
          */
         Change: {
             /** @default [] */
@@ -1376,7 +1390,7 @@ export interface components {
         };
         /**
          * Checked
-         * @description The result of a roll that nobody opposes.
+         * @description An unopposed roll was graded. `roll` is the seq of its `rolled` event.
          */
         Checked: {
             /** @default  */
@@ -1404,14 +1418,20 @@ export interface components {
             /** @enum {unknown} */
             type: "checked";
         };
-        /** Citation */
+        /**
+         * Citation
+         * @description A reference to a rule: its id, its title and where it comes from.
+         */
         Citation: {
             id: string;
             /** @enum {unknown} */
             origin: "book" | "parent" | "ruling";
             title: string;
         };
-        /** ClaimHeld */
+        /**
+         * ClaimHeld
+         * @description A combatant's claims about the map wait for the game master's ruling.
+         */
         ClaimHeld: {
             /** @default  */
             actor: string;
@@ -1434,7 +1454,10 @@ export interface components {
             /** @enum {unknown} */
             type: "claim_held";
         };
-        /** ClaimPrompt */
+        /**
+         * ClaimPrompt
+         * @description A request for the game master to rule on a combatant's claims about the map.
+         */
         ClaimPrompt: {
             claims: string[];
             combatant: string;
@@ -1442,7 +1465,10 @@ export interface components {
             /** @enum {unknown} */
             kind: "claim";
         };
-        /** ClaimRuled */
+        /**
+         * ClaimRuled
+         * @description The game master ruled on claims. `maneuvers` is the declaration without those that were `struck`.
+         */
         ClaimRuled: {
             /** @default  */
             actor: string;
@@ -1466,7 +1492,10 @@ export interface components {
             /** @enum {unknown} */
             type: "claim_ruled";
         };
-        /** Close */
+        /**
+         * Close
+         * @description End the combat for good and reveal its seed, so that the dice can be checked.
+         */
         Close: {
             /** @enum {unknown} */
             command: "close";
@@ -1476,7 +1505,10 @@ export interface components {
             /** @default null */
             winner?: string | null;
         };
-        /** Closed */
+        /**
+         * Closed
+         * @description The combat was ended for good. The next event reveals its seed.
+         */
         Closed: {
             /** @default  */
             actor: string;
@@ -1501,7 +1533,7 @@ export interface components {
         };
         /**
          * Closing
-         * @description `winner` is a side; by default, the one left standing.
+         * @description A request to close a combat. `winner` is a side; by default, the one left standing.
          */
         Closing: {
             /** @default  */
@@ -1509,16 +1541,20 @@ export interface components {
             /** @default null */
             winner?: string | null;
         };
-        /** CombatPage */
+        /**
+         * CombatPage
+         * @description A page of combats. `next` is the next `after`, or null if there are no more.
+         */
         CombatPage: {
             items: components["schemas"]["CombatSummary"][];
             next: number | null;
         };
         /**
          * CombatStats
-         * @description The figures as of `seq`. `rounds` are sampled at their ends: 0 is the setup, the last is the present.
+         * @description A combat's statistics as of `seq`.
          *
-         *     A very long log takes several requests to count; ask again until `complete`.
+         *     `rounds` are sampled at their ends: 0 is the set-up, and the last is the present. A very long log takes
+         *     several requests to count; ask again until `complete`.
          */
         CombatStats: {
             combatants: components["schemas"]["FighterStats"][];
@@ -1527,7 +1563,10 @@ export interface components {
             rounds: number[];
             seq: number;
         };
-        /** CombatSummary */
+        /**
+         * CombatSummary
+         * @description A combat as it is listed. `receipt` is the hash of its log up to `seq`.
+         */
         CombatSummary: {
             combatants: number;
             id: string;
@@ -1543,7 +1582,9 @@ export interface components {
         };
         /**
          * CombatView
-         * @description `prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
+         * @description A combat's state as one viewer sees it.
+         *
+         *     `prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
          *
          *     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
          */
@@ -1577,7 +1618,9 @@ export interface components {
         };
         /**
          * Commanded
-         * @description Opens each command's run of `size` events, itself included. `rules` is the rules' version.
+         * @description A command was accepted. This is the first of its `size` events.
+         *
+         *     `input` is the command, and `rules` the version of the game's rules that decided it.
          */
         Commanded: {
             /** @default  */
@@ -1608,9 +1651,10 @@ export interface components {
         };
         /**
          * Comparison
-         * @description If the what-if `stopped`, the recorded outcome is cut at the same point.
+         * @description A what-if beside the recorded play.
          *
-         *     `seq` is the end of the log that was compared. The seqs in `what_if` are not in the log.
+         *     If the what-if `stopped`, the recorded outcome is cut at the same point. `seq` is the end of the log that
+         *     was compared. The seqs in `what_if` are not in the log.
          */
         Comparison: {
             first_difference: components["schemas"]["rules.comparison.Difference"] | null;
@@ -1624,7 +1668,10 @@ export interface components {
             warnings?: components["schemas"]["InputWarning"][];
             what_if: components["schemas"]["Outcome"];
         };
-        /** ConditionsChanged */
+        /**
+         * ConditionsChanged
+         * @description A combatant gained or lost conditions.
+         */
         ConditionsChanged: {
             /** @default  */
             actor: string;
@@ -1679,7 +1726,9 @@ export interface components {
         };
         /**
          * Contest
-         * @description `outcome` is from the attacker's side, `rule` the one that decided, `options` those that counted.
+         * @description An attack, or another attempt on a fighter, with its declarations, rolls and consequences.
+         *
+         *     `outcome` is the attacker's, `rule` is the one that decided, and `options` are those that counted.
          */
         Contest: {
             attacker: string;
@@ -1715,9 +1764,9 @@ export interface components {
         };
         /**
          * Contested
-         * @description An attempt on another fighter. Its seq, as text, is the contest's id.
+         * @description An attack, or another attempt on a fighter, was resolved. Its seq, as text, is the contest's id.
          *
-         *     `marks` start with the attacker's. `outcome` is from his side, and `rule` is the one that decided.
+         *     `marks` start with the attacker's. `outcome` is the attacker's, and `rule` is the one that decided.
          *     `declared` are the seqs of the revealed declarations, and `options` the ones that shaped the result.
          */
         Contested: {
@@ -1757,13 +1806,16 @@ export interface components {
         };
         /**
          * ContestPage
-         * @description `next` is the next `after`, or null if there are no more.
+         * @description A page of contests. `next` is the next `after`, or null if there are no more.
          */
         ContestPage: {
             items: components["schemas"]["Contest"][];
             next: number | null;
         };
-        /** ControlSet */
+        /**
+         * ControlSet
+         * @description A combatant's dice mode or bot changed. Null means the combat's dice mode, or no bot.
+         */
         ControlSet: {
             /** @default  */
             actor: string;
@@ -1789,7 +1841,9 @@ export interface components {
         };
         /**
          * Correct
-         * @description `recount`, in a round's first phase, sets the round up again with the new figures.
+         * @description Change combatants or options by hand, with a reason.
+         *
+         *     `recount`, allowed in a round's first phase, sets the round up again with the new values.
          */
         Correct: {
             /** @enum {unknown} */
@@ -1804,7 +1858,9 @@ export interface components {
         };
         /**
          * Corrected
-         * @description That something was changed by hand, and why. The events after it carry the values.
+         * @description The game master changed something by hand. The events after this one carry the new values.
+         *
+         *     `changed` names the fields. `combatant` is null for a change of options.
          */
         Corrected: {
             /** @default  */
@@ -1848,7 +1904,9 @@ export interface components {
         };
         /**
          * Damage
-         * @description `amount` is `rolled` plus `terms`, never under 0. HP is null for a viewer who may not know it.
+         * @description The damage of one blow, and how it was worked out.
+         *
+         *     `amount` is `rolled` plus `terms`, never under 0. HP is null for a viewer who may not know it.
          */
         Damage: {
             amount: number;
@@ -1866,14 +1924,17 @@ export interface components {
             terms: components["schemas"]["Term"][];
             weapon: string | null;
         };
-        /** DamageChance */
+        /**
+         * DamageChance
+         * @description The chance of one amount of damage.
+         */
         DamageChance: {
             amount: number;
             chance: components["schemas"]["Exact"];
         };
         /**
          * Decided
-         * @description At most one side is left standing.
+         * @description The fight was decided: at most one side is left standing. `winner` is null if none is.
          */
         Decided: {
             /** @default  */
@@ -1898,7 +1959,10 @@ export interface components {
         };
         /**
          * Declaration
-         * @description `standing` repeats it in every later phase, until it is illegal, replaced or withdrawn.
+         * @description One combatant's maneuvers, in answer to a prompt.
+         *
+         *     `standing` repeats them in later phases, until they are illegal, replaced or withdrawn. A `revision` lower
+         *     than one already accepted in this phase is refused.
          */
         Declaration: {
             combatant: string;
@@ -1911,13 +1975,16 @@ export interface components {
         };
         /**
          * DeclarationView
-         * @description Until the phase locks, another declaration for the same `prompt` replaces this one.
+         * @description A combatant's current declaration. Until the phase locks, another for `prompt` replaces it.
          */
         DeclarationView: {
             maneuvers: components["schemas"]["AnyManeuver"][];
             prompt: string;
         };
-        /** Declare */
+        /**
+         * Declare
+         * @description Submit declarations for one or more combatants. If one is refused, all are.
+         */
         Declare: {
             /** @enum {unknown} */
             command?: "declare";
@@ -1925,7 +1992,10 @@ export interface components {
         };
         /**
          * Declared
-         * @description `by` answers for the maneuvers: the actor, or whoever gave the standing order.
+         * @description A combatant's maneuvers for this phase were accepted.
+         *
+         *     `by` is who chose them: the actor, or whoever gave the standing order. They are `defaulted` if the game
+         *     master stopped waiting.
          */
         Declared: {
             /** @default  */
@@ -1958,7 +2028,7 @@ export interface components {
         };
         /**
          * DeclarePrompt
-         * @description `may_be_empty`: an empty list of maneuvers is a legal answer.
+         * @description A request for a combatant's maneuvers. If `may_be_empty`, an empty list is a legal answer.
          */
         DeclarePrompt: {
             combatant: string;
@@ -1971,7 +2041,7 @@ export interface components {
         };
         /**
          * DieStats
-         * @description `counts[0]` is how often it showed 1.
+         * @description How often each face of one kind of die came up. `counts[0]` is how often it showed 1.
          */
         DieStats: {
             counts: number[];
@@ -1992,7 +2062,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Dispute */
+        /**
+         * Dispute
+         * @description An objection to a round or a contest. `verdict` is null until the game master rules on it.
+         */
         Dispute: {
             by: string;
             contest: string | null;
@@ -2006,7 +2079,10 @@ export interface components {
             /** @default null */
             verdict?: ("corrected" | "stands" | "undone") | null;
         };
-        /** Disputed */
+        /**
+         * Disputed
+         * @description Someone objected to a round or a contest. `dispute` is the new dispute's id.
+         */
         Disputed: {
             /** @default  */
             actor: string;
@@ -2031,13 +2107,16 @@ export interface components {
             /** @enum {unknown} */
             type: "disputed";
         };
-        /** DisputeList */
+        /**
+         * DisputeList
+         * @description A combat's disputes, oldest first.
+         */
         DisputeList: {
             items: components["schemas"]["DisputeRecord"][];
         };
         /**
          * DisputeRecord
-         * @description `ruling` is null while the dispute is open.
+         * @description A dispute and its `ruling`, which is null while it is open.
          */
         DisputeRecord: {
             by: string;
@@ -2072,7 +2151,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** DormancySet */
+        /**
+         * DormancySet
+         * @description A combatant became dormant, or woke. A dormant one is not asked to act.
+         */
         DormancySet: {
             /** @default  */
             actor: string;
@@ -2097,7 +2179,9 @@ export interface components {
         };
         /**
          * Duel
-         * @description By default the attacker makes one plain attack, and the defender meets it as best he can.
+         * @description A request for the odds between two fighters.
+         *
+         *     By default the attacker makes one plain attack, and the defender meets it as best he can.
          */
         Duel: {
             attacker: components["schemas"]["Duellist"];
@@ -2108,7 +2192,7 @@ export interface components {
         };
         /**
          * Duellist
-         * @description As a combatant, but that his id is `attacker` or `defender`.
+         * @description One side of a duel. It is given like a combatant, and its id is `attacker` or `defender`.
          */
         Duellist: {
             /** @default 0 */
@@ -2128,7 +2212,7 @@ export interface components {
         };
         /**
          * Encounter
-         * @description A fight as it is set up.
+         * @description The set-up of a combat: its game, options, dice mode and combatants.
          */
         Encounter: {
             /** @default [] */
@@ -2148,7 +2232,7 @@ export interface components {
         };
         /**
          * Enrolled
-         * @description A new combatant, as his own side knows him.
+         * @description A combatant joined. It holds the sheet, so other sides see `shown` instead if sheets are secret.
          */
         Enrolled: {
             /** @default  */
@@ -2187,7 +2271,10 @@ export interface components {
             /** @enum {unknown} */
             type: "enrolled";
         };
-        /** EnterRolls */
+        /**
+         * EnterRolls
+         * @description Submit the faces of dice that were rolled at the table.
+         */
         EnterRolls: {
             /** @enum {unknown} */
             command?: "enter_rolls";
@@ -2195,9 +2282,10 @@ export interface components {
         };
         /**
          * Entrant
-         * @description A combatant. `sheet` overrides `preset`; `wounds`, `bruises` and `conditions` let him start hurt.
+         * @description A combatant to add to a combat.
          *
-         *     One who is `spared` is not killed or knocked out by the wounds that he starts with.
+         *     `sheet` overrides `preset`. `wounds`, `bruises` and `conditions` let the combatant start hurt. One who is
+         *     `spared` is not killed or knocked out by those starting wounds.
          */
         Entrant: {
             /** @default null */
@@ -2230,7 +2318,10 @@ export interface components {
             /** @default 0 */
             wounds?: number;
         };
-        /** EntropyAdded */
+        /**
+         * EntropyAdded
+         * @description Text was mixed into the dice of all phases that had yet to lock.
+         */
         EntropyAdded: {
             /** @default  */
             actor: string;
@@ -2252,14 +2343,17 @@ export interface components {
             /** @enum {unknown} */
             type: "entropy_added";
         };
-        /** Erasure */
+        /**
+         * Erasure
+         * @description A request to erase a combat.
+         */
         Erasure: {
             combat: string;
         };
         Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
         /**
          * EventPage
-         * @description `next` is the next `after`, or null at the end of the log.
+         * @description A page of events. `next` is the next `after`, or null at the end of the log.
          */
         EventPage: {
             items: components["schemas"]["Event"][];
@@ -2606,7 +2700,7 @@ export interface components {
         };
         /**
          * Excused
-         * @description He can no longer act in this phase, and is not waited for.
+         * @description A combatant cannot act in this phase any more, and is not waited for.
          */
         Excused: {
             /** @default  */
@@ -2662,7 +2756,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** FacesCarried */
+        /**
+         * FacesCarried
+         * @description The faces of voided rolls were kept, to be used when those rolls are made again.
+         */
         FacesCarried: {
             /** @default  */
             actor: string;
@@ -2686,7 +2783,9 @@ export interface components {
         };
         /**
          * Fairness
-         * @description `p_value` is how often a fair die would be this uneven. It is null under `needed` throws.
+         * @description The result of a chi-square test of one kind of die.
+         *
+         *     `p_value` is how often a fair die would be this uneven. It is null under `needed` throws.
          */
         Fairness: {
             chi_square: number;
@@ -2736,7 +2835,7 @@ export interface components {
         };
         /**
          * FighterFigures
-         * @description To fall is to end the fight unconscious or dead.
+         * @description One fighter's results over all runs. To fall is to end the fight unconscious or dead.
          */
         FighterFigures: {
             dies: components["schemas"]["Rate"];
@@ -2751,9 +2850,10 @@ export interface components {
         };
         /**
          * FighterStats
-         * @description `hp` and `damage` (all that blows have done to him so far) have a value for each of `rounds`.
+         * @description One fighter's statistics.
          *
-         *     Both are null while he is not in the fight, and `hp` also where the viewer was not told.
+         *     `hp` and `damage` (the total taken so far) have a value for each of `rounds`. Both are null while the
+         *     fighter is not in the fight, and `hp` also where the viewer may not know it.
          */
         FighterStats: {
             criticals: number;
@@ -2771,7 +2871,9 @@ export interface components {
         FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"];
         /**
          * Figures
-         * @description In a `draw` nobody is left standing. A fight that is `cut_off` was undecided after `max_rounds`.
+         * @description The results of all runs of one scenario.
+         *
+         *     In a `draw` nobody is left standing. A fight that is `cut_off` was undecided after `max_rounds`.
          */
         Figures: {
             cut_off: components["schemas"]["Rate"];
@@ -2785,7 +2887,7 @@ export interface components {
         };
         /**
          * Flag
-         * @description Names a `round`, or a `contest` by its id.
+         * @description A request to dispute a `round`, or a `contest` by its id.
          */
         Flag: {
             /** @default null */
@@ -2794,7 +2896,10 @@ export interface components {
             /** @default null */
             round?: number | null;
         };
-        /** Flagged */
+        /**
+         * Flagged
+         * @description The result of raising a dispute, with the dispute's `id`.
+         */
         Flagged: {
             events: components["schemas"]["Event"][];
             id: string;
@@ -2806,13 +2911,16 @@ export interface components {
         };
         /**
          * FollowOrders
-         * @description Everyone who is waited for and has a standing order declares it.
+         * @description Declare the standing order of each combatant who has one and is waited for.
          */
         FollowOrders: {
             /** @enum {unknown} */
             command: "follow_orders";
         };
-        /** Fork */
+        /**
+         * Fork
+         * @description Continue a copy of the log up to `origin` as a new combat, with a seed of its own.
+         */
         Fork: {
             /** @enum {unknown} */
             command: "fork";
@@ -2823,7 +2931,7 @@ export interface components {
         };
         /**
          * Forked
-         * @description All before this is shared with `origin`, hashes and all. From here on it is a combat of its own.
+         * @description A new combat branched off from `origin`. The events before the fork, and their hashes, are shared.
          */
         Forked: {
             /** @default  */
@@ -2946,7 +3054,10 @@ export interface components {
             /** @enum {unknown} */
             type: "hands_set";
         };
-        /** HealthSet */
+        /**
+         * HealthSet
+         * @description A combatant's wounds, bruises or HP changed. The values are the new totals.
+         */
         HealthSet: {
             /** @default  */
             actor: string;
@@ -2972,7 +3083,10 @@ export interface components {
             type: "health_set";
             wounds: number;
         };
-        /** Hid */
+        /**
+         * Hid
+         * @description A combatant became hidden.
+         */
         Hid: {
             /** @default  */
             actor: string;
@@ -2996,7 +3110,9 @@ export interface components {
         };
         /**
          * Hurt
-         * @description `amount` is `rolled` plus `terms`, never under 0; `bruises` is the part of it that goes with a rest.
+         * @description A combatant took damage.
+         *
+         *     `amount` is `rolled` plus `terms`, never under 0. `bruises` is the part of it that a rest heals.
          */
         Hurt: {
             /** @default  */
@@ -3125,7 +3241,9 @@ export interface components {
         };
         /**
          * InputWarning
-         * @description `code` is stable and `detail` is for a person. `combatant` is null for the options.
+         * @description A warning about input that was accepted but is probably a mistake.
+         *
+         *     `code` is stable and `detail` is for a person. `combatant` is null for the options.
          */
         InputWarning: {
             /** @enum {unknown} */
@@ -3135,18 +3253,26 @@ export interface components {
         };
         /**
          * Invitation
-         * @description `image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer.
+         * @description A sign-in link and its QR code.
+         *
+         *     `image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer.
          */
         Invitation: {
             image: string;
             link: string;
             local: boolean;
         };
-        /** Invitee */
+        /**
+         * Invitee
+         * @description A request for an invitation that signs in with `token`.
+         */
         Invitee: {
             token: string;
         };
-        /** IssuedKey */
+        /**
+         * IssuedKey
+         * @description A new API key, with its bearer `token`.
+         */
         IssuedKey: {
             id: string;
             name: string;
@@ -3154,7 +3280,10 @@ export interface components {
             scope: "open" | "read";
             token: string;
         };
-        /** Join */
+        /**
+         * Join
+         * @description Add a combatant.
+         */
         Join: {
             combatant: components["schemas"]["Entrant"];
             /** @enum {unknown} */
@@ -3173,20 +3302,28 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        /** Key */
+        /**
+         * Key
+         * @description An API key that can do less than the operator's. Its token is not part of it.
+         */
         Key: {
             id: string;
             name: string;
             /** @enum {unknown} */
             scope: "open" | "read";
         };
-        /** KeyList */
+        /**
+         * KeyList
+         * @description The API keys in force.
+         */
         KeyList: {
             items: components["schemas"]["Key"][];
         };
         /**
          * KeyRequest
-         * @description An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none.
+         * @description A request for an API key.
+         *
+         *     An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none.
          */
         KeyRequest: {
             name: string;
@@ -3246,13 +3383,19 @@ export interface components {
             type: "kit_changed";
             weapon: string | null;
         };
-        /** Leave */
+        /**
+         * Leave
+         * @description Remove a combatant.
+         */
         Leave: {
             combatant: string;
             /** @enum {unknown} */
             command: "leave";
         };
-        /** Left */
+        /**
+         * Left
+         * @description A combatant was removed from the combat.
+         */
         Left: {
             /** @default  */
             actor: string;
@@ -3274,7 +3417,10 @@ export interface components {
             /** @enum {unknown} */
             type: "left";
         };
-        /** Leg */
+        /**
+         * Leg
+         * @description A seq at which the log enters a round.
+         */
         Leg: {
             round: number;
             seq: number;
@@ -3309,7 +3455,9 @@ export interface components {
         };
         /**
          * Line
-         * @description `type` is that of the event at `seq`, and `contest` the one that it is or follows from.
+         * @description One event as a sentence.
+         *
+         *     `type` is that of the event at `seq`, and `contest` the one that it is or follows from.
          */
         Line: {
             contest: string | null;
@@ -3320,7 +3468,7 @@ export interface components {
         };
         /**
          * Locked
-         * @description The last declaration is in. The phase's dice are bound to the epoch in force.
+         * @description The last declaration came in, so none can change. The phase's dice are bound to the current epoch.
          */
         Locked: {
             /** @default  */
@@ -3344,9 +3492,10 @@ export interface components {
         };
         /**
          * Luck
-         * @description Results against the exact odds. `net` is hits above expectation, less hits taken above it.
+         * @description A fighter's results compared with the exact odds.
          *
-         *     `z` is `net` in standard deviations; it is null until chance has played a part.
+         *     `net` is hits above expectation, less hits taken above it. `z` is `net` in standard deviations; it is null
+         *     until chance has played a part.
          */
         Luck: {
             attacks: number;
@@ -3521,7 +3670,7 @@ export interface components {
         };
         /**
          * Mark
-         * @description One side's showing in a contest. With no `roll` it is a fixed figure, such as a difficulty.
+         * @description One side's result in a contest. Without a `roll` it is a fixed number, such as a difficulty.
          */
         Mark: {
             base: number;
@@ -3537,7 +3686,9 @@ export interface components {
         };
         /**
          * Modifier
-         * @description One term of a sum. `by` is who asserted it, where only the map could tell.
+         * @description A bonus or penalty, with the rule that gives it.
+         *
+         *     `by` is the actor who asserted it, if it rests on a claim about the map.
          */
         Modifier: {
             /** @default null */
@@ -3557,7 +3708,10 @@ export interface components {
             /** @enum {unknown} */
             type: "move";
         };
-        /** Moved */
+        /**
+         * Moved
+         * @description A combatant moved to a position, or off the map if `to` is null.
+         */
         Moved: {
             /** @default  */
             actor: string;
@@ -3582,7 +3736,7 @@ export interface components {
         };
         /**
          * NextFight
-         * @description `combatants` join the survivors.
+         * @description A request to open the next fight. `combatants` join the survivors.
          */
         NextFight: {
             /** @default [] */
@@ -3592,7 +3746,7 @@ export interface components {
         };
         /**
          * Odds
-         * @description One entry in `attacks` for each roll against a foe. `caveat` is what holds for all of them.
+         * @description The odds of each roll against a foe. `caveat` is what holds for all of them.
          */
         Odds: {
             assumed: components["schemas"]["Assumed"][];
@@ -3603,7 +3757,7 @@ export interface components {
         };
         /**
          * OneOffSet
-         * @description A modifier for his next check; 0 once it is spent.
+         * @description A modifier for a combatant's next check was set. It is set to 0 once it is used.
          */
         OneOffSet: {
             /** @default  */
@@ -3627,7 +3781,10 @@ export interface components {
             type: "one_off_set";
             value: number;
         };
-        /** Open */
+        /**
+         * Open
+         * @description Create a combat. `commitment` is the hash of its secret seed, and `after` the fight that it follows.
+         */
         Open: {
             /** @default null */
             after?: components["schemas"]["Origin"] | null;
@@ -3637,7 +3794,10 @@ export interface components {
             encounter: components["schemas"]["Encounter"];
             id: string;
         };
-        /** Opened */
+        /**
+         * Opened
+         * @description The combat was created. `format` is the version of the log format.
+         */
         Opened: {
             /** @default  */
             actor: string;
@@ -3669,14 +3829,20 @@ export interface components {
             /** @enum {unknown} */
             type: "opened";
         };
-        /** Option */
+        /**
+         * Option
+         * @description One of a game's options, with its default and its choices.
+         */
         Option: {
             choices: (string | number | boolean)[];
             default: string | number | boolean | null;
             description: string;
             name: string;
         };
-        /** OptionsSet */
+        /**
+         * OptionsSet
+         * @description The combat's options changed. `options` has all of them.
+         */
         OptionsSet: {
             /** @default  */
             actor: string;
@@ -3700,7 +3866,7 @@ export interface components {
         };
         /**
          * OrderLapsed
-         * @description His standing order for `step` is gone; by default, that for the step under way.
+         * @description A combatant's standing order ended. `step` names its kind of phase, by default the current one.
          */
         OrderLapsed: {
             /** @default  */
@@ -3728,14 +3894,17 @@ export interface components {
         };
         /**
          * Origin
-         * @description The point in another combat that this one came from.
+         * @description A point in another combat's log: the combat's id, an event's seq and that event's hash.
          */
         Origin: {
             combat: string;
             receipt: string;
             seq: number;
         };
-        /** OtherDeclaration */
+        /**
+         * OtherDeclaration
+         * @description Maneuvers to play in place of a recorded declaration.
+         */
         OtherDeclaration: {
             combatant: string;
             maneuvers: components["schemas"]["AnyManeuver"][];
@@ -3743,14 +3912,17 @@ export interface components {
             /** @default null */
             round?: number | null;
         };
-        /** OtherFaces */
+        /**
+         * OtherFaces
+         * @description Faces to use in place of those of the roll at seq `roll`.
+         */
         OtherFaces: {
             faces: number[];
             roll: number;
         };
         /**
          * OtherSheet
-         * @description Merged into his sheet as the round starts.
+         * @description Changes to merge into a combatant's sheet as the round starts.
          */
         OtherSheet: {
             combatant: string;
@@ -3758,7 +3930,9 @@ export interface components {
         };
         /**
          * OtherSituation
-         * @description `situation` is merged into that of the declaration's `maneuver`, counted from 0.
+         * @description A change to the situation of one recorded maneuver.
+         *
+         *     `situation` is merged into that of the declaration's `maneuver`, counted from 0.
          */
         OtherSituation: {
             combatant: string;
@@ -3769,7 +3943,10 @@ export interface components {
             round?: number | null;
             situation: Record<string, never>;
         };
-        /** Outcome */
+        /**
+         * Outcome
+         * @description How one version of play went, and the state in which it ended.
+         */
         Outcome: {
             combatants: components["schemas"]["FighterView"][];
             contests: components["schemas"]["Contest"][];
@@ -3808,7 +3985,9 @@ export interface components {
         };
         /**
          * Phase
-         * @description Its play lies from `first` to `last` in the log. `before` and `after` hold no prompts.
+         * @description One phase of a round, with its sentences and contests.
+         *
+         *     Its events lie from seq `first` to `last`. The states `before` and `after` hold no prompts.
          */
         Phase: {
             /** @default null */
@@ -3825,7 +4004,10 @@ export interface components {
         };
         /**
          * PhaseBegan
-         * @description `step` is the game's name for this kind of phase. Hidden declarers are `Prompted` one by one.
+         * @description A phase began, and waits for the declarations of `declarers`.
+         *
+         *     `step` is the game's name for this kind of phase. A hidden combatant is not listed, and gets a `prompted`
+         *     event instead.
          */
         PhaseBegan: {
             /** @default  */
@@ -3862,7 +4044,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Position */
+        /**
+         * Position
+         * @description A point on the map, in metres, rounded to the millimetre.
+         */
         Position: {
             x: number;
             y: number;
@@ -3900,7 +4085,7 @@ export interface components {
         };
         /**
          * Priced
-         * @description `cost` is all the actions that would be spent. `costs` has them by combatant, then by pool.
+         * @description The result of a dry run. `cost` is all the actions spent; `costs` has them by combatant and pool.
          */
         Priced: {
             cost: number;
@@ -3930,7 +4115,10 @@ export interface components {
             title: string;
             type: string;
         };
-        /** Prompted */
+        /**
+         * Prompted
+         * @description A hidden combatant was asked to declare. Visible ones are listed in `phase_began` instead.
+         */
         Prompted: {
             /** @default  */
             actor: string;
@@ -3966,7 +4154,9 @@ export interface components {
         };
         /**
          * Question
-         * @description Without `maneuvers`, the declaration that he has in. `assume` is by the id of a target.
+         * @description A request for the odds of a combatant's `maneuvers`, by default those already declared.
+         *
+         *     `assume` is by the id of a target.
          */
         Question: {
             /** @default {} */
@@ -3987,7 +4177,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** RaiseDispute */
+        /**
+         * RaiseDispute
+         * @description Object to a round, or to one contest in it.
+         */
         RaiseDispute: {
             /** @enum {unknown} */
             command: "raise_dispute";
@@ -3998,7 +4191,9 @@ export interface components {
         };
         /**
          * Rate
-         * @description `first_run` is a run in which it happened, to replay. Only a variant's rates have a `change`.
+         * @description How often something happened, with its confidence interval from `low` to `high`.
+         *
+         *     `first_run` is a run in which it happened, to replay. Only a variant's rates have a `change`.
          */
         Rate: {
             change: components["schemas"]["rules.simulation.report.Difference"] | null;
@@ -4010,7 +4205,7 @@ export interface components {
         };
         /**
          * Ready
-         * @description All that the others learn of a secret declaration.
+         * @description A combatant has declared. This is all that others learn of a secret declaration.
          */
         Ready: {
             /** @default  */
@@ -4035,7 +4230,7 @@ export interface components {
         };
         /**
          * Redo
-         * @description Take back the undo with this seq; without it, the latest.
+         * @description Take back the undo at seq `undo`, or by default the latest.
          */
         Redo: {
             /** @enum {unknown} */
@@ -4043,7 +4238,10 @@ export interface components {
             /** @default null */
             undo?: number | null;
         };
-        /** Redone */
+        /**
+         * Redone
+         * @description The undo at seq `undo` was taken back, with any later ones, so the play that they voided stands.
+         */
         Redone: {
             /** @default  */
             actor: string;
@@ -4065,7 +4263,10 @@ export interface components {
             type: "redone";
             undo: number;
         };
-        /** ReissueSeat */
+        /**
+         * ReissueSeat
+         * @description Give a seat a new token. The old one stops working.
+         */
         ReissueSeat: {
             /** @enum {unknown} */
             command: "reissue_seat";
@@ -4092,7 +4293,10 @@ export interface components {
             receipt: string;
             seq: number;
         };
-        /** Renamed */
+        /**
+         * Renamed
+         * @description A combatant's name changed.
+         */
         Renamed: {
             /** @default  */
             actor: string;
@@ -4115,7 +4319,10 @@ export interface components {
             /** @enum {unknown} */
             type: "renamed";
         };
-        /** Report */
+        /**
+         * Report
+         * @description The results of a simulation: of its baseline and, if it has one, its variant.
+         */
         Report: {
             baseline: components["schemas"]["Figures"];
             confidence: number;
@@ -4126,7 +4333,9 @@ export interface components {
         };
         /**
          * Retaken
-         * @description `stopped` tells where recorded play could not be gone through again, if anywhere.
+         * @description The result of a ruling, an applied what-if or an amendment.
+         *
+         *     `stopped` tells where recorded play could not be repeated, if anywhere.
          */
         Retaken: {
             events: components["schemas"]["Event"][];
@@ -4137,7 +4346,10 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        /** Revealed */
+        /**
+         * Revealed
+         * @description A combatant's declaration was disclosed, after the phase locked.
+         */
         Revealed: {
             /** @default  */
             actor: string;
@@ -4160,14 +4372,20 @@ export interface components {
             /** @enum {unknown} */
             type: "revealed";
         };
-        /** RevealSeed */
+        /**
+         * RevealSeed
+         * @description Reveal the current seed, so that the rolls so far can be checked, and commit to a new one.
+         */
         RevealSeed: {
             /** @enum {unknown} */
             command: "reveal_seed";
             commitment: string;
             seed: string;
         };
-        /** RevokeSeat */
+        /**
+         * RevokeSeat
+         * @description Remove a seat. Its token stops working.
+         */
         RevokeSeat: {
             /** @enum {unknown} */
             command: "revoke_seat";
@@ -4175,7 +4393,9 @@ export interface components {
         };
         /**
          * Rewinding
-         * @description Without `to`, back to the start of the disputed round, or of the disputed contest's phase.
+         * @description The undo that a ruling orders.
+         *
+         *     Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase.
          */
         Rewinding: {
             /**
@@ -4339,7 +4559,10 @@ export interface components {
             turn_taken: boolean;
             yours: boolean;
         };
-        /** RollAsked */
+        /**
+         * RollAsked
+         * @description The table was asked to roll real dice. `dice` has the number of sides of each.
+         */
         RollAsked: {
             /** @default  */
             actor: string;
@@ -4368,7 +4591,9 @@ export interface components {
         };
         /**
          * Rolled
-         * @description `effective` is `base` plus `modifiers`; it is null for damage and the like.
+         * @description Dice were rolled. `dice` has the number of sides of each, and `faces` what each showed.
+         *
+         *     `effective` is `base` plus `modifiers`; it is null for damage and the like.
          */
         Rolled: {
             /** @default  */
@@ -4422,7 +4647,10 @@ export interface components {
             rolled: boolean;
             skill: string | null;
         };
-        /** RollPrompt */
+        /**
+         * RollPrompt
+         * @description A request to roll real dice and enter their faces. `dice` has the number of sides of each.
+         */
         RollPrompt: {
             against: string | null;
             combatant: string;
@@ -4435,7 +4663,9 @@ export interface components {
         };
         /**
          * Round
-         * @description Round 0 is the set-up. If all of a round was undone it has no `phases`, and no state.
+         * @description One round's phases, voided play and disputes.
+         *
+         *     Round 0 is the set-up. If all of a round was undone it has no `phases`, and no state.
          */
         Round: {
             /** @default null */
@@ -4447,7 +4677,10 @@ export interface components {
             round: number;
             voided: components["schemas"]["VoidedSpan"][];
         };
-        /** RoundBegan */
+        /**
+         * RoundBegan
+         * @description A round began.
+         */
         RoundBegan: {
             /** @default  */
             actor: string;
@@ -4469,7 +4702,10 @@ export interface components {
             /** @enum {unknown} */
             type: "round_began";
         };
-        /** RoundCount */
+        /**
+         * RoundCount
+         * @description How many fights were decided in this number of rounds.
+         */
         RoundCount: {
             count: number;
             rounds: number;
@@ -4528,7 +4764,10 @@ export interface components {
             text: string;
             title: string;
         };
-        /** Ruled */
+        /**
+         * Ruled
+         * @description The game master gave a verdict on a dispute.
+         */
         Ruled: {
             /** @default  */
             actor: string;
@@ -4555,7 +4794,7 @@ export interface components {
         };
         /**
          * RuleOnClaim
-         * @description The claims named in `strike` fall; the rest are accepted.
+         * @description Rule on a player's claims about the map: reject those in `strike`, and accept the rest.
          */
         RuleOnClaim: {
             /** @enum {unknown} */
@@ -4564,7 +4803,10 @@ export interface components {
             /** @default [] */
             strike?: string[];
         };
-        /** RuleOnDispute */
+        /**
+         * RuleOnDispute
+         * @description Settle an open dispute with the game master's verdict.
+         */
         RuleOnDispute: {
             /** @enum {unknown} */
             command: "rule_on_dispute";
@@ -4576,7 +4818,7 @@ export interface components {
         };
         /**
          * Difference
-         * @description What each side tells where they first part. One is null if it has nothing in the other's place.
+         * @description The first sentences in which the two versions differ. One is null if only the other has one.
          */
         "rules.comparison.Difference": {
             phase: number;
@@ -4595,7 +4837,7 @@ export interface components {
         };
         /**
          * RulesetDetail
-         * @description `conditions` are those that a correction may set and lift.
+         * @description A game's rules, options, presets and schemas. `conditions` are those that a correction may set.
          */
         RulesetDetail: {
             conditions: string[];
@@ -4609,11 +4851,17 @@ export interface components {
             title: string;
             version: number;
         };
-        /** Rulesets */
+        /**
+         * Rulesets
+         * @description The games that can be played.
+         */
         Rulesets: {
             items: components["schemas"]["RulesetSummary"][];
         };
-        /** RulesetSummary */
+        /**
+         * RulesetSummary
+         * @description A game as it is listed.
+         */
         RulesetSummary: {
             name: string;
             summary: string;
@@ -4622,7 +4870,7 @@ export interface components {
         };
         /**
          * Ruling
-         * @description `followed` is the correction or the undo that carried it out.
+         * @description The game master's verdict on a dispute. `followed` is the correction or undo that carried it out.
          */
         Ruling: {
             followed: components["schemas"]["Line"][];
@@ -4634,7 +4882,7 @@ export interface components {
         };
         /**
          * RulingOrder
-         * @description `corrected` takes `changes` or a `what_if` to apply, and `undone` may take `undo`.
+         * @description A ruling on a dispute. `corrected` takes `changes` or a `what_if`, and `undone` may take `undo`.
          */
         RulingOrder: {
             /** @default [] */
@@ -4664,13 +4912,19 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Schemas */
+        /**
+         * Schemas
+         * @description The JSON Schemas of a game's sheets, options and maneuvers.
+         */
         Schemas: {
             maneuver: Record<string, never>;
             options: Record<string, never>;
             sheet: Record<string, never>;
         };
-        /** SeatAdded */
+        /**
+         * SeatAdded
+         * @description A seat was added, which controls `combatants`.
+         */
         SeatAdded: {
             /** @default  */
             actor: string;
@@ -4708,7 +4962,10 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        /** SeatReissued */
+        /**
+         * SeatReissued
+         * @description A seat got a new token, and its earlier ones stopped working.
+         */
         SeatReissued: {
             /** @default  */
             actor: string;
@@ -4730,7 +4987,10 @@ export interface components {
             /** @enum {unknown} */
             type: "seat_reissued";
         };
-        /** SeatRevoked */
+        /**
+         * SeatRevoked
+         * @description A seat was removed, and its token stopped working.
+         */
         SeatRevoked: {
             /** @default  */
             actor: string;
@@ -4761,13 +5021,19 @@ export interface components {
             name: string;
             token: string;
         };
-        /** SeatView */
+        /**
+         * SeatView
+         * @description A seat, with those of its combatants that the viewer knows of.
+         */
         SeatView: {
             combatants: string[];
             id: string;
             name: string;
         };
-        /** SeedCommitted */
+        /**
+         * SeedCommitted
+         * @description The server committed to a secret dice seed, by publishing its SHA-256 hash.
+         */
         SeedCommitted: {
             /** @default  */
             actor: string;
@@ -4789,7 +5055,10 @@ export interface components {
             /** @enum {unknown} */
             type: "seed_committed";
         };
-        /** SeedRevealed */
+        /**
+         * SeedRevealed
+         * @description The dice seed was published, so the rolls made with it can be checked.
+         */
         SeedRevealed: {
             /** @default  */
             actor: string;
@@ -4813,7 +5082,7 @@ export interface components {
         };
         /**
          * SheetSet
-         * @description A corrected sheet. `max_hp_before` is there if the correction changed the maximum.
+         * @description A combatant's sheet was corrected. `max_hp_before` is present if the maximum HP changed.
          */
         SheetSet: {
             /** @default  */
@@ -4850,7 +5119,7 @@ export interface components {
         };
         /**
          * Shift
-         * @description How one fighter would be otherwise. `wounds` and `bruises` are how many more he would have.
+         * @description How a what-if changes one fighter. `wounds` and `bruises` are how many more there would be.
          */
         Shift: {
             bruises: number;
@@ -4864,7 +5133,7 @@ export interface components {
         };
         /**
          * Shown
-         * @description A combatant comes into everyone's sight: on joining, on acting, or by the game master's word.
+         * @description A combatant became visible to everyone: on joining, on acting, or by a correction.
          */
         Shown: {
             /** @default  */
@@ -4889,7 +5158,10 @@ export interface components {
             /** @enum {unknown} */
             type: "shown";
         };
-        /** SideChanged */
+        /**
+         * SideChanged
+         * @description A combatant moved to another side.
+         */
         SideChanged: {
             /** @default  */
             actor: string;
@@ -4912,7 +5184,10 @@ export interface components {
             /** @enum {unknown} */
             type: "side_changed";
         };
-        /** SideFigures */
+        /**
+         * SideFigures
+         * @description How often a side won, and how often any of its fighters fell or died.
+         */
         SideFigures: {
             any_dies: components["schemas"]["Rate"];
             any_falls: components["schemas"]["Rate"];
@@ -4929,7 +5204,9 @@ export interface components {
         };
         /**
          * Simulation
-         * @description `done` of `runs` have been played. `result` comes with the status `done`, and `error` with `failed`.
+         * @description A simulation job, of which `done` of `runs` have been played.
+         *
+         *     `result` comes with the status `done`, and `error` with `failed`.
          */
         Simulation: {
             combat: string | null;
@@ -5117,7 +5394,7 @@ export interface components {
         };
         /**
          * StandingUndo
-         * @description It voids the play events between `to` and `seq`.
+         * @description An undo that has not been redone. It voids the play events between `to` and `seq`.
          */
         StandingUndo: {
             by: string;
@@ -5125,14 +5402,17 @@ export interface components {
             seq: number;
             to: number;
         };
-        /** Start */
+        /**
+         * Start
+         * @description End the set-up and begin round 1.
+         */
         Start: {
             /** @enum {unknown} */
             command: "start";
         };
         /**
          * Stop
-         * @description The recorded command at `seq` could not be played again, so neither was any after it.
+         * @description Where playing again stopped: the recorded command at `seq` could not be run, nor any after it.
          */
         Stop: {
             code: string;
@@ -5143,7 +5423,10 @@ export interface components {
             rule: string | null;
             seq: number;
         };
-        /** TableRoll */
+        /**
+         * TableRoll
+         * @description The faces that real dice showed, in answer to a roll prompt.
+         */
         TableRoll: {
             faces: number[];
             prompt: string;
@@ -5163,7 +5446,7 @@ export interface components {
         };
         /**
          * Term
-         * @description One modifier of a sum. `by` is the actor who asserted it, where only the map could tell.
+         * @description One modifier of a sum. `by` is the actor who asserted it, if it rests on a claim about the map.
          */
         Term: {
             by: string | null;
@@ -5193,14 +5476,17 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Ticket */
+        /**
+         * Ticket
+         * @description A credential for `stream?ticket=`, and when it expires.
+         */
         Ticket: {
             expires_at: string;
             ticket: string;
         };
         /**
          * TicketRequest
-         * @description `seconds` is how long the ticket lasts.
+         * @description A request for a feed ticket that lasts for `seconds`.
          */
         TicketRequest: {
             /** @default 43200 */
@@ -5208,7 +5494,9 @@ export interface components {
         };
         /**
          * Timeline
-         * @description `undo_to` and `redo` are what a plain undo or redo would use. `legs`: where the log enters a round.
+         * @description Where the log enters each round (`legs`), and the undos in force.
+         *
+         *     `undo_to` and `redo` are what a plain undo or redo would use.
          */
         Timeline: {
             legs: components["schemas"]["Leg"][];
@@ -5242,7 +5530,10 @@ export interface components {
         };
         /**
          * Undo
-         * @description Go back to the state as it was at `to`; without it, to before the last move.
+         * @description Return play to its state at seq `to`, or by default to before the last move.
+         *
+         *     Nothing is deleted: the later play events are voided. With `dice` at `keep`, the same roll shows the same
+         *     faces again.
          */
         Undo: {
             /** @enum {unknown} */
@@ -5257,7 +5548,10 @@ export interface components {
             /** @default null */
             to?: number | null;
         };
-        /** Undone */
+        /**
+         * Undone
+         * @description Play returned to its state at seq `to`. The play events since then are voided, and stay in the log.
+         */
         Undone: {
             /** @default  */
             actor: string;
@@ -5322,14 +5616,17 @@ export interface components {
             /** @default {} */
             options?: Record<string, never>;
         };
-        /** VoidedSpan */
+        /**
+         * VoidedSpan
+         * @description The phases of a round that one undo voided.
+         */
         VoidedSpan: {
             phases: components["schemas"]["Phase"][];
             undo: components["schemas"]["Voiding"];
         };
         /**
          * Voiding
-         * @description The undo at `seq`, which went back to `to`. `by` is an actor's id.
+         * @description The undo that voided something. It is at `seq` and went back to `to`; `by` is an actor's id.
          */
         Voiding: {
             by: string;
@@ -5356,7 +5653,9 @@ export interface components {
         };
         /**
          * WhatIf
-         * @description Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold.
+         * @description A request to play again from the start of `round` with changes, and perhaps to apply the result.
+         *
+         *     Without `apply` nothing is written. With it, `seq` is that of the preview, which must still hold.
          */
         WhatIf: {
             /** @default null */
@@ -5382,7 +5681,10 @@ export interface components {
              */
             through?: "present" | "round";
         };
-        /** Withdraw */
+        /**
+         * Withdraw
+         * @description Take back a combatant's declaration and standing orders, before the phase locks.
+         */
         Withdraw: {
             combatant: string;
             /** @enum {unknown} */
@@ -5390,7 +5692,7 @@ export interface components {
         };
         /**
          * Withdrawn
-         * @description His declaration and his standing orders are gone.
+         * @description A combatant's declaration and standing orders were taken back.
          */
         Withdrawn: {
             /** @default  */

@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 async def within_timeout(work: Awaitable[T]) -> T:
-    """One time limit for all the waits in `work`: for the cluster's map, a connection and the reply."""
+    """Await `work` under one time limit for all its waits: the cluster's map, a connection, the reply."""
     # Not `asyncio.timeout`: on Python 3.11 the client can lose a cancellation as it sends, and wait on.
     task = asyncio.ensure_future(work)
     try:
@@ -39,18 +39,18 @@ async def within_timeout(work: Awaitable[T]) -> T:
     return task.result()
 
 
-class _Single(Redis):
+class _RedisWithTimeout(Redis):
     async def execute_command(self, *args: Any, **options: Any) -> Any:
         return await within_timeout(super().execute_command(*args, **options))  # type: ignore[no-untyped-call]
 
 
-class _Cluster(RedisCluster):
+class _ClusterWithTimeout(RedisCluster):
     async def execute_command(self, *args: Any, **options: Any) -> Any:
         return await within_timeout(super().execute_command(*args, **options))
 
 
 def connect(url: str, *, cluster: bool = False) -> Redis | RedisCluster:
-    """A client, which dials on first use. Raises `BadUrl`."""
+    """A client that connects on first use. Raises `BadUrl`."""
     try:
         given: dict[str, object] = dict(parse_url(url))
         for option, value in _FIXED_OPTIONS.items():
@@ -80,9 +80,9 @@ def _client(url: str, cluster: bool) -> Redis | RedisCluster:
     }
     if cluster:
         # A cluster's pool raises when it is full, where the other one waits.
-        return _Cluster.from_url(url, max_connections=4096, require_full_coverage=False, **options)
+        return _ClusterWithTimeout.from_url(url, max_connections=4096, require_full_coverage=False, **options)
     pool = BlockingConnectionPool.from_url(
         url, max_connections=MAX_CONNECTIONS, timeout=TIMEOUT_SECONDS, **options
     )
     pool.connection_class(**pool.connection_kwargs)  # An unknown option fails here, and not in a request.
-    return _Single.from_pool(pool)
+    return _RedisWithTimeout.from_pool(pool)

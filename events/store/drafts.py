@@ -1,7 +1,7 @@
-"""A long log on its way into Redis: written a batch at a time under another name, until it is whole.
+"""Drafts: long logs that are written to Redis a batch at a time, under a temporary key.
 
-Other combats are served between the batches. The script that appends gives the draft its real name.
-A draft expires, so a worker that dies half way leaves nothing for long.
+Other combats are served between the batches. The script that appends gives the draft its real name. A draft
+expires, so a worker that dies half way leaves nothing for long.
 """
 
 import asyncio
@@ -34,14 +34,16 @@ return redis.call('EXPIRE', KEYS[1], ARGV[2])
 
 
 class Drafts:
+    """Writes the drafts of forks, imports and restored combats."""
+
     def __init__(self, writer: Writer) -> None:
         self._writer = writer
         # However many drafts are under way, a command waits behind one page of them at most.
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     @asynccontextmanager
-    async def of(self, combat: str, pages: Pages) -> AsyncIterator[str]:
-        """Write a log from its first event on, and give its key. Unless it is renamed, it is then dropped."""
+    async def write(self, combat: str, pages: Pages) -> AsyncIterator[str]:
+        """Write a whole log and yield its draft's key. The draft is then deleted, unless it was renamed."""
         draft = draft_key(combat, token_hex(8))
         answering = True
         try:
@@ -58,7 +60,7 @@ class Drafts:
     async def _fill(self, draft: str, pages: Pages) -> None:
         unread, head = aiter(pages), GENESIS
         while True:
-            async with self._turn:
+            async with self._lock:
                 page = await anext(unread, None)
             if page is None:
                 return
@@ -68,7 +70,7 @@ class Drafts:
             for batch in _batches(page):
                 fields = (field for record in batch for field in (record.hash, record.data))
                 command = ("EVAL", _ADD, 1, draft, batch[0].seq, DRAFT_SECONDS, *fields)
-                async with self._turn:
+                async with self._lock:
                     await self._writer.write(draft, command)
 
 

@@ -1,4 +1,4 @@
-"""How the store fails, and a sentence for each way."""
+"""The store's errors, and a sentence for each that says its cause."""
 
 from redis import exceptions
 

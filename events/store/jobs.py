@@ -1,4 +1,4 @@
-"""Simulation jobs, so that any worker can show or cancel what another one runs."""
+"""Simulation jobs in Redis, so that any worker can show or cancel what another one runs."""
 
 from typing import Any
 
@@ -25,7 +25,7 @@ return 1
 
 
 class JobRecords:
-    """A job has a ticket, which never changes, and its progress. Each write renews the worker's lease."""
+    """The stored jobs. Each has a fixed ticket and its progress, and each write renews its worker's lease."""
 
     def __init__(self, redis: Any) -> None:
         self._redis = redis
@@ -45,6 +45,7 @@ class JobRecords:
         return None if ticket is None else (ticket, progress)
 
     async def is_leased(self, job: str) -> bool:
+        """Whether the job's worker has written within `LEASE_SECONDS`."""
         _, lease = job_keys(job)
         return bool(await self._redis.exists(lease))
 

@@ -11,6 +11,8 @@ ACCESS_KEYS = "clashlog:keys"
 
 
 class Keys(NamedTuple):
+    """The names of one combat's keys."""
+
     events: str
     requests: str
     secrets: str
@@ -30,22 +32,22 @@ def wake_channel(combat: str) -> str:
 
 
 def draft_key(combat: str, nonce: str) -> str:
-    """A log while it is being written. It is in the combat's slot, so that it can be renamed."""
+    """The key of a log that is being written. It is in the combat's slot, so that it can be renamed."""
     return f"{keys_of(combat).events}:{nonce}"
 
 
 def removal_key(combat: str, request: str) -> str:
-    """The idempotency record of a removal, which outlives the combat."""
+    """The key of a removal's idempotency record, which outlives the combat."""
     return f"{keys_of(combat).requests}:{request}"
 
 
-def once_key(request: str) -> str:
-    """The idempotency record of a request that has no log. It is in the slot of `ACCESS_KEYS`."""
+def outcome_key(request: str) -> str:
+    """The key of the idempotency record of a request that has no log. It is in the slot of `ACCESS_KEYS`."""
     return f"clashlog:{{{ACCESS_KEYS}}}:requests:{request}"
 
 
-def unprefixed_once_key(request: str) -> str:
-    """Where version 0.1.0 kept the same record. It is only ever read."""
+def unprefixed_outcome_key(request: str) -> str:
+    """The key at which version 0.1.0 kept the same record. It is only ever read."""
     return f"{{{ACCESS_KEYS}}}:requests:{request}"
 
 
@@ -55,5 +57,5 @@ def barrier_key(tag: str) -> str:
 
 
 def job_keys(job: str) -> tuple[str, str]:
-    """A simulation job, and its worker's lease."""
+    """The keys of a simulation job and of its worker's lease."""
     return f"clashlog:simulation:{{{job}}}", f"clashlog:simulation:{{{job}}}:lease"

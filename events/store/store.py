@@ -16,28 +16,28 @@ from events.store.access_keys import AccessKeys
 from events.store.admin.checks import Checks
 from events.store.admin.dumps import Dumps
 from events.store.admin.removal import Remover
-from events.store.answered import Answered
+from events.store.append_record import AppendRecord
 from events.store.connection import connect
 from events.store.drafts import Drafts, Pages
 from events.store.jobs import JobRecords
 from events.store.key_names import INDEX, keys_of, wake_channel
-from events.store.once import OnceRecords
+from events.store.outcomes import OutcomeRecords
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
 
 PAGE = 1000
-_TURNS_TO_SEND = 3  # of the event loop, before a task that reads ahead has got its request out
+_LOOP_TURNS_TO_SEND = 3  # before a task that reads ahead has got its request out
 
 _APPEND = files("events.store").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
 _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
-Snapshots = dict[bytes, int]  # each with its seq
+Snapshots = dict[bytes, int]  # each encoded snapshot, and its seq
 Entries = list[tuple[bytes, list[bytes]]]  # as Redis gives them
 
 
-class Run(NamedTuple):
-    """All that a fold needs of a page: the events as they are stored, and the hash of the last."""
+class RawPage(NamedTuple):
+    """A page as a fold needs it: the events' stored bytes, and the hash of the last."""
 
     events: list[bytes]
     head: str
@@ -51,7 +51,7 @@ class Store:
     """The combats' logs. Its public attributes each look after one other thing that Redis holds."""
 
     def __init__(self, url: str, *, cluster: bool = False, replicas: int = 0) -> None:
-        """An append counts as stored once that many `replicas` have it too."""
+        """Connect on first use. An append counts as stored once that many `replicas` have it too."""
         redis: Any = connect(url, cluster=cluster)
         self._redis = redis
         # As it comes: the client would make a dict of each entry and slow a cold fold.
@@ -61,8 +61,8 @@ class Store:
         self._drafts = Drafts(self._writer)
         self._found_fit = False
         self.checks = Checks(redis, replicas)
-        self.once = OnceRecords(redis)
-        self.access_keys = AccessKeys(redis, self._writer, self.once)
+        self.outcomes = OutcomeRecords(redis)
+        self.access_keys = AccessKeys(redis, self._writer, self.outcomes)
         self.remover = Remover(redis, self._writer)
         self.dumps = Dumps(redis, self.pages, self._drafts)
         self.jobs = JobRecords(redis)
@@ -88,16 +88,17 @@ class Store:
         *,
         earlier: Pages | None = None,
         ticket_key: str = "",
-        request: tuple[str, Answered] | None = None,
+        request: tuple[str, AppendRecord] | None = None,
         secrets: Mapping[str, str] | None = None,
         snapshot: bytes = b"",
-    ) -> Answered | bool:
-        """Add all the records after `head`. False if the head has moved; for a repeat, its record.
+    ) -> AppendRecord | bool:
+        """Append the records atomically if the log ends at `head`.
 
-        Also False if a `ticket_key` is given and the combat has another.
+        Returns True if they were stored, and the first try's record if `request` is a retry. Returns False if
+        the head has moved, or if a `ticket_key` is given and the combat has another.
 
-        If the records do not follow `head` directly, `earlier` is the whole log before them, however long.
-        It must begin with what the store has, and is stored in the same instant as they are.
+        If the records do not follow `head` directly, `earlier` is the whole log before them, however long. It
+        must begin with what the store has, and is stored in the same instant as they are.
         """
         arguments = (
             request[0] if request else "",
@@ -113,12 +114,12 @@ class Store:
         )
         if earlier is None:
             return await self._run_append(combat, head, keys_of(combat), arguments)
-        async with self._drafts.of(combat, earlier) as draft:
+        async with self._drafts.write(combat, earlier) as draft:
             return await self._run_append(combat, head, (*keys_of(combat), draft), arguments)
 
     async def _run_append(
         self, combat: str, head: str, keys: Sequence[str], arguments: Sequence[object]
-    ) -> Answered | bool:
+    ) -> AppendRecord | bool:
         if head == GENESIS:
             await self._index(combat)
         try:
@@ -131,28 +132,34 @@ class Store:
         """Return once the replicas have all that was written to a combat so far."""
         await self._writer.wait_for_replicas(combat)
 
-    async def answered(self, combat: str, request: str) -> Answered | None:
+    async def find_append(self, combat: str, request: str) -> AppendRecord | None:
+        """The idempotency record of a request that has appended to this combat, or None."""
         stored = await self._redis.hget(keys_of(combat).requests, request)
         return await self._confirmed(combat, stored) if stored else None
 
-    async def _confirmed(self, combat: str, answered: bytes) -> Answered:
-        """The first try may have failed for want of replicas. A write of nothing makes us wait for them."""
+    async def _confirmed(self, combat: str, record: bytes) -> AppendRecord:
+        """Decode a record once the replicas have it: the first try may have failed for want of them.
+
+        The empty write is there to make the writer wait for the replicas.
+        """
         if self._replicas:
             requests = keys_of(combat).requests
             await self._writer.write(requests, ("HSET", requests, "", ""))
-        return msgspec.json.decode(answered, type=Answered)
+        return msgspec.json.decode(record, type=AppendRecord)
 
     async def read(self, combat: str, first: int, last: int | None = None) -> list[Record]:
-        """At most a page."""
+        """The records from seq `first` to `last`, but at most `PAGE` of them."""
         return _records(await self._entries(combat, first, last))
 
     async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
+        """All the records from seq `first` to `last`, a page at a time."""
         async for entries in self._reading_ahead(combat, first, last):
             yield _records(entries)
 
-    async def runs(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[Run]:
+    async def raw_pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[RawPage]:
+        """Like `pages`, without the cost of making a `Record` of each event."""
         async for entries in self._reading_ahead(combat, first, last):
-            yield Run([event for _, (_, _, _, event) in entries], _records(entries[-1:])[0].hash)
+            yield RawPage([event for _, (_, _, _, event) in entries], _records(entries[-1:])[0].hash)
 
     async def _entries(self, combat: str, first: int, last: int | None) -> Entries:
         end = "+" if last is None else last
@@ -160,7 +167,7 @@ class Store:
         return found
 
     async def _reading_ahead(self, combat: str, first: int, last: int | None) -> AsyncIterator[Entries]:
-        """After a full page it asks for the next, so that Redis works while the caller does."""
+        """Pages of stream entries. The next is fetched while the caller works on the one before."""
         ahead: asyncio.Task[Entries] | None = None
         try:
             while last is None or first <= last:
@@ -174,7 +181,7 @@ class Store:
                 first += PAGE
                 if last is None or first <= last:
                     ahead = asyncio.create_task(self._entries(combat, first, last))
-                    for _ in range(_TURNS_TO_SEND):
+                    for _ in range(_LOOP_TURNS_TO_SEND):
                         await asyncio.sleep(0)
                 yield page
         finally:
@@ -182,6 +189,7 @@ class Store:
                 ahead.cancel()
 
     async def secrets(self, combat: str) -> dict[str, str]:
+        """A combat's seeds, token digests and ticket key, by field name."""
         stored = await self._redis.hgetall(keys_of(combat).secrets)
         return {field.decode(): value.decode() for field, value in stored.items()}
 
@@ -193,6 +201,7 @@ class Store:
         await self._redis.hsetnx(keys_of(combat).secrets, "ticket_key", ticket_key)
 
     async def snapshot(self, combat: str, not_after: int | None) -> bytes | None:
+        """The latest snapshot at or before a seq, or None."""
         limit = "+inf" if not_after is None else not_after
         found = await self._redis.zrevrangebyscore(keys_of(combat).snapshots, limit, 0, start=0, num=1)
         return found[0] if found else None
@@ -214,11 +223,15 @@ class Store:
         await self._redis.zrem(keys_of(combat).snapshots, *snapshots)
 
     async def _index(self, combat: str) -> None:
-        """The index is in another slot, so an id goes in first and readers skip ids with no stream."""
+        """Add a combat to the index, ahead of its first append.
+
+        The index is in another cluster slot, so the id goes in first and readers skip ids that have no
+        stream.
+        """
         await self._writer.write(INDEX, ("ZADD", INDEX, "NX", time.time_ns() // 1000, combat))
 
     async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:
-        """Newest first, each with the cursor that goes on after it."""
+        """A page of combat ids, newest first, each with the `before` that continues after it."""
         newest = "+inf" if before is None else f"({before}"
         found = await self._redis.zrevrangebyscore(INDEX, newest, 0, start=0, num=limit, withscores=True)
         return [(id.decode(), int(score)) for id, score in found]
@@ -227,7 +240,7 @@ class Store:
         return int(await self._redis.zcard(INDEX))
 
     async def rebuild_index(self) -> None:
-        """If the index is gone, find the streams again."""
+        """Rebuild the index of combats from their streams, if it is missing."""
         if await self._redis.exists(INDEX):
             return
         async for key in self._redis.scan_iter(match=keys_of("*").events, count=PAGE):

@@ -1,7 +1,7 @@
-"""Writes to Redis. Those that come while others are under way go out together.
+"""Pipelined writes to Redis: those that arrive while others are under way are sent together.
 
-They then share one round trip and one fsync, and one `WAIT`, which only covers writes that were
-made on its own connection.
+They then share one round trip and one fsync, and one `WAIT`, which only covers writes that were made on its
+own connection.
 """
 
 import asyncio
@@ -28,19 +28,22 @@ _BARRIER = "#!lua flags=allow-oom\nreturn redis.call('SET', KEYS[1], '', 'EX', 1
 
 
 class Writer:
+    """Sends each write to the server that holds its key, and waits for `replicas` to confirm it."""
+
     def __init__(self, redis: Redis | RedisCluster, replicas: int) -> None:
         self._replicas = replicas
-        self._lanes: dict[tuple[str, int] | None, _Lane] = {}
+        self._pipelines: dict[tuple[str, int] | None, _Pipeline] = {}
         self._cluster = redis if isinstance(redis, RedisCluster) else None
-        self._looking: asyncio.Task[None] | None = None
+        self._map_refresh: asyncio.Task[None] | None = None
         if isinstance(redis, Redis):
             pool = redis.connection_pool
-            self._lanes[None] = _Lane(pool.connection_class, pool.connection_kwargs, replicas)
+            self._pipelines[None] = _Pipeline(pool.connection_class, pool.connection_kwargs, replicas)
 
     def write(self, key: str, command: Command) -> Awaitable[Any]:
+        """Send a command to the server that holds `key`. Await the result for its reply."""
         if self._cluster:
             return self._write_to_cluster(self._cluster, key, command)
-        return self._lanes[None].send(command)
+        return self._pipelines[None].send(command)
 
     async def wait_for_replicas(self, tag: str) -> None:
         """Return once the replicas have all earlier writes to the slot of `tag`, on any connection."""
@@ -48,49 +51,49 @@ class Writer:
             await self.write(barrier_key(tag), ("EVAL", _BARRIER, 1, barrier_key(tag)))
 
     async def close(self) -> None:
-        if self._looking:
-            self._looking.cancel()
-        for lane in self._lanes.values():
-            await lane.connection.disconnect()
+        if self._map_refresh:
+            self._map_refresh.cancel()
+        for pipeline in self._pipelines.values():
+            await pipeline.connection.disconnect()
 
     async def _write_to_cluster(self, cluster: RedisCluster, key: str, command: Command) -> Any:
-        """A redirected command has not run, so it is safe to send again."""
+        """Send a command and follow redirections. A redirected command has not run, so resending is safe."""
         await within_timeout(cluster.initialize())
         node = cluster.get_node_from_key(key)
         assert node is not None
         address, asking = (node.host, int(node.port)), False
         for _ in range(int(TIMEOUT_SECONDS / PAUSE_SECONDS)):
-            if address not in self._lanes:
+            if address not in self._pipelines:
                 options = node.connection_kwargs | {"host": address[0], "port": address[1]}
-                self._lanes[address] = _Lane(node.connection_class, options, self._replicas)
+                self._pipelines[address] = _Pipeline(node.connection_class, options, self._replicas)
             try:
-                return await self._lanes[address].send(command, asking)
+                return await self._pipelines[address].send(command, asking)
             except exceptions.MovedError as moved:
                 address, asking = (moved.host, moved.port), False
-                self._look_again(cluster, key)
+                self._refresh_map(cluster, key)
             except exceptions.AskError as ask:
                 address, asking = (ask.host, ask.port), True
             except exceptions.TryAgainError:  # the combat's keys are half way to another shard
                 await asyncio.sleep(PAUSE_SECONDS)
             except (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ClusterDownError):
-                self._look_again(cluster, key)
+                self._refresh_map(cluster, key)
                 raise
         raise exceptions.TryAgainError("The combat's slot is still being moved.")
 
-    def _look_again(self, cluster: RedisCluster, key: str) -> None:
+    def _refresh_map(self, cluster: RedisCluster, key: str) -> None:
         """Fetch the cluster's map in the background, since a silent node holds that up too."""
-        if self._looking is None or self._looking.done():
-            self._looking = asyncio.create_task(_fetch_map(cluster, key))
+        if self._map_refresh is None or self._map_refresh.done():
+            self._map_refresh = asyncio.create_task(_fetch_map(cluster, key))
 
 
 async def _fetch_map(cluster: RedisCluster, key: str) -> None:
-    """The client mends its map when a command of its own is redirected or fails, so give it one."""
+    """Make the client refresh its map, as it does when a command of its own is redirected or fails."""
     with suppress(exceptions.RedisError, exceptions.RedisClusterException):
         await cluster.exists(key)
 
 
-class _Lane:
-    """The writes bound for one server."""
+class _Pipeline:
+    """The connection to one server, and the writes that are waiting to be sent on it."""
 
     def __init__(self, connection_class: Any, options: dict[str, Any], replicas: int) -> None:
         # One time limit for a whole batch is cheaper than one for each reply.
@@ -98,18 +101,18 @@ class _Lane:
         self.connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
         self._replicas = replicas
         self._waiting: list[tuple[Command, asyncio.Future[Any] | None]] = []
-        self._driver: asyncio.Task[None] | None = None
+        self._flusher: asyncio.Task[None] | None = None
 
     def send(self, command: Command, asking: bool = False) -> asyncio.Future[Any]:
         reply = asyncio.get_running_loop().create_future()
         if asking:
             self._waiting.append((("ASKING",), None))
         self._waiting.append((command, reply))
-        if self._driver is None or self._driver.done():
-            self._driver = asyncio.create_task(self._drive())
+        if self._flusher is None or self._flusher.done():
+            self._flusher = asyncio.create_task(self._flush())
         return reply
 
-    async def _drive(self) -> None:
+    async def _flush(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:

@@ -15,7 +15,7 @@ from msgspec import Struct
 from events.log.chain import GENESIS, Record
 from events.log.spool import Spool
 from events.refusal import Missing, WrongMoment
-from events.store import Answered
+from events.store import AppendRecord
 from service.admin.import_check import check_upload, refusing_without_room
 from service.combat.handler import KeyReused, RequestIdentity
 from service.combat.repository import LoadedCombat
@@ -57,7 +57,7 @@ class Importer:
     async def _store_what_is_new(self, id: str, log: Spool, identity: RequestIdentity) -> Outcome | None:
         """None if another import of this combat got in first."""
         last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
-        if identity.record and (earlier := await self._store.answered(id, identity.record)):
+        if identity.record and (earlier := await self._store.find_append(id, identity.record)):
             if earlier.digest != last.hash:
                 raise KeyReused
             return "imported" if earlier.first == 1 else "extended"
@@ -72,7 +72,7 @@ class Importer:
             [last],
             earlier=_pages(log, last.seq - 1),
             ticket_key=loaded.ticket_key if loaded else "",
-            request=(identity.record, Answered(last.hash, known + 1, last.seq, ""))
+            request=(identity.record, AppendRecord(last.hash, known + 1, last.seq, ""))
             if identity.record
             else None,
             secrets=None if loaded else {"ticket_key": secrets.token_hex()},

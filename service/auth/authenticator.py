@@ -1,4 +1,4 @@
-"""Who is calling. No token is stored in the clear, and none is ever logged."""
+"""Authentication of bearer tokens. No token is stored in the clear, and none is ever logged."""
 
 import hmac
 import re
@@ -20,18 +20,22 @@ _COMBAT_TOKEN = re.compile(rf"({COMBAT_ID.pattern})\.\w+")
 
 
 class Unauthorised(Refusal):
+    """The request's token or ticket is missing, unknown, expired or revoked."""
+
     def __init__(self, detail: str = "That token is not known here, or has been revoked.") -> None:
         super().__init__("unauthorised", detail)
 
 
 class Key(Struct, frozen=True):
+    """An API key that can do less than the operator's. Its token is not part of it."""
+
     id: str
     name: str
     scope: KeyScope
 
 
 class Caller(Struct, frozen=True):
-    """A `combat` token is only known to be good once `seat_of` has found it."""
+    """The sender of a request. A `combat` token is only known to be valid once `seat_of` has found it."""
 
     token: str
     digest: str
@@ -42,7 +46,7 @@ class Caller(Struct, frozen=True):
         return f"Caller({self.scope})"
 
     def derive(self, *words: object) -> str:
-        """A secret that only this caller can make, and can make again."""
+        """A secret derived from the token and `words`, which only this caller can reproduce."""
         return hmac.digest(self.token.encode(), "/".join(map(str, words)).encode(), "sha256").hex()
 
 
@@ -51,19 +55,24 @@ def digest_of(token: str) -> str:
 
 
 def token_field(token: str) -> str:
+    """The name of a token's field among a combat's secrets."""
     return f"token:{digest_of(token)}"
 
 
 def holder(seat: str, issued: int) -> str:
+    """The value stored for a seat's token: the seat's id and the seq at which the token was issued."""
     return f"{seat}:{issued}"
 
 
 class Authenticator:
+    """Turns bearer tokens into callers, and finds a caller's seat in a combat."""
+
     def __init__(self, combats: CombatRepository, operator_keys: tuple[str, ...]) -> None:
         self._combats = combats
         self._operators = {digest_of(key) for key in operator_keys}
 
     async def identify(self, token: str) -> Caller:
+        """The caller that a token stands for. A combat's token is not checked until `admit`."""
         digest = digest_of(token)
         if digest in self._operators:
             return Caller(token, digest, "operator")
@@ -82,7 +91,7 @@ class Authenticator:
                 raise Unauthorised from None
 
     async def admit(self, caller: Caller, loaded: LoadedCombat) -> tuple[LoadedCombat, Seat | None]:
-        """The caller's seat, or None for the game master; and the state that it was found in."""
+        """The combat, reloaded if it lacked the token, and the caller's seat or None for the game master."""
         try:
             return loaded, seat_of(caller, loaded)
         except Unauthorised:
@@ -91,6 +100,7 @@ class Authenticator:
 
 
 def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:
+    """The caller's seat, or None for the game master or a key. An unknown or revoked token is refused."""
     if caller.scope != "combat":
         return None
     held_by = loaded.secrets.get(f"token:{caller.digest}", "")
@@ -103,5 +113,6 @@ def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:
 
 
 def require_gm(seat: Seat | None) -> None:
+    """Refuse a caller who has a seat, and so is not the game master."""
     if seat is not None:
         raise Forbidden("game_master_only", "Only the game master may do that.")

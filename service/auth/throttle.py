@@ -1,4 +1,4 @@
-"""A limit on each token's requests, kept by each worker for itself."""
+"""Rate limiting for each token. Each worker counts for itself."""
 
 import time
 from collections import OrderedDict
@@ -8,12 +8,17 @@ MAX_TRACKED = 2000
 
 
 class Throttle:
+    """Allows each caller `per_second` requests on average, with bursts. 0 means no limit."""
+
     def __init__(self, per_second: int) -> None:
         self.per_second = per_second
         self._busy_until: OrderedDict[str, float] = OrderedDict()
 
     def allows(self, caller: str) -> bool:
-        """Each request books a slice of time. A caller may book up to `BURST_SECONDS` ahead."""
+        """Count a request, and return whether it is within the limit.
+
+        Each request books a slice of time. A caller may book up to `BURST_SECONDS` ahead.
+        """
         if not self.per_second:
             return True
         now = time.monotonic()

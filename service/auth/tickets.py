@@ -1,6 +1,6 @@
-"""Tickets: leave to read one combat's feed, for a client that can only put it in a URL.
+"""Tickets: credentials for one combat's feed, for a client that can only put them in a URL.
 
-A ticket is signed and not stored. It names the token that asked for it, and so dies with that token.
+A ticket is signed and not stored. It names the token that asked for it, and is revoked with that token.
 """
 
 import hmac
@@ -19,6 +19,7 @@ _UNKNOWN = "That ticket is not known here, or its token has been revoked."
 
 
 async def issue(services: Services, loaded: LoadedCombat, caller: Caller, until: int) -> str:
+    """A ticket to the combat's feed for this caller, valid until the Unix time `until`."""
     if not loaded.ticket_key:  # an imported combat begins with no secrets
         await services.store.add_ticket_key(loaded.id, secrets.token_hex())
         loaded = await services.combats.with_fresh_secrets(loaded)
@@ -27,7 +28,7 @@ async def issue(services: Services, loaded: LoadedCombat, caller: Caller, until:
 
 
 async def redeem(services: Services, combat: str, ticket: str) -> Caller:
-    """The caller that it stands for. A seat's has still to be admitted, as its token would be."""
+    """The caller that a valid ticket stands for. A seat must still be admitted, as with its token."""
     parts = _TICKET.fullmatch(ticket)
     if not parts:
         raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
@@ -50,7 +51,7 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
 
 
 def expiry_of(ticket: str) -> int:
-    """Of a ticket that has been redeemed."""
+    """The Unix time at which a ticket expires. The ticket must have been redeemed first."""
     return int(ticket.split(".")[2])
 
 

@@ -12,7 +12,7 @@ from events.log.games import vocabulary_of
 from events.log.table import Forked, Opened, SeatAdded, SeatReissued
 from events.log.values import COMBAT_ID_LENGTH, GM
 from events.refusal import Illegal, Refusal, WrongMoment
-from events.store import Answered
+from events.store import AppendRecord
 from projections.state.combat import AnyCombat, Seat
 from projections.state.snapshot import encode_snapshot, is_due
 from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
@@ -140,11 +140,13 @@ class CommandHandler:
             records,
             earlier=work.inherited,
             ticket_key=base.ticket_key if base else "",
-            request=(record, Answered(identity.digest, events[0].seq, combat.seq, nonce)) if record else None,
+            request=(record, AppendRecord(identity.digest, events[0].seq, combat.seq, nonce))
+            if record
+            else None,
             secrets=new_secrets,
             snapshot=snapshot,
         )
-        if isinstance(stored, Answered):
+        if isinstance(stored, AppendRecord):
             return await self._result_from_record(id, identity, work.seat, stored)
         if not stored:
             return None
@@ -157,19 +159,19 @@ class CommandHandler:
         self, id: str, identity: RequestIdentity, seat: Seat | None
     ) -> CommandResult | None:
         """The original result if this request is a retry, otherwise None."""
-        answered = await self._store.answered(id, identity.record) if identity.record else None
-        return await self._result_from_record(id, identity, seat, answered) if answered else None
+        record = await self._store.find_append(id, identity.record) if identity.record else None
+        return await self._result_from_record(id, identity, seat, record) if record else None
 
     async def _result_from_record(
-        self, id: str, identity: RequestIdentity, seat: Seat | None, answered: Answered
+        self, id: str, identity: RequestIdentity, seat: Seat | None, record: AppendRecord
     ) -> CommandResult:
-        if answered.digest != identity.digest:
+        if record.digest != identity.digest:
             raise KeyReused
-        combat, receipt = await self._combats.load(id, answered.last)
+        combat, receipt = await self._combats.load(id, record.last)
         decode = vocabulary_of(combat.table.ruleset).decode
-        pages = self._store.pages(id, answered.first, answered.last)
+        pages = self._store.pages(id, record.first, record.last)
         events = [decode(record.data) async for page in pages for record in page]
-        tokens = _by_seat(_mint_tokens(id, identity.caller, answered.nonce, _token_holders(events)))
+        tokens = _by_seat(_mint_tokens(id, identity.caller, record.nonce, _token_holders(events)))
         return CommandResult(combat, events, receipt, seat, tokens)
 
 

@@ -18,7 +18,8 @@ def require_room(
 ) -> None:
     """Refuse unless the log has room for `events` more.
 
-    There is no `command` for play that is repeated. `ruling`: it carries out the ruling on a dispute.
+    `command` is None for play that is re-executed. `ruling` is true when it carries out the ruling on a
+    dispute.
     """
     if isinstance(command, c.RevokeSeat | c.RuleOnDispute | c.Close):
         return  # each happens once to a seat, a dispute or a combat, and a full log takes no new ones

@@ -1,4 +1,4 @@
-"""Reads just the parts of a log that a question needs, so that its cost does not grow with history."""
+"""Queries on a log. Each reads only the parts that it needs, so its cost does not grow with history."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 
@@ -23,32 +23,37 @@ from service.combat.repository import CombatRepository, LoadedCombat
 MAX_VOIDED_SPANS_WITH_STATES = 20
 MAX_REPEATED_BYTES = 8192  # of seats and open disputes, in each state of a phase
 
-_NEAR = 50  # events this close together are fetched in one read
+_MAX_GAP_IN_ONE_READ = 50  # seqs; events this close together are fetched together
 
 
-class Reader:
-    """What it tells is as `seat` may see it. `between` and `at` are not: they give the whole log's events."""
+class LogReader:
+    """Reads a combat's contests, disputes and rounds as `seat` may see them.
+
+    `between`, `at` and `cited_by` are not filtered: they return the full log's events.
+    """
 
     def __init__(self, combats: CombatRepository, loaded: LoadedCombat, seat: Seat | None) -> None:
         self.combats, self.loaded, self.seat = combats, loaded, seat
         self.viewer = viewer_at(loaded.combat, seat)
-        self.past = combats.past(loaded)
+        self.history = combats.history(loaded)
 
     async def between(self, first: int, last: int | None = None) -> list[Event]:
+        """The events from seq `first` to `last`, or to the end of the log."""
         return [event async for page in self.combats.events(self.loaded, first, last) for event in page]
 
     async def at(self, seqs: Iterable[int]) -> list[Event]:
+        """The events with these seqs, in order."""
         wanted = set(seqs)
         runs: list[list[int]] = []
         for seq in sorted(wanted):
-            if runs and seq - runs[-1][1] <= _NEAR:
+            if runs and seq - runs[-1][1] <= _MAX_GAP_IN_ONE_READ:
                 runs[-1][1] = seq
             else:
                 runs.append([seq, seq])
         return [event for run in runs for event in await self.between(*run) if event.seq in wanted]
 
     async def cited_by(self, events: Sequence[Event]) -> list[Event]:
-        """The events outside these that they point to, and those that these point to in turn."""
+        """The other events that these refer to, directly or through one another."""
         held = {event.seq for event in events}
         found: list[Event] = []
         while lacking := {seq for event in events for seq in cited(event)} - held:
@@ -58,10 +63,13 @@ class Reader:
         return sorted(found, key=lambda event: event.seq)
 
     async def event_index(self, events: Sequence[Event], starts: Iterable[int]) -> EventIndex:
-        """`starts` are the first seqs of the stretches of the log that `events` come from."""
+        """An index of the visible events among `events` and those that they cite.
+
+        `starts` are the first seqs of the spans that `events` come from. Combatants' names are read there.
+        """
         names: dict[str, str] = {}
         for seq in starts:
-            fighters = (await self.past.at(seq)).play.fighters.values()
+            fighters = (await self.history.at(seq)).play.fighters.values()
             names = {
                 fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
             } | names
@@ -75,6 +83,7 @@ class Reader:
     async def contests(
         self, after: int, round: int | None, wanted: Callable[[Contested], bool]
     ) -> AsyncIterator[Contest]:
+        """The visible contests after seq `after` that are `wanted`, with their odds, oldest first."""
         for number, first, last in all_spans(self.loaded.combat):
             if last <= after or round not in (None, number):
                 continue
@@ -86,6 +95,7 @@ class Reader:
                         yield with_odds(event_index.game.name, contest, event_index.by_seq)
 
     async def contested(self, id: str) -> Contested:
+        """The event of the contest with this id, or a refusal if there is no visible one."""
         is_seq = id.isascii() and id.isdigit() and len(id) < 16 and not id.startswith("0")
         for event in self.viewer.among(await self.at([int(id)] if is_seq else [])):
             if isinstance(event, Contested):
@@ -99,6 +109,7 @@ class Reader:
     # Disputes
 
     async def disputes(self, raised: Sequence[Dispute]) -> list[DisputeRecord]:
+        """The audit records of these disputes, each with its ruling and what followed."""
         seqs = [int(dispute.id.removeprefix("d")) for dispute in raised]  # named by their seq
         seqs += (dispute.ruled_at for dispute in raised if dispute.ruled_at and dispute.verdict == "stands")
         events = await self.at(seqs)
@@ -110,7 +121,7 @@ class Reader:
         return disputes(await self.event_index(events, starts))
 
     async def _ruling(self, dispute: str, seq: int) -> list[Event]:
-        """The ruling, and the commands that carry it out, short of any play that they repeat."""
+        """The events of a ruling and of the commands that carry it out, without any re-executed play."""
         last = seq
         while True:
             match await self.at([last + 1]):
@@ -122,32 +133,33 @@ class Reader:
     # Rounds
 
     async def round(self, number: int) -> Round:
+        """One round's phases with their states, its voided play and its disputes."""
         spans = spans_of_round(self.loaded.combat, number)
         if not spans:
             raise Missing("unknown_round", f"Round {number} has not been played.")
         events = [event for span in spans for event in await self.between(*span)]
         event_index = await self.event_index(events, (first for first, _ in spans))
         # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
-        [told] = rounds(event_index, (event for event in self.viewer.among(events) if event.round == number))
+        [round] = rounds(event_index, (event for event in self.viewer.among(events) if event.round == number))
         by_seq = {event.seq: event for event in events}
         game = self.loaded.combat.table.ruleset
 
-        async def filled(phases: list[Phase], *, states: bool) -> list[Phase]:
+        async def completed(phases: list[Phase], *, states: bool) -> list[Phase]:
             phases = [_with_odds(game, phase, by_seq) for phase in phases]
             return [await self._with_states(phase, by_seq) for phase in phases] if states else phases
 
-        phases = await filled(told.phases, states=True)
+        phases = await completed(round.phases, states=True)
         voided = [
-            VoidedSpan(span.undo, await filled(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
-            for age, span in enumerate(reversed(told.voided))
+            VoidedSpan(span.undo, await completed(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
+            for age, span in enumerate(reversed(round.voided))
         ]
         raised = [
             dispute for dispute in self.loaded.combat.table.disputes.values() if dispute.round == number
         ]
         return Round(
             round=number,
-            phases=_brief(phases),
-            voided=[VoidedSpan(span.undo, _brief(span.phases)) for span in reversed(voided)],
+            phases=_trimmed(phases),
+            voided=[VoidedSpan(span.undo, _trimmed(span.phases)) for span in reversed(voided)],
             disputes=await self.disputes(raised),
             before=phases[0].before if phases else None,
             after=phases[-1].after if phases else None,
@@ -157,13 +169,13 @@ class Reader:
         last = phase.last
         while isinstance(unseen := by_seq.get(last + 1), PlayEvent) and not self.viewer.sees(unseen):
             last += 1  # such as a foe's wounds, which show as his health
-        before = await self.past.at(phase.first if phase.step else phase.first - 1)
-        after = await self.past.at(last)
+        before = await self.history.at(phase.first if phase.step else phase.first - 1)
+        after = await self.history.at(last)
         return structs.replace(phase, before=self._view(before), after=self._view(after))
 
     def _view(self, combat: AnyCombat) -> CombatView:
-        unasked = DeclarePrompt("", "", "", False, ())
-        shown = view(combat, viewer_at(combat, self.seat), lambda *_: unasked)
+        blank_prompt = DeclarePrompt("", "", "", False, ())
+        shown = view(combat, viewer_at(combat, self.seat), lambda *_: blank_prompt)
         return structs.replace(shown, id=self.loaded.id, prompts=[])
 
 
@@ -171,12 +183,12 @@ def _with_odds(game: str, phase: Phase, by_seq: dict[int, Event]) -> Phase:
     return structs.replace(phase, contests=[with_odds(game, contest, by_seq) for contest in phase.contests])
 
 
-def _brief(phases: list[Phase]) -> list[Phase]:
+def _trimmed(phases: list[Phase]) -> list[Phase]:
     """The phases, without seats and disputes in their states where these are too long to repeat."""
 
-    def brief(state: CombatView | None) -> CombatView | None:
+    def trim(state: CombatView | None) -> CombatView | None:
         if state and len(json.encode((state.seats, state.open_disputes))) > MAX_REPEATED_BYTES:
             return structs.replace(state, seats=[], open_disputes=[])
         return state
 
-    return [structs.replace(it, before=brief(it.before), after=brief(it.after)) for it in phases]
+    return [structs.replace(it, before=trim(it.before), after=trim(it.after)) for it in phases]

@@ -15,19 +15,21 @@ from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_wha
 from rules.whatif.comparison import Comparison, as_changes, compare
 from rules.whatif.reexecution import Recording, Stop
 from service.combat.limits import require_room
-from service.combat.log_reader import Reader
+from service.combat.log_reader import LogReader
 from service.combat.unit_of_work import UnitOfWork, now
 
-MAX_REPLAYED_EVENTS = 30_000  # that one retake reads
+MAX_REPLAYED_EVENTS = 30_000  # in one re-execution
 
 
-def reader_of(work: UnitOfWork) -> Reader:
+def reader_of(work: UnitOfWork) -> LogReader:
+    """A reader of the stored log that `work` builds on."""
     assert work.loaded
-    return Reader(work.combats, work.loaded, work.seat)
+    return LogReader(work.combats, work.loaded, work.seat)
 
 
-async def preview(reader: Reader, what_if: WhatIf) -> Comparison:
-    recording = await _from_round(reader, reader.loaded.combat, what_if)
+async def preview(reader: LogReader, what_if: WhatIf) -> Comparison:
+    """Compare a what-if with the recorded play. Nothing is written."""
+    recording = await _recording_for(reader, reader.loaded.combat, what_if)
     earlier = await reader.cited_by(recording.events)
     return await asyncio.to_thread(
         lambda: compare(preview_what_if(recording, what_if, CommandMetadata(GM, now())), earlier)
@@ -35,6 +37,7 @@ async def preview(reader: Reader, what_if: WhatIf) -> Comparison:
 
 
 async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -> Stop | None:
+    """Add a previewed what-if to `work`. Returns where its re-execution stopped short, if it did."""
     reader = reader_of(work)
     present = reader.loaded.combat
     if what_if.seq is None:
@@ -44,7 +47,7 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
         raise WrongMoment("stale_preview", detail, field="seq")
     metadata = CommandMetadata(GM, work.time, dispute=dispute)
     if what_if.apply == "difference":
-        recording = await _from_round(reader, present, what_if)
+        recording = await _recording_for(reader, present, what_if)
         reexecution = await asyncio.to_thread(preview_what_if, recording, what_if, metadata)
         if not (changes := as_changes(reexecution)):
             raise Illegal("nothing_to_change", "It makes no difference to HP or conditions.", field="apply")
@@ -53,7 +56,7 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
         if what_if.through == "round" and present.play.round > what_if.round:
             detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."
             raise Illegal("later_rounds", detail, field="through")
-        recording = await _from_round(reader, work.combat, what_if)
+        recording = await _recording_for(reader, work.combat, what_if)
         await _require_table_faces(reader, recording, what_if)
         _require_room(work, recording, ruling=dispute is not None)
         reexecution = await asyncio.to_thread(replay_what_if, recording, what_if, work.dice, metadata)
@@ -64,10 +67,11 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
 
 
 async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
+    """Add a table roll's amendment to `work`. Returns where its re-execution stopped short, if it did."""
     reader = reader_of(work)
     event_index = await reader.event_index(await reader.at([amendment.roll]), [])
     roll = check_amendment(work.combat, work.seat, event_index, amendment)
-    recording = await _recording(reader, work.combat, await _before_lock(reader, roll), None)
+    recording = await _recording(reader, work.combat, await _seq_before_lock(reader, roll), None)
     _require_room(work, recording, ruling=False)
     metadata = CommandMetadata(reader.viewer.id, work.time)
     reexecution = await asyncio.to_thread(amend, recording, amendment, work.dice, metadata)
@@ -76,20 +80,20 @@ async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
 
 
 def _require_room(work: UnitOfWork, recording: Recording, *, ruling: bool) -> None:
-    """Goes by the recorded play: how long it is when played again depends on the dice."""
+    """Refuse unless the log has room for the recorded play. Its new length would depend on the dice."""
     require_room(work.combat, work.seat, None, ruling=ruling, events=len(recording.events) + 1)
 
 
-async def start_of_round(reader: Reader, round: int) -> int | None:
-    """The end of the command in which the round began, in the play that stands."""
+async def start_of_round(reader: LogReader, round: int) -> int | None:
+    """The last seq of the command that began a round, or None. Voided play is skipped."""
     combat = reader.loaded.combat
     for first, _ in spans_of_round(combat, round):
         if not voided_by(combat.table, first):
-            return (await reader.past.at(first)).command_last
+            return (await reader.history.at(first)).command_last
     return None
 
 
-async def _from_round(reader: Reader, combat: AnyCombat, what_if: WhatIf) -> Recording:
+async def _recording_for(reader: LogReader, combat: AnyCombat, what_if: WhatIf) -> Recording:
     start = await start_of_round(reader, what_if.round)
     if start is None:
         detail = f"There is no round {what_if.round} in the play that stands."
@@ -98,18 +102,18 @@ async def _from_round(reader: Reader, combat: AnyCombat, what_if: WhatIf) -> Rec
     return await _recording(reader, combat, start, end)
 
 
-async def _recording(reader: Reader, combat: AnyCombat, start: int, end: int | None) -> Recording:
+async def _recording(reader: LogReader, combat: AnyCombat, start: int, end: int | None) -> Recording:
     if (end or combat.seq) - start > MAX_REPLAYED_EVENTS:
         detail = (
             f"At most {MAX_REPLAYED_EVENTS:,} events are played again. Try a what-if `through` one round."
         )
         raise Illegal("too_far_back", detail)
-    past = await reader.past.at(start)
+    past = await reader.history.at(start)
     return Recording(past, combat, await reader.between(start + 1, end))
 
 
-async def _before_lock(reader: Reader, roll: Rolled) -> int:
-    """The end of the command before the one that locked this roll's phase."""
+async def _seq_before_lock(reader: LogReader, roll: Rolled) -> int:
+    """The last seq of the command before the one that locked this roll's phase."""
     combat = reader.loaded.combat
     command = 0
     for span in spans_of_round(combat, roll.round):
@@ -125,8 +129,8 @@ async def _before_lock(reader: Reader, roll: Rolled) -> int:
     raise AssertionError("a roll that stands follows a lock that stands")
 
 
-async def _require_table_faces(reader: Reader, recording: Recording, what_if: WhatIf) -> None:
-    """Other faces for a server roll can be asked about, but the log would then call them the table's."""
+async def _require_table_faces(reader: LogReader, recording: Recording, what_if: WhatIf) -> None:
+    """Refuse to apply other faces for a server roll, since the log would then call them the table's."""
     event_index = await reader.event_index(await reader.at(other.roll for other in what_if.faces), [])
     for index, other in enumerate(what_if.faces):
         if (roll := recording.rolls.get(other.roll)) and roll.faces != other.faces:

@@ -1,4 +1,4 @@
-"""States from the store: a bounded cache of the present, and the past by way of snapshots."""
+"""Loading combats: present states from a bounded cache, and earlier ones from snapshots and the log."""
 
 from collections import OrderedDict
 from collections.abc import AsyncIterator
@@ -9,14 +9,14 @@ from events.log.base import Event
 from events.log.games import vocabulary_of
 from events.store import PAGE, Store
 from projections.state.combat import AnyCombat
-from service.combat.past import Past
+from service.combat.history import StateHistory
 
 CACHED_COMBATS = 1000
 RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
 
 
 class LoadedCombat(Struct, frozen=True):
-    """A combat as of `head`. Nobody changes it: a command makes a new one."""
+    """A combat's state and secrets at the event whose hash is `head`. A command makes a new one."""
 
     combat: AnyCombat
     head: str
@@ -29,14 +29,16 @@ class LoadedCombat(Struct, frozen=True):
 
     @property
     def ticket_key(self) -> str:
-        """It also tells these secrets from those of the same log, removed and imported again."""
+        """The key that signs feed tickets. It also differs once the log is removed and imported again."""
         return self.secrets.get("ticket_key", "")
 
     @property
     def has_seed(self) -> bool:
+        """Whether the current dice seed is stored. An imported combat has none, and is read-only."""
         return f"seed:{self.combat.table.epoch.commitment}" in self.secrets
 
     def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "LoadedCombat":
+        """This combat after more events, which led to the given state and head."""
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
         # Most cached fights are over, and their past would only take up memory.
         recent = (self.combat, *self.recent[: RECENT_STATES - 1]) if combat.status == "running" else ()
@@ -44,6 +46,8 @@ class LoadedCombat(Struct, frozen=True):
 
 
 class CombatRepository:
+    """Loads combats from the store, and caches the most recently used."""
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self._cache: OrderedDict[str, LoadedCombat] = OrderedDict()
@@ -60,7 +64,7 @@ class CombatRepository:
         self._cache.pop(id, None)
 
     async def cached(self, id: str) -> LoadedCombat:
-        """Perhaps out of date. Only for deciding a command, whose append checks the head."""
+        """The cached state, which may be stale. Only for deciding a command, whose append checks the head."""
         return self._cache.get(id) or await self.current(id)
 
     async def current(self, id: str) -> LoadedCombat:
@@ -72,7 +76,7 @@ class CombatRepository:
                 if len(page) == 1:
                     return loaded
                 stored = [record.data for record in page[1:]]
-                combat = await self.past(loaded).fold(loaded.combat, stored, page[-1].seq)
+                combat = await self.history(loaded).fold(loaded.combat, stored, page[-1].seq)
                 return self.remember(loaded.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
@@ -82,20 +86,20 @@ class CombatRepository:
         return not loaded.ticket_key or await self.store.has_ticket_key(loaded.id, loaded.ticket_key)
 
     async def with_fresh_secrets(self, loaded: LoadedCombat) -> LoadedCombat:
-        """For when a token or a seed is not found: another worker may have added it."""
+        """The combat with its secrets read again: another worker may have added a token or a seed."""
         return self.remember(structs.replace(loaded, secrets=await self.store.secrets(loaded.id)))
 
-    def past(self, loaded: LoadedCombat) -> Past:
-        """For looking up many earlier states at less cost than one by one."""
-        return Past(self.store, loaded.id, (loaded.combat, *loaded.recent))
+    def history(self, loaded: LoadedCombat) -> StateHistory:
+        """A history of the combat, which looks up many earlier states more cheaply than `state_at`."""
+        return StateHistory(self.store, loaded.id, (loaded.combat, *loaded.recent))
 
     async def state_at(self, loaded: LoadedCombat, seq: int) -> AnyCombat:
-        return await self.past(loaded).at(seq)
+        return await self.history(loaded).at(seq)
 
     async def events(
         self, loaded: LoadedCombat, first: int, last: int | None = None
     ) -> AsyncIterator[list[Event]]:
-        """The log from `first` to `last`, and never past `live`, a page at a time."""
+        """Pages of the events from `first` to `last`, and never past the loaded state."""
         decode = vocabulary_of(loaded.combat.table.ruleset).decode
         last = loaded.combat.seq if last is None else min(last, loaded.combat.seq)
         async for page in self.store.pages(loaded.id, first, last):
@@ -103,4 +107,4 @@ class CombatRepository:
 
     async def load(self, id: str, seq: int | None = None) -> tuple[AnyCombat, str]:
         """The state and the hash at `seq`, or at the end, without the cache. No state is older than seq 2."""
-        return await Past(self.store, id).load(seq)
+        return await StateHistory(self.store, id).load(seq)

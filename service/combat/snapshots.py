@@ -1,4 +1,4 @@
-"""The snapshots that Redis keeps of a combat: finding one, and holding them within their room."""
+"""A combat's stored snapshots: finding one, and thinning them to stay within a size limit."""
 
 from contextlib import suppress
 from itertools import pairwise
@@ -11,7 +11,10 @@ MAX_BYTES = 8 * 2**20  # of one combat's snapshots, though its latest two are ke
 
 
 async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyCombat, str] | None:
-    """A state and its hash. If the snapshot is of another release or another history, all are dropped."""
+    """The latest snapshot's state and hash at or before a seq, or None.
+
+    If that snapshot is of another release or another history, all are dropped.
+    """
     snapshot = await store.snapshot(id, not_after)
     if snapshot and (decoded := decode_snapshot(snapshot)):
         combat, head = decoded
@@ -25,6 +28,7 @@ async def nearest(store: Store, id: str, not_after: int | None) -> tuple[AnyComb
 
 
 async def keep(store: Store, id: str, new: Snapshots) -> None:
+    """Store those of the `new` snapshots for which there is room, unless the store refuses writes."""
     with suppress(CommandRefused):
         if kept := await _thin(store, id, new):
             await store.keep_snapshots(id, kept)
@@ -46,7 +50,10 @@ async def _thin(store: Store, id: str, new: Snapshots) -> Snapshots:
 
 
 def thinned(snapshots: Snapshots) -> Snapshots:
-    """All of them if they fit. Otherwise half as many as fit: the latest two, and others evenly spread."""
+    """The snapshots to keep within `MAX_BYTES`.
+
+    If they do not all fit, half as many as fit are kept: the latest two, and others evenly spread.
+    """
     room = MAX_BYTES // max(map(len, snapshots))
     if len(snapshots) <= room:
         return snapshots

@@ -14,21 +14,21 @@ from projections.state.combat import Seat
 from service.auth.authenticator import Unauthorised
 from service.combat.repository import CombatRepository, LoadedCombat
 from service.feed import frames
-from service.feed.reader import Reader
+from service.feed.subscriber import Subscriber
 
 # After so long with no wake-up it looks anyway, in case one was lost, and sends a heartbeat.
 QUIET_SECONDS = 10.0
 
 
 class Broadcast:
-    """Every reader in `readers` has been given all that it may see, up to `live`."""
+    """Sends a combat's new events to its `subscribers`, who each have all they may see up to `loaded`."""
 
     def __init__(self, combats: CombatRepository, wakeups: Wakeups, loaded: LoadedCombat) -> None:
         self.loaded = loaded
-        self.readers: set[Reader] = set()
+        self.subscribers: set[Subscriber] = set()
         self._combats, self._wakeups = combats, wakeups
-        self._turn = asyncio.Lock()
-        self._spoke = time.monotonic()
+        self._lock = asyncio.Lock()
+        self._last_sent = time.monotonic()
         self._stopped = False
         self._task = asyncio.create_task(self._run())
 
@@ -38,78 +38,83 @@ class Broadcast:
         self._wakeups.forget(self.loaded.id)
 
     async def catch_up(self) -> None:
-        async with self._turn:
-            was, loaded = self.loaded, await self._combats.current(self.loaded.id)
-            if was.ticket_key not in ("", loaded.ticket_key):
-                self._end(b"")  # it was removed and imported again, so each reader must be let in anew
-            run = await self._run_between(was, loaded)
-            await self._show_out(loaded)
+        """Read the events after `loaded`, and send them to the subscribers."""
+        async with self._lock:
+            previous, loaded = self.loaded, await self._combats.current(self.loaded.id)
+            if previous.ticket_key not in ("", loaded.ticket_key):
+                self._end(b"")  # it was removed and imported again, so each subscriber must be let in anew
+            events = await self._events_between(previous, loaded)
+            await self._drop_revoked(loaded)
             self.loaded = loaded
-            if run is None:
+            if events is None:
                 self._end(frames.RESET)
-            elif run:
-                self._tell(run)
+            elif events:
+                self._send(events)
 
     async def _run(self) -> None:
-        bell = asyncio.Event()
+        wakeup = asyncio.Event()
         while not self._stopped:
             try:
-                self._wakeups.listen(self.loaded.id, bell)
-                await self._wait_for(bell)
+                self._wakeups.listen(self.loaded.id, wakeup)
+                await self._wait_for(wakeup)
                 await self.catch_up()
             except Missing as gone:
                 self._end(frames.end(gone))
             except Exception as error:
-                # Hang up, so that readers know that they are not live, and may reach a worker that is.
+                # Hang up, so that subscribers know that they are not live, and may reach a worker that is.
                 trace = {} if isinstance(error, (*STORE_ERRORS, OSError)) else {"exc_info": error}
                 structlog.get_logger().warning("feed_failed", cause=type(error).__name__, **trace)
                 self._end(b"")
                 await asyncio.sleep(1)
-            if time.monotonic() >= self._spoke + QUIET_SECONDS:
-                self._spoke, heartbeat = time.monotonic(), frames.heartbeat(self.loaded)
-                for reader in self.readers:
-                    reader.put(heartbeat)
+            if time.monotonic() >= self._last_sent + QUIET_SECONDS:
+                self._last_sent, heartbeat = time.monotonic(), frames.heartbeat(self.loaded)
+                for subscriber in self.subscribers:
+                    subscriber.put(heartbeat)
 
-    async def _wait_for(self, bell: asyncio.Event) -> None:
+    async def _wait_for(self, wakeup: asyncio.Event) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(self._spoke + QUIET_SECONDS - time.monotonic()):
-                await bell.wait()
-        bell.clear()
+            async with asyncio.timeout(self._last_sent + QUIET_SECONDS - time.monotonic()):
+                await wakeup.wait()
+        wakeup.clear()
 
-    async def _run_between(self, was: LoadedCombat, loaded: LoadedCombat) -> list[Event] | None:
-        """None if `live` does not follow from `was`, as after a failover that lost writes."""
-        if loaded.head == was.head:
+    async def _events_between(self, previous: LoadedCombat, loaded: LoadedCombat) -> list[Event] | None:
+        """The events between two states. None if they are of different histories, as after a failover."""
+        if loaded.head == previous.head:
             return []
-        if not await holds(self._combats, loaded, was.combat.seq, was.head):
+        if not await log_matches(self._combats, loaded, previous.combat.seq, previous.head):
             return None
-        return [event async for page in self._combats.events(loaded, was.combat.seq + 1) for event in page]
+        return [
+            event async for page in self._combats.events(loaded, previous.combat.seq + 1) for event in page
+        ]
 
-    async def _show_out(self, loaded: LoadedCombat) -> None:
-        """Before anything new is told, so that a revoked reader hears none of it."""
-        in_use = {reader.caller.digest for reader in self.readers if reader.caller.scope == "read"}
+    async def _drop_revoked(self, loaded: LoadedCombat) -> None:
+        """End the feeds of revoked subscribers. It runs before new events are sent, so that they get none."""
+        in_use = {
+            subscriber.caller.digest for subscriber in self.subscribers if subscriber.caller.scope == "read"
+        }
         revoked = await self._combats.store.access_keys.missing_among(in_use)
-        for reader in list(self.readers):
-            refusal = Unauthorised() if reader.caller.digest in revoked else reader.barred_from(loaded)
+        for subscriber in list(self.subscribers):
+            refusal = Unauthorised() if subscriber.caller.digest in revoked else subscriber.refusal_at(loaded)
             if refusal:
-                self.readers.remove(reader)
-                reader.end(frames.end(refusal))
+                self.subscribers.remove(subscriber)
+                subscriber.end(frames.end(refusal))
 
-    def _tell(self, run: list[Event]) -> None:
+    def _send(self, events: list[Event]) -> None:
         @cache
-        def told_to(seat: Seat | None) -> bytes:
-            return frames.events(self.loaded, seat, run) + frames.state(self.loaded, seat)
+        def frames_for(seat: Seat | None) -> bytes:
+            return frames.events(self.loaded, seat, events) + frames.state(self.loaded, seat)
 
-        self._spoke = time.monotonic()
-        for reader in self.readers:
-            reader.put(told_to(reader.seat))
+        self._last_sent = time.monotonic()
+        for subscriber in self.subscribers:
+            subscriber.put(frames_for(subscriber.seat))
 
-    def _end(self, last_words: bytes) -> None:
-        while self.readers:
-            self.readers.pop().end(last_words)
+    def _end(self, last_frame: bytes) -> None:
+        while self.subscribers:
+            self.subscribers.pop().end(last_frame)
 
 
-async def holds(combats: CombatRepository, loaded: LoadedCombat, seq: int, receipt: str | None) -> bool:
-    """Whether the log up to `live` reaches `seq`, and has this hash there."""
+async def log_matches(combats: CombatRepository, loaded: LoadedCombat, seq: int, receipt: str | None) -> bool:
+    """Whether the loaded log reaches `seq`, and has the hash `receipt` there if one is given."""
     if seq > loaded.combat.seq:
         return False
     if not receipt or not seq:

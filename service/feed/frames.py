@@ -1,4 +1,4 @@
-"""What the feed says, as server-sent events. Only an event of the log moves a reader's `id` on."""
+"""The feed's messages, encoded as server-sent events. Only an event of the log advances the `id`."""
 
 from collections.abc import Iterable
 
@@ -23,11 +23,13 @@ RESET = b"id: 0\n" + _named("reset", detail="The log is not the one that you fol
 
 
 def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> bytes:
+    """One message for each of the events that a seat may see."""
     seen = viewer_at(loaded.combat, seat).among(run)
     return b"".join([b"id: %d\ndata: %b\n\n" % (event.seq, _encode(event)) for event in seen])
 
 
 def state(loaded: LoadedCombat, seat: Seat | None) -> bytes:
+    """The `state` message, as a seat may see it."""
     shown = state_for(loaded.combat, seat)
     return _named("state", seq=loaded.combat.seq, receipt=loaded.head, state=shown)
 
@@ -37,4 +39,5 @@ def heartbeat(loaded: LoadedCombat) -> bytes:
 
 
 def end(refusal: Refusal) -> bytes:
+    """The `end` message, which says why the feed is being closed."""
     return _named("end", code=refusal.code, detail=refusal.detail)

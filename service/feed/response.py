@@ -24,32 +24,32 @@ class EventStream(Stream):
 
     def __init__(self, frames: Frames, *, dropped: asyncio.Event, stopping: asyncio.Event) -> None:
         super().__init__(frames, media_type=MEDIA_TYPE, headers=_HEADERS)
-        self._sending = _Sending(frames, dropped, stopping)
+        self._sending = _CancellableResponse(frames, dropped, stopping)
 
     def to_asgi_response(self, *_: Any, **__: Any) -> ASGIResponse:
         return self._sending
 
 
-class _Sending(ASGIStreamingResponse):
+class _CancellableResponse(ASGIStreamingResponse):
     def __init__(self, frames: Frames, dropped: asyncio.Event, stopping: asyncio.Event) -> None:
         super().__init__(iterator=frames, media_type=MEDIA_TYPE, headers=_HEADERS)
         self._frames, self._dropped, self._stopping = frames, dropped, stopping
 
     async def send_body(self, send: Any, receive: Any) -> None:
         async with asyncio.TaskGroup() as group:
-            hang_up = group.create_task(_hang_up(receive))
-            endings = (self._pour(send), self._dropped.wait(), self._stopping.wait())
-            racing = [hang_up, *map(group.create_task, endings)]
+            disconnect = group.create_task(_wait_for_disconnect(receive))
+            endings = (self._send_frames(send), self._dropped.wait(), self._stopping.wait())
+            racing = [disconnect, *map(group.create_task, endings)]
             ended, _ = await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
             # Again and again, since a cancellation that lands inside a Redis call can be swallowed.
             while running := [task for task in racing if task.cancel()]:
                 await asyncio.wait(running, timeout=0.1)
         if self._dropped.is_set():
             structlog.get_logger().warning("feed_reader_dropped")
-        elif hang_up not in ended:
+        elif disconnect not in ended:
             await send({"type": "http.response.body", "body": b"", "more_body": False})
 
-    async def _pour(self, send: Any) -> None:
+    async def _send_frames(self, send: Any) -> None:
         # The status has gone out. If the reader is hung up on, it comes back and is told what is wrong.
         with suppress(Missing, OSError, *STORE_ERRORS):
             async with aclosing(self._frames) as frames:
@@ -57,6 +57,6 @@ class _Sending(ASGIStreamingResponse):
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
 
 
-async def _hang_up(receive: Any) -> None:
+async def _wait_for_disconnect(receive: Any) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

@@ -1,4 +1,4 @@
-"""The least that a Redis user must be allowed, and what a given user lacks of it."""
+"""The minimal Redis ACL that Clashlog needs, and a check of a user against it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -58,7 +58,7 @@ return denied
 
 
 def least_rules(*, cluster: bool = False, replicas: bool = False) -> list[str]:
-    """The words to give `ACL SETUSER`."""
+    """The minimal ACL rules, as arguments for `ACL SETUSER`."""
     return ["~clashlog:*", "&clashlog:*", *_probes(cluster, replicas)]
 
 

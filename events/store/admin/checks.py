@@ -15,6 +15,8 @@ _UNREACHABLE = (exceptions.ConnectionError, exceptions.TimeoutError, OSError)
 
 
 class Checks:
+    """Checks of the Redis servers' versions, modes, ACLs and durability settings."""
+
     def __init__(self, redis: Redis | RedisCluster, replicas: int) -> None:
         self._redis = redis
         self._cluster = isinstance(redis, RedisCluster)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from events.log.chain import Record
-from events.store.answered import Answered
+from events.store.append_record import AppendRecord
 from events.store.drafts import Drafts
 from events.store.key_names import ACCESS_KEYS, INDEX, keys_of
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
 
-# One instant of a combat. Its events and idempotency records up to then never change, and can be read later.
-_INSTANT = """#!lua flags=no-writes
+# Both at one instant. The events and idempotency records up to then never change, and can be read later.
+_READ_LENGTH_AND_SECRETS = """#!lua flags=no-writes
 return {redis.call('XLEN', KEYS[1]), redis.call('HGETALL', KEYS[2])}
 """
 _PUBLISH = """#!lua
@@ -35,17 +35,20 @@ class Dump(NamedTuple):
 
 
 class Dumps:
+    """Reads every combat for a backup, and restores them from one."""
+
     def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts) -> None:
         self._drafts = drafts
         self._redis = redis
         self._pages = pages
 
     async def read_all(self) -> AsyncIterator[Dump]:
+        """A consistent dump of each combat in the store."""
         # A scan, unlike paging, misses no id when two share a place or others are erased meanwhile.
         listed = {id.decode(): int(place) async for id, place in self._redis.zscan_iter(INDEX, count=BATCH)}
         for id, place in listed.items():
             keys = keys_of(id)
-            last, secrets = await self._redis.eval(_INSTANT, 2, keys.events, keys.secrets)
+            last, secrets = await self._redis.eval(_READ_LENGTH_AND_SECRETS, 2, keys.events, keys.secrets)
             requests = await self._requests(keys.requests, last)
             records = [record async for page in self._pages(id, 1, last) for record in page]
             if last and len(records) == last:  # Otherwise it was erased just now, or never begun.
@@ -56,7 +59,7 @@ class Dumps:
         return {
             request.decode(): record.decode()
             async for request, record in self._redis.hscan_iter(key, count=BATCH)
-            if not record or msgspec.json.decode(record, type=Answered).last <= last
+            if not record or msgspec.json.decode(record, type=AppendRecord).last <= last
         }
 
     async def restore(self, dump: Dump) -> bool:
@@ -64,7 +67,7 @@ class Dumps:
         keys = keys_of(dump.id)
         if await self._redis.exists(keys.events):
             return False
-        async with self._drafts.of(dump.id, _in_pages(dump.records)) as draft:
+        async with self._drafts.write(dump.id, _in_pages(dump.records)) as draft:
             await self._fill(keys.requests, dump.requests)
             await self._fill(keys.secrets, dump.secrets)
             await self._redis.zadd(INDEX, {dump.id: dump.place})

@@ -7,7 +7,7 @@ import msgspec
 
 from events.store.errors import CommandRefused
 from events.store.key_names import INDEX, keys_of, removal_key, wake_channel
-from events.store.once import KEPT_SECONDS
+from events.store.outcomes import KEPT_SECONDS
 from events.store.writer import Writer
 
 # It must work on a full Redis, since it is how room is made. The first key is for the idempotency record.
@@ -36,6 +36,8 @@ class Removal(NamedTuple):
 
 
 class Remover:
+    """Deletes combats, for erasure and archiving."""
+
     def __init__(self, redis: Any, writer: Writer) -> None:
         self._redis = redis
         self._writer = writer

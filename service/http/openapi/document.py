@@ -43,6 +43,7 @@ def _families(game: str) -> dict[str, Sequence[Any]]:
 
 @cache
 def document() -> Json:
+    """The OpenAPI 3.1 document of all documented routes, with every game's types."""
     routes = [route for route in all_routes() if route.documented]
     shared = [problems.Problem, *SHARED_EVENTS]
     shared += [

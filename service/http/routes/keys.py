@@ -1,4 +1,4 @@
-"""Keys that can do less than the operator's."""
+"""Routes for API keys that can do less than the operator's."""
 
 from msgspec import Struct
 
@@ -11,17 +11,24 @@ from service.http.routing import Access, route
 
 
 class KeyRequest(Value, frozen=True, kw_only=True):
-    """An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none."""
+    """A request for an API key.
+
+    An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none.
+    """
 
     name: Name
     scope: KeyScope
 
 
 class IssuedKey(Key, frozen=True):
+    """A new API key, with its bearer `token`."""
+
     token: str
 
 
 class KeyList(Struct, frozen=True):
+    """The API keys in force."""
+
     items: list[Key]
 
 

@@ -1,4 +1,4 @@
-"""Health, the OpenAPI document, and the rule books."""
+"""Routes for health checks, the OpenAPI document and the games' rule books."""
 
 from functools import cache
 
@@ -18,10 +18,14 @@ from service.http.routing import Access, route
 
 
 class Alive(Struct, frozen=True):
+    """The result of a health or readiness check."""
+
     status: str
 
 
 class RulesetSummary(Struct, frozen=True, kw_only=True):
+    """A game as it is listed."""
+
     name: str
     title: str
     summary: str
@@ -29,10 +33,14 @@ class RulesetSummary(Struct, frozen=True, kw_only=True):
 
 
 class Rulesets(Struct, frozen=True):
+    """The games that can be played."""
+
     items: list[RulesetSummary]
 
 
 class Option(Struct, frozen=True):
+    """One of a game's options, with its default and its choices."""
+
     name: str
     default: str | int | bool | None
     choices: list[str | int | bool]
@@ -40,13 +48,15 @@ class Option(Struct, frozen=True):
 
 
 class Schemas(Struct, frozen=True):
+    """The JSON Schemas of a game's sheets, options and maneuvers."""
+
     sheet: Json
     options: Json
     maneuver: Json
 
 
 class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
-    """`conditions` are those that a correction may set and lift."""
+    """A game's rules, options, presets and schemas. `conditions` are those that a correction may set."""
 
     credit: str
     rules: tuple[Rule, ...]

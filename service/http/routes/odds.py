@@ -1,4 +1,4 @@
-"""Exact odds: between any two fighters, and of a declaration in a live combat."""
+"""Routes for exact odds: between any two fighters, and of a declaration in a live combat."""
 
 import asyncio
 from fractions import Fraction
@@ -25,7 +25,7 @@ ATTACKER, DEFENDER = "attacker", "defender"
 
 
 class Duellist(Value, frozen=True, kw_only=True):
-    """As a combatant, but that his id is `attacker` or `defender`."""
+    """One side of a duel. It is given like a combatant, and its id is `attacker` or `defender`."""
 
     preset: Id | None = None
     sheet: Json = {}
@@ -37,7 +37,10 @@ class Duellist(Value, frozen=True, kw_only=True):
 
 
 class Duel(Value, frozen=True, kw_only=True):
-    """By default the attacker makes one plain attack, and the defender meets it as best he can."""
+    """A request for the odds between two fighters.
+
+    By default the attacker makes one plain attack, and the defender meets it as best he can.
+    """
 
     ruleset: Id
     options: Json = {}
@@ -46,7 +49,10 @@ class Duel(Value, frozen=True, kw_only=True):
 
 
 class Question(Value, frozen=True, kw_only=True):
-    """Without `maneuvers`, the declaration that he has in. `assume` is by the id of a target."""
+    """A request for the odds of a combatant's `maneuvers`, by default those already declared.
+
+    `assume` is by the id of a target.
+    """
 
     combatant: Id
     maneuvers: Maneuvers | None = None
@@ -73,12 +79,17 @@ class Roller(Struct, frozen=True):
 
 
 class DamageChance(Struct, frozen=True):
+    """The chance of one amount of damage."""
+
     amount: int
     chance: Exact
 
 
 class AttackOdds(Struct, frozen=True):
-    """`outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0."""
+    """The odds of one attack.
+
+    `outcomes` add up to 1, and `hit` is the first three. `damage` is what gets through, a miss being 0.
+    """
 
     kind: str
     target: str
@@ -91,7 +102,7 @@ class AttackOdds(Struct, frozen=True):
 
 
 class Odds(Struct, frozen=True, omit_defaults=True):
-    """One entry in `attacks` for each roll against a foe. `caveat` is what holds for all of them."""
+    """The odds of each roll against a foe. `caveat` is what holds for all of them."""
 
     attacks: list[AttackOdds]
     assumed: list[Assumed]
@@ -114,7 +125,7 @@ async def declaration_odds(call: Call, body: Question) -> Odds:
     require_control(call.seat, body.combatant)
     combat, viewer = call.combat, call.viewer()
     return await asyncio.to_thread(
-        lambda: _shown(forecast(combat, viewer, body.combatant, body.maneuvers, body.assume))
+        lambda: _as_response(forecast(combat, viewer, body.combatant, body.maneuvers, body.assume))
     )
 
 
@@ -135,7 +146,7 @@ def _odds_of(duel: Duel) -> Odds:
                 refusal.field = outer + refusal.field.removeprefix(inner)
         raise
     warnings = (it for fighter in combat.play.fighters.values() for it in missing_skills(fighter))
-    return _shown(found, tuple(warnings))
+    return _as_response(found, tuple(warnings))
 
 
 # Where the fields of the combat that is set up for a duel stand in the request.
@@ -167,7 +178,7 @@ def _maneuvers(duel: Duel, role: str, it: Duellist) -> tuple[Any, ...] | None:
         return read({"maneuvers": it.maneuvers}, Guess, hook).maneuvers
 
 
-def _shown(found: Forecast, warnings: tuple[InputWarning, ...] = ()) -> Odds:
+def _as_response(found: Forecast, warnings: tuple[InputWarning, ...] = ()) -> Odds:
     return Odds([_attack(prospect) for prospect in found.prospects], found.assumed, found.caveat, warnings)
 
 

@@ -1,4 +1,4 @@
-"""For whoever runs the service: metrics, and taking combats out of the store."""
+"""Routes for the operator: metrics, archiving and erasure."""
 
 from typing import Annotated
 
@@ -16,11 +16,13 @@ CombatId = Annotated[str, Meta(pattern=f"^{COMBAT_ID.pattern}$", max_length=COMB
 
 
 class Erasure(Value, frozen=True, kw_only=True):
+    """A request to erase a combat."""
+
     combat: CombatId
 
 
 class Archival(Value, frozen=True, kw_only=True):
-    """`receipt` is the `head` of the export that you have kept."""
+    """A request to archive a combat. `receipt` is the `head` of the export that you have kept."""
 
     combat: CombatId
     receipt: Hash

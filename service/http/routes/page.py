@@ -29,11 +29,16 @@ serve_files(PAGES | ASSETS, {"Content-Security-Policy": POLICY})
 
 
 class Invitee(Value, frozen=True, kw_only=True):
+    """A request for an invitation that signs in with `token`."""
+
     token: Annotated[str, Meta(min_length=1, max_length=200, pattern=r"^[!-~]+$(?!\n)")]
 
 
 class Invitation(Struct, frozen=True):
-    """`image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer."""
+    """A sign-in link and its QR code.
+
+    `image` is the QR code, as a `data:` URL. A `local` link works only on the service's own computer.
+    """
 
     link: str
     image: str

@@ -1,4 +1,4 @@
-"""Simulations: jobs that play an encounter, or a live combat from where it stands, many times."""
+"""Routes for simulations: jobs that play an encounter, or a live combat from its state, many times."""
 
 import asyncio
 import secrets
@@ -33,7 +33,10 @@ _CHUNK_BYTES = 256 * 1024
 
 
 class Simulation(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`done` of `runs` have been played. `result` comes with the status `done`, and `error` with `failed`."""
+    """A simulation job, of which `done` of `runs` have been played.
+
+    `result` comes with the status `done`, and `error` with `failed`.
+    """
 
     id: str
     status: JobStatus
@@ -67,20 +70,22 @@ async def start_simulation(call: Call, body: SimulationRequest) -> Simulation:
         seq = loaded.combat.seq if loaded else None
         ticket = Ticket(request=body, seed=seed, seq=seq, owner=call.caller.digest)
         plan = _plan(ticket, LiveStart(loaded.combat, loaded.head) if loaded else None)
-        await asyncio.to_thread(_rehearse, plan)
+        await asyncio.to_thread(_check_playable, plan)
         await jobs.submit(id, ticket, plan)
     ticket, progress = await _find(call, id)
     if ticket.request != body:
         raise Illegal("idempotency_key_reused", "That Idempotency-Key was used for another request.")
     plan = plan or await _plan_of(call, ticket)
-    return structs.replace(_shown(id, ticket, progress), warnings=await asyncio.to_thread(_warnings, plan))
+    return structs.replace(
+        _as_response(id, ticket, progress), warnings=await asyncio.to_thread(_warnings, plan)
+    )
 
 
 @route("GET", SIMULATION, Access.ANY_TOKEN, answer=Simulation)
 async def get_simulation(call: Call) -> Simulation:
     """A simulation's progress or result, for whoever started it and for the operator."""
     id = call.path["simulation"]
-    return _shown(id, *await _find(call, id))
+    return _as_response(id, *await _find(call, id))
 
 
 @route("DELETE", SIMULATION, Access.ANY_TOKEN, answer=Simulation)
@@ -89,7 +94,7 @@ async def cancel_simulation(call: Call) -> Simulation:
     id = call.path["simulation"]
     _, progress = await _find(call, id)
     await call.services.part(Jobs).job_store.post(id, Progress("cancelled", progress.done))
-    return _shown(id, *await _find(call, id))
+    return _as_response(id, *await _find(call, id))
 
 
 @route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, media_type=MEDIA_TYPE)
@@ -99,11 +104,11 @@ async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
     request, run = ticket.request, call.path["run"]
     if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= request.runs):
         raise Missing("unknown_run", f"The runs are numbered 1 to {request.runs}.")
-    moment, head = None, GENESIS
+    live_start, head = None, GENESIS
     if request.combat:
         combat, head = await call.services.combats.load(request.combat, ticket.seq)
-        moment = LiveStart(combat, head)
-    plan = _plan(ticket, moment)
+        live_start = LiveStart(combat, head)
+    plan = _plan(ticket, live_start)
     scenario = plan.variant if query.variant else plan.baseline
     if scenario is None:
         raise Missing("no_variant", "This simulation compares nothing.", field="variant")
@@ -115,7 +120,7 @@ async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
 
 
 async def _with_history(run: IO[bytes], store: Store, ticket: Ticket) -> AsyncIterator[bytes]:
-    """The file of a run, with the log of the combat that it started from after its header."""
+    """A run's log file, with the events of the combat that it started from put in after the header."""
     with run:
         run.seek(0)
         yield run.readline()
@@ -144,9 +149,9 @@ async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
     return loaded
 
 
-def _plan(ticket: Ticket, moment: LiveStart | None) -> Plan:
+def _plan(ticket: Ticket, live_start: LiveStart | None) -> Plan:
     request, variant = ticket.request, None
-    start = moment or request.encounter
+    start = live_start or request.encounter
     assert start is not None
     scenario = partial(Scenario, policy=request.policy, max_rounds=request.max_rounds)
     if compare := request.compare:
@@ -168,8 +173,8 @@ def _warnings(plan: Plan) -> tuple[InputWarning, ...]:
     return tuple(dict.fromkeys(warning for prepared in scenarios for warning in prepared.warnings()))
 
 
-def _rehearse(plan: Plan) -> None:
-    """Refuse now what every run would refuse."""
+def _check_playable(plan: Plan) -> None:
+    """Refuse a plan that every run would refuse, before its job starts."""
     with within("encounter" if isinstance(plan.baseline.start, c.Encounter) else "combat"):
         PreparedScenario(plan.baseline).starting_state()
     if plan.variant:
@@ -186,7 +191,7 @@ async def _find(call: Call, id: str) -> tuple[Ticket, Progress]:
     return found
 
 
-def _shown(id: str, ticket: Ticket, progress: Progress) -> Simulation:
+def _as_response(id: str, ticket: Ticket, progress: Progress) -> Simulation:
     return Simulation(
         id=id,
         status=progress.status,

@@ -13,7 +13,7 @@ from projections.state.fold import IncrementalFold
 from projections.state.snapshot import encode_snapshot, is_due
 from projections.state.timeline import redoable, voided_by
 from service.combat import snapshots
-from service.combat.past import Past
+from service.combat.history import StateHistory
 from tests.support.combat import DUEL
 from tests.support.fight import Fight
 
@@ -21,10 +21,10 @@ from tests.support.fight import Fight
 class CountingStore(Store):
     events_read = 0
 
-    async def runs(self, *arguments):
-        async for run in super().runs(*arguments):
-            self.events_read += len(run.events)
-            yield run
+    async def raw_pages(self, *arguments):
+        async for page in super().raw_pages(*arguments):
+            self.events_read += len(page.events)
+            yield page
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def stored(redis_url):
         finally:
             await store.close()
 
-    yield lambda fight, ask: asyncio.run(store_and_ask(fight, ask))
+    yield lambda fight, ask: asyncio.page(store_and_ask(fight, ask))
     redis.Redis.from_url(redis_url).delete(*keys_of(id))
 
 
@@ -66,7 +66,7 @@ def test_long_undos_are_rebuilt_by_reading_the_log_a_few_times(stored, undos, ke
         fight.send("undo", to=start)
 
     async def ask(store, id):
-        assert await Past(store, id).load(None) == (fight.combat, fight.records[-1].hash)
+        assert await StateHistory(store, id).load(None) == (fight.combat, fight.records[-1].hash)
         assert store.events_read <= 2 * len(fight.events) + 2 * PAGE
 
     stored(fight, ask)
@@ -88,7 +88,7 @@ def test_an_undo_to_the_end_of_an_undo_does_not_go_through_all_those_before(stor
         await store.keep_snapshots(id, regular)
         for seq in ends:
             store.events_read = 0
-            assert await Past(store, id).at(seq) == states[seq]
+            assert await StateHistory(store, id).at(seq) == states[seq]
             assert store.events_read <= 3 * PAGE
 
     stored(fight, ask)
@@ -115,8 +115,8 @@ def test_any_state_is_rebuilt_as_it_was_from_any_snapshots(stored, seed):
             id, {encode_snapshot(states[seq], fight.records[seq - 1].hash): seq for seq in some}
         )
         for seq in rng.sample(sorted(states), 10):
-            assert await Past(store, id).load(seq) == (states[seq], fight.records[seq - 1].hash)
-        past, store.events_read = Past(store, id), 0
+            assert await StateHistory(store, id).load(seq) == (states[seq], fight.records[seq - 1].hash)
+        past, store.events_read = StateHistory(store, id), 0
         for seq in sorted(states)[::20]:
             assert await past.at(seq) == states[seq]
         assert store.events_read <= 3 * len(fight.events)

@@ -1,4 +1,4 @@
-"""The audit log, and each round as it was played."""
+"""Routes for the audit log of contests, and for each round as it was played."""
 
 from typing import Annotated
 
@@ -9,16 +9,18 @@ from events.refusal import Missing
 from projections.audit.contests import Contest
 from projections.audit.rounds import Round
 from projections.state.timeline import voided_by
-from service.combat.log_reader import Reader
+from service.combat.log_reader import LogReader
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
 
-class Looking(Query, frozen=True, kw_only=True):
+class SeatQuery(Query, frozen=True, kw_only=True):
+    """The query of a route whose only parameter is `as`."""
+
     seat: AsSeat | None = field(default=None, name="as")
 
 
-class ContestQuery(Looking, frozen=True, kw_only=True):
+class ContestQuery(SeatQuery, frozen=True, kw_only=True):
     round: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     combatant: Annotated[str, Meta(description="Only those he attacked or defended in.")] | None = None
     voided: Annotated[bool, Meta(description="Only voided ones, or only those that stand.")] | None = None
@@ -27,14 +29,14 @@ class ContestQuery(Looking, frozen=True, kw_only=True):
 
 
 class ContestPage(Struct, frozen=True):
-    """`next` is the next `after`, or null if there are no more."""
+    """A page of contests. `next` is the next `after`, or null if there are no more."""
 
     items: list[Contest]
     next: int | None
 
 
-def _reader(call: Call, query: Looking) -> Reader:
-    return Reader(call.services.combats, call.loaded, call.seat_as(query.seat))
+def _reader(call: Call, query: SeatQuery) -> LogReader:
+    return LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
 
 
 @route("GET", f"{COMBAT}/contests", Access.VIEWER, answer=ContestPage)
@@ -54,13 +56,13 @@ async def list_contests(call: Call, query: ContestQuery) -> ContestPage:
 
 
 @route("GET", f"{COMBAT}/contests/{{contest}}", Access.VIEWER, answer=Contest)
-async def get_contest(call: Call, query: Looking) -> Contest:
+async def get_contest(call: Call, query: SeatQuery) -> Contest:
     """One contest: what was declared, every modifier and die, the rule that decided, and the damage."""
     return await _reader(call, query).contest(call.path["contest"])
 
 
 @route("GET", f"{COMBAT}/rounds/{{round}}", Access.VIEWER, answer=Round)
-async def get_round(call: Call, query: Looking) -> Round:
+async def get_round(call: Call, query: SeatQuery) -> Round:
     """A round phase by phase, with the state before and after each, its voided play and its disputes."""
     number = call.path["round"]
     if not (number.isascii() and number.isdigit() and len(number) < 10):

@@ -1,4 +1,4 @@
-"""Opening, listing, branching, starting and closing combats."""
+"""Routes that open, list, fork, start and close combats."""
 
 import asyncio
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
 
 MAX_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one
-AT_ONCE = 16
+LOAD_BATCH = 16
 
 
 class CombatFilter(Query, frozen=True, kw_only=True):
@@ -33,6 +33,8 @@ class CombatFilter(Query, frozen=True, kw_only=True):
 
 
 class CombatSummary(Struct, frozen=True, kw_only=True):
+    """A combat as it is listed. `receipt` is the hash of its log up to `seq`."""
+
     id: str
     ruleset: str
     name: str
@@ -46,26 +48,28 @@ class CombatSummary(Struct, frozen=True, kw_only=True):
 
 
 class CombatPage(Struct, frozen=True):
+    """A page of combats. `next` is the next `after`, or null if there are no more."""
+
     items: list[CombatSummary]
     next: int | None
 
 
 class Branch(Value, frozen=True, kw_only=True):
-    """`at` is the last seq to keep, with the rest of its command; by default, the whole log."""
+    """A request to fork. `at` is the last seq to keep, with the rest of its command; by default, all."""
 
     at: Seq | None = None
     name: Name | None = None
 
 
 class NextFight(Value, frozen=True, kw_only=True):
-    """`combatants` join the survivors."""
+    """A request to open the next fight. `combatants` join the survivors."""
 
     name: Name | None = None
     combatants: Annotated[tuple[c.Entrant, ...], Meta(max_length=c.MAX_COMBATANTS)] = ()
 
 
 class Closing(Value, frozen=True, kw_only=True):
-    """`winner` is a side; by default, the one left standing."""
+    """A request to close a combat. `winner` is a side; by default, the one left standing."""
 
     winner: Name | None = None
     reason: Note = ""
@@ -91,8 +95,8 @@ async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
     """
     items: list[CombatSummary] = []
     cursor = query.after
-    for _ in range(MAX_SCANNED // AT_ONCE):
-        ids = await call.services.store.combat_ids(cursor, AT_ONCE)
+    for _ in range(MAX_SCANNED // LOAD_BATCH):
+        ids = await call.services.store.combat_ids(cursor, LOAD_BATCH)
         summaries = await asyncio.gather(*(_summary(call, id) for id, _ in ids))
         for summary, (_, place) in zip(summaries, ids, strict=True):
             if summary and _matches(summary, query):
@@ -100,7 +104,7 @@ async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
                     return CombatPage(items, cursor)
                 items.append(summary)
             cursor = place
-        if len(ids) < AT_ONCE:
+        if len(ids) < LOAD_BATCH:
             return CombatPage(items, None)
     return CombatPage(items, cursor)
 
@@ -193,7 +197,7 @@ async def next_fight(call: Call, body: NextFight) -> Created:
                 raise Illegal("id_taken", detail, field=f"combatants[{index}].id")
         # Newcomers first, so that a refusal's path counts as the request does.
         newcomers = respelled_entrants(body.combatants, sides_of(call.combat))
-        combatants = (*newcomers, *_named(encounter.combatants))
+        combatants = (*newcomers, *_with_names(encounter.combatants))
         name = optional_name(body.name) or encounter.name
         encounter = structs.replace(encounter, name=name, combatants=combatants)
         after = Origin(call.loaded.id, call.combat.seq, call.loaded.head)
@@ -209,6 +213,6 @@ async def next_fight(call: Call, body: NextFight) -> Created:
     return created(await call.services.handler.create(id, identity, plan))
 
 
-def _named(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:
-    """A stored fight may hold a blank name, which a new one would refuse. The id stands in for it."""
+def _with_names(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:
+    """The survivors, with an id in place of each blank name, which a new fight would refuse."""
     return (structs.replace(it, name=optional_name(it.name) or it.id) for it in survivors)

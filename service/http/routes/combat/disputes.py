@@ -1,4 +1,4 @@
-"""Settling an argument: disputes and rulings, what-ifs, and amending a mistyped face."""
+"""Routes for disputes and rulings, what-ifs, and amending a mistyped table roll."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -19,19 +19,19 @@ from rules.whatif.reexecution import Stop
 from rules.whatif.throwaway import ThrowawayDice
 from service.combat import reexecution
 from service.combat.handler import CommandResult
-from service.combat.log_reader import Reader
-from service.combat.moments import start_of_phase
+from service.combat.log_reader import LogReader
+from service.combat.phases import start_of_phase
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer_fields
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
 
-RetakePlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
+ReexecutionPlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
 
 
 class Flag(c.Part, frozen=True, kw_only=True):
-    """Names a `round`, or a `contest` by its id."""
+    """A request to dispute a `round`, or a `contest` by its id."""
 
     note: Reason
     round: Number | None = None
@@ -39,14 +39,17 @@ class Flag(c.Part, frozen=True, kw_only=True):
 
 
 class Rewinding(c.Part, frozen=True, kw_only=True):
-    """Without `to`, back to the start of the disputed round, or of the disputed contest's phase."""
+    """The undo that a ruling orders.
+
+    Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase.
+    """
 
     to: Seq | None = None
     dice: c.UndoDice = "keep"
 
 
 class RulingOrder(c.Part, frozen=True, kw_only=True):
-    """`corrected` takes `changes` or a `what_if` to apply, and `undone` may take `undo`."""
+    """A ruling on a dispute. `corrected` takes `changes` or a `what_if`, and `undone` may take `undo`."""
 
     verdict: c.Verdict
     note: Note = ""
@@ -61,15 +64,22 @@ class DisputeQuery(Query, frozen=True, kw_only=True):
 
 
 class DisputeList(Struct, frozen=True):
+    """A combat's disputes, oldest first."""
+
     items: list[DisputeRecord]
 
 
 class Flagged(Answer, frozen=True, kw_only=True):
+    """The result of raising a dispute, with the dispute's `id`."""
+
     id: str
 
 
 class Retaken(Answer, frozen=True, kw_only=True):
-    """`stopped` tells where recorded play could not be gone through again, if anywhere."""
+    """The result of a ruling, an applied what-if or an amendment.
+
+    `stopped` tells where recorded play could not be repeated, if anywhere.
+    """
 
     stopped: Stop | None
 
@@ -126,7 +136,8 @@ async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
 
 def _check_remedy(order: RulingOrder) -> None:
     allowed = {"stands": (), "corrected": ("changes", "what_if"), "undone": ("undo",)}[order.verdict]
-    given = [field for field in ("changes", "what_if", "undo") if getattr(order, field)]
+    remedies = {"changes": order.changes, "what_if": order.what_if, "undo": order.undo}
+    given = [field for field, remedy in remedies.items() if remedy]
     for field in given:
         if field not in allowed:
             raise Malformed("malformed", f"The verdict `{order.verdict}` takes no `{field}`.", field=field)
@@ -170,27 +181,27 @@ async def amend_roll(call: Call, body: Amendment) -> Retaken:
     return await _reexecute(call, lambda work: reexecution.amend_roll(work, body))
 
 
-def _reader(call: Call) -> Reader:
-    return Reader(call.services.combats, call.loaded, call.seat)
+def _reader(call: Call) -> LogReader:
+    return LogReader(call.services.combats, call.loaded, call.seat)
 
 
-async def _reexecute(call: Call, plan: RetakePlan, *, play_on: bool = True) -> Retaken:
+async def _reexecute(call: Call, plan: ReexecutionPlan, *, play_on: bool = True) -> Retaken:
     stops: dict[int, Stop | None] = {}  # by the seq that the plan built on
 
-    async def noted(work: UnitOfWork) -> None:
+    async def plan_noting_stop(work: UnitOfWork) -> None:
         base = work.combat.seq
         stops[base] = await plan(work)
         if play_on:
             work.play_on()
 
-    result = await call.execute(noted)
+    result = await call.execute(plan_noting_stop)
     base = result.events[0].seq - 1
-    stop = stops[base] if base in stops else await _stop_of_repeat(call, plan, result)
+    stop = stops[base] if base in stops else await _stop_of_retry(call, plan, result)
     return Retaken(stopped=stop, **answer_fields(result))
 
 
-async def _stop_of_repeat(call: Call, plan: RetakePlan, result: CommandResult) -> Stop | None:
-    """Where a stored request stopped. The log does not say, so it is decided again with the logged faces."""
+async def _stop_of_retry(call: Call, plan: ReexecutionPlan, result: CommandResult) -> Stop | None:
+    """Where a retried request first stopped. The log does not say, so it is rerun with the logged faces."""
     combats = call.services.combats
     combat, head = await combats.load(call.loaded.id, result.events[0].seq - 1)
     with suppress(Refusal):  # the rules or the limits may have changed since it was stored

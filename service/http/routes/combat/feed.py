@@ -1,4 +1,4 @@
-"""The live feed, and tickets to it."""
+"""Routes for the live feed, and for tickets to it."""
 
 import re
 import time
@@ -12,10 +12,10 @@ from events.log.values import Value
 from events.refusal import Malformed
 from service.auth import tickets
 from service.auth.authenticator import Caller
-from service.auth.once import once
+from service.auth.idempotency import first_outcome
 from service.feed.hub import Hub
-from service.feed.reader import Reader
 from service.feed.response import MEDIA_TYPE, EventStream
+from service.feed.subscriber import Subscriber
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
@@ -30,12 +30,14 @@ class StreamQuery(Query, frozen=True, kw_only=True):
 
 
 class TicketRequest(Value, frozen=True, kw_only=True):
-    """`seconds` is how long the ticket lasts."""
+    """A request for a feed ticket that lasts for `seconds`."""
 
     seconds: Annotated[int, Meta(ge=1, le=7 * 24 * HOUR)] = 12 * HOUR
 
 
 class Ticket(Struct, frozen=True):
+    """A credential for `stream?ticket=`, and when it expires."""
+
     ticket: str
     expires_at: datetime
 
@@ -70,11 +72,13 @@ async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
             raise Malformed("malformed", "Last-Event-ID is the seq of an event.", field="Last-Event-ID")
         after, receipt = int(last), None
     ticket = _ticket_in(call)
-    reader = Reader(call.caller, call.seat_as(query.seat), tickets.expiry_of(ticket) if ticket else None)
+    subscriber = Subscriber(
+        call.caller, call.seat_as(query.seat), tickets.expiry_of(ticket) if ticket else None
+    )
     hub = call.services.part(Hub)
-    hub.check_room_for(reader)
-    frames = hub.follow(reader, call.loaded, after, receipt)
-    return EventStream(frames, dropped=reader.dropped, stopping=call.services.stopping)
+    hub.check_room_for(subscriber)
+    frames = hub.follow(subscriber, call.loaded, after, receipt)
+    return EventStream(frames, dropped=subscriber.dropped, stopping=call.services.stopping)
 
 
 @route("POST", f"{COMBAT}/tickets", Access.VIEWER, answer=Ticket, status=201)
@@ -84,6 +88,6 @@ async def issue_ticket(call: Call, body: TicketRequest) -> Ticket:
     It opens this combat's feed as the caller sees it, any number of times, and nothing else.
     It ends when it expires, or when the caller's token does.
     """
-    until = await once(call.services.store, call.identity(), int(time.time()) + body.seconds)
+    until = await first_outcome(call.services.store, call.identity(), int(time.time()) + body.seconds)
     ticket = await tickets.issue(call.services, call.loaded, call.caller, until)
     return Ticket(ticket, datetime.fromtimestamp(until, UTC))

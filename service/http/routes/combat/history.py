@@ -1,4 +1,4 @@
-"""Looking at a combat, now or then: its state, its events, and what undo has done to them."""
+"""Routes that read a combat: its present or past state, its events and its timeline."""
 
 from typing import Annotated
 
@@ -9,7 +9,7 @@ from events.log.values import Seq
 from events.refusal import Malformed, Missing
 from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
-from service.combat.moments import start_of_phase
+from service.combat.phases import start_of_phase
 from service.combat.view import state_for
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
@@ -17,7 +17,7 @@ from service.http.routing import COMBAT, Access, Query, route
 Count = Annotated[int, Meta(ge=1, le=2**31)]
 
 
-class Moment(Query, frozen=True, kw_only=True):
+class StateQuery(Query, frozen=True, kw_only=True):
     at: Seq | None = None
     round: Count | None = None
     phase: Count | None = None
@@ -31,19 +31,21 @@ class EventQuery(Query, frozen=True, kw_only=True):
 
 
 class EventPage(Struct, frozen=True):
-    """`next` is the next `after`, or null at the end of the log."""
+    """A page of events. `next` is the next `after`, or null at the end of the log."""
 
     items: list[Event]
     next: int | None
 
 
 class Leg(Struct, frozen=True):
+    """A seq at which the log enters a round."""
+
     seq: int
     round: int
 
 
 class StandingUndo(Struct, frozen=True):
-    """It voids the play events between `to` and `seq`."""
+    """An undo that has not been redone. It voids the play events between `to` and `seq`."""
 
     seq: int
     to: int
@@ -52,7 +54,10 @@ class StandingUndo(Struct, frozen=True):
 
 
 class Timeline(Struct, frozen=True):
-    """`undo_to` and `redo` are what a plain undo or redo would use. `legs`: where the log enters a round."""
+    """Where the log enters each round (`legs`), and the undos in force.
+
+    `undo_to` and `redo` are what a plain undo or redo would use.
+    """
 
     seq: int
     receipt: str
@@ -63,7 +68,7 @@ class Timeline(Struct, frozen=True):
 
 
 @route("GET", COMBAT, Access.VIEWER, answer=CombatView)
-async def get_state(call: Call, query: Moment) -> CombatView:
+async def get_state(call: Call, query: StateQuery) -> CombatView:
     """The state: now, `at` a seq, or as a `round` and `phase` began."""
     seat, combats = call.seat_as(query.seat), call.services.combats
     if query.round is None and query.phase is not None:

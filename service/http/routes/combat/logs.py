@@ -1,4 +1,4 @@
-"""A combat's log as a file: out of the service, and into another."""
+"""Routes that export a combat's log as a file, and import one."""
 
 from collections.abc import AsyncIterator
 
@@ -18,12 +18,12 @@ from service.http.routing import COMBAT, Access, Query, route
 from service.runtime.overload import TooLarge
 
 
-class Whose(Query, frozen=True, kw_only=True):
+class ExportQuery(Query, frozen=True, kw_only=True):
     seat: AsSeat | None = field(default=None, name="as")
 
 
 @route("GET", f"{COMBAT}/export", Access.VIEWER, answer=str, media_type=export.MEDIA_TYPE)
-async def export_log(call: Call, query: Whose) -> Stream:
+async def export_log(call: Call, query: ExportQuery) -> Stream:
     """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
     viewer = call.viewer(query.seat)
     name = call.loaded.id if viewer.is_gm else f"{call.loaded.id}-seat"
@@ -35,7 +35,7 @@ async def export_log(call: Call, query: Whose) -> Stream:
 
 
 async def _lines(store: Store, loaded: LoadedCombat, viewer: Viewer) -> AsyncIterator[bytes]:
-    """Stops at `live`, so that the header stays true while play goes on."""
+    """The export's lines. They stop at the loaded state, so that the header stays true while play goes on."""
     ruleset, last = loaded.combat.table.ruleset, loaded.combat.seq
     decode = vocabulary_of(ruleset).decode
     header = export.Header(combat=loaded.id, ruleset=ruleset, view=viewer.id, events=last, head=loaded.head)

@@ -1,4 +1,4 @@
-"""Playing: declarations, table dice, and the game master's say."""
+"""Routes for play: declarations, table dice, claims, corrections, undo and redo."""
 
 from typing import Annotated
 
@@ -18,7 +18,7 @@ class DeclareQuery(Query, frozen=True, kw_only=True):
 
 
 class Priced(Struct, frozen=True, tag_field="kind", tag="dry_run"):
-    """`cost` is all the actions that would be spent. `costs` has them by combatant, then by pool."""
+    """The result of a dry run. `cost` is all the actions spent; `costs` has them by combatant and pool."""
 
     cost: int
     costs: dict[str, Cost]

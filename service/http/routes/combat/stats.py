@@ -1,14 +1,14 @@
-"""One fight in numbers."""
+"""The route for one combat's statistics."""
 
 from projections.analytics.figures import CombatStats
 from service.analytics.scoreboard import Scoreboard
 from service.http.call import Call
-from service.http.routes.combat.audit import Looking
+from service.http.routes.combat.audit import SeatQuery
 from service.http.routing import COMBAT, Access, route
 
 
 @route("GET", f"{COMBAT}/stats", Access.VIEWER, answer=CombatStats)
-async def get_stats(call: Call, query: Looking) -> CombatStats:
+async def get_stats(call: Call, query: SeatQuery) -> CombatStats:
     """HP round by round, each fighter's luck against the exact odds, and how the dice fell.
 
     Voided play is left out, and so is all that the caller may not see.

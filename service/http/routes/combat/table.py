@@ -1,4 +1,4 @@
-"""Who is at the table and in the fight, and the dice that they share."""
+"""Routes for a combat's combatants, seats, entropy and dice seed."""
 
 from events.log import commands as c
 from events.log.play import Enrolled

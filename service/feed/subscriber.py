@@ -10,18 +10,22 @@ from service.combat.repository import LoadedCombat
 MAX_BYTES_BEHIND = 1024 * 1024
 
 
-class Reader:
-    """`seat` is None for a game master's view. `until` is when its ticket expires, if it came with one."""
+class Subscriber:
+    """One feed's caller and queue of frames. Iterate over it to take the frames.
+
+    `seat` is None for a game master's view. `until` is when its ticket expires, if it came with one.
+    """
 
     def __init__(self, caller: Caller, seat: Seat | None, until: int | None) -> None:
         self.caller, self.seat, self.until = caller, seat, until
         self.dropped = asyncio.Event()
         self._waiting: list[bytes] = []
-        self._behind = 0
-        self._news = asyncio.Event()
+        self._queued_bytes = 0
+        self._has_frames = asyncio.Event()
         self._ended = False
 
-    def barred_from(self, loaded: LoadedCombat) -> Unauthorised | None:
+    def refusal_at(self, loaded: LoadedCombat) -> Unauthorised | None:
+        """Why the subscriber may no longer follow the combat in this state, or None if it may."""
         if self.seat and loaded.combat.table.seats.get(self.seat.id) != self.seat:
             return Unauthorised("This seat has been revoked, or given a new token.")
         if self.until and self.until <= time.time():
@@ -29,25 +33,28 @@ class Reader:
         return None
 
     def put(self, frames: bytes) -> None:
-        """Never waits, so a slow reader holds up nobody. Dropped, it can come back where it left off."""
-        if self._behind > MAX_BYTES_BEHIND:
+        """Queue frames, or drop the subscriber if it is too far behind. It can reconnect where it left off.
+
+        This never waits, so a slow subscriber holds up nobody.
+        """
+        if self._queued_bytes > MAX_BYTES_BEHIND:
             self.dropped.set()
         elif not self._ended:
             self._waiting.append(frames)
-            self._behind += len(frames)
-            self._news.set()
+            self._queued_bytes += len(frames)
+            self._has_frames.set()
 
-    def end(self, last_words: bytes = b"") -> None:
-        self.put(last_words)
+    def end(self, last_frame: bytes = b"") -> None:
+        self.put(last_frame)
         self._ended = True
 
-    def __aiter__(self) -> "Reader":
+    def __aiter__(self) -> "Subscriber":
         return self
 
     async def __anext__(self) -> bytes:
         if self._ended and not self._waiting:
             raise StopAsyncIteration
-        await self._news.wait()
-        self._news.clear()
-        frames, self._waiting, self._behind = self._waiting, [], 0
+        await self._has_frames.wait()
+        self._has_frames.clear()
+        frames, self._waiting, self._queued_bytes = self._waiting, [], 0
         return b"".join(frames)

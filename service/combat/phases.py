@@ -1,4 +1,4 @@
-"""Finding a moment of play in the log."""
+"""Finding the start of a phase in the log."""
 
 from events.log.play import PhaseBegan
 from events.refusal import Missing
@@ -10,7 +10,7 @@ from service.combat.repository import CombatRepository, LoadedCombat
 async def start_of_phase(
     combats: CombatRepository, loaded: LoadedCombat, round: int, phase: int
 ) -> AnyCombat:
-    """The state in which this phase's declarations were first asked for, in the play that stands."""
+    """The state in which a phase first asked for declarations. Voided play is skipped."""
     for first, last in spans_of_round(loaded.combat, round):
         async for page in combats.events(loaded, first, last):
             for event in page:
