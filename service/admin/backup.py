@@ -22,12 +22,17 @@ from events.text import encoding_of
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
+    """A backup's first line: its format version, and the API keys by their digests."""
+
     version: Literal[1]
     keys: dict[str, str]
 
 
-class Saved(Struct, tag_field="clashlog", tag="combat"):
-    """`place` orders the listing. `events` are hashes, each with the very text that was hashed."""
+class SavedCombat(Struct, tag_field="clashlog", tag="combat"):
+    """A backup's line for one combat.
+
+    `place` orders the listing. `events` are pairs of a hash and the exact text that was hashed.
+    """
 
     id: str
     place: int
@@ -41,16 +46,20 @@ class Saved(Struct, tag_field="clashlog", tag="combat"):
 
 
 class End(Struct, tag_field="clashlog", tag="end"):
+    """A backup's last line, whose count of combats shows that nothing was cut off."""
+
     combats: int
 
 
 class Restored(Struct):
+    """How many combats a restore added, and how many the store already had."""
+
     restored: int = 0
     already_there: int = 0
 
 
 async def back_up(store: Store, file: IO[bytes]) -> int:
-    """Returns the number of combats."""
+    """Write a backup of the store to `file`, and return the number of combats."""
     count = 0
     await store.rebuild_index()
     keys = {digest: key.decode() for digest, key in (await store.access_keys.by_digest()).items()}
@@ -58,7 +67,7 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
         lines.write(msgspec.json.encode(Header(1, keys)) + b"\n")
         async for dump in store.dumps.read_all():
             events = [(record.hash, record.data.decode()) for record in dump.records]
-            saved = Saved(dump.id, dump.place, dump.requests, dump.secrets, events)
+            saved = SavedCombat(dump.id, dump.place, dump.requests, dump.secrets, events)
             lines.write(msgspec.json.encode(saved) + b"\n")
             count += 1
         lines.write(msgspec.json.encode(End(count)) + b"\n")
@@ -67,7 +76,7 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
 
 def check(path: Path) -> int:
     """Read a backup to its end, or refuse it. Returns the number of combats."""
-    return sum(isinstance(part, Saved) for part in _read(path))
+    return sum(isinstance(part, SavedCombat) for part in _read(path))
 
 
 async def restore(store: Store, path: Path) -> Restored:
@@ -83,8 +92,8 @@ async def restore(store: Store, path: Path) -> Restored:
     return outcome
 
 
-def _read(path: Path) -> Iterator[Header | Saved]:
-    decode = msgspec.json.Decoder(Header | Saved | End).decode
+def _read(path: Path) -> Iterator[Header | SavedCombat]:
+    decode = msgspec.json.Decoder(Header | SavedCombat | End).decode
     begun, ended, count = False, False, 0
     for number, line in _lines(path):
         try:
@@ -101,9 +110,9 @@ def _read(path: Path) -> Iterator[Header | Saved]:
             if part.combats != count:
                 raise _damaged(path, f"it should hold {part.combats} combats, and holds {count}")
             continue
-        if isinstance(part, Saved):
+        if isinstance(part, SavedCombat):
             count += 1
-            if not _chained(part.records):
+            if not _is_chain_intact(part.records):
                 raise _damaged(path, f"the events on line {number} do not match their hashes")
         yield part
     if not begun:
@@ -114,7 +123,7 @@ def _read(path: Path) -> Iterator[Header | Saved]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    """One at a time, as a backup may be larger than memory. It may have been unzipped and saved again."""
+    """The numbered non-blank lines, streamed: a backup may be larger than memory, and may be unzipped."""
     with path.open("rb") as file:
         try:
             plain = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
@@ -124,7 +133,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
             raise _damaged(path, str(error)) from None
 
 
-def _chained(records: list[Record]) -> bool:
+def _is_chain_intact(records: list[Record]) -> bool:
     head = GENESIS
     for record in records:
         head = link(head, digest(record.data))

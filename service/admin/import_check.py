@@ -120,14 +120,14 @@ async def _check_in_a_process(upload: IO[bytes], spool: IO[bytes]) -> export.Hea
     return header
 
 
-def _end_with_the_request() -> None:
-    """Standard input is closed when the worker gives up the request, or dies."""
+def _exit_when_stdin_closes() -> None:
+    """End this process once the worker gives up the request or dies, which closes standard input."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 
 
 def _main(upload_descriptor: int, spool_descriptor: int) -> None:
-    threading.Thread(target=_end_with_the_request, daemon=True).start()
+    threading.Thread(target=_exit_when_stdin_closes, daemon=True).start()
     header = refused = None
     try:
         with (

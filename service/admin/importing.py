@@ -1,7 +1,7 @@
-"""Taking in a log from elsewhere: verified first, then stored whole or not at all.
+"""Importing a log from elsewhere: verified first, then stored whole or not at all.
 
-The log is never in memory as a whole. It goes through two temporary files, which have no names, so that
-a worker that is killed leaves neither behind.
+The log is never in memory as a whole. It goes through two temporary files, which have no names, so that a
+worker that is killed leaves neither behind.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ _PAGE_BYTES = 256 * 1024
 
 
 class Imported(Struct, frozen=True):
-    """`seq` and `receipt` are those of the file's last event."""
+    """The result of an import. `seq` and `receipt` are those of the file's last event."""
 
     id: str
     seq: int
@@ -37,11 +37,14 @@ class Imported(Struct, frozen=True):
 
 
 class Importer:
+    """Imports uploaded logs. A worker verifies one at a time."""
+
     def __init__(self, services: Services) -> None:
         self._combats, self._store = services.combats, services.store
         self._one_at_a_time = asyncio.Lock()  # verifying keeps a core busy
 
-    async def take(self, body: AsyncIterable[bytes], identity: RequestIdentity) -> Imported:
+    async def import_log(self, body: AsyncIterable[bytes], identity: RequestIdentity) -> Imported:
+        """Verify an uploaded export, and store the events that the store lacks."""
         with refusing_without_room(), TemporaryFile() as spool:
             with TemporaryFile() as upload:
                 async for chunk in body:
@@ -55,13 +58,13 @@ class Importer:
         return Imported(header.combat, header.events, header.head, outcome)
 
     async def _store_what_is_new(self, id: str, log: Spool, identity: RequestIdentity) -> Outcome | None:
-        """None if another import of this combat got in first."""
+        """Append the events that the store lacks. None if another import of this combat got in first."""
         last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
         if identity.record and (earlier := await self._store.find_append(id, identity.record)):
             if earlier.digest != last.hash:
                 raise KeyReused
             return "imported" if earlier.first == 1 else "extended"
-        loaded = await self._beginning_of(id, log)
+        loaded = await self._stored_prefix(id, log)
         known = loaded.combat.seq if loaded else 0
         if known >= len(log):
             await self._store.wait_for_replicas(id)  # An earlier try may have failed for want of them.
@@ -81,7 +84,7 @@ class Importer:
             return None
         return "extended" if loaded else "imported"
 
-    async def _beginning_of(self, id: str, log: Spool) -> LoadedCombat | None:
+    async def _stored_prefix(self, id: str, log: Spool) -> LoadedCombat | None:
         """The combat as the store has it, if it does. Refuses unless the rest of the log may follow it."""
         try:
             loaded = await self._combats.current(id)

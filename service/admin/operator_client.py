@@ -1,4 +1,4 @@
-"""How a command reaches a service's store directly, or the service itself as its operator."""
+"""The command line's access to a service: to its store directly, or over HTTP with the operator key."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -22,7 +22,7 @@ T = TypeVar("T")
 def with_store(
     folder: DataFolder, redis_url: str | None, cluster: bool, work: Callable[[Store], Awaitable[T]]
 ) -> T:
-    """Use the Redis at `redis_url`, or else the folder's own, which is started if no service runs it."""
+    """Run `work` on the Redis at `redis_url`, or else on the folder's own, which is started if need be."""
 
     async def run() -> T:
         store = open_store(redis_url, cluster=cluster) if redis_url else open_store(folder.redis_url)
@@ -46,8 +46,8 @@ def with_store(
         return asyncio.run(run())
 
 
-class Operator:
-    """Calls a running service. Its refusals are raised here again."""
+class OperatorClient:
+    """An HTTP client for a running service, which sends the operator key."""
 
     def __init__(self, url: str, folder: DataFolder) -> None:
         keys = operator_key.from_environment()
@@ -62,6 +62,7 @@ class Operator:
             raise Unready("bad_url", f"--url cannot be used: {error}") from None
 
     def call(self, method: str, path: str, **details: Any) -> httpx.Response:
+        """Send a request and return the response. A problem response is raised as a refusal."""
         try:
             answer = self._client.request(method, path, **details)
         except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -11,7 +11,7 @@ from service.runtime.services import Services
 
 
 class Removed(Struct, frozen=True):
-    """`seq` and `receipt` are those of the last event that the combat had."""
+    """The result of removing a combat. `seq` and `receipt` are those of its last event."""
 
     combat: str
     seq: int
@@ -19,7 +19,7 @@ class Removed(Struct, frozen=True):
 
 
 async def erase(services: Services, id: str, identity: RequestIdentity) -> Removed:
-    """It reads no event, so a log that cannot be read can still be erased."""
+    """Delete a combat, open or closed. No event is read, so an unreadable log can be erased too."""
     removed = await _remove(services, id, identity, "")
     if removed is None:
         raise Missing("unknown_combat", f"There is no combat `{id}`.", field="combat")
@@ -29,7 +29,10 @@ async def erase(services: Services, id: str, identity: RequestIdentity) -> Remov
 
 
 async def archive(services: Services, id: str, identity: RequestIdentity, receipt: str) -> Removed:
-    """`receipt` shows that the caller's copy is whole: no event can slip in between export and removal."""
+    """Delete a closed combat whose log ends at `receipt`.
+
+    The receipt shows that the caller's copy is whole: no event can slip in between export and removal.
+    """
     with suppress(Missing):  # It may be a repeat.
         if (await services.combats.current(id)).combat.status != "closed":
             raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")

@@ -1,4 +1,4 @@
-"""The questions that `clashlog stats` answers without being asked."""
+"""The built-in queries of `clashlog stats`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -12,6 +12,8 @@ from service.analytics.database import Database, Records
 
 
 class Answer(Struct, frozen=True):
+    """A built-in query: its title, and the function that finds its rows."""
+
     title: str
     find: Callable[[Database], Records]
 
@@ -92,7 +94,7 @@ SELECT {by}, sides, face, count(*) AS count FROM thrown WHERE {only} GROUP BY AL
 
 
 def _dice(database: Database, by: tuple[str, ...], only: str) -> Records:
-    """The least likely first."""
+    """A fairness test of each kind of die, grouped `by` these columns, the least likely first."""
     dice: defaultdict[tuple[Any, ...], Counter[int]] = defaultdict(Counter)
     for *die, face, count in database.query(_FACES.format(by=", ".join(by), only=only))[1]:
         dice[tuple(die)][face] = count
@@ -105,7 +107,7 @@ def _dice(database: Database, by: tuple[str, ...], only: str) -> Records:
 
 
 ANSWERS = {
-    "combats": _sql("CombatRepository", _COMBATS),
+    "combats": _sql("Combats", _COMBATS),
     "hits": _sql("Hit and critical rates, against the exact odds", _HITS),
     "maneuvers": _sql("Maneuvers: use and payoff", _MANEUVERS),
     "damage": _sql("Damage by fighter and weapon", _DAMAGE),

@@ -40,7 +40,7 @@ FROM contests WHERE riposte_outcome IS NOT NULL
 
 
 class Scope(Struct, frozen=True, kw_only=True):
-    """The kinds of play to let in. With `tags`, only combats that have them all."""
+    """Which rows the views include. With `tags`, only those of combats that have them all."""
 
     voided: bool = False
     demo: bool = False
@@ -49,6 +49,8 @@ class Scope(Struct, frozen=True, kw_only=True):
 
 
 class Database:
+    """An in-memory DuckDB database with views of a folder of tables."""
+
     def __init__(self, folder: Path, scope: Scope) -> None:
         manifest = read_manifest(folder)
         if manifest.version != VERSION or not manifest.parts:
@@ -64,12 +66,14 @@ class Database:
             columns = columns_of(shape)
             if manifest.format == "csv":
                 _require_headings(files, columns)
-            self.records(f"CREATE VIEW all_{table} AS {_reading(manifest.format, files, columns)}")
-            self.records(f"CREATE VIEW {table} AS FROM all_{table} WHERE {_wanted(table, columns, scope)}")
+            self.records(f"CREATE VIEW all_{table} AS {_select_from_files(manifest.format, files, columns)}")
+            self.records(
+                f"CREATE VIEW {table} AS FROM all_{table} WHERE {_where_clause(table, columns, scope)}"
+            )
         self.records(_ATTEMPTS)
 
     def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The columns' names, and the rows."""
+        """Run SQL, and return the columns' names and the rows."""
         if re.search("[\ud800-\udfff]", sql):
             raise Malformed("bad_query", "A query, a tag and a folder's name must be UTF-8 text.")
         try:
@@ -77,7 +81,7 @@ class Database:
             if result is None:
                 return [], []
             table = result.to_arrow_table()  # DuckDB's own conversion of times needs pytz
-            return _distinct(table.column_names), list(zip(*map(_values, table.columns), strict=True))
+            return _unique_names(table.column_names), list(zip(*map(_values, table.columns), strict=True))
         except (duckdb.Error, ValueError, OverflowError) as error:
             problem = str(error).partition("\n\nLINE")[0]
             if file := next((file for file in self._files if str(file) in problem), None):
@@ -85,6 +89,7 @@ class Database:
             raise Malformed("bad_query", problem) from None
 
     def records(self, sql: str) -> Records:
+        """Run SQL, and return each row as a dict."""
         names, rows = self.query(sql)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
@@ -92,8 +97,8 @@ class Database:
         self._duckdb.close()
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """A join can give two columns one name, and a record would keep only the last."""
+def _unique_names(names: list[str]) -> list[str]:
+    """The names with repeats numbered. A join can repeat a name, and a record would keep only the last."""
     found: list[str] = []
     for name in names:
         others = (f"{name}_{number}" for number in count(1))
@@ -102,7 +107,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _values(column: Any) -> list[Any]:
-    """One time less another is an interval, which Arrow gives in three parts. DuckDB's month has 30 days."""
+    """A column as Python values. Arrow gives an interval in three parts, and DuckDB's month has 30 days."""
     values: list[Any] = column.to_pylist()
     if not pa.types.is_interval(column.type):
         return values
@@ -110,12 +115,15 @@ def _values(column: Any) -> list[Any]:
 
 
 def _quoted(text: str) -> str:
-    """A view cannot take parameters."""
+    """The text as an SQL string literal, since a view cannot take parameters."""
     return "'" + text.replace("'", "''") + "'"
 
 
 def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
-    """CSV is read by position. Saved with semicolons or moved columns, it could give wrong rows or none."""
+    """Refuse CSV files whose headings have changed.
+
+    CSV is read by position. Saved with semicolons or moved columns, it could give wrong rows or none.
+    """
     headings = ",".join(column.name for column in columns)
     for file in files:
         with file.open(encoding="utf-8-sig", errors="replace") as lines:
@@ -123,7 +131,7 @@ def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
                 raise altered(file)
 
 
-def _reading(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:
+def _select_from_files(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:
     literal = ("".join(f"[{c}]" if c in "*?[" else c for c in str(file)) for file in files)
     source = f"[{', '.join(map(_quoted, literal))}], hive_partitioning = false"
     if format == "parquet":
@@ -133,11 +141,13 @@ def _reading(format: str, files: list[Path], columns: tuple[Column, ...]) -> str
         return f"FROM read_json({source}, format = 'newline_delimited', columns = {types})"
     types = {name: "JSON" if kind.endswith("[]") else kind for name, kind in types.items()}
     dialect = "auto_detect = false, header = true, escape = '\"', allow_quoted_nulls = false"
-    return f"SELECT {', '.join(map(_uncsv, columns))} FROM read_csv({source}, {dialect}, columns = {types})"
+    return (
+        f"SELECT {', '.join(map(_csv_column, columns))} FROM read_csv({source}, {dialect}, columns = {types})"
+    )
 
 
-def _uncsv(column: Column) -> str:
-    """Takes off the apostrophe that kept a text from being a formula, and reads a list."""
+def _csv_column(column: Column) -> str:
+    """The SQL that reads a CSV column: it parses a list, and drops the apostrophe that guards a formula."""
     name = f'"{column.name}"'
     value = (
         f"regexp_replace({name}, '^''', '')" if column.kind == "text" else f"{name}::{_TYPES[column.kind]}"
@@ -145,7 +155,7 @@ def _uncsv(column: Column) -> str:
     return f"{value} AS {name}"
 
 
-def _wanted(table: str, columns: tuple[Column, ...], scope: Scope) -> str:
+def _where_clause(table: str, columns: tuple[Column, ...], scope: Scope) -> str:
     # A fork's combatants joined before it, and fight on in it.
     flags = {
         "voided": scope.voided,

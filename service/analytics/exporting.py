@@ -13,14 +13,14 @@ from projections.analytics.pseudonyms import pseudonym, pseudonymise
 from projections.analytics.rows import Row
 from projections.analytics.tabulate import tabulate
 from rules.odds.attempts import attempts
-from service.analytics.folder import TableFolder, claimed, write_whole
-from service.analytics.sources import Complain, Offer, Unreachable, full_log, header_of
+from service.analytics.folder import TableFolder, locked, write_whole
+from service.analytics.sources import LogRef, OnRefusal, Unreachable, full_log, header_of
 
 
 class Progress(Struct):
-    """Counts combats. One that is refused is complained of, and does not stop the others."""
+    """An export's counts of combats. A refused combat goes to `on_refusal`, and does not stop the others."""
 
-    complain: Complain
+    on_refusal: OnRefusal
     written: int = 0
     unchanged: int = 0
     removed: int = 0
@@ -28,21 +28,23 @@ class Progress(Struct):
 
     def refuse(self, place: str, refusal: Refusal) -> None:
         self.refused += 1
-        self.complain(place, refusal)
+        self.on_refusal(place, refusal)
 
     @contextmanager
-    def writing(self, offer: Offer) -> Iterator[None]:
+    def writing(self, ref: LogRef) -> Iterator[None]:
+        """Count a combat as written, or as refused if the block raises a refusal."""
         try:
             yield
         except Unreachable:
             raise
         except Refusal as refusal:
-            self.refuse(offer.place, refusal)
+            self.refuse(ref.place, refusal)
         else:
             self.written += 1
 
 
 def rows_of(log: export.Log, secret: str | None = None) -> list[Row]:
+    """A log's rows for all tables, with pseudonyms if there is a `secret`."""
     try:
         rows = tabulate(log.events, log.header.head, partial(attempts, log.header.ruleset))
     except (LookupError, ValueError, ArithmeticError, AssertionError):
@@ -56,7 +58,7 @@ def rows_of(log: export.Log, secret: str | None = None) -> list[Row]:
 
 
 def export_tables(
-    offers: Iterable[Offer],
+    refs: Iterable[LogRef],
     out: Path,
     progress: Progress,
     *,
@@ -64,20 +66,20 @@ def export_tables(
     secret: str | None = None,
     keep: bool = False,
 ) -> None:
-    """Combats that are no longer offered are removed, unless told to `keep` them."""
-    with claimed(out):
+    """Bring the tables in `out` up to date. Combats that the source lacks are removed, unless `keep`."""
+    with locked(out):
         folder = TableFolder(out, format, secret and pseudonym(secret, ""))
         try:
             gone, changed = set(folder.receipts), set()
-            for offer in offers:
-                gone.discard(offer.combat)
-                if folder.receipts.get(offer.combat) == offer.receipt:
+            for ref in refs:
+                gone.discard(ref.combat)
+                if folder.receipts.get(ref.combat) == ref.receipt:
                     progress.unchanged += 1
                     continue
-                with progress.writing(offer):
-                    log = full_log(offer)
-                    folder.add(offer.combat, log.header.head, rows_of(log, secret))
-                    changed.add(offer.combat)
+                with progress.writing(ref):
+                    log = full_log(ref)
+                    folder.add(ref.combat, log.header.head, rows_of(log, secret))
+                    changed.add(ref.combat)
             if keep or progress.refused:  # a file that could not be read may be one of them
                 gone.clear()
             progress.removed = len(gone)
@@ -86,20 +88,23 @@ def export_tables(
             folder.discard()
 
 
-def export_logs(offers: Iterable[Offer], out: Path, progress: Progress) -> None:
-    """A saved log may be the last copy, so none is deleted, or replaced by one that does not continue it."""
-    with claimed(out):
-        for offer in offers:
-            file, saved = out / f"{offer.combat}.jsonl", None
+def export_logs(refs: Iterable[LogRef], out: Path, progress: Progress) -> None:
+    """Save each new or longer log in `out`.
+
+    A saved log may be the last copy, so none is deleted, or replaced by one that does not continue it.
+    """
+    with locked(out):
+        for ref in refs:
+            file, saved = out / f"{ref.combat}.jsonl", None
             with suppress(Refusal):
                 saved = header_of(file)
-            if saved and saved.head == offer.receipt:
+            if saved and saved.head == ref.receipt:
                 progress.unchanged += 1
                 continue
-            with progress.writing(offer):
-                log = full_log(offer)
+            with progress.writing(ref):
+                log = full_log(ref)
                 if saved and saved.head not in (entry.hash for entry in log.entries):
                     raise Malformed(
                         "other_history", f"It does not continue the log in {file}, which is kept."
                     )
-                write_whole(file, export.write(log.records, offer.combat, log.header.ruleset))
+                write_whole(file, export.write(log.records, ref.combat, log.header.ruleset))

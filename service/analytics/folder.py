@@ -26,7 +26,10 @@ _PART_FILE = re.compile(rf"part-(\d+)\.({'|'.join(FORMATS)})")
 
 
 class Manifest(Struct, kw_only=True):
-    """`pseudonyms` tells one secret from another. `parts` have each of their combats' receipts."""
+    """The index of a folder of tables.
+
+    `parts` have each of their combats' receipts. `pseudonyms` tells one secret from another.
+    """
 
     version: int = VERSION
     format: str
@@ -49,17 +52,20 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def altered(file: Path) -> Malformed:
+    """The refusal for a table's file that has been changed since it was exported."""
     return Malformed("damaged_tables", f"{file} is not as it was exported. Delete it and export again.")
 
 
 def write_whole(file: Path, data: bytes) -> None:
+    """Replace a file atomically."""
     draft = file.with_name(f".{file.name}.new")
     draft.write_bytes(data)
     draft.replace(file)
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
+    """Create the folder if need be, and hold its lock. Refuses if another export has it."""
     folder.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder, os.O_RDONLY)
     try:
@@ -73,13 +79,13 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 class TableFolder:
-    """One refresh of a claimed folder. Readers see nothing of it before `publish`."""
+    """One refresh of a locked folder. Readers see nothing of it before `publish`."""
 
     def __init__(self, folder: Path, format: str, pseudonyms: str | None) -> None:
         self._folder, self._staging = folder, folder / ".staging"
         self._format = FORMATS[format]
         self._manifest = Manifest(format=format, pseudonyms=pseudonyms)
-        earlier = self._earlier()
+        earlier = self._existing_manifest()
         self._last_part = max(earlier.parts, default=0)
         if earlier.version == VERSION:  # a part that has lost a file is as good as never written
             self._manifest.parts = {n: held for n, held in earlier.parts.items() if self._is_whole(n)}
@@ -91,7 +97,7 @@ class TableFolder:
         for table in TABLES:
             (self._staging / table).mkdir(parents=True)
 
-    def _earlier(self) -> Manifest:
+    def _existing_manifest(self) -> Manifest:
         wanted = self._manifest
         if not (self._folder / MANIFEST).exists():
             if taken := [table for table in TABLES if (self._folder / table).exists()]:
@@ -128,7 +134,7 @@ class TableFolder:
             self._format.write(self._manifest.file(self._staging, table, part), shape, rows)
         self._rows, self._held = [], {}
 
-    def _take_out(self, part: int, outdated: Set[str]) -> None:
+    def _rewrite_without(self, part: int, outdated: Set[str]) -> None:
         kept = {id: receipt for id, receipt in self._manifest.parts.pop(part).items() if id not in outdated}
         if not kept:
             return
@@ -143,25 +149,26 @@ class TableFolder:
                 raise altered(source) from None
 
     def publish(self, outdated: Set[str]) -> None:
-        """`outdated` are the combats whose earlier rows must go."""
+        """Make the refresh visible, dropping the earlier rows of the `outdated` combats."""
         for part in self._old_parts:
             if not outdated.isdisjoint(self._manifest.parts[part]):
-                self._take_out(part, outdated)
+                self._rewrite_without(part, outdated)
         if self._held or not self._manifest.parts:  # even with no combats, every table has its columns
             self._flush()
         if not (self._folder / MANIFEST).exists():  # so that the folder is known as ours if we die here
-            self._record(msgspec.structs.replace(self._manifest, parts={}))
+            self._write_manifest(msgspec.structs.replace(self._manifest, parts={}))
         for table in TABLES:
             (self._folder / table).mkdir(exist_ok=True)
             for file in (self._staging / table).iterdir():
                 file.replace(self._folder / table / file.name)
-        self._record(self._manifest)
+        self._write_manifest(self._manifest)
         for file in [file for table in TABLES for file in (self._folder / table).iterdir()]:
             if (named := _PART_FILE.fullmatch(file.name)) and int(named[1]) not in self._manifest.parts:
                 file.unlink()
 
-    def _record(self, manifest: Manifest) -> None:
+    def _write_manifest(self, manifest: Manifest) -> None:
         write_whole(self._folder / MANIFEST, msgspec.json.encode(manifest))
 
     def discard(self) -> None:
+        """Delete the staged files that were not published."""
         shutil.rmtree(self._staging, ignore_errors=True)

@@ -28,6 +28,8 @@ _FORMULA = re.compile(r"[\t\r\n']|[\s\x00-\x1f\ufeff\u200b]*[-=+@＝＋－＠]")
 
 
 class Format(ABC):
+    """A file format for tables."""
+
     @abstractmethod
     def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None: ...
 
@@ -41,6 +43,8 @@ def _only(table: Any, combats: Set[str]) -> Any:
 
 
 class Parquet(Format):
+    """Parquet, compressed with Zstandard."""
+
     def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
         columns = {
             column.name: pa.array([getattr(row, column.name) for row in rows], _TYPES[column.kind])
@@ -53,7 +57,7 @@ class Parquet(Format):
 
 
 class Csv(Format):
-    """Text is always quoted, null is an empty cell, and a list is JSON."""
+    """CSV in which text is always quoted, null is an empty cell, and a list is JSON."""
 
     def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
         columns = {
@@ -84,6 +88,8 @@ class Csv(Format):
 
 
 class JsonLines(Format):
+    """JSON Lines, with an object for each row."""
+
     def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
         file.write_bytes(msgspec.json.Encoder().encode_lines(rows))
 

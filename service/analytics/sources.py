@@ -19,7 +19,7 @@ from events.refusal import Malformed, Missing, Refusal
 from service.runtime.client import client_for
 
 T = TypeVar("T")
-Complain = Callable[[str, Refusal], None]
+OnRefusal = Callable[[str, Refusal], None]
 
 MANIFEST = "clashlog-tables.json"  # marks a folder of tables, whose .jsonl files are not logs
 MAX_TRIES = 20
@@ -32,8 +32,8 @@ class Unreachable(Refusal):
     """The service cannot be used at all, so there is no point in going on to the next combat."""
 
 
-class Offer(Struct, frozen=True):
-    """A log that has not been read yet. Its `receipt` tells whether it needs to be."""
+class LogRef(Struct, frozen=True):
+    """A log that has not been read yet. `place` names it in errors, and `receipt` tells if it has changed."""
 
     place: str
     combat: str
@@ -42,10 +42,11 @@ class Offer(Struct, frozen=True):
     fetch: Callable[[], bytes]
 
 
-def full_log(offer: Offer) -> export.Log:
-    log = export.parse(offer.fetch())
+def full_log(ref: LogRef) -> export.Log:
+    """Fetch and parse a log, refusing a seat's export or another combat's."""
+    log = export.parse(ref.fetch())
     _require_full(log.header)
-    if log.header.combat != offer.combat:
+    if log.header.combat != ref.combat:
         raise Malformed("damaged_log", f"This is the log of another combat, {log.header.combat}.")
     return log
 
@@ -61,19 +62,19 @@ def _require_full(header: export.Header) -> None:
 # Files
 
 
-def from_files(paths: Iterable[Path], complain: Complain) -> Iterator[Offer]:
-    """Of several exports of one combat, the longest."""
-    longest: dict[str, Offer] = {}
+def from_files(paths: Iterable[Path], on_refusal: OnRefusal) -> Iterator[LogRef]:
+    """The logs in these files and folders. Of several exports of one combat, only the longest."""
+    longest: dict[str, LogRef] = {}
     for file in (file for path in paths for file in _files_in(path)):
         try:
             header = header_of(file)
             _require_full(header)
         except Refusal as refusal:
-            complain(file, refusal)
+            on_refusal(file, refusal)
             continue
         if header.combat not in longest or longest[header.combat].events < header.events:
             fetch = partial(export.contents_of, file)
-            longest[header.combat] = Offer(file, header.combat, header.head, header.events, fetch)
+            longest[header.combat] = LogRef(file, header.combat, header.head, header.events, fetch)
     yield from longest.values()
 
 
@@ -94,7 +95,7 @@ def _files_in(path: Path) -> list[str]:
 
 
 def header_of(file: Path | str) -> export.Header:
-    """From the first line alone, if the file is as it was written."""
+    """An export's header, read from the first line alone if the file is as it was written."""
     with suppress(OSError, UnicodeError, msgspec.DecodeError, RecursionError), Path(file).open("rb") as lines:
         return msgspec.json.decode(lines.readline(4096), type=export.Header)
     return export.scan(export.contents_of(file))[0]
@@ -119,22 +120,22 @@ class _Problem(Struct):
     detail: str
 
 
-def from_service(url: str, key: str) -> Iterator[Offer]:
-    """Every combat; or, for a game master's token, his own."""
+def from_service(url: str, key: str) -> Iterator[LogRef]:
+    """The logs of a running service: all of them, or for a game master's token only that combat's."""
     with client_for(url, key, seconds=120) as client:
         if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
             data = _get(client, f"/v1/combats/{own}/export")
             header, _ = export.scan(data)
-            yield Offer(f"combat {own}", own, header.head, header.events, lambda: data)
+            yield LogRef(f"combat {own}", own, header.head, header.events, lambda: data)
             return
         query = {"limit": 500}
         while True:
             page = _decoded(_get(client, "/v1/combats", query), _Page)
             for item in page.items:
                 if not COMBAT_ID.fullmatch(item.id):
-                    raise _stranger()
+                    raise _not_clashlog()
                 fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
-                yield Offer(f"combat {item.id}", item.id, item.receipt, item.seq, fetch)
+                yield LogRef(f"combat {item.id}", item.id, item.receipt, item.seq, fetch)
             if page.next is None:
                 return
             query["after"] = page.next
@@ -167,8 +168,8 @@ def _decoded(data: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(data, type=shape)
     except (msgspec.DecodeError, UnicodeError):
-        raise _stranger() from None
+        raise _not_clashlog() from None
 
 
-def _stranger() -> Unreachable:
+def _not_clashlog() -> Unreachable:
     return Unreachable("not_clashlog", "What answers at --url does not look like a Clashlog service.")

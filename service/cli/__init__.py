@@ -26,6 +26,8 @@ SUBCOMMANDS = (
 
 
 class Clashlog(click.Group):
+    """The command group. It imports a subcommand only to run it, and prints a refusal as one line."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUBCOMMANDS)
 
@@ -54,7 +56,7 @@ def _explain(refusal: Refusal) -> str:
 
 
 def _one_line(message: str) -> str:
-    """A message may quote a file, whose line breaks and escape codes must not reach the terminal."""
+    """The message without line breaks or escape codes, which a file that it quotes may hold."""
     return "".join(letter if letter.isprintable() else " " for letter in message)
 
 

@@ -34,7 +34,7 @@ redis_cluster = setting("--redis-cluster", is_flag=True, help="The URL names one
 
 
 def _address(_context: click.Context, _option: click.Parameter, url: str) -> str:
-    """httpx lets a port over 65535 wrap round, and would send the key to whoever listens there."""
+    """Check a service's URL. httpx lets a port over 65535 wrap round, and would send the key there."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if url.isprintable() and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
@@ -43,7 +43,7 @@ def _address(_context: click.Context, _option: click.Parameter, url: str) -> str
 
 
 def _current_key(_context: click.Context, _option: click.Parameter, keys: str | None) -> str | None:
-    """During a rotation the variable holds several keys, and the first is the current one."""
+    """The first of the keys given, which is the current one. During a rotation there are several."""
     if keys is None:
         return None
     key = keys.partition(",")[0].strip()
@@ -58,12 +58,14 @@ url = setting(
 
 
 def key(**details: Any) -> Callable[[Command], Command]:
+    """The `--key` option, which can also be set as CLASHLOG_API_KEY."""
     return click.option(
         "--key", envvar="CLASHLOG_API_KEY", show_envvar=True, callback=_current_key, **details
     )
 
 
 def combat_id(text: str) -> str:
+    """Check that an argument is a combat's id."""
     if not COMBAT_ID.fullmatch(text):
         raise ValueError("A combat's id is 20 hexadecimal digits.")
     return text

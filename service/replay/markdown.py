@@ -12,42 +12,45 @@ _NUMBERED = re.compile(r"^(\d+)([.)])")
 
 
 def render(report: r.Report) -> str:
+    """The report as Markdown, in which users' text stays text."""
     return "\n\n".join(_blocks(report)) + "\n"
 
 
-def _plain(text: str) -> str:
+def _escaped(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(text).strip()))
 
 
 def _blocks(report: r.Report) -> Iterator[str]:
-    yield f"# {_plain(report.title)}"
-    yield _plain(report.subtitle)
+    yield f"# {_escaped(report.title)}"
+    yield _escaped(report.subtitle)
     for chapter in report.chapters:
         yield f"## {chapter.title}"
         for section in chapter.sections:
-            note = f" ({_plain(r.voided_note(section.undo))})" if section.undo else ""
+            note = f" ({_escaped(r.voided_note(section.undo))})" if section.undo else ""
             yield f"### {section.title}{note}"
             yield "\n".join(_items(section))
         for dispute in chapter.disputes:
-            yield f"### {_plain(r.dispute_heading(dispute))}"
-            yield "\n".join(f"- {_plain(text)}" for text in r.dispute_lines(dispute))
+            yield f"### {_escaped(r.dispute_heading(dispute))}"
+            yield "\n".join(f"- {_escaped(text)}" for text in r.dispute_lines(dispute))
         if chapter.standings:
             yield "\n".join(_table(chapter))
     if report.rules:
         yield "## Rules cited"
-        yield "\n".join(f"- {it.id}: {_plain(it.title)}, from {r.ORIGINS[it.origin]}" for it in report.rules)
-    yield _plain(report.colophon)
+        yield "\n".join(
+            f"- {it.id}: {_escaped(it.title)}, from {r.ORIGINS[it.origin]}" for it in report.rules
+        )
+    yield _escaped(report.colophon)
 
 
 def _items(section: r.Section) -> Iterator[str]:
     contests = {contest.seq: contest for contest in section.phase.contests}
     for line in section.phase.lines:
-        text = _plain(line.text)
+        text = _escaped(line.text)
         if line.seq in contests:
             text = f"**Contest {line.seq}.** {text}"
         yield f"- ~~{text}~~" if line.voided else f"- {text}"
         if line.seq in contests:
-            yield from (f"  - {_plain(note)}" for note in r.footnotes(contests[line.seq]))
+            yield from (f"  - {_escaped(note)}" for note in r.footnotes(contests[line.seq]))
 
 
 def _table(chapter: r.Chapter) -> Iterator[str]:
@@ -55,4 +58,4 @@ def _table(chapter: r.Chapter) -> Iterator[str]:
     yield "|---|---|--:|--:|---|"
     for it in chapter.standings:
         cells = (it.name, it.side, r.hit_points(it), str(it.taken), r.conditions(it))
-        yield f"| {' | '.join(map(_plain, cells))} |"
+        yield f"| {' | '.join(map(_escaped, cells))} |"

@@ -14,6 +14,7 @@ _OUTCOMES = {"win": "success", "critical": "critical", "partial_win": "partial w
 
 
 def render(report: r.Report) -> str:
+    """The report as an HTML document."""
     page = Element("html", lang="en")
     head = SubElement(page, "head")
     SubElement(head, "meta", charset="utf-8")

@@ -1,4 +1,4 @@
-"""What a report says, whatever it is written in."""
+"""The content of a fight's report, which the text, Markdown and HTML renderers share."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlo
 
 
 class Section(Struct, frozen=True):
+    """One phase of a round. `undo` is the undo that voided it, if any."""
+
     title: str
     phase: Phase
     undo: Voiding | None
@@ -36,6 +38,8 @@ class Chapter(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True):
+    """A whole report: a chapter for each round, the rules that were cited, and a closing line."""
+
     title: str
     subtitle: str
     chapters: list[Chapter]
@@ -44,6 +48,7 @@ class Report(Struct, frozen=True):
 
 
 def report_on(log: Log, round: int | None = None) -> Report:
+    """The report on a log, or on one round of it."""
     event_index = EventIndex(log.events)
     played = rounds(event_index)
     if round is not None:
@@ -106,7 +111,7 @@ def dispute_lines(dispute: DisputeRecord) -> list[str]:
 
 
 def footnotes(contest: Contest) -> Iterator[str]:
-    """What the sentences of its rolls leave out: figures that nobody rolled, and who asserted a modifier."""
+    """Notes on what a contest's sentences leave out: unrolled figures, and who asserted a modifier."""
     for mark in contest.marks:
         if mark.roll is None and mark.modifiers:
             yield f"{mark.name}'s {words(mark.purpose)}: {_working(mark)}, counting as {mark.value}."

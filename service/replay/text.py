@@ -12,6 +12,7 @@ _COLOURS = {"contested": "cyan", "hurt": "red", "disputed": "yellow", "ruled": "
 
 
 def render(report: r.Report) -> str:
+    """The report as lines of text with ANSI colours."""
     return "\n".join(_lines(report)) + "\n"
 
 

@@ -6,8 +6,8 @@ from events.store import STORE_ERRORS, BadUrl, Store, UnfitServer
 from service.runtime.local import Unready
 
 
-def doubts_about(url: str, *, cluster: bool = False, replicas: int = 0) -> list[str]:
-    """What the operator should be warned of. Raises `Unready` if Clashlog cannot run on that Redis.
+def redis_warnings(url: str, *, cluster: bool = False, replicas: int = 0) -> list[str]:
+    """Warnings about a Redis's settings. Raises `Unready` if Clashlog cannot run on it.
 
     A server that is away is no reason not to start: `/readyz` checks it once it answers.
     """

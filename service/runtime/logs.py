@@ -1,4 +1,4 @@
-"""One line an entry, on standard error: JSON for a collector, or readable on a terminal."""
+"""Logging to standard error, a line for each entry: JSON for a collector, or plain on a terminal."""
 
 import json
 import logging
@@ -15,7 +15,7 @@ _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
 def configure(level: str = "info") -> None:
-    """Set up this process. What libraries log comes out in the same form, from warnings up."""
+    """Set up logging in this process. Libraries' warnings and errors come out in the same form."""
     readable = sys.stderr.isatty()
     structlog.configure(
         processors=_readable() if readable else [_json_line],
@@ -27,11 +27,11 @@ def configure(level: str = "info") -> None:
         ),
         cache_logger_on_first_use=True,
     )
-    logging.basicConfig(handlers=[_Forward()], level=logging.WARNING, force=True)
+    logging.basicConfig(handlers=[_ToStructlog()], level=logging.WARNING, force=True)
 
 
 def _json_line(logger: WrappedLogger, level: str, entry: EventDict) -> bytes:
-    """Stamp and render in one step, because this runs once a request."""
+    """An entry as timestamped JSON. It is one processor and not several, as it runs for every request."""
     if "exc_info" in entry:
         entry = structlog.processors.format_exc_info(logger, level, entry)
     line = {"time": datetime.now(UTC), "level": level, **entry}
@@ -55,7 +55,7 @@ def _readable() -> list[structlog.typing.Processor]:
     ]
 
 
-class _Forward(logging.Handler):
+class _ToStructlog(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         trace = {"exc_info": record.exc_info} if record.exc_info else {}
         logger = structlog.get_logger()

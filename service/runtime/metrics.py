@@ -31,7 +31,7 @@ def count_request(method: str, route: str, status: int, seconds: float) -> None:
     _series(method, route, status).observe(seconds)
 
 
-class _StoreReading(Struct, frozen=True):
+class _StoreCollector(Struct, frozen=True):
     combats: int | None
 
     def collect(self) -> Iterator[Metric]:
@@ -41,12 +41,13 @@ class _StoreReading(Struct, frozen=True):
 
 
 async def scrape(store: Store) -> bytes:
+    """The metrics of all workers and of the store, in Prometheus's text format."""
     try:
         combats = await store.count_combats()
     except STORE_ERRORS:
         combats = None
     registry = CollectorRegistry()
-    registry.register(_StoreReading(combats))
+    registry.register(_StoreCollector(combats))
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:

@@ -1,4 +1,4 @@
-"""What one worker holds, shared by all its requests."""
+"""The objects that one worker shares among all its requests."""
 
 import asyncio
 from collections.abc import Callable
@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 
 class Services:
+    """One worker's store, repository, authenticator and command handler, built from its settings."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.store = Store(

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 
 class Settings(Struct, frozen=True, kw_only=True):
+    """The configuration of a service, which all its workers share."""
+
     redis_url: str
     redis_cluster: bool = False
     wait_replicas: int = 0

@@ -1,1 +1,1 @@
-"""What simulation needs of the world: encounter files, processes, and jobs in Redis."""
+"""The I/O of simulation: encounter files, worker processes, and jobs in Redis."""

@@ -1,4 +1,4 @@
-"""What to write instead. A program reads the API's schema; a person at a file needs to be told."""
+"""Hints and warnings for a person who writes an encounter file by hand, without the API's schema."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _GUESS = re.compile(r" Did you mean `[^`]*`\?$")
 _MISMATCH = re.compile(r"Expected `(\w+)[^`]*`, got `(\w+)`\.")
 
 
-def advised(refusal: Refusal, shape: type, ruleset: object) -> str:
+def detail_with_hint(refusal: Refusal, shape: type, ruleset: object) -> str:
     """The detail of a refusal to read `shape`, with a way out if there is one."""
     detail, path = refusal.detail, re.sub(r"\[[^]]*\]", "", refusal.field or "").split(".")
     parts = game_parts(ruleset)
@@ -33,11 +33,11 @@ def advised(refusal: Refusal, shape: type, ruleset: object) -> str:
                 return f"{_GUESS.sub('', detail)} It belongs in `{part}`."
         return f"{detail} The fields are {', '.join(around)}." if around else detail
     if mismatch := _MISMATCH.fullmatch(detail):  # with more after it, it has its hint already
-        return f"{detail} {_retyping(mismatch[1], mismatch[2], fields_of(here))}".rstrip()
+        return f"{detail} {_type_hint(mismatch[1], mismatch[2], fields_of(here))}".rstrip()
     return detail
 
 
-def _retyping(expected: str, got: str, fields: dict[str, inspect.Type]) -> str:
+def _type_hint(expected: str, got: str, fields: dict[str, inspect.Type]) -> str:
     match expected, got:
         case _, "null":
             return "Give it a value, or leave it out."
@@ -56,8 +56,8 @@ def _retyping(expected: str, got: str, fields: dict[str, inspect.Type]) -> str:
     return ""
 
 
-def doubts(combat: AnyCombat) -> Iterator[str]:
-    """A mistyped skill is legal, and would leave the real one as it was without a word."""
+def skill_warnings(combat: AnyCombat) -> Iterator[str]:
+    """A warning for each skill that looks mistyped. It is legal, but would leave the real one unchanged."""
     presets = ruleset_of(combat.table.ruleset).presets
     usual = {skill for preset in presets.fighters.values() for skill in preset.sheet.get("skills", ())}
     usual |= {weapon["skill"] for weapon in presets.weapons.values() if "skill" in weapon}

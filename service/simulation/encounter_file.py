@@ -1,4 +1,4 @@
-"""An encounter as people save it: JSON, YAML or TOML, in any Unicode encoding, with any line ends."""
+"""Reading an encounter file: JSON, YAML or TOML, in any Unicode encoding, with any line ends."""
 
 import json
 import re
@@ -12,7 +12,7 @@ from events.log.commands import Encounter
 from events.reading import read
 from events.refusal import Malformed, Refusal
 from events.text import encoding_of
-from service.simulation.advice import advised
+from service.simulation.advice import detail_with_hint
 from service.simulation.coercion import coerced
 from service.simulation.yaml_text import line_of, read_yaml
 
@@ -24,13 +24,13 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 
 
 class EncounterFile:
-    """Every refusal that comes from it, or from inside `blamed`, names the file and the place."""
+    """A parsed encounter file. Its refusals name the file and the place in it."""
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self._text = self._format = ""
         self._fields: dict[str, Any] = {}
-        with self.blamed():
+        with self.locating_errors():
             self._text = _text_of(data)
             self._format = _FORMATS.get(Path(name).suffix.lower()) or _format_of(self._text)
             self._fields = self._parse()
@@ -45,13 +45,14 @@ class EncounterFile:
             raise Malformed("unreadable_file", f"{path}: {error.strerror}.") from None
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def locating_errors(self) -> Iterator[None]:
+        """Add the file's name, the line and a hint to any refusal that is raised inside."""
         try:
             yield
         except Refusal as refusal:
             line = line_of(self._text, refusal.field) if refusal.field and self._format != "TOML" else None
             place = ", ".join(filter(None, (self.name, f"line {line}" if line else None, refusal.field)))
-            detail = advised(refusal, Encounter, self._fields.get("ruleset"))
+            detail = detail_with_hint(refusal, Encounter, self._fields.get("ruleset"))
             raise Malformed(refusal.code, f"{place}: {detail}", rule=refusal.rule) from None
 
     def _parse(self) -> Any:

@@ -18,7 +18,7 @@ JobStatus = Literal["queued", "running", "done", "cancelled", "failed"]
 
 
 class Variant(Value, frozen=True, kw_only=True):
-    """Another `encounter`; or `options` and `items` as in a correction; or both."""
+    """What to compare with: another `encounter`; or `options` and `items` as in a correction; or both."""
 
     encounter: c.Encounter | None = None
     options: Json = {}
@@ -26,7 +26,10 @@ class Variant(Value, frozen=True, kw_only=True):
 
 
 class SimulationRequest(Value, frozen=True, kw_only=True):
-    """Give an `encounter`, or the id of a live `combat`. `policy` plays all who have no bot of their own."""
+    """A request to simulate an `encounter`, or a live `combat` by its id.
+
+    `policy` plays all who have no bot of their own.
+    """
 
     encounter: c.Encounter | None = None
     combat: Annotated[str, Meta(pattern=rf"^{COMBAT_ID.pattern}$(?!\n)")] | None = None
@@ -37,8 +40,8 @@ class SimulationRequest(Value, frozen=True, kw_only=True):
     compare: Variant | None = None
 
 
-class Ticket(Struct, frozen=True, kw_only=True):
-    """All that is needed to play any run again. `seq` is where the live combat stood."""
+class JobSpec(Struct, frozen=True, kw_only=True):
+    """All that is needed to play any of a job's runs again. `seq` is where the live combat stood."""
 
     request: SimulationRequest
     seed: int
@@ -47,6 +50,8 @@ class Ticket(Struct, frozen=True, kw_only=True):
 
 
 class Progress(Struct, frozen=True):
+    """A job's status, the number of runs `done`, and its result or error once it has ended."""
+
     status: JobStatus
     done: int = 0
     result: Report | None = None
@@ -61,29 +66,33 @@ LOST = "The worker that ran it has stopped. Start it again."
 
 
 def unknown(job: str) -> Missing:
+    """The refusal for a job that does not exist, or that the caller may not see."""
     return Missing("unknown_simulation", f"There is no simulation `{job}`. Each is kept for an hour.")
 
 
 class JobStore:
+    """The jobs in Redis, as typed values."""
+
     def __init__(self, records: JobRecords) -> None:
         self._records = records
 
-    async def pin(self, job: str, ticket: Ticket) -> bool:
-        """False if the job is there already."""
+    async def create(self, job: str, spec: JobSpec) -> bool:
+        """Store a new job as queued. False if it is there already."""
         queued = msgspec.json.encode(Progress("queued"))
-        return await self._records.create(job, msgspec.json.encode(ticket), queued)
+        return await self._records.create(job, msgspec.json.encode(spec), queued)
 
-    async def post(self, job: str, progress: Progress) -> bool:
-        """False if the job has ended, in which case nothing is written."""
+    async def update(self, job: str, progress: Progress) -> bool:
+        """Store a job's progress. False if the job has ended, in which case nothing is written."""
         return await self._records.update(job, msgspec.json.encode(progress), over=progress.over)
 
-    async def find(self, job: str) -> tuple[Ticket, Progress] | None:
+    async def find(self, job: str) -> tuple[JobSpec, Progress] | None:
+        """A job's spec and progress, or None. A job whose worker's lease has run out is marked as failed."""
         found = await self._records.find(job)
         if found is None:
             return None
-        ticket, posted = found
-        progress = msgspec.json.decode(posted, type=Progress)
+        spec, stored = found
+        progress = msgspec.json.decode(stored, type=Progress)
         if not progress.over and not await self._records.is_leased(job):
-            await self.post(job, Progress("failed", progress.done, error=LOST))
+            await self.update(job, Progress("failed", progress.done, error=LOST))
             return await self.find(job)
-        return msgspec.json.decode(ticket, type=Ticket), progress
+        return msgspec.json.decode(spec, type=JobSpec), progress

@@ -14,7 +14,7 @@ from rules.simulation.report import report
 from rules.simulation.tally import Plan, Tally
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
-from service.simulation.job_store import LOST, JobStore, Progress, Ticket
+from service.simulation.job_store import LOST, JobSpec, JobStore, Progress
 from service.simulation.process_pool import ProcessPool, ProcessPoolLost, Task, cores_available
 from service.simulation.tasks import shares_of
 
@@ -28,6 +28,8 @@ T = TypeVar("T")
 
 
 class Jobs:
+    """Runs one worker's simulation jobs and exports of single runs, within limits on both."""
+
     def __init__(self, services: Services) -> None:
         self.job_store = JobStore(services.store.jobs)
         self._owners: dict[str, str] = {}  # of the unfinished jobs, by id
@@ -37,21 +39,22 @@ class Jobs:
         self._closing = False
         services.on_shutdown.push_async_callback(self._close)
 
-    async def submit(self, job: str, ticket: Ticket, plan: Plan) -> None:
+    async def submit(self, job: str, spec: JobSpec, plan: Plan) -> None:
+        """Queue a job unless it exists already, or refuse it if too many are under way."""
         if job in self._owners:
             return
         owners = list(self._owners.values())
-        if len(owners) >= MAX_JOBS or owners.count(ticket.owner) >= MAX_JOBS_OF_A_CALLER:
+        if len(owners) >= MAX_JOBS or owners.count(spec.owner) >= MAX_JOBS_OF_A_CALLER:
             raise TooMany("too_many_simulations", "Too many simulations are under way. Wait, or cancel one.")
-        self._owners[job] = ticket.owner
-        pinned = False
+        self._owners[job] = spec.owner
+        created = False
         try:
-            pinned = await self.job_store.pin(job, ticket)
+            created = await self.job_store.create(job, spec)
         finally:
-            if not pinned:
+            if not created:
                 del self._owners[job]
-        if pinned:
-            task = asyncio.create_task(self._see_through(job, plan))
+        if created:
+            task = asyncio.create_task(self._run_job(job, plan))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
@@ -59,7 +62,7 @@ class Jobs:
         """Write to `file` what the task yields."""
         if self._exports.locked():
             raise TooMany("too_many_exports", "Too many runs are being exported. Try again in a moment.")
-        async with self._exports, _working([task]) as pool:
+        async with self._exports, _running_pool([task]) as pool:
             deadline = time.monotonic() + MAX_EXPORT_SECONDS
             while pool.busy:
                 if time.monotonic() > deadline:
@@ -67,7 +70,7 @@ class Jobs:
                     raise Illegal("run_too_long", detail)
                 file.writelines(await asyncio.to_thread(pool.collect))
 
-    async def _see_through(self, job: str, plan: Plan) -> None:
+    async def _run_job(self, job: str, plan: Plan) -> None:
         ending = Progress("failed", error=LOST)
         try:
             if await self._await_turn(job):
@@ -81,22 +84,22 @@ class Jobs:
             ending = Progress("failed", error=cause)
         finally:
             del self._owners[job]
-        await self._still_wanted(job, ending)
+        await self._post_progress(job, ending)
 
     async def _await_turn(self, job: str) -> bool:
-        """Keeps its place in the queue, and its lease, while it waits."""
+        """Wait for the job's turn, renewing its lease meanwhile. False if it was cancelled first."""
         turn = asyncio.ensure_future(self._turn.acquire())
         while not turn.done():
             await asyncio.wait([turn], timeout=LEASE_SECONDS / 20)
-            if not turn.done() and not await self._still_wanted(job, Progress("queued")) and turn.cancel():
+            if not turn.done() and not await self._post_progress(job, Progress("queued")) and turn.cancel():
                 return False
         return True
 
     async def _play(self, job: str, plan: Plan) -> Progress:
         tally, deadline = Tally(), time.monotonic() + MAX_SECONDS
-        async with _working(shares_of(plan, cores_available())) as pool:
+        async with _running_pool(shares_of(plan, cores_available())) as pool:
             while pool.busy:
-                if not await self._still_wanted(job, Progress("running", tally.runs)):
+                if not await self._post_progress(job, Progress("running", tally.runs)):
                     return Progress("failed", tally.runs, error=LOST)  # stands only if it was not cancelled
                 if time.monotonic() > deadline:
                     error = f"It was stopped after {MAX_SECONDS} s. Ask for fewer `runs` or `max_rounds`."
@@ -104,9 +107,10 @@ class Jobs:
                 tally.add(*await asyncio.to_thread(pool.collect))
         return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally))
 
-    async def _still_wanted(self, job: str, progress: Progress) -> bool:
+    async def _post_progress(self, job: str, progress: Progress) -> bool:
+        """Store a job's progress, and return whether it should go on."""
         with suppress(*STORE_ERRORS):  # the store may be back before the lease runs out
-            if not await self.job_store.post(job, progress):
+            if not await self.job_store.update(job, progress):
                 return False
         return not self._closing
 
@@ -116,8 +120,8 @@ class Jobs:
 
 
 @asynccontextmanager
-async def _working(tasks: Sequence[Task[T]]) -> AsyncIterator[ProcessPool[T]]:
-    """Starting and ending a process both block."""
+async def _running_pool(tasks: Sequence[Task[T]]) -> AsyncIterator[ProcessPool[T]]:
+    """A started process pool. It is started and stopped in a thread, since both block."""
     pool = ProcessPool(tasks, background=True)
     try:
         yield await asyncio.to_thread(pool.start)

@@ -22,16 +22,22 @@ _LOWEST_PRIORITY = 19
 
 
 class ProcessPoolLost(Exception):
+    """A process of the pool died before it had finished its task."""
+
     def __init__(self) -> None:
         super().__init__("A simulation process ended before its work did.")
 
 
 def cores_available() -> int:
+    """The number of cores that this process may use. macOS has no affinity, so there it is all of them."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class ProcessPool(Generic[T]):
-    """In the `background` the processes yield to all other work, and inherit no socket or thread."""
+    """One process for each task.
+
+    In the `background` they yield to all other work, and inherit no socket or thread.
+    """
 
     def __init__(self, tasks: Sequence[Task[T]], *, background: bool = False) -> None:
         self._tasks, self._background = tasks, background
@@ -69,10 +75,10 @@ class ProcessPool(Generic[T]):
     def busy(self) -> bool:
         return bool(self._pipes)
 
-    def collect(self, patience: float = 0.2) -> list[T]:
-        """What has been yielded since last time, waiting at most `patience` seconds for the first of it."""
+    def collect(self, timeout: float = 0.2) -> list[T]:
+        """What has been yielded since last time, waiting at most `timeout` seconds for the first of it."""
         yielded = []
-        for pipe in wait(self._pipes, patience):
+        for pipe in wait(self._pipes, timeout):
             assert isinstance(pipe, Connection)
             try:
                 value = pipe.recv()

@@ -1,4 +1,4 @@
-"""A report for a terminal."""
+"""A simulation's report as tables for a terminal."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from service.runtime.terminal import printable
 
 
 def rendered(report: Report) -> Iterator[RenderableType]:
+    """The report's headings and tables, for a Rich console to print."""
     yield Text(f"{report.runs:,} runs, seed {report.seed}. Ranges are {report.confidence:.0%} intervals.")
     yield from _scenario(report.baseline, "", report.max_rounds)
     if report.variant:

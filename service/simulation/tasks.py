@@ -1,4 +1,4 @@
-"""What a crew is given to do: shares of a plan's runs, or one run as a log."""
+"""The tasks that simulation processes run: a share of a plan's runs, or one run as a log."""
 
 import secrets
 import time
@@ -19,6 +19,7 @@ _PAGE = 1000  # events
 
 
 def shares_of(plan: Plan, cores: int) -> list[Task[Tally]]:
+    """A plan's runs divided into one task for each core. Each task yields tallies as it goes."""
     size = min(cores, plan.runs)
     return [partial(_play, plan, range(first, plan.runs + 1, size)) for first in range(1, size + 1)]
 

@@ -32,6 +32,7 @@ _Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.cons
 
 
 def read_yaml(text: str) -> Any:
+    """The data in a YAML document, or a refusal that names the line."""
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = _Constructor
     try:
@@ -50,7 +51,7 @@ def read_yaml(text: str) -> Any:
 
 
 def line_of(text: str, field: str) -> int | None:
-    """The line of as much of the path as the text has. JSON is near enough to YAML for this."""
+    """The line number of a field's path, as far as the text has it. It works on JSON too."""
     line = None
     with suppress(YAMLError, RecursionError), warnings.catch_warnings(action="ignore"):
         node = YAML(typ="safe", pure=True).compose(text.expandtabs(1))

@@ -62,7 +62,7 @@ def test_a_wrong_key_is_refused_and_the_right_one_lists_the_fights(
 def test_a_reissued_link_turns_the_old_one_out_and_lasts_into_a_new_tab(visit: Visit, api: httpx.Client):
     fight = Arranged(api)
     player = visit(fight.seat("Red", "astrid"))
-    expect(player.get_by_text("LoadedCombat")).to_be_visible()
+    expect(player.get_by_text("Live")).to_be_visible()
     gm = visit(f"{fight.gm}&view=table")
     press(gm, "New link")
     answer(gm, "A new link for Red", "Make a new link")

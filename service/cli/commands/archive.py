@@ -1,4 +1,4 @@
-"""`clashlog archive`"""
+"""`clashlog archive`: move closed combats out of Redis into files."""
 
 import gzip
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import click
 
 from events.log import export
 from events.refusal import Refusal, WrongMoment
-from service.admin.operator_client import Operator
+from service.admin.operator_client import OperatorClient
 from service.cli import options
 from service.runtime.local import Unready
 from service.runtime.local.folder import DataFolder, replacing
@@ -20,14 +20,16 @@ from service.runtime.terminal import printable
 @click.option("--all-closed", is_flag=True, help="Archive every closed combat.")
 @click.option(
     "--to",
-    "shelf",
+    "destination",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to fill.",
 )
 @options.url
 @options.data_dir
-def command(combats: tuple[str, ...], all_closed: bool, shelf: Path, url: str, folder: DataFolder) -> None:
+def command(
+    combats: tuple[str, ...], all_closed: bool, destination: Path, url: str, folder: DataFolder
+) -> None:
     """Move closed combats out of Redis, into a file each.
 
     A combat is dropped only once its file is on disk and has been read back. `clashlog import` brings it
@@ -35,13 +37,13 @@ def command(combats: tuple[str, ...], all_closed: bool, shelf: Path, url: str, f
     """
     if bool(combats) == all_closed:
         raise click.UsageError("Give either combat ids or --all-closed.")
-    operator = Operator(url, folder)
+    operator = OperatorClient(url, folder)
     ids = list(dict.fromkeys(combats or _closed(operator)))
-    shelf.mkdir(parents=True, exist_ok=True)
+    destination.mkdir(parents=True, exist_ok=True)
     kept = 0
     for id in ids:
         try:
-            click.echo(printable(f"{id}: {_archive(operator, id, shelf)}"))
+            click.echo(printable(f"{id}: {_archive(operator, id, destination)}"))
         except Unready:
             raise
         except Refusal as refusal:
@@ -53,7 +55,7 @@ def command(combats: tuple[str, ...], all_closed: bool, shelf: Path, url: str, f
         click.echo("There is no closed combat.")
 
 
-def _closed(operator: Operator) -> Iterator[str]:
+def _closed(operator: OperatorClient) -> Iterator[str]:
     query = {"status": "closed"}
     while True:
         page = operator.call("GET", "/v1/combats", params=query).json()
@@ -63,11 +65,11 @@ def _closed(operator: Operator) -> Iterator[str]:
         query["after"] = page["next"]
 
 
-def _archive(operator: Operator, id: str, shelf: Path) -> Path:
+def _archive(operator: OperatorClient, id: str, destination: Path) -> Path:
     if operator.call("GET", f"/v1/combats/{id}").json()["status"] != "closed":
         raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")
     log = operator.call("GET", f"/v1/combats/{id}/export").content
-    path = shelf / f"{id}.jsonl.gz"
+    path = destination / f"{id}.jsonl.gz"
     # The same id may have been archived before, and have come back from a backup with another ending.
     if path.exists() and export.load(path).header.head not in {
         entry.hash for entry in export.parse(log).entries

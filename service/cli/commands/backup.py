@@ -1,4 +1,4 @@
-"""`clashlog backup`"""
+"""`clashlog backup`: save the whole store to a file."""
 
 from pathlib import Path
 

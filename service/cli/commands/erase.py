@@ -1,8 +1,8 @@
-"""`clashlog erase`"""
+"""`clashlog erase`: delete one combat for good."""
 
 import click
 
-from service.admin.operator_client import Operator
+from service.admin.operator_client import OperatorClient
 from service.cli import options
 from service.runtime.local.folder import DataFolder
 
@@ -17,5 +17,5 @@ def command(combat: str, url: str, folder: DataFolder) -> None:
 
     The operator key is CLASHLOG_API_KEY, or else the data folder's.
     """
-    removed = Operator(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
+    removed = OperatorClient(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
     click.echo(f"Erased combat {combat}, of {removed['seq']:,} events.")

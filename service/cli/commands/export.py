@@ -6,14 +6,14 @@ import click
 
 from service.analytics.exporting import Progress, export_logs, export_tables
 from service.analytics.formats import FORMATS
-from service.cli.origins import complain, fail_if_refused, offers_from, origin_options
+from service.cli.sources import fail_if_refused, logs_from, print_refusal, source_options
 from service.runtime.terminal import printable
 
 SHORTEST_SECRET = 12
 
 
 @click.command("export")
-@origin_options
+@source_options
 @click.option(
     "--out",
     "-o",
@@ -50,12 +50,12 @@ def command(
         raise click.BadParameter(detail, param_hint="--pseudonyms")
     if secret and format == "logs":
         raise click.UsageError("A log cannot have pseudonyms, since its hashes cover the names.")
-    progress = Progress(complain)
-    offers = offers_from(paths, url, key, progress)
+    progress = Progress(print_refusal)
+    refs = logs_from(paths, url, key, progress)
     if format == "logs":
-        export_logs(offers, out, progress)
+        export_logs(refs, out, progress)
     else:
-        export_tables(offers, out, progress, format=format, secret=secret, keep=keep)
+        export_tables(refs, out, progress, format=format, secret=secret, keep=keep)
     counts = f"{progress.written:,} written, {progress.unchanged:,} unchanged, {progress.removed:,} removed"
     click.echo(printable(f"Combats in {out}: {counts}."))
     fail_if_refused(progress)

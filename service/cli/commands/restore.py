@@ -1,4 +1,4 @@
-"""`clashlog restore`"""
+"""`clashlog restore`: put a backup's combats back into the store."""
 
 from pathlib import Path
 

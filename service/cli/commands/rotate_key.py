@@ -1,4 +1,4 @@
-"""`clashlog rotate-key`"""
+"""`clashlog rotate-key`: replace the operator key in the data folder."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`clashlog serve`"""
+"""`clashlog serve`: run the service."""
 
 import asyncio
 import re
@@ -13,7 +13,7 @@ from service.cli import options
 from service.cli.options import setting
 from service.http import server
 from service.runtime import logs
-from service.runtime.durability import doubts_about
+from service.runtime.durability import redis_warnings
 from service.runtime.local import operator_key
 from service.runtime.local.folder import DataFolder
 from service.runtime.local.server import PrivateRedis
@@ -87,8 +87,8 @@ def command(
     with ExitStack() as running:
         listener = running.enter_context(server.listen(host, port))
         if redis_url:
-            for doubt in doubts_about(redis_url, cluster=redis_cluster, replicas=wait_replicas):
-                structlog.get_logger().warning(doubt)
+            for warning in redis_warnings(redis_url, cluster=redis_cluster, replicas=wait_replicas):
+                structlog.get_logger().warning(warning)
         else:
             running.enter_context(folder.locked())
             running.enter_context(PrivateRedis(folder))

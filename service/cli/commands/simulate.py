@@ -20,7 +20,7 @@ from rules.simulation.report import report
 from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Plan, Tally
 from service.runtime.terminal import printable, printable_json
-from service.simulation.advice import advised, doubts
+from service.simulation.advice import detail_with_hint, skill_warnings
 from service.simulation.coercion import coerced
 from service.simulation.encounter_file import EncounterFile
 from service.simulation.process_pool import ProcessPool, ProcessPoolLost, cores_available
@@ -29,7 +29,9 @@ from service.simulation.tasks import log_of_run, shares_of
 from service.simulation.yaml_text import read_yaml
 
 
-class Unusable(click.ClickException):
+class BadInput(click.ClickException):
+    """An encounter or a change that cannot be simulated. The command exits with status 2."""
+
     exit_code = 2
 
 
@@ -86,13 +88,13 @@ def command(
         baseline = _scenario(encounter, policy, max_rounds)
         variant = _variant(baseline, compare) if compare else None
     except Refusal as refusal:
-        raise Unusable(printable(refusal.detail)) from None
+        raise BadInput(printable(refusal.detail)) from None
     scenarios = [PreparedScenario(scenario) for scenario in (baseline, variant) if scenario]
     warnings = [warning.detail for prepared in scenarios for warning in prepared.warnings()]
-    for doubt in dict.fromkeys(
-        [*(it for prepared in scenarios for it in doubts(prepared.starting_state())), *warnings]
+    for warning in dict.fromkeys(
+        [*(it for prepared in scenarios for it in skill_warnings(prepared.starting_state())), *warnings]
     ):
-        click.echo(printable(f"Warning: {doubt}"), err=True)
+        click.echo(printable(f"Warning: {warning}"), err=True)
     if run:
         click.echo(b"".join(log_of_run(variant or baseline, seed, run)), nl=False)
         return
@@ -109,7 +111,7 @@ def command(
 def _scenario(path: Path, policy: Policy, max_rounds: int) -> Scenario:
     file = EncounterFile.load(path)
     scenario = Scenario(start=file.encounter, policy=policy, max_rounds=max_rounds)
-    with file.blamed():
+    with file.locating_errors():
         PreparedScenario(scenario).starting_state()
     return scenario
 
@@ -128,7 +130,7 @@ def _variant(baseline: Scenario, compare: Sequence[str]) -> Scenario:
         PreparedScenario(variant).starting_state()
     except Refusal as refusal:
         field = f" ({refusal.field.rpartition('].')[2]})" if refusal.field else ""
-        detail = advised(refusal, Correct, combat.table.ruleset)
+        detail = detail_with_hint(refusal, Correct, combat.table.ruleset)
         raise Malformed(refusal.code, f"--compare{field}: {detail}") from None
     return variant
 

@@ -16,12 +16,12 @@ from service.analytics.answers import ANSWERS
 from service.analytics.database import Database, Records, Scope
 from service.analytics.exporting import Progress, export_tables
 from service.analytics.sources import MANIFEST
-from service.cli.origins import complain, fail_if_refused, offers_from, origin_options, refuse_url
+from service.cli.sources import fail_if_refused, logs_from, print_refusal, refuse_url, source_options
 from service.runtime.terminal import encodable, printable, printable_json
 
 
 @click.command("stats")
-@origin_options
+@source_options
 @click.option("--only", type=click.Choice(list(ANSWERS)), multiple=True, help="Give just these answers.")
 @click.option("--sql", metavar="QUERY", help="Run this DuckDB query in place of the ready answers.")
 @click.option("--tag", "tags", multiple=True, help="Only combats with this tag; if repeated, with all.")
@@ -49,7 +49,7 @@ def command(
         raise click.BadParameter("The query is empty.", param_hint="--sql")
     if only and sql is not None:
         raise click.UsageError("Give --only or --sql, not both.")
-    progress = Progress(complain)
+    progress = Progress(print_refusal)
     with ExitStack() as stack:
         if any((path / MANIFEST).is_file() for path in paths):
             if len(paths) > 1:
@@ -58,7 +58,7 @@ def command(
             folder = paths[0]
         else:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="clashlog-stats-")))
-            export_tables(offers_from(paths, url, key, progress), folder, progress)
+            export_tables(logs_from(paths, url, key, progress), folder, progress)
             if not progress.written:
                 fail_if_refused(progress)
         database = stack.enter_context(closing(Database(folder, Scope(**scope))))

@@ -80,10 +80,10 @@ def _lines(report: Report) -> Iterator[str]:
 def _listed(title: str, items: Sequence[Undoing | Correction | TableDice]) -> Iterator[str]:
     if items:
         yield from ("", f"{title} ({len(items):,})")
-        yield from (f"  event {item.seq}, round {item.round}: {_told(item)}" for item in items)
+        yield from (f"  event {item.seq}, round {item.round}: {_described(item)}" for item in items)
 
 
-def _told(item: Undoing | Correction | TableDice) -> str:
+def _described(item: Undoing | Correction | TableDice) -> str:
     match item:
         case Undoing():
             dice = "fresh dice" if item.dice == "fresh" else "the same dice"

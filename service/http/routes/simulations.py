@@ -24,7 +24,7 @@ from service.auth.authenticator import require_gm
 from service.combat.repository import LoadedCombat
 from service.http.call import Call
 from service.http.routing import Access, Query, route
-from service.simulation.job_store import JobStatus, Progress, SimulationRequest, Ticket, unknown
+from service.simulation.job_store import JobSpec, JobStatus, Progress, SimulationRequest, unknown
 from service.simulation.jobs import Jobs
 from service.simulation.tasks import log_of_run
 
@@ -68,16 +68,16 @@ async def start_simulation(call: Call, body: SimulationRequest) -> Simulation:
     if not await jobs.job_store.find(id):
         seed = secrets.randbelow(1_000_000) if body.seed is None else body.seed
         seq = loaded.combat.seq if loaded else None
-        ticket = Ticket(request=body, seed=seed, seq=seq, owner=call.caller.digest)
-        plan = _plan(ticket, LiveStart(loaded.combat, loaded.head) if loaded else None)
+        spec = JobSpec(request=body, seed=seed, seq=seq, owner=call.caller.digest)
+        plan = _plan(spec, LiveStart(loaded.combat, loaded.head) if loaded else None)
         await asyncio.to_thread(_check_playable, plan)
-        await jobs.submit(id, ticket, plan)
-    ticket, progress = await _find(call, id)
-    if ticket.request != body:
+        await jobs.submit(id, spec, plan)
+    spec, progress = await _find(call, id)
+    if spec.request != body:
         raise Illegal("idempotency_key_reused", "That Idempotency-Key was used for another request.")
-    plan = plan or await _plan_of(call, ticket)
+    plan = plan or await _plan_of(call, spec)
     return structs.replace(
-        _as_response(id, ticket, progress), warnings=await asyncio.to_thread(_warnings, plan)
+        _as_response(id, spec, progress), warnings=await asyncio.to_thread(_warnings, plan)
     )
 
 
@@ -93,22 +93,22 @@ async def cancel_simulation(call: Call) -> Simulation:
     """Cancel a simulation. One that has ended stays as it is."""
     id = call.path["simulation"]
     _, progress = await _find(call, id)
-    await call.services.part(Jobs).job_store.post(id, Progress("cancelled", progress.done))
+    await call.services.part(Jobs).job_store.update(id, Progress("cancelled", progress.done))
     return _as_response(id, *await _find(call, id))
 
 
 @route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, media_type=MEDIA_TYPE)
 async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
     """One run, from 1, as a log to replay, verify or import."""
-    ticket, _ = await _find(call, call.path["simulation"])
-    request, run = ticket.request, call.path["run"]
+    spec, _ = await _find(call, call.path["simulation"])
+    request, run = spec.request, call.path["run"]
     if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= request.runs):
         raise Missing("unknown_run", f"The runs are numbered 1 to {request.runs}.")
     live_start, head = None, GENESIS
     if request.combat:
-        combat, head = await call.services.combats.load(request.combat, ticket.seq)
+        combat, head = await call.services.combats.load(request.combat, spec.seq)
         live_start = LiveStart(combat, head)
-    plan = _plan(ticket, live_start)
+    plan = _plan(spec, live_start)
     scenario = plan.variant if query.variant else plan.baseline
     if scenario is None:
         raise Missing("no_variant", "This simulation compares nothing.", field="variant")
@@ -116,16 +116,16 @@ async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
         file = unless_sent.enter_context(TemporaryFile())
         await call.services.part(Jobs).export(partial(log_of_run, scenario, plan.seed, int(run), head), file)
         unless_sent.pop_all()
-    return Stream(_with_history(file, call.services.store, ticket), media_type=MEDIA_TYPE)
+    return Stream(_with_history(file, call.services.store, spec), media_type=MEDIA_TYPE)
 
 
-async def _with_history(run: IO[bytes], store: Store, ticket: Ticket) -> AsyncIterator[bytes]:
+async def _with_history(run: IO[bytes], store: Store, spec: JobSpec) -> AsyncIterator[bytes]:
     """A run's log file, with the events of the combat that it started from put in after the header."""
     with run:
         run.seek(0)
         yield run.readline()
-        if combat := ticket.request.combat:
-            async for page in store.pages(combat, 1, ticket.seq):
+        if combat := spec.request.combat:
+            async for page in store.pages(combat, 1, spec.seq):
                 yield b"".join(line_of(record, shown=True) for record in page)
         while chunk := run.read(_CHUNK_BYTES):
             yield chunk
@@ -149,8 +149,8 @@ async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
     return loaded
 
 
-def _plan(ticket: Ticket, live_start: LiveStart | None) -> Plan:
-    request, variant = ticket.request, None
+def _plan(spec: JobSpec, live_start: LiveStart | None) -> Plan:
+    request, variant = spec.request, None
     start = live_start or request.encounter
     assert start is not None
     scenario = partial(Scenario, policy=request.policy, max_rounds=request.max_rounds)
@@ -160,12 +160,12 @@ def _plan(ticket: Ticket, live_start: LiveStart | None) -> Plan:
             raise Malformed("malformed", "Give an `encounter`, `options` or `items`.", field="compare")
         changes = c.Correct(reason="variant", items=compare.items, options=compare.options)
         variant = scenario(start=compare.encounter or start, changes=changes if changed else None)
-    return Plan(baseline=scenario(start=start), variant=variant, runs=request.runs, seed=ticket.seed)
+    return Plan(baseline=scenario(start=start), variant=variant, runs=request.runs, seed=spec.seed)
 
 
-async def _plan_of(call: Call, ticket: Ticket) -> Plan:
-    id = ticket.request.combat
-    return _plan(ticket, LiveStart(*await call.services.combats.load(id, ticket.seq)) if id else None)
+async def _plan_of(call: Call, spec: JobSpec) -> Plan:
+    id = spec.request.combat
+    return _plan(spec, LiveStart(*await call.services.combats.load(id, spec.seq)) if id else None)
 
 
 def _warnings(plan: Plan) -> tuple[InputWarning, ...]:
@@ -184,22 +184,22 @@ def _check_playable(plan: Plan) -> None:
             prepared.starting_state()
 
 
-async def _find(call: Call, id: str) -> tuple[Ticket, Progress]:
+async def _find(call: Call, id: str) -> tuple[JobSpec, Progress]:
     found = await call.services.part(Jobs).job_store.find(id) if id.isascii() and id.isalnum() else None
     if found is None or (call.caller.scope != "operator" and call.caller.digest != found[0].owner):
         raise unknown(id)
     return found
 
 
-def _as_response(id: str, ticket: Ticket, progress: Progress) -> Simulation:
+def _as_response(id: str, spec: JobSpec, progress: Progress) -> Simulation:
     return Simulation(
         id=id,
         status=progress.status,
-        runs=ticket.request.runs,
+        runs=spec.request.runs,
         done=progress.done,
-        seed=ticket.seed,
-        combat=ticket.request.combat,
-        seq=ticket.seq,
+        seed=spec.seed,
+        combat=spec.request.combat,
+        seq=spec.seq,
         result=progress.result,
         error=progress.error,
     )

@@ -4,4 +4,4 @@ from events.refusal import Refusal
 
 
 class Unready(Refusal):
-    """The machine is not in a state to do this, and the operator can put it right."""
+    """A problem with the machine or the configuration that the operator can put right."""

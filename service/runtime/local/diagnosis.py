@@ -8,10 +8,10 @@ MIN_FREE_BYTES = 2**20
 _BLOCK_BYTES = 2**16
 
 
-def diagnose(folder: Path, said: str) -> str:
-    """A cause and a remedy. `folder` holds the server's files, and `said` is its log of its last run."""
+def diagnose(folder: Path, server_log: str) -> str:
+    """The cause of a failure and its remedy, from the server's files in `folder` and its last run's log."""
     # The log is on the same disk, so the server may have been unable to say so.
-    if "No space left" in said or "quota exceeded" in said or is_disk_full(folder):
+    if "No space left" in server_log or "quota exceeded" in server_log or is_disk_full(folder):
         return full_disk_advice(folder)
     for aof in folder.rglob("*.incr.aof"):
         if (length := _length_before_zeros(aof)) < aof.stat().st_size:
@@ -19,10 +19,10 @@ def diagnose(folder: Path, said: str) -> str:
                 "Its append-only file ends in zeros, as after a power cut. Copy the data folder, cut them "
                 f"off with `truncate -s {length} {shlex.quote(str(aof))}`, and start again."
             )
-    last_line = said.strip().rpartition("\n")[2]
+    last_line = server_log.strip().rpartition("\n")[2]
     cause = f"{folder / 'server.log'} ends: {last_line}"
     manifest = next(folder.rglob("*.manifest"), None)
-    if manifest and "append only file" in said:
+    if manifest and "append only file" in server_log:
         return (
             f"{cause} Restore a backup into a new folder. Or copy this one and run `redis-check-aof --fix "
             f"{shlex.quote(str(manifest))}`, which drops all that follows the damage."

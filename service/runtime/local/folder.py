@@ -1,4 +1,4 @@
-"""The data folder: where things lie in it, and who may use it."""
+"""The data folder: its layout, its lock, and writing files in it safely."""
 
 import fcntl
 import hashlib
@@ -26,6 +26,8 @@ def default_folder() -> Path:
 
 
 class DataFolder:
+    """The folder that holds the operator key and the private Redis's files."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self.key_file = self.path / "operator.key"
@@ -36,7 +38,7 @@ class DataFolder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Be the folder's only user. The kernel lets go of the lock however this process ends."""
+        """Hold the folder's exclusive lock. The kernel releases it however this process ends."""
         self.create()
         with (self.path / "lock").open("a+") as lock:
             if not try_lock(lock):
@@ -65,6 +67,7 @@ class DataFolder:
 
 
 def try_lock(file: IO[str]) -> bool:
+    """Take an exclusive lock on a file without waiting, and return whether that worked."""
     try:
         fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -11,6 +11,7 @@ VARIABLE = "CLASHLOG_API_KEY"
 
 
 def from_environment() -> tuple[str, ...]:
+    """The keys in `CLASHLOG_API_KEY`, the current one first. Empty if it is not set."""
     given = os.environ.get(VARIABLE, "")
     return _parse(given, VARIABLE) if given else ()
 
@@ -23,6 +24,7 @@ def kept_in(folder: DataFolder) -> tuple[str, ...]:
 
 
 def keep(folder: DataFolder, keys: tuple[str, ...]) -> None:
+    """Replace the folder's keys with these."""
     folder.create()
     with replacing(folder.key_file) as file:
         file.write("".join(f"{key}\n" for key in keys).encode())

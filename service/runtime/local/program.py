@@ -17,23 +17,24 @@ FETCH_SECONDS = 300
 
 
 def server_program() -> Path:
+    """The path of a Redis or Valkey server that is new enough, which is fetched if there is none."""
     for name in ("redis-server", "valkey-server"):
         if (found := shutil.which(name)) and _major_version(Path(found)) >= MIN_VERSION:
             return Path(found).absolute()
-    return _fetched()
+    return _fetched_valkey()
 
 
 def _major_version(program: Path) -> int:
-    """0 for a program that does not run."""
+    """A server program's major version, or 0 if it does not run."""
     try:
-        said = subprocess.run([program, "--version"], capture_output=True, timeout=30, check=False).stdout
+        output = subprocess.run([program, "--version"], capture_output=True, timeout=30, check=False).stdout
     except (OSError, subprocess.TimeoutExpired):
         return 0
-    version = re.search(rb"\bv=(\d+)", said)
+    version = re.search(rb"\bv=(\d+)", output)
     return int(version[1]) if version else 0
 
 
-def _fetched() -> Path:
+def _fetched_valkey() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "clashlog"
     prefix = cache / "valkey"
     program = prefix / "bin/valkey-server"

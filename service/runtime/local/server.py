@@ -17,14 +17,14 @@ from service.runtime.local.program import server_program
 
 # The shell becomes the server, and leaves behind a watcher that reads a pipe from the service.
 # However the service ends, kill -9 included, the kernel closes that pipe, and the watcher stops the server.
-TETHER = 'exec 3<&0; (read -r _ <&3; kill -TERM 0) & exec "$@" 3<&- </dev/null'
+WATCHDOG_SCRIPT = 'exec 3<&0; (read -r _ <&3; kill -TERM 0) & exec "$@" 3<&- </dev/null'
 
-PATIENCE_SECONDS = 30
+START_STOP_SECONDS = 30
 RESTART_SECONDS = 1
 
 
 class PrivateRedis:
-    """Runs for the length of a `with` block, and is started again if it dies meanwhile."""
+    """A Redis process that runs for the length of a `with` block, and is restarted if it dies."""
 
     def __init__(self, folder: DataFolder) -> None:
         self.url = folder.redis_url
@@ -32,7 +32,7 @@ class PrivateRedis:
         self._log = folder.redis / "server.log"
         self._program = server_program()
         self._stopping = threading.Event()
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
         self._folder.create()
@@ -49,7 +49,7 @@ class PrivateRedis:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._turn:
+        with self._lock:
             self._stopping.set()
             self._stop()
 
@@ -68,7 +68,7 @@ class PrivateRedis:
         # The server inherits this lock. After a kill -9 of the service, the next one thus waits
         # for the last server to finish, and two never write to one append-only file.
         with (self._folder.redis / "lock").open("w") as lock:
-            deadline = time.monotonic() + PATIENCE_SECONDS
+            deadline = time.monotonic() + START_STOP_SECONDS
             while not try_lock(lock):
                 if time.monotonic() > deadline:
                     raise Unready("data_folder_locked", f"Another Redis is using {self._folder.redis}.")
@@ -76,7 +76,7 @@ class PrivateRedis:
             with self._log.open("ab") as log:
                 self._log_start = log.tell()
                 return subprocess.Popen(
-                    ["/bin/sh", "-c", TETHER, "clashlog-redis", self._program, *flags],
+                    ["/bin/sh", "-c", WATCHDOG_SCRIPT, "clashlog-redis", self._program, *flags],
                     cwd=self._folder.redis,
                     env=os.environ | {"LC_ALL": "C"},  # Redis exits if the locale is not installed.
                     stdin=subprocess.PIPE,
@@ -104,7 +104,7 @@ class PrivateRedis:
         logger = structlog.get_logger()
         while True:
             status = self._process.wait()
-            with self._turn:
+            with self._lock:
                 if self._stopping.is_set():
                     return
                 logger.error(
@@ -125,7 +125,7 @@ class PrivateRedis:
         self._process.stdin.close()
         self._process.terminate()
         try:
-            self._process.wait(PATIENCE_SECONDS)
+            self._process.wait(START_STOP_SECONDS)
         except subprocess.TimeoutExpired:  # Every write is on disk already.
             os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()

@@ -3,7 +3,8 @@
 import pytest
 from redis import Redis
 
-from service.auth.authenticator import KEYS, digest_of
+from events.store.key_names import ACCESS_KEYS
+from service.auth.authenticator import digest_of
 from tests.support.feed import Table
 
 
@@ -109,7 +110,7 @@ def test_keys_are_listed_and_stored_without_their_tokens(api, redis_url):
     token = key.pop("token")
     assert key in api.get("/v1/keys").json()["items"]
     with Redis.from_url(redis_url) as redis:
-        assert token not in str(redis.hgetall(KEYS))
+        assert token not in str(redis.hgetall(ACCESS_KEYS))
 
 
 def test_a_late_repeat_does_not_bring_a_revoked_key_back(api):

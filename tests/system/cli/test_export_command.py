@@ -136,7 +136,7 @@ def test_a_folder_that_is_not_ours_or_is_busy_is_left_alone(tmp_path):
     logs = save(tmp_path / "logs", Numbered(1))
     (tmp_path / "rolls").mkdir()
     assert "no export made" in run("export", logs, "--out", tmp_path, status=1).stderr
-    with folder.claimed(tmp_path / "out"):
+    with folder.locked(tmp_path / "out"):
         assert "Another export" in run("export", logs, "--out", tmp_path / "out", status=1).stderr
 
 

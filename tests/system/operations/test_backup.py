@@ -11,7 +11,7 @@ from redis import Redis
 
 from events.store import keys_of
 from service.cli import main
-from service.runtime.durability import doubts_about
+from service.runtime.durability import redis_warnings
 from service.runtime.local.folder import DataFolder
 from tests.support.service import Service, eventually, free_port
 from tests.system.faults.servers import Server
@@ -83,7 +83,7 @@ def test_a_backup_moves_combats_onto_a_cluster_and_off_it_again(original, tmp_pa
         assert b"expires=0" in node("INFO", "keyspace")
         run("backup", tmp_path / "again.gz", *cluster)
         node("CONFIG", "SET", "appendfsync", "no")
-        [doubt] = doubts_about(node.url, cluster=True)
+        [doubt] = redis_warnings(node.url, cluster=True)
         assert f"127.0.0.1:{node.port} answers before" in doubt
     assert parts_of(tmp_path / "again.gz") == parts_of(original.file)
 

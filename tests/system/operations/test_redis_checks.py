@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from events.store import least_rules
 from service.cli import main
-from service.runtime.durability import doubts_about
+from service.runtime.durability import redis_warnings
 from service.runtime.local import Unready
 from tests.formats.playing import play_phase
 from tests.support.combat import DUEL, Combat, ok, refused
@@ -34,7 +34,7 @@ def user(server, *rules):
 
 def refusal_of(url, **settings):
     with pytest.raises(Unready) as raised:
-        doubts_about(url, **settings)
+        redis_warnings(url, **settings)
     return raised.value.detail
 
 
@@ -197,6 +197,6 @@ def test_a_server_that_was_away_at_start_up_is_checked_before_the_service_is_rea
 
 
 def test_too_few_replicas_are_warned_of(single):
-    assert doubts_about(single.url, replicas=1) == [
+    assert redis_warnings(single.url, replicas=1) == [
         "Redis has 0 of the 1 replicas that --wait-replicas asks for."
     ]

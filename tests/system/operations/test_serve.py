@@ -13,7 +13,7 @@ import redis
 from click.testing import CliRunner
 
 from service.cli import SUBCOMMANDS, main
-from service.runtime.durability import doubts_about
+from service.runtime.durability import redis_warnings
 from service.runtime.local.folder import DataFolder
 from service.runtime.local.server import PrivateRedis
 from tests.support.service import Service, clashlog, eventually, free_port
@@ -125,9 +125,9 @@ def test_a_bad_setting_is_named(tmp_path, flags, key, complaint):
 
 def test_an_outside_redis_that_could_lose_a_combat_is_warned_of(tmp_path):
     with PrivateRedis(DataFolder(tmp_path)) as server, redis.Redis.from_url(server.url) as client:
-        assert doubts_about(server.url) == []
+        assert redis_warnings(server.url) == []
         client.config_set("appendfsync", "everysec")
-        assert "appendfsync always" in doubts_about(server.url)[0]
+        assert "appendfsync always" in redis_warnings(server.url)[0]
         client.config_set("appendonly", "no", "maxmemory", "1gb", "maxmemory-policy", "allkeys-lru")
         with Service(tmp_path, redis_url=server.url) as service:
             assert "appendonly yes" in service.log

@@ -52,6 +52,6 @@ async def import_log(call: Call) -> Imported:
     """
     identity = call.identity()
     try:
-        return await call.services.part(Importer).take(read_chunks(call.receive, MAX_BYTES), identity)
+        return await call.services.part(Importer).import_log(read_chunks(call.receive, MAX_BYTES), identity)
     except NoRoom as refusal:
         raise TooLarge(refusal.code, refusal.detail) from None

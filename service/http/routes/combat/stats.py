@@ -1,7 +1,7 @@
 """The route for one combat's statistics."""
 
 from projections.analytics.figures import CombatStats
-from service.analytics.scoreboard import Scoreboard
+from service.analytics.stats_cache import StatsCache
 from service.http.call import Call
 from service.http.routes.combat.audit import SeatQuery
 from service.http.routing import COMBAT, Access, route
@@ -13,4 +13,4 @@ async def get_stats(call: Call, query: SeatQuery) -> CombatStats:
 
     Voided play is left out, and so is all that the caller may not see.
     """
-    return await call.services.part(Scoreboard).stats(call.loaded, call.viewer(query.seat))
+    return await call.services.part(StatsCache).stats(call.loaded, call.viewer(query.seat))

@@ -8,12 +8,13 @@ from click.core import ParameterSource
 
 from events.refusal import Refusal
 from service.analytics.exporting import Progress
-from service.analytics.sources import Offer, from_files, from_service
+from service.analytics.sources import LogRef, from_files, from_service
 from service.cli import options
 from service.runtime.terminal import printable
 
 
-def origin_options(command: options.Command) -> options.Command:
+def source_options(command: options.Command) -> options.Command:
+    """Add the PATHS argument, and the `--url` and `--key` options."""
     paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
     key = options.key(
         help="The operator key or a `read` key; or a game master's token, for his one combat.",
@@ -21,7 +22,8 @@ def origin_options(command: options.Command) -> options.Command:
     return paths(options.url(key(command)))
 
 
-def offers_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Progress) -> Iterator[Offer]:
+def logs_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Progress) -> Iterator[LogRef]:
+    """The logs in `paths`, or with no paths those of the service at `url`."""
     if paths:
         refuse_url()
         return from_files(paths, progress.refuse)
@@ -31,12 +33,12 @@ def offers_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Pr
 
 
 def refuse_url() -> None:
-    """Files are named, so a --url would not be read."""
+    """Refuse a `--url` on the command line, which would be ignored since files are named."""
     if click.get_current_context().get_parameter_source("url") is ParameterSource.COMMANDLINE:
         raise click.UsageError("Give files or --url, not both.")
 
 
-def complain(place: str, refusal: Refusal) -> None:
+def print_refusal(place: str, refusal: Refusal) -> None:
     click.echo(printable(f"{place}: left out. {refusal.detail}"), err=True)
 
 

@@ -1,4 +1,4 @@
-"""Keeps the count of the fights that are being watched, so that a request reads only what is new."""
+"""Live combats' statistics, cached so that a request reads only the events that are new."""
 
 import asyncio
 from collections.abc import Hashable
@@ -15,14 +15,17 @@ MAX_KEPT = 128
 MAX_EVENTS = 50_000  # counted for one request
 
 
-class Scoreboard:
+class StatsCache:
+    """The statistics counted so far, for each recently asked combat and viewer."""
+
     def __init__(self, services: Services) -> None:
         self._store = services.store
         self._kept: dict[Hashable, tuple[StatsCollector, str]] = {}  # with the hash of the last event counted
         # Threads share the interpreter with live play, so only one counts at a time.
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def stats(self, loaded: LoadedCombat, viewer: Viewer) -> CombatStats:
+        """A combat's statistics as the viewer may see them, after counting up to `MAX_EVENTS` more."""
         table, last = loaded.combat.table, loaded.combat.seq
         key = (loaded.id, viewer, table.era)  # an undo or a redo begins a new era, and a new count
         collector, head = await self._take(key, loaded) or (
@@ -33,7 +36,7 @@ class Scoreboard:
         async for page in self._store.pages(
             loaded.id, collector.seq + 1, min(last, collector.seq + MAX_EVENTS)
         ):
-            async with self._turn:
+            async with self._lock:
                 await asyncio.to_thread(collector.count, (decode(record.data) for record in page))
             head = page[-1].hash
         stats = await asyncio.to_thread(collector.stats, last)
@@ -43,7 +46,7 @@ class Scoreboard:
         return stats
 
     async def _take(self, key: Hashable, loaded: LoadedCombat) -> tuple[StatsCollector, str] | None:
-        """An earlier count, for this request alone, if the log still begins with what it counted."""
+        """Remove and return a cached count, if the log still begins with the events that it counted."""
         if key not in self._kept:
             return None
         collector, head = self._kept.pop(key)
