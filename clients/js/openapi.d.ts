@@ -3160,7 +3160,7 @@ export interface components {
         };
         /**
          * Imported
-         * @description `seq` and `receipt` are those of the file's last event.
+         * @description The result of an import. `seq` and `receipt` are those of the file's last event.
          */
         Imported: {
             id: string;
@@ -4286,7 +4286,7 @@ export interface components {
         };
         /**
          * Removed
-         * @description `seq` and `receipt` are those of the last event that the combat had.
+         * @description The result of removing a combat. `seq` and `receipt` are those of its last event.
          */
         Removed: {
             combat: string;
@@ -5227,7 +5227,9 @@ export interface components {
         };
         /**
          * SimulationRequest
-         * @description Give an `encounter`, or the id of a live `combat`. `policy` plays all who have no bot of their own.
+         * @description A request to simulate an `encounter`, or a live `combat` by its id.
+         *
+         *     `policy` plays all who have no bot of their own.
          */
         SimulationRequest: {
             /** @default null */
@@ -5606,7 +5608,7 @@ export interface components {
         };
         /**
          * Variant
-         * @description Another `encounter`; or `options` and `items` as in a correction; or both.
+         * @description What to compare with: another `encounter`; or `options` and `items` as in a correction; or both.
          */
         Variant: {
             /** @default null */

@@ -93,10 +93,11 @@ def test_a_log_longer_than_a_page_comes_whole(service, api):
 
 
 def test_text_cannot_pass_for_a_frame(table):
-    name = "Eve\r\n\nevent: end\ndata: {}\n\n"
-    table.post("seats", name=name)
+    text = "Eve\r\n\nevent: end\ndata: {}\n\n"
+    table.post("entropy", entropy=text)  # a name would be put on one line
     with table.follow() as feed:
-        assert feed.until("state")["state"]["seats"][0]["name"] == name
+        feed.until("state")
+    assert feed.events[-1]["entropy"] == text
     assert {message.kind for message in feed.heard} == {"message", "state"}
 
 
