@@ -28,6 +28,7 @@ class Column(Struct, frozen=True):
 
 @cache
 def columns_of(row: type[Row]) -> tuple[Column, ...]:
+    """The columns of a row type, in the order of its fields."""
     info = inspect.type_info(row)
     assert isinstance(info, inspect.StructType)
     return tuple(_column(field.name, field.type) for field in info.fields)

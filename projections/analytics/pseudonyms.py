@@ -9,6 +9,7 @@ from projections.analytics.rows import Row
 
 @lru_cache(maxsize=4096)
 def pseudonym(secret: str, name: str) -> str:
+    """The pseudonym of a name under this secret."""
     digest = hmac.digest(secret.encode(errors="surrogateescape"), name.encode(), "sha256")
     return f"anon-{digest[:8].hex()}"
 

@@ -17,6 +17,7 @@ Columns = dict[str, Any]
 
 
 def utc(time: str) -> datetime:
+    """An event's time as a datetime in UTC."""
     return datetime.fromisoformat(time).astimezone(UTC)
 
 

@@ -105,6 +105,7 @@ class Report(Struct, frozen=True):
 
 
 def report(plan: Plan, tally: Tally) -> Report:
+    """The report on the runs that a tally has counted."""
     baseline = _figures(plan.baseline, tally)
     variant = _figures(plan.variant, tally, baseline) if plan.variant else None
     return Report(tally.runs, plan.seed, plan.baseline.max_rounds, CONFIDENCE, baseline, variant)

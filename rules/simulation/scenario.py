@@ -45,6 +45,7 @@ class Scenario(Struct, frozen=True, kw_only=True):
 
 
 def seed_of_run(seed: int, run: int) -> str:
+    """The seed of one run, derived from the simulation's seed and the run's number."""
     return sha256(f"{TAG}/{seed}/{run}".encode()).hexdigest()
 
 

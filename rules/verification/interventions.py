@@ -10,6 +10,7 @@ from rules.verification.report import Correction, TableDice, Undoing
 
 
 def undos_in(events: Sequence[Event]) -> list[Undoing]:
+    """The undos among the events, each marked if it was later redone."""
     stand = {rewind.seq for rewind in standing_rewinds(events)}
     return [
         Undoing(seq=e.seq, round=e.round, to=e.to, dice=e.dice, reason=e.reason, redone=e.seq not in stand)
@@ -19,6 +20,7 @@ def undos_in(events: Sequence[Event]) -> list[Undoing]:
 
 
 def corrections_in(events: Sequence[Event]) -> list[Correction]:
+    """The game master's corrections among the events."""
     return [
         Correction(seq=e.seq, round=e.round, combatant=e.combatant, changed=e.changed, reason=e.reason)
         for e in events
@@ -27,6 +29,7 @@ def corrections_in(events: Sequence[Event]) -> list[Correction]:
 
 
 def table_dice_in(events: Sequence[Event]) -> list[TableDice]:
+    """The rolls among the events whose faces were entered from real dice."""
     return [
         TableDice(
             seq=e.seq,

@@ -100,6 +100,7 @@ def replay_what_if(
 
 
 def reason_for(what_if: WhatIf) -> str:
+    """The reason to record for an applied what-if: its own, or a default."""
     return what_if.reason or f"Round {what_if.round} is put right, as a what-if showed."
 
 

@@ -104,6 +104,7 @@ class Recording:
 
 
 def moment_of(event: Event) -> Moment:
+    """The round and phase of an event."""
     return event.round, event.phase
 
 
