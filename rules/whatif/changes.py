@@ -104,11 +104,15 @@ def reason_for(what_if: WhatIf) -> str:
     return what_if.reason or f"Round {what_if.round} is put right, as a what-if showed."
 
 
+def _is_recount(step: Step) -> bool:
+    return isinstance(step.command, c.Correct) and step.command.recount
+
+
 def _play(reexecution: Reexecution, what_if: WhatIf) -> Reexecution:
     recording = reexecution.recording
     steps = list(_with_declarations(recording, _other_declarations(recording, what_if)))
     # An earlier what-if's changes open the round. These come after them, so that they prevail.
-    opening = len(list(takewhile(lambda step: getattr(step.command, "recount", False), steps)))
+    opening = len(list(takewhile(_is_recount, steps)))
     steps[opening:opening] = _recounts(what_if)
     reexecution.play(steps, _other_faces(recording, what_if), reason_for(what_if))
     return reexecution

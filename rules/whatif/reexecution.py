@@ -120,7 +120,9 @@ def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Itera
         case c.Advance() | c.FollowOrders():
             # These choose by the state, which may now differ. What they chose then is what is repeated.
             for event in outcome:
-                prompt = f"0/{event.round}/{event.phase}/{getattr(event, 'combatant', '')}"
+                if not isinstance(event, p.Declared | p.ClaimRuled):
+                    continue
+                prompt = f"0/{event.round}/{event.phase}/{event.combatant}"
                 if isinstance(event, p.Declared):
                     item = c.Declaration(
                         combatant=event.combatant,
@@ -129,7 +131,7 @@ def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Itera
                         standing=event.standing,
                     )
                     yield c.Declare(items=(item,)), event.by
-                elif isinstance(event, p.ClaimRuled):
+                else:
                     yield c.RuleOnClaim(prompt=f"{prompt}/claim", strike=event.struck), commanded.actor
 
 

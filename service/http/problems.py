@@ -68,7 +68,14 @@ def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: E
     else:
         structlog.get_logger().error("failed", exc_info=error)
         status, refusal = 500, Refusal("internal_error", "The service failed. Its log has the cause.")
-    title = HTTPStatus(status).phrase
-    problem = Problem("about:blank", title, status, refusal.code, refusal.detail, refusal.field, refusal.rule)
+    problem = Problem(
+        type="about:blank",
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=refusal.code,
+        detail=refusal.detail,
+        field=refusal.field,
+        rule=refusal.rule,
+    )
     headers |= _HEADERS.get(status, {})
     return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)

@@ -71,7 +71,7 @@ def route(method: str, path: str, access: Access, **details: Any) -> Callable[[F
     def register(function: Fn) -> Fn:
         types = get_type_hints(function)
         _ROUTES.append(
-            Route(function, method, path, access, types.get("body"), types.get("query"), **details)
+            Route(function, method, path, access, body=types.get("body"), query=types.get("query"), **details)
         )
         return function
 

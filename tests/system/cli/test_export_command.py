@@ -11,6 +11,7 @@ from msgspec import structs
 from events.log import export
 from events.log.chain import GENESIS, seal
 from events.log.play import Rolled
+from events.names import one_line
 from projections.analytics.rows import TABLES
 from service.analytics import folder, sources
 from service.analytics.formats import FORMATS
@@ -31,7 +32,9 @@ def parts(tables):
 
 
 def awkward_fight(number):
-    extras = [{"name": name, "side": "red", "preset": "bandit", "dormant": True} for name in AWKWARD]
+    extra = {"side": "red", "preset": "bandit", "dormant": True}
+    # A name is trimmed and put on one line. An external id is kept as it is given.
+    extras = [extra | {"name": text, "external_id": text} for text in AWKWARD]
     return Numbered(number, [*DUEL, *extras], name="=cmd()", tags=["=tag", 'it\'s "so", \\ né'])
 
 
@@ -77,7 +80,8 @@ def test_no_csv_cell_is_a_formula(tmp_path):
         with next(tmp_path.glob(f"out/{table}/*")).open(newline="", encoding="utf-8") as file:
             cells = [cell for row in csv.reader(file) for cell in row]
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
-    assert sql(tmp_path / "out", "SELECT name FROM combatants ORDER BY seq")[2:] == [(it,) for it in AWKWARD]
+    read_back = sql(tmp_path / "out", "SELECT name, external_id FROM combatants ORDER BY seq")[2:]
+    assert read_back == [(one_line(text), text) for text in AWKWARD]
 
 
 def test_pseudonyms_are_stable_keyed_and_leave_no_name(tmp_path):
