@@ -7,8 +7,9 @@ from pathlib import Path
 import msgspec
 
 from docs.rules.shapes import Shapes, cell, kind_of, table
-from events.log.games import GAMES, vocabulary_of
-from projections.game import Rule, projection_of
+from events.log.games import game_names, vocabulary_of
+from projections.book import Rule
+from projections.game import projection_of
 from rules.engine.game import ruleset_of
 
 ORIGINS = {"book": "From the book", "parent": "From the parent game", "ruling": "Our ruling"}
@@ -72,5 +73,5 @@ def _options(options: type) -> Iterator[Sequence[str]]:
 
 
 if __name__ == "__main__":
-    for name in GAMES:
+    for name in game_names():
         path_of(name).write_text(page(name), "utf-8")

@@ -1,54 +1,87 @@
 """The types that one game adds to the log, and the decoder that knows them."""
 
 import operator
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import reduce
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Protocol, runtime_checkable
 
 import msgspec
+from msgspec import inspect
 
 from events.log import play, table
-from events.log.base import Event
+from events.log.base import Event, FighterEvent
 from events.log.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet, tag_of
 from events.reading import PartError
 
-T = TypeVar("T")
+SHARED_EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *play.EVENTS)
 
 
-def defined_in(module: ModuleType, base: type[T]) -> tuple[type[T], ...]:
-    """The module's own kinds of `base`, leaving out those that only serve as a base for others."""
-    kinds = [k for k in vars(module).values() if isinstance(k, type) and k.__module__ == module.__name__]
-    return tuple(kind for kind in kinds if issubclass(kind, base) and not kind.__subclasses__())
+@runtime_checkable
+class GameTypes(Protocol):
+    """The fields of a `Game` that the log needs. `Game` documents them."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def sheet(self) -> type[Sheet]: ...
+    @property
+    def options(self) -> type[Options]: ...
+    @property
+    def maneuvers(self) -> tuple[type[Maneuver], ...]: ...
+    @property
+    def events(self) -> tuple[type[FighterEvent], ...]: ...
+    @property
+    def schema_names(self) -> Mapping[type, str]: ...
+    @property
+    def listing_order(self) -> int: ...
+
+
+def check_types(game: GameTypes) -> None:
+    """Raise `TypeError` or `ValueError` if a game's types could not be stored and read back."""
+    if not game.maneuvers:
+        raise ValueError("a game needs at least one maneuver")
+    bases = {
+        Sheet: [game.sheet],
+        Options: [game.options],
+        Maneuver: game.maneuvers,
+        FighterEvent: game.events,
+    }
+    for base, kinds in bases.items():
+        for kind in kinds:
+            if not (isinstance(kind, type) and issubclass(kind, base)):
+                raise TypeError(f"{kind!r} is not a subclass of {base.__name__}")
+    _check_distinct("maneuvers", "tag", map(tag_of, game.maneuvers))
+    _check_distinct("events", "tag", map(tag_of, (*SHARED_EVENTS, *game.events)))
+    _check_distinct("classes", "schema name", game.schema_names.values())
+
+
+def _check_distinct(things: str, label: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"two {things} have the {label} `{name}`")
 
 
 def union(types: Iterable[type]) -> Any:
     return reduce(operator.or_, types)
 
 
-SHARED_EVENTS = (*defined_in(table, Event), *defined_in(play, Event))
-
-
 class GameCodec:
-    def __init__(
-        self,
-        name: str,
-        *,
-        sheet: type[Sheet],
-        options: type[Options],
-        maneuvers: tuple[type[Maneuver], ...],
-        events: tuple[type[Event], ...],
-        schema_names: Mapping[str, str],
-    ) -> None:
-        self.name = name
-        self.sheet = sheet
-        self.options = options
-        self.maneuvers = maneuvers
-        self.events = events
-        self.schema_names = schema_names
-        self.event_type = union((*SHARED_EVENTS, *events))
-        self._own: dict[type, Any] = {AnyManeuver: union(maneuvers), AnySheet: sheet, AnyOptions: options}
-        self._by_type = {tag_of(kind): kind for kind in maneuvers}
+    """Decodes the events of one game's fights."""
+
+    def __init__(self, game: GameTypes) -> None:
+        self.sheet, self.options = game.sheet, game.options
+        self.maneuvers, self.events = game.maneuvers, game.events
+        self.schema_names = game.schema_names
+        self.event_type = union((*SHARED_EVENTS, *game.events))
+        self._own: dict[type, Any] = {
+            AnyManeuver: union(game.maneuvers),
+            AnySheet: game.sheet,
+            AnyOptions: game.options,
+        }
+        # The stand-ins are read lazily, so a type that msgspec cannot read would only fail in a fight.
+        inspect.multi_type_info(list(self._own.values()))
+        self._by_type = {tag_of(kind): kind for kind in game.maneuvers}
         self._decoder: msgspec.json.Decoder[Event] = msgspec.json.Decoder(self.event_type, dec_hook=self.hook)
         self.decode = self._decoder.decode
 

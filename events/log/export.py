@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 
 from events.log.base import Event
 from events.log.chain import FORMAT, GENESIS, Record, canonical, digest, link
-from events.log.games import GAMES, vocabulary_of
+from events.log.games import game_names, vocabulary_of
 from events.log.jsonlines import MAX_BYTES, damaged, values_in
 from events.log.table import Forked, Opened
 from events.log.values import GM, Json, Seq
@@ -161,8 +161,8 @@ def _header(line: int, value: Any) -> Header:
         header = msgspec.json.decode(canonical(value), type=Header)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise damaged(line, f"the header is wrong: {error}.") from None
-    if header.ruleset not in GAMES:
-        detail = f"Line {line}: the rule set {header.ruleset!r:.70} is not one of {', '.join(GAMES)}."
+    if header.ruleset not in game_names():
+        detail = f"Line {line}: the rule set {header.ruleset!r:.70} is not one of {', '.join(game_names())}."
         raise Malformed("unknown_ruleset", detail)
     return header
 

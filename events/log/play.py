@@ -217,6 +217,14 @@ class Mark(Value, frozen=True, kw_only=True, omit_defaults=True):
         """The base plus its modifiers: what is added to the dice, or rolled against."""
         return self.base + sum(modifier.value for modifier in self.modifiers)
 
+    def as_check(self, rule: str) -> FighterEvent:
+        """The `checked` event for a mark that nobody opposes. It must have a roll and a grade."""
+        if self.roll is None or self.grade is None:
+            raise ValueError("a check needs a roll and a grade")
+        return Checked(
+            combatant=self.combatant, purpose=self.purpose, roll=self.roll, grade=self.grade, rule=rule
+        )
+
 
 class Contested(PlayEvent, frozen=True, kw_only=True):
     """An attack, or another attempt on a fighter, was resolved. Its seq, as text, is the contest's id.
@@ -321,3 +329,42 @@ class OptionsSet(PlayEvent, frozen=True, kw_only=True):
     """The combat's options changed. `options` has all of them."""
 
     options: AnyOptions
+
+
+# A new event needs an entry here, or it cannot be decoded.
+EVENTS = (
+    Enrolled,
+    Shown,
+    Hid,
+    Left,
+    Renamed,
+    SideChanged,
+    DormancySet,
+    ControlSet,
+    RoundBegan,
+    PhaseBegan,
+    Prompted,
+    Excused,
+    Declared,
+    Ready,
+    Withdrawn,
+    OrderLapsed,
+    Locked,
+    Revealed,
+    ClaimHeld,
+    ClaimRuled,
+    Decided,
+    RollAsked,
+    Rolled,
+    FacesCarried,
+    Contested,
+    Checked,
+    Hurt,
+    HealthSet,
+    ConditionsChanged,
+    Moved,
+    Corrected,
+    SheetSet,
+    OneOffSet,
+    OptionsSet,
+)

@@ -114,3 +114,22 @@ class Ruled(TableEvent, frozen=True, kw_only=True):
     dispute: str
     verdict: Verdict
     note: str
+
+
+# A new event needs an entry here, or it cannot be decoded.
+EVENTS = (
+    Commanded,
+    Opened,
+    Forked,
+    Closed,
+    SeatAdded,
+    SeatReissued,
+    SeatRevoked,
+    SeedCommitted,
+    SeedRevealed,
+    EntropyAdded,
+    Undone,
+    Redone,
+    Disputed,
+    Ruled,
+)

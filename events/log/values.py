@@ -5,6 +5,7 @@ The bounds here are part of the log format: they may be widened, never narrowed.
 
 import re
 from collections.abc import Collection, Iterable
+from math import hypot
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct, structs
@@ -27,6 +28,7 @@ DiceMode = Literal["server", "table"]
 Json = dict[str, Any]
 
 GM = "gm"
+_ARMS_LENGTH = 1  # metres: where a fighter stops short of a foe
 COMBAT_ID_LENGTH = 20
 COMBAT_ID = re.compile(f"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
 
@@ -38,6 +40,10 @@ def to_millimetre(metres: float) -> float:
     """
     rounded = round(metres, 3)
     return int(rounded) if rounded == int(rounded) else rounded
+
+
+def snake_case(class_name: str) -> str:
+    return "".join(f"_{c.lower()}" if c.isupper() else c for c in class_name).lstrip("_")
 
 
 class Value(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
@@ -56,6 +62,22 @@ class Position(Value, frozen=True):
     def __post_init__(self) -> None:
         structs.force_setattr(self, "x", to_millimetre(self.x))
         structs.force_setattr(self, "y", to_millimetre(self.y))
+
+    rounded = staticmethod(to_millimetre)
+
+    def distance_to(self, there: "Position") -> float:
+        """The metres to another point."""
+        return to_millimetre(hypot(self.x - there.x, self.y - there.y))
+
+    def towards(self, there: "Position", most: float) -> "Position":
+        """Where a move of at most `most` metres ends, on the way to a foe who stands `there`."""
+        gap = self.distance_to(there)
+        # A little short, so that rounding to the millimetre cannot make the move too long.
+        metres = min(most - 0.01, gap - _ARMS_LENGTH)
+        if metres <= 0:
+            return self
+        share = metres / gap
+        return Position(self.x + (there.x - self.x) * share, self.y + (there.y - self.y) * share)
 
 
 class Modifier(Value, frozen=True, omit_defaults=True):
@@ -101,12 +123,25 @@ class Situation(Value, frozen=True, kw_only=True, omit_defaults=True):
     favourable: ClassVar[tuple[str, ...]] = ()  # attributes that help whoever claims them
 
 
-class Maneuver(Value, AnyManeuver, frozen=True, kw_only=True, omit_defaults=True, tag_field="type"):  # type: ignore[misc]
+class Maneuver(
+    Value,
+    AnyManeuver,  # type: ignore[misc]
+    frozen=True,
+    kw_only=True,
+    omit_defaults=True,
+    tag_field="type",
+    tag=snake_case,
+):
     """One action that a fighter declares. Shared code reads only `target` and `situation`, if present."""
 
     favourable: ClassVar[tuple[str, ...]] = ()  # its own attributes that are claims about the map
     stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
     sheet_fields: ClassVar[tuple[str, ...]] = ("weapon", "skill", "spell", "talent")  # see `Sheet.names`
+
+    @classmethod
+    def tag(cls) -> str:
+        """Its `type` in JSON. By default that is the class's name in snake case."""
+        return tag_of(cls)
 
 
 class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
@@ -143,10 +178,6 @@ class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[mis
 def tag_of(struct: Struct | type[Struct]) -> str:
     """The `type` of an event or a maneuver, as it stands in JSON."""
     return str(struct.__struct_config__.tag)
-
-
-def snake_case(class_name: str) -> str:
-    return "".join(f"_{c.lower()}" if c.isupper() else c for c in class_name).lstrip("_")
 
 
 def target_of(maneuver: Maneuver) -> str | None:

@@ -4,7 +4,7 @@ What a hit rolls for damage, and what is taken off it, is read from a rehearsal 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -12,20 +12,19 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import structs
 
-from events.log.base import Event
-from events.log.play import Contested, Hurt, Mark, Outcome, Rolled
-from games.malleus.rules import checks, damage, kit
+from clashlog.game import Contested, Dice, Hurt, Mark, OddsModel, Outcome, Prospect, Rehearsal
+from games.malleus.rules import checks, damage, kit, rounds
 from games.malleus.rules.checks import D20, Result
+from games.malleus.rules.declaring import offers
 from games.malleus.rules.declaring.declaration import plan_of
-from games.malleus.ruleset import RULESET
 from games.malleus.state import MalleusFighter, MalleusPlay
 from games.malleus.types.events import Kit
 from games.malleus.types.maneuvers import Attack, OffHandAttack
 from games.malleus.types.options import CriticalValue, MalleusOptions
-from projections.state.combat import Combat
-from rules.dice.distributions import shares, totals
-from rules.dice.notation import Dice
-from rules.odds.model import Declarations, OddsModel, Outcomes, Prospect, Script, ScriptedDice, rehearse
+
+Fight = Rehearsal[MalleusFighter, MalleusOptions]
+Outcomes = Mapping[Outcome, Fraction]
+Declarations = Mapping[str, tuple[Any, ...]]
 
 _FACES = range(1, D20[0] + 1)
 _FAILING: dict[tuple[int, ...], tuple[int, ...]] = {D20: (20,)}
@@ -66,7 +65,7 @@ def _outcomes(
         assert ours
         for theirs, their_faces in _side(opposing, critical).items():
             counts[_outcome(ours.result, theirs, wounds=wounds)] += len(our_faces) * len(their_faces)
-    return shares(counts)
+    return OddsModel.shares(counts)
 
 
 def _sides_of(contest: Contested) -> tuple[list[Mark], list[Mark]]:
@@ -81,16 +80,14 @@ def _skills(marks: Sequence[Mark]) -> tuple[int, ...]:
 class _Rehearsals:
     """One phase, played again with other faces for the rolls of one contest. All other checks fail."""
 
-    def __init__(self, combat: Combat[MalleusFighter, MalleusOptions], declarations: Declarations) -> None:
-        self._combat, self._declarations = combat, declarations
-        self._critical = combat.play.options.critical_value
-        self.events = self._play({})
-        self._keys = {event.seq: event.key for event in self.events if isinstance(event, Rolled)}
+    def __init__(self, fight: Fight, declarations: Declarations) -> None:
+        self._fight, self._declarations = fight, declarations
+        self._critical = fight.play.options.critical_value
+        self.first = self._play({})
+        self._keys = {seq: roll.key for seq, roll in self.first.rolls.items()}
 
-    def _play(self, script: Script) -> Sequence[Event]:
-        return rehearse(
-            self._combat, self._combat.play.step, self._declarations, ScriptedDice(script, _FAILING)
-        )[0]
+    def _play(self, script: Mapping[str, tuple[int, ...]]) -> Fight:
+        return self._fight.run(self._fight.play.step, self._declarations, _FAILING, script)
 
     def prospect(self, contest: Contested, own: Mark, opposing: list[Mark]) -> Prospect:
         wounds, skills = contest.kind in _WOUNDING, _skills(opposing)
@@ -105,8 +102,8 @@ class _Rehearsals:
         for kind, rolls in alike.items():
             blows[self._blow((own, *opposing), rolls[0]) if kind else _NO_BLOW] += len(rolls)
         taken: dict[int, Fraction] = defaultdict(Fraction)
-        for (dice, protection), chance in shares(blows).items():
-            for rolled, roll_chance in totals(dice).items():
+        for (dice, protection), chance in OddsModel.shares(blows).items():
+            for rolled, roll_chance in dice.totals().items():
                 taken[damage.taken(rolled, protection)] += chance * roll_chance
         off_hand = own.purpose == "offhand_attack"
         weapon = self._off_hand(contest.attacker) if off_hand else contest.weapon
@@ -114,24 +111,24 @@ class _Rehearsals:
         return Prospect(contest.kind, contest.defender, weapon, (own, *opposing), outcomes, taken)
 
     def _off_hand(self, id: str) -> str | None:
-        return plan_of(self._combat.play.fighters[id], self._declarations[id]).kit.off_hand
+        return plan_of(self._fight.play.fighters[id], self._declarations[id]).kit.off_hand
 
     def _blow(self, marks: Sequence[Mark], faces: Sequence[int]) -> tuple[Dice, int]:
         """The dice and the protection of the blow that the first mark strikes, given these faces."""
         keys = [self._keys[mark.roll or 0] for mark in marks]
-        events = self._play({key: (face,) for key, face in zip(keys, faces, strict=True)})
-        rolls = {event.seq: event for event in events if isinstance(event, Rolled)}
+        played = self._play({key: (face,) for key, face in zip(keys, faces, strict=True)})
+        rolls = played.rolls
         contest = next(
             str(event.seq)
-            for event in events
-            if isinstance(event, Contested) and event.attacker == marks[0].combatant
+            for event in played.contests
+            if event.attacker == marks[0].combatant
             if any(rolls[mark.roll or 0].key == keys[0] for mark in event.marks)
         )
         purpose = "offhand_damage" if marks[0].purpose == "offhand_attack" else "damage"
         attacker = marks[0].combatant
         both_hands = any(isinstance(it, OffHandAttack) for it in self._declarations[attacker])
         off_hand = self._off_hand(attacker) if both_hands else None
-        for hurt in events:
+        for hurt in played.events:
             if isinstance(hurt, Hurt) and hurt.contest == contest and hurt.by == marks[0].combatant:
                 protection = -sum(term.value for term in hurt.terms)
                 if not hurt.rolls:  # a fixed amount; only the weapon tells which hand dealt it
@@ -142,36 +139,36 @@ class _Rehearsals:
         return _NO_BLOW
 
 
+def outcomes(contest: Contested) -> Outcomes:
+    """The chances that a contest had before its dice fell."""
+    own, opposing = _sides_of(contest)
+    critical = cast(CriticalValue, contest.options.get("critical_value", "face"))
+    return _outcomes(_skills(own), _skills(opposing), critical, contest.kind in _WOUNDING)
+
+
 class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
     stand_in = "bandit"
     caveat = "No other blow of the phase lands first. The damage of a fall from a horse is left out."
 
-    def outcomes(self, contest: Contested) -> Outcomes:
-        own, opposing = _sides_of(contest)
-        critical = cast(CriticalValue, contest.options.get("critical_value", "face"))
-        return _outcomes(_skills(own), _skills(opposing), critical, contest.kind in _WOUNDING)
-
-    def prospects(
-        self, combat: Combat[MalleusFighter, MalleusOptions], attacker: str, declarations: Declarations
-    ) -> list[Prospect]:
-        fighter = combat.play.fighters[attacker]
+    def prospects(self, fight: Fight, attacker: str, declarations: Declarations) -> list[Prospect]:
+        fighter = fight.play.fighters[attacker]
         fighter.sheet = structs.replace(fighter.sheet, armour=_PROOF)
-        rehearsals = _Rehearsals(combat, declarations)
+        rehearsals = _Rehearsals(fight, declarations)
         prospects = []
-        for contest in rehearsals.events:
-            if isinstance(contest, Contested) and contest.attacker == attacker and contest.kind != "disarm":
+        for contest in rehearsals.first.contests:
+            if contest.attacker == attacker and contest.kind != "disarm":
                 own, opposing = _sides_of(contest)
                 prospects += [rehearsals.prospect(contest, mark, opposing) for mark in own]
         return prospects
 
     def check(self, play: MalleusPlay, fighter: MalleusFighter, maneuvers: tuple[Any, ...]) -> None:
-        RULESET.check(play, fighter, maneuvers)
+        rounds.check(play, fighter, maneuvers)
 
     def plain_attack(self, target: str) -> tuple[Any, ...]:
         return (Attack(target=target),)
 
     def expected(self, play: MalleusPlay, foe: MalleusFighter) -> tuple[Any, ...]:
-        return RULESET.fallback(play, foe)
+        return offers.fallback(foe)
 
     def dress(self, stand_in: MalleusFighter, foe: MalleusFighter) -> None:
         sheet, seen = stand_in.sheet, foe.kit
@@ -189,6 +186,3 @@ class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
         stand_in.general = _PLENTY
         for field in _SEEN:
             setattr(stand_in, field, getattr(foe, field))
-
-
-ODDS_MODEL = MalleusOdds()

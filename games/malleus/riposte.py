@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
-from events.log.play import Contested, Mark
+from clashlog.game import Contested, Mark
 from games.malleus.rules import checks
 
 # A desperate roll is not among them: its mark does not say whether it could wound.

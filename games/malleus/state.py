@@ -4,14 +4,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from clashlog.game import Fighter, FighterEvent, FighterView, Play
 from games.malleus.types import events as m
 from games.malleus.types.maneuvers import Guard
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import MalleusSheet
-from projections.game import Appliers
-from projections.state.combat import Fighter, Play
-from projections.views.shapes import FighterView
 
+UNCONSCIOUS, DEAD = "unconscious", "dead"
 PRONE, MOUNTED, IN_COVER, BODY_CONTACT = "prone", "mounted", "in_cover", "body_contact"
 HALF_HP, SERIOUSLY_WOUNDED = "half_hp", "seriously_wounded"
 
@@ -33,44 +32,29 @@ class MalleusFighter(Fighter, kw_only=True):
         return condition in self.conditions
 
 
+MELEE_DISTANCE = Fighter.MELEE_DISTANCE
+# Actions spent, by the pool that pays them.
+Cost = dict[str, int]
 MalleusPlay = Play[MalleusFighter, MalleusOptions]
 
-on = Appliers[MalleusFighter]()
 
-
-@on(m.KitChanged)
-def _(fighter: MalleusFighter, event: m.KitChanged) -> None:
-    fighter.kit = event.kit
-
-
-@on(m.ActionsSet)
-def _(fighter: MalleusFighter, event: m.ActionsSet) -> None:
-    fighter.general, fighter.bonus, fighter.drawn_on = event.general, event.bonus, event.drawn_on
-
-
-@on(m.GuardSet)
-def _(fighter: MalleusFighter, event: m.GuardSet) -> None:
-    fighter.guard, fighter.desperate_rolls = event.guard, event.desperate_rolls
-
-
-@on(m.FeintsSet)
-def _(fighter: MalleusFighter, event: m.FeintsSet) -> None:
-    fighter.feints = event.foes
-
-
-@on(m.AimSet)
-def _(fighter: MalleusFighter, event: m.AimSet) -> None:
-    fighter.aim = event.target
-
-
-@on(m.ContactSet)
-def _(fighter: MalleusFighter, event: m.ContactSet) -> None:
-    fighter.contacts = event.foes
-
-
-@on(m.SpellworkSet)
-def _(fighter: MalleusFighter, event: m.SpellworkSet) -> None:
-    fighter.spellwork = event.phases
+def evolve(fighter: MalleusFighter, event: FighterEvent) -> None:
+    """Apply one of the game's own events to the fighter whom it is about."""
+    match event:
+        case m.KitChanged():
+            fighter.kit = event.kit
+        case m.ActionsSet():
+            fighter.general, fighter.bonus, fighter.drawn_on = event.general, event.bonus, event.drawn_on
+        case m.GuardSet():
+            fighter.guard, fighter.desperate_rolls = event.guard, event.desperate_rolls
+        case m.FeintsSet():
+            fighter.feints = event.foes
+        case m.AimSet():
+            fighter.aim = event.target
+        case m.ContactSet():
+            fighter.contacts = event.foes
+        case m.SpellworkSet():
+            fighter.spellwork = event.phases
 
 
 class ActionsView(Struct, frozen=True):

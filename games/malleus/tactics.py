@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Any
 
+from clashlog.game import Observation, VisibleFoe
 from games.malleus.rules import kit
 from games.malleus.rules.declaring.ground import allowance
-from games.malleus.state import PRONE, MalleusFighter
+from games.malleus.state import MELEE_DISTANCE, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Weapon
-from rules.bots.observation import Maneuvers, Observation, VisibleFoe
-from rules.engine.field import MELEE_DISTANCE
 
+Maneuvers = tuple[Any, ...]
 View = Observation[MalleusFighter, MalleusOptions]
 
 _STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)

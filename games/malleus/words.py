@@ -1,10 +1,12 @@
 """Maneuvers, events and contests in plain English."""
 
-from events.log.base import FighterEvent
-from events.log.play import Contested, Mark
+from collections.abc import Callable
+
+from clashlog.game import Contested, FighterEvent, Mark
 from games.malleus.types import events as m
 from games.malleus.types import maneuvers as do
-from projections.game import Names
+
+Names = Callable[[str], str]
 
 # A maneuver's verb, and the word that joins its target to it.
 _VERBS: dict[type[do.MalleusManeuver], tuple[str, str]] = {

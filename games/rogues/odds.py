@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
@@ -9,9 +10,7 @@ from typing import Any
 
 from msgspec import structs
 
-from events.log.play import Contested, Outcome
-from events.log.values import tag_of
-from events.refusal import Refusal
+from clashlog.game import AgainstRule, Contested, Dice, OddsModel, Outcome, Prospect, Rehearsal
 from games.rogues.rules import checks, sums
 from games.rogues.rules.rounds import STANCES, TURN
 from games.rogues.rules.tables import CHECK_DICE, LOCATION
@@ -21,11 +20,11 @@ from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types.events import Skipped
 from games.rogues.types.maneuvers import Aim, Attack, Attempt, Blow, Guard, QuickDraw, Sidestep, Stance
 from games.rogues.types.sheet import BARE_HANDS, PARTS, RoguesOptions, Shield, Weapon
-from projections.state.combat import Combat
-from rules.dice.distributions import shares, totals, ways
-from rules.odds.model import Declarations, OddsModel, Outcomes, Prospect, ScriptedDice, rehearse
 
-_SEVENS = ScriptedDice({}, {CHECK_DICE: (3, 4)})
+Outcomes = Mapping[Outcome, Fraction]
+Declarations = Mapping[str, tuple[Any, ...]]
+
+_SEVENS: dict[tuple[int, ...], tuple[int, ...]] = {CHECK_DICE: (3, 4)}
 _PROOF = dict.fromkeys(PARTS, 10**6)  # armour that nothing gets through
 _USUAL_SHIELD = Shield(armour=4, parts=2)
 _PLACE = re.compile(r"maneuvers\[(\d+)\](.*)")
@@ -39,19 +38,19 @@ _SEEN = (
 def _outcomes(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
     """`lead` is how far ahead the attacker is before any die."""
     counts: Counter[Outcome] = Counter()
-    for attack, attack_ways in ways(CHECK_DICE).items():
-        for defence, defence_ways in ways(CHECK_DICE if rolled else ()).items():
+    for attack, attack_ways in Dice(CHECK_DICE).ways().items():
+        for defence, defence_ways in Dice(CHECK_DICE if rolled else ()).ways().items():
             lands = (sums.shot_lands if shot else sums.blow_lands)(lead + attack, defence)
             counts["win" if lands else "tie" if lead + attack == defence else "miss"] += (
                 attack_ways * defence_ways
             )
-    return shares(counts)
+    return OddsModel.shares(counts)
 
 
 def _damage(hit: Fraction, weapon: Weapon, blow: Blow, foe: Rogue, *, surprise: bool) -> dict[int, Fraction]:
     """R16, R24 and R25."""
-    rolls = {sums.full_damage(weapon.dice): Fraction(1)} if surprise else totals(weapon.dice)
-    parts = shares(Counter([blow.part] if blow.part else LOCATION.values()))
+    rolls = {sums.full_damage(weapon.dice): Fraction(1)} if surprise else weapon.dice.totals()
+    parts = OddsModel.shares(Counter([blow.part] if blow.part else LOCATION.values()))
     damage = defaultdict(Fraction, {0: 1 - hit})
     for part, part_chance in parts.items():
         armour = armour_on(foe, part)
@@ -66,6 +65,13 @@ def _split(maneuvers: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]
     return maneuvers[:first_action], maneuvers[first_action:]
 
 
+def outcomes(contest: Contested) -> Outcomes:
+    """The chances that a contest had before its dice fell."""
+    attack, against = contest.marks
+    lead = attack.effective - against.effective
+    return _outcomes(lead, shot=against.purpose == "difficulty", rolled=against.roll is not None)
+
+
 class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
     stand_in = "bandit"
     caveat = (
@@ -73,27 +79,22 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
         "A skill test that is due, and a close_in or break_away before an attack, roll 7."
     )
 
-    def outcomes(self, contest: Contested) -> Outcomes:
-        attack, against = contest.marks
-        lead = attack.effective - against.effective
-        return _outcomes(lead, shot=against.purpose == "difficulty", rolled=against.roll is not None)
-
     def prospects(
-        self, combat: Combat[Rogue, RoguesOptions], attacker: str, declarations: Declarations
+        self, fight: Rehearsal[Rogue, RoguesOptions], attacker: str, declarations: Declarations
     ) -> list[Prospect]:
         stances = {id: _split(maneuvers)[0] for id, maneuvers in declarations.items()}
         if any(stances.values()):
-            _, combat = rehearse(combat, STANCES, stances, _SEVENS)
-        as_they_are = combat.play.copy().fighters
-        for rogue in combat.play.fighters.values():
+            fight = fight.run(STANCES, stances, _SEVENS)
+        as_they_are = fight.play.copy().fighters
+        for rogue in fight.play.fighters.values():
             rogue.sheet = structs.replace(rogue.sheet, armour=_PROOF)
         actions = _split(declarations[attacker])[1]
-        events, _ = rehearse(combat, TURN, {attacker: actions}, _SEVENS)
+        events = fight.run(TURN, {attacker: actions}, _SEVENS).events
         attempts = [it for it in actions if isinstance(it, Attempt) and not isinstance(it, Aim)]
         fates = [
             e
             for e in events
-            if isinstance(e, Contested) or (isinstance(e, Skipped) and e.action != tag_of(Aim))
+            if isinstance(e, Contested) or (isinstance(e, Skipped) and e.action != Aim.tag())
         ]
         return [
             self._prospect(contest, attempt, as_they_are[attacker], as_they_are[contest.defender])
@@ -102,12 +103,12 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
         ]
 
     def _prospect(self, contest: Contested, attempt: Attempt, rogue: Rogue, foe: Rogue) -> Prospect:
-        outcomes, damage = self.outcomes(contest), {0: Fraction(1)}
+        chances, damage = outcomes(contest), {0: Fraction(1)}
         if isinstance(attempt, Blow):
             weapon = rogue.sheet.weapon(contest.weapon) or BARE_HANDS
             surprise = any(term.rule == "R16" for term in contest.marks[0].modifiers)
-            damage = _damage(outcomes.get("win", Fraction()), weapon, attempt, foe, surprise=surprise)
-        return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, outcomes, damage)
+            damage = _damage(chances.get("win", Fraction()), weapon, attempt, foe, surprise=surprise)
+        return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, chances, damage)
 
     def check(self, play: RoguesPlay, fighter: Rogue, maneuvers: tuple[Any, ...]) -> None:
         stances, actions = _split(maneuvers) if play.step == STANCES else ((), maneuvers)
@@ -121,7 +122,7 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
                 fighter.main_hand, fighter.off_hand = hands_after_drawing(fighter, stance.weapon)
         try:
             checks.actions_in(structs.replace(play, step=TURN), fighter, actions)
-        except Refusal as refusal:
+        except AgainstRule as refusal:
             place = _PLACE.match(refusal.field or "")
             if place:
                 refusal.field = f"maneuvers[{int(place[1]) + len(stances)}]{place[2]}"
@@ -145,6 +146,3 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
         stand_in.off_hand = foe.off_hand and (foe.off_hand if sheet.weapon(foe.off_hand) else sheet.off_hand)
         for field in _SEEN:
             setattr(stand_in, field, getattr(foe, field))
-
-
-ODDS_MODEL = RoguesOdds()

@@ -1,10 +1,12 @@
-"""A RogueS fighter's state, and how the game's events change it."""
+"""A RogueS fighter's state, how the game's events change it, and what of it shows."""
 
+from typing import Any
+
+from clashlog.game import Fighter, FighterEvent, FighterView, Play
 from games.rogues.types import events as p
 from games.rogues.types.sheet import Part, RoguesOptions, RoguesSheet, TableSkill, Weapon
-from projections.game import Appliers
-from projections.state.combat import Fighter, Play
 
+UNCONSCIOUS, DEAD = "unconscious", "dead"
 INFIGHTING = "infighting"
 LIGHT_WOUND, SERIOUS_WOUND, CRITICAL_WOUND = WOUND_LEVELS = ("light_wound", "serious_wound", "critical_wound")
 LIMBS: tuple[Part, ...] = ("right_arm", "left_arm", "right_leg", "left_leg")
@@ -73,53 +75,64 @@ class Rogue(Fighter, kw_only=True):
         return not conditions or (disabled(limb) not in conditions and lost(limb) not in conditions)
 
 
+MELEE_DISTANCE = Fighter.MELEE_DISTANCE
 RoguesPlay = Play[Rogue, RoguesOptions]
 
-on = Appliers[Rogue]()
+
+def evolve(rogue: Rogue, event: FighterEvent) -> None:
+    """Apply one of the game's own events to the fighter whom it is about."""
+    match event:
+        case p.RoundEntered():
+            rogue.takes_part = event.takes_part
+            rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
+            rogue.initiative, rogue.turn_taken, rogue.assailed = None, False, 0
+        case p.StanceTaken():
+            rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
+        case p.InitiativeSet():
+            rogue.initiative = (event.total, event.dexterity)
+        case p.TurnTaken():
+            rogue.turn_taken = True
+        case p.HandsSet():
+            rogue.main_hand, rogue.off_hand = event.main_hand, event.off_hand
+        case p.AimSet():
+            rogue.aim_target, rogue.aim_bonus = event.target, event.bonus
+        case p.InfightingSet():
+            rogue.infighting = event.foes
+        case p.Assailed():
+            rogue.assailed = event.times
+        case p.SkillTested():
+            rogue.tests = {**rogue.tests, event.skill: event.total}
 
 
-@on(p.RoundEntered)
-def _(rogue: Rogue, event: p.RoundEntered) -> None:
-    rogue.takes_part = event.takes_part
-    rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
-    rogue.initiative, rogue.turn_taken, rogue.assailed = None, False, 0
+class RogueView(FighterView, frozen=True, kw_only=True):
+    """All of this can be seen across the field, so none of it is secret."""
+
+    main_hand: str | None
+    off_hand: str | None
+    shield: bool
+    initiative: int | None
+    turn_taken: bool
+    sidestep: bool
+    guarded: tuple[Part, ...]
+    quick_draw: bool
+    infighting_with: tuple[str, ...]
+    aim_target: str | None
+    aim_bonus: int
 
 
-@on(p.StanceTaken)
-def _(rogue: Rogue, event: p.StanceTaken) -> None:
-    rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
-
-
-@on(p.InitiativeSet)
-def _(rogue: Rogue, event: p.InitiativeSet) -> None:
-    rogue.initiative = (event.total, event.dexterity)
-
-
-@on(p.TurnTaken)
-def _(rogue: Rogue, event: p.TurnTaken) -> None:
-    rogue.turn_taken = True
-
-
-@on(p.HandsSet)
-def _(rogue: Rogue, event: p.HandsSet) -> None:
-    rogue.main_hand, rogue.off_hand = event.main_hand, event.off_hand
-
-
-@on(p.AimSet)
-def _(rogue: Rogue, event: p.AimSet) -> None:
-    rogue.aim_target, rogue.aim_bonus = event.target, event.bonus
-
-
-@on(p.InfightingSet)
-def _(rogue: Rogue, event: p.InfightingSet) -> None:
-    rogue.infighting = event.foes
-
-
-@on(p.Assailed)
-def _(rogue: Rogue, event: p.Assailed) -> None:
-    rogue.assailed = event.times
-
-
-@on(p.SkillTested)
-def _(rogue: Rogue, event: p.SkillTested) -> None:
-    rogue.tests = {**rogue.tests, event.skill: event.total}
+def view(fighter: Rogue, sees_sheet: bool, shared: dict[str, Any]) -> RogueView:
+    shield = fighter.has_shield
+    return RogueView(
+        **shared,
+        main_hand=fighter.main_hand,
+        off_hand=fighter.off_hand,
+        shield=shield,
+        initiative=fighter.initiative[0] if fighter.initiative else None,
+        turn_taken=fighter.turn_taken,
+        sidestep=fighter.sidestep,
+        guarded=fighter.guarded if shield else (),
+        quick_draw=fighter.quick_draw,
+        infighting_with=fighter.infighting,
+        aim_target=fighter.aim_target,
+        aim_bonus=fighter.aim_bonus,
+    )

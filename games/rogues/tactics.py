@@ -1,17 +1,18 @@
 """A sensible RogueS fighter: shoots while the foe is far, closes, and strikes as long as it is worth it."""
 
 from random import Random
+from typing import Any
 
+from clashlog.game import Observation, VisibleFoe
 from games.rogues.rules import sums
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight
 from games.rogues.rules.tables import MAX_ACTIONS, RUN, WALK
-from games.rogues.state import Rogue
+from games.rogues.state import MELEE_DISTANCE, Rogue
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
-from rules.bots.observation import Maneuvers, Observation, VisibleFoe
-from rules.engine.field import MELEE_DISTANCE
 
+Maneuvers = tuple[Any, ...]
 View = Observation[Rogue, RoguesOptions]
 
 _FAIR_ROLL = 9  # a shot is worth taking if this much on 2d6 would do

@@ -1,11 +1,12 @@
 """RogueS in sentences: maneuvers, the game's own events, and why a contest went as it did."""
 
-from events.log.base import FighterEvent
-from events.log.play import Contested, Mark
-from events.log.values import Maneuver, tag_of
+from collections.abc import Callable
+
+from clashlog.game import Contested, FighterEvent, Maneuver, Mark
 from games.rogues.types import events as p
 from games.rogues.types import maneuvers as m
-from projections.game import Names
+
+Names = Callable[[str], str]
 
 _VERBS = {
     "attack": "attacks",
@@ -53,7 +54,7 @@ def describe(maneuver: Maneuver, name: Names) -> str:
         case m.Move(run=run, to=to):
             return ("runs" if run else "moves") + (f" to ({to.x}, {to.y})" if to else "")
         case m.Attempt():
-            phrase = f"{_VERBS[tag_of(maneuver)]} {name(maneuver.target)}"
+            phrase = f"{_VERBS[maneuver.tag()]} {name(maneuver.target)}"
             if maneuver.weapon:
                 phrase += (
                     " unarmed" if maneuver.weapon == "unarmed" else f" with the {_spaced(maneuver.weapon)}"

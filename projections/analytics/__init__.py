@@ -8,13 +8,13 @@ from events.log.play import Contested, Outcome
 
 
 class Attempt(Struct, frozen=True, kw_only=True):
-    """The outcome of one side's attack in a contest, and the chances that it had."""
+    """The outcome of one side's attack in a contest, and the chances that it had, if the game has odds."""
 
     outcome: Outcome
     hit: bool
-    p_hit: float
-    p_critical: float
-    p_fumble: float
+    p_hit: float | None = None
+    p_critical: float | None = None
+    p_fumble: float | None = None
 
 
 # Gives a contest's attack, and the defender's riposte if there was one.

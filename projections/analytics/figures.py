@@ -84,7 +84,7 @@ class _Trials(Struct):
     expected: float = 0
 
     def add(self, attempt: Attempt | None) -> None:
-        if attempt:
+        if attempt and attempt.p_hit is not None:  # without odds, luck cannot be told
             self.count += 1
             self.hits += attempt.hit
             self.expected += attempt.p_hit
@@ -107,7 +107,7 @@ class _FighterTotals:
         if own:
             self.outcomes[own.outcome] += 1
         # Assumes that an attack and its riposte never both hit. They seldom do, and `z` errs on the low side.
-        gain, loss = own.p_hit if own else 0, foes.p_hit if foes else 0
+        gain, loss = (own and own.p_hit) or 0, (foes and foes.p_hit) or 0
         self.variance += gain + loss - (gain - loss) ** 2
 
     def luck(self) -> Luck:

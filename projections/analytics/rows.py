@@ -155,9 +155,9 @@ class ContestRow(FighterRow, kw_only=True):
     outcome: str
     rule: str
     hit: bool
-    p_hit: float
-    p_critical: float
-    p_fumble: float
+    p_hit: float | None
+    p_critical: float | None
+    p_fumble: float | None
     riposte_outcome: str | None
     riposte_hit: bool | None
     riposte_p_hit: float | None

@@ -11,7 +11,7 @@ from events.log.values import Modifier, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
 from projections.analytics.row_context import Columns, RowContext, utc
-from projections.game import projection_of
+from projections.game import rules_of
 from projections.state.combat import Fighter
 from projections.state.prompts import dice_of
 from projections.state.timeline import stands
@@ -34,7 +34,7 @@ class _Tabulator(RowContext):
     def __init__(self, events: Sequence[Event], odds: Odds) -> None:
         self._events, self._odds = events, odds
         super().__init__(events)
-        self._book = projection_of(self._end.table.ruleset).rules
+        self._book = rules_of(self._end.table.ruleset)
         self._rows: list[r.Row] = []
         self._combatants: dict[str, r.CombatantRow] = {}
         self._declarations: dict[int, list[r.DeclarationRow]] = {}

@@ -11,7 +11,8 @@ from events.log.base import Event
 from events.log.values import AnyManeuver, Modifier
 from projections.audit import story
 from projections.audit.event_index import EventIndex, Voiding, rolls_cited
-from projections.game import RuleOrigin
+from projections.book import RuleOrigin
+from projections.game import rules_of
 from projections.state.combat import Table
 
 
@@ -277,5 +278,5 @@ def _terms(event_index: EventIndex, modifiers: Iterable[Modifier]) -> list[Term]
 
 def _citation(event_index: EventIndex, id: str) -> Citation:
     """The citation of a rule, even one that a later release added and this one's book lacks."""
-    rule = event_index.game.rules.get(id)
+    rule = rules_of(event_index.game.name).get(id)
     return Citation(id, rule.title, rule.origin) if rule else Citation(id, id, "ruling")

@@ -10,7 +10,7 @@ from events.log.base import Event, FighterEvent, PlayEvent
 from events.log.values import GM, Maneuver, Modifier, tag_of
 from events.names import one_line
 from projections.audit.event_index import EventIndex, rolls_cited
-from projections.game import Names
+from projections.game import Names, rules_of
 
 _GRADES = {"critical": "a critical", "success": "a success", "failure": "a failure", "fumble": "a fumble"}
 _VERDICTS = {"stands": "it stands", "corrected": "it is corrected", "undone": "it is undone"}
@@ -94,7 +94,7 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
             return f"{who} moves to ({to.x:g}, {to.y:g})." if to else f"{who} is taken off the map."
         case p.OneOffSet(value=value) if value:
             return f"{who} has {value:+} on the next check."
-    return None if type(event).__module__ == p.__name__ else event_index.game.tell(event, name)
+    return event_index.game.tell(event, name) if type(event) in event_index.game.events else None
 
 
 def _of_roster(event: FighterEvent, name: Names) -> str | None:
@@ -174,7 +174,7 @@ def _blow(event_index: EventIndex, blow: p.Hurt, who: str) -> str:
 
 def _terms(event_index: EventIndex, terms: Iterable[Modifier]) -> str:
     def label(term: Modifier) -> str:
-        rule = event_index.game.rules.get(term.rule)
+        rule = rules_of(event_index.game.name).get(term.rule)
         return f"{rule.title}, {rule.id}" if rule else term.rule
 
     return "".join(f" {'-' if term.value < 0 else '+'} {abs(term.value)} ({label(term)})" for term in terms)

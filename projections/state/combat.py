@@ -4,13 +4,14 @@
 fighters. There are no reference cycles, so the most used types opt out of garbage collection.
 """
 
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from events.log.commands import CarriedRoll, Policy, Verdict
-from events.log.values import GM, AnyManeuver, DiceMode, Options, Origin, Position, Sheet
+from events.log.values import GM, AnyManeuver, AnySheet, DiceMode, Options, Origin, Position
+from events.refusal import AgainstRule
 from projections.state.chunked_list import ChunkedList
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
@@ -55,10 +56,12 @@ class Fighter(Struct, kw_only=True, gc=False):
     The fields that a game adds need defaults and immutable values.
     """
 
+    MELEE_DISTANCE: ClassVar[int] = 2  # metres
+
     id: str
     name: str
     side: str
-    sheet: Sheet
+    sheet: AnySheet
     max_hp: int
     hidden: bool = False
     dormant: bool = False
@@ -93,7 +96,16 @@ class Fighter(Struct, kw_only=True, gc=False):
 
     @property
     def in_sight(self) -> bool:
+        """Whether the fighter can be seen: not hidden or fled."""
         return not self.hidden and FLED not in self.conditions
+
+    def distance_to(self, other: "Fighter") -> float | None:
+        """The metres to another fighter, or None unless both are on the map."""
+        return self.position.distance_to(other.position) if self.position and other.position else None
+
+    def in_reach_of(self, other: "Fighter") -> bool:
+        """Whether another fighter is within `MELEE_DISTANCE`. Off the map, everyone is."""
+        return (self.distance_to(other) or 0) <= self.MELEE_DISTANCE
 
 
 F = TypeVar("F", bound=Fighter)
@@ -135,6 +147,15 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     def foes_of(self, fighter: F) -> list[F]:
         """The fighters of other sides who are standing and not hidden."""
         return [f for f in self.fighters.values() if f.side != fighter.side and f.standing and not f.hidden]
+
+    def target(self, fighter: F, id: str, rule: str, field: str) -> F:
+        """The other fighter whom he names. Raises `AgainstRule` alike for one who is hidden or unknown."""
+        found = self.fighters.get(id)
+        if found is fighter:
+            raise AgainstRule(rule, f"{fighter.name} cannot be their own target.", field)
+        if found is None or not found.in_sight:
+            raise AgainstRule(rule, f"There is no combatant `{id}` in sight.", field)
+        return found
 
 
 AnyPlay = Play[Any, Any]

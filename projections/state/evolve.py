@@ -8,7 +8,8 @@ from msgspec import structs
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event, PlayEvent
-from projections.game import Appliers, projection_of
+from events.log.codec import SHARED_EVENTS
+from projections.game import projection_of
 from projections.state import epochs, timeline
 from projections.state.combat import (
     AnyCombat,
@@ -30,13 +31,20 @@ BOT, ORDERS = "bot", "orders"
 _UNASKED = (BOT, ORDERS)
 
 V = TypeVar("V")
-on = Appliers[AnyCombat]()
+Apply = TypeVar("Apply", bound=Callable[[AnyCombat, Any], None])
 
-# By kind of event: what folds it into a combat, or else into its fighter, and whether it is of play.
-# No two games share a kind of their own, so one table serves all.
-_Applier = Callable[[Any, Any], None] | None
-_Handling = tuple[_Applier, _Applier, bool]
-_HANDLING: dict[type[Event], _Handling] = {}
+# What folds each shared event. None for one that only tells, such as `Hurt`.
+_APPLY: dict[type[Event], Callable[[AnyCombat, Any], None] | None] = dict.fromkeys(SHARED_EVENTS)
+
+
+def on(*kinds: type[Event]) -> Callable[[Apply], Apply]:
+    """A decorator that makes a function the one that folds these shared events."""
+
+    def register(apply: Apply) -> Apply:
+        _APPLY.update(dict.fromkeys(kinds, apply))
+        return apply
+
+    return register
 
 
 def begin(opened: t.Opened, size: int) -> AnyCombat:
@@ -56,20 +64,19 @@ def begin(opened: t.Opened, size: int) -> AnyCombat:
 def evolve(combat: AnyCombat, event: Event) -> None:
     """Apply an event in place. For an undo or a redo, `fold.go_back` comes first."""
     combat.seq = event.seq
-    apply, apply_to_fighter, is_play = _HANDLING.get(type(event)) or _learn(combat.table.ruleset, type(event))
-    if apply:
+    if apply := _APPLY.get(type(event), _apply_games_own):
         apply(combat, event)
-    elif apply_to_fighter:
-        apply_to_fighter(combat.play.fighters[event.combatant], event)  # type: ignore[attr-defined]
-    if is_play:
+    if isinstance(event, PlayEvent):
         combat.table.redoable = 0
         if event.actor not in _UNASKED:
             combat.play.last_move = combat.command_first
 
 
-def _learn(game: str, kind: type[Event]) -> _Handling:
-    _HANDLING[kind] = on.get(kind), projection_of(game).appliers.get(kind), issubclass(kind, PlayEvent)
-    return _HANDLING[kind]
+def _apply_games_own(combat: AnyCombat, event: Any) -> None:
+    game = projection_of(combat.table.ruleset)
+    if type(event) not in game.events:  # once stored, it would make the whole log unreadable
+        raise TypeError(f"{type(event).__name__} is not among the events of the game `{game.name}`")
+    game.evolve(combat.play.fighters[event.combatant], event)
 
 
 def _without(mapping: dict[str, V], key: str) -> dict[str, V]:

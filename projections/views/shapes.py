@@ -1,12 +1,21 @@
 """The types in which a combat is shown to a viewer. Only `visibility` builds them."""
 
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
 
 from msgspec import Struct
 
 from events.log.commands import Policy
-from events.log.values import AnyManeuver, AnyOptions, AnySheet, DiceMode, Origin, Position
+from events.log.values import (
+    AnyManeuver,
+    AnyOptions,
+    AnySheet,
+    DiceMode,
+    Maneuver,
+    Origin,
+    Position,
+    target_of,
+)
 from projections.state.combat import Dispute, Status
 
 Health = Literal["unhurt", "scratched", "wounded", "badly_wounded", "down"]
@@ -45,6 +54,24 @@ class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     target_required: bool = False
     weapons: tuple[str, ...] = ()
     fields: tuple[Input, ...] = ()
+
+    @classmethod
+    def of(cls, example: Maneuver, rule: str, targets: Iterable[str] = ()) -> Self:
+        """The offer of a maneuver that is a whole declaration and costs one action.
+
+        `targets` are the ids that may take the place of the example's target.
+        """
+        target = target_of(example)
+        return cls(
+            type=example.tag(),
+            rule=rule,
+            role="action",
+            cost=1,
+            alone=True,
+            example=(example,),
+            targets=tuple(targets) or ((target,) if target else ()),
+            target_required=target is not None,
+        )
 
 
 class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=False):

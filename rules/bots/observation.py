@@ -1,18 +1,19 @@
 """All that a bot is handed: what a player in its seat could see or ask."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
-from typing import Any, Generic, get_args
+from typing import TYPE_CHECKING, Any, Generic, get_args
 
 from msgspec import Struct
 
 from events.log.values import Position
 from events.refusal import Refusal
-from projections.state.combat import F, O, Play
+from projections.state.combat import F, Fighter, O, Play
 from projections.views.shapes import Health, Legal
 from projections.views.visibility import health_of
-from rules.engine.field import MELEE_DISTANCE, distance, stride
-from rules.engine.game import Ruleset
+
+if TYPE_CHECKING:
+    from rules.engine.game import Game
 
 Maneuvers = tuple[Any, ...]
 
@@ -30,20 +31,20 @@ class VisibleFoe(Struct, frozen=True, gc=False):
 
     @property
     def in_reach(self) -> bool:
-        return (self.metres or 0) <= MELEE_DISTANCE
+        return (self.metres or 0) <= Fighter.MELEE_DISTANCE
 
 
 class Observation(Generic[F, O]):
     """Far cheaper than a seat's whole view, which a simulation would build a million times."""
 
-    def __init__(self, game: Ruleset[F, O], play: Play[F, O], me: F) -> None:
+    def __init__(self, game: "Game", play: Play[F, O], me: F) -> None:
         self._game, self._play = game, play
         self.me = me
         self.options = play.options
         self.step = play.step
         self.declarers = play.declarers
         self.foes = [
-            VisibleFoe(foe.id, health_of(foe), foe.conditions, foe.position, distance(me, foe))
+            VisibleFoe(foe.id, health_of(foe), foe.conditions, foe.position, me.distance_to(foe))
             for foe in play.foes_of(me)
         ]
 
@@ -59,7 +60,7 @@ class Observation(Generic[F, O]):
         """Where `most` metres take him on his way to a foe who is out of reach."""
         here, there = self.me.position, foe.position
         assert here and there  # noqa: PT018
-        return stride(here, there, most)
+        return here.towards(there, most)
 
     def legal(self) -> Sequence[Legal]:
         return self._game.legal(self._play, self.me)
@@ -77,7 +78,3 @@ class Observation(Generic[F, O]):
 
     def fallback(self) -> Maneuvers:
         return self._game.fallback(self._play, self.me)
-
-
-# A policy answers with a declaration that would be accepted.
-Tactics = Callable[[Observation[Any, Any], Random], Maneuvers]

@@ -63,7 +63,7 @@ def _has_effect(context: CommandContext, fighter: Fighter, change: Change) -> bo
     trial = CommandContext(context.combat.copy(), context.metadata, context.dice)
     tried = trial.fighter(fighter.id)
     _change(trial, tried, change, "")
-    before, after = (structs.replace(it, sheet=context.game.sheet_now(it)) for it in (fighter, tried))
+    before, after = (structs.replace(it, sheet=context.game.current_sheet(it)) for it in (fighter, tried))
     return before != after
 
 
@@ -124,15 +124,15 @@ def _change_sheet_and_health(context: CommandContext, fighter: Fighter, change: 
     """
     game, was = context.game, copy(fighter)
     if change.sheet:
-        sheet = read_sheet(game, as_json(game.sheet_now(fighter)), change.sheet)
+        sheet = read_sheet(game, as_json(game.current_sheet(fighter)), change.sheet)
         max_hp = game.max_hp(sheet)
         former = was.max_hp if max_hp != was.max_hp else None
         context.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=max_hp, max_hp_before=former))
-        game.outfit(context, fighter, change.sheet.keys())
+        game.on_sheet_set(context, fighter, change.sheet.keys())
     wounds = wounds_after(fighter, change)
     bruises = 0 if change.rest else fighter.bruises if change.bruises is None else change.bruises
     if (wounds, bruises, fighter.max_hp) != (was.wounds, was.bruises, was.max_hp):
         context.set_health(fighter, wounds, bruises, was)
-        game.assess(context, fighter, was)
+        game.on_health_set(context, fighter, was)
     gain, lose = dict.fromkeys(change.add_conditions), dict.fromkeys(change.remove_conditions)
     context.change_conditions(fighter, None, gain, lose)

@@ -22,7 +22,7 @@ from rules.commands.orders import lapse_orders
 from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine import flow
 from rules.engine.context import CommandContext
-from rules.engine.game import AnyRuleset, ruleset_of
+from rules.engine.game import Game, ruleset_of
 
 
 def join(context: CommandContext, command: Join) -> None:
@@ -69,15 +69,16 @@ def enrol(context: CommandContext, entrant: Entrant, reserved: Collection[str | 
     fighter = fighters[id]
     if not fighter.hidden:
         context.show(fighter)
-    game.outfit(context, fighter, None)
+    game.on_sheet_set(context, fighter, None)
     if entrant.wounds or entrant.bruises:
         was = copy(fighter)
         context.set_health(fighter, entrant.wounds, entrant.bruises)
-        game.assess(context, fighter, copy(fighter) if entrant.spared else was)  # old wounds put nobody out
+        # Old wounds put nobody out again.
+        game.on_health_set(context, fighter, copy(fighter) if entrant.spared else was)
     context.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
 
 
-def check_conditions(game: AnyRuleset, conditions: tuple[str, ...], field: str) -> None:
+def check_conditions(game: Game, conditions: tuple[str, ...], field: str) -> None:
     known = game.conditions | SHARED_CONDITIONS
     for condition in conditions:
         if condition not in known:
@@ -118,7 +119,7 @@ def survivors(combat: AnyCombat) -> Encounter:
     )
 
 
-def _as_entrant(game: AnyRuleset, fighter: Fighter) -> Entrant:
+def _as_entrant(game: Game, fighter: Fighter) -> Entrant:
     shared = [condition for condition in fighter.conditions if condition in (UNCONSCIOUS, SURRENDERED)]
     return Entrant(
         id=fighter.id,

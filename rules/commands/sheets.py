@@ -10,7 +10,8 @@ from events.log.values import Json, Options, Sheet
 from events.names import match_key, one_line, spelled_as
 from events.reading import read, suggestion
 from events.refusal import Malformed, within
-from rules.engine.game import AnyRuleset, Preset
+from rules.engine.game import Game
+from rules.engine.presets import Preset
 
 
 def merged(base: Json, changes: Json) -> Json:
@@ -37,11 +38,11 @@ def as_json(value: object) -> Json:
     return plain
 
 
-def preset_of(game: AnyRuleset, id: str) -> Preset:
+def preset_of(game: Game, id: str) -> Preset:
     return game.presets.fighters[_preset_id(game.presets.fighters, id, "preset", "preset")]
 
 
-def read_sheet(game: AnyRuleset, base: Json, changes: Json) -> Sheet:
+def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
     shape = vocabulary_of(game.name).sheet
     with within("sheet"):
         if isinstance(skills := changes.get("skills"), dict):
@@ -55,7 +56,7 @@ def read_sheet(game: AnyRuleset, base: Json, changes: Json) -> Sheet:
 
 
 @lru_cache(maxsize=256)
-def sheet_of_preset(game: AnyRuleset, id: str) -> Sheet:
+def sheet_of_preset(game: Game, id: str) -> Sheet:
     """One for all who have it, so that a game's cache of choices knows it without comparing it."""
     return read_sheet(game, preset_of(game, id).sheet, {})
 
@@ -83,7 +84,7 @@ def _skills(changes: Json, base: Json) -> Json:
     return skills
 
 
-def _gear(game: AnyRuleset, part: str, item: object, index: int) -> object:
+def _gear(game: Game, part: str, item: object, index: int) -> object:
     """A weapon or a spell, with a preset weapon's id replaced by its figures."""
     if part == "weapons" and isinstance(item, str):
         id = _preset_id(game.presets.weapons, item, "weapon", f"weapons[{index}]")

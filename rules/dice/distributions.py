@@ -7,12 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
-from events.refusal import Illegal
-from rules.dice.notation import Dice
-
 K = TypeVar("K")
-
-MAX_TOTALS = 500
 
 
 @lru_cache(maxsize=256)
@@ -29,10 +24,3 @@ def shares(weights: Counter[K]) -> dict[K, Fraction]:
     """Weights as chances that add up to 1."""
     whole = weights.total()
     return {key: Fraction(weight, whole) for key, weight in weights.items() if weight}
-
-
-def totals(dice: Dice) -> dict[int, Fraction]:
-    if sum(dice.sides) - len(dice.sides) >= MAX_TOTALS:
-        detail = f"{dice} has too many totals to list; odds are given for up to {MAX_TOTALS}."
-        raise Illegal("too_many_dice", detail)
-    return shares(Counter({total + dice.bonus: count for total, count in ways(dice.sides).items()}))

@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
 from functools import lru_cache
-from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Struct
+
+from events.refusal import Illegal
+from rules.dice import distributions
 
 MAX_DICE = 100
+MAX_TOTALS = 500
 MAX_SIDES = 1000
 LARGEST_BONUS = 1000
-
-Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
 
 _MINUS_SIGNS = dict.fromkeys(map(ord, "−–—‐‑‒"), "-")
 # d: English, t: Swedish tärning, k: Hungarian kocka, w: German Würfel, к and д: Russian кубик and дайс.
@@ -23,6 +27,22 @@ class Dice(Struct, frozen=True):
 
     sides: tuple[int, ...]
     bonus: int = 0
+
+    @staticmethod
+    def parse(text: str) -> "Dice":
+        """Dice as people type them, such as `2d6+1`. Raises `ValueError`."""
+        return parse_dice(text)
+
+    def ways(self) -> Mapping[int, int]:
+        """In how many ways these dice make each total."""
+        return {total + self.bonus: count for total, count in distributions.ways(self.sides).items()}
+
+    def totals(self) -> dict[int, Fraction]:
+        """The chance of each total. Past `MAX_TOTALS` of them, the request that asked is refused."""
+        if sum(self.sides) - len(self.sides) >= MAX_TOTALS:
+            detail = f"{self} has too many totals to list; odds are given for up to {MAX_TOTALS}."
+            raise Illegal("too_many_dice", detail)
+        return distributions.shares(Counter(self.ways()))
 
     def __str__(self) -> str:
         pools = "+".join(f"{self.sides.count(n)}d{n}" for n in dict.fromkeys(self.sides))

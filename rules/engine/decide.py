@@ -105,7 +105,7 @@ def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decis
     for index, entrant in enumerate(encounter.combatants):
         with within(f"combatants[{index}]"):
             roster.enrol(context, entrant, chosen_ids)
-    context.game.tidy(context)
+    context.game.after_correction(context)
     return _conclude(context, command, 0, 0)
 
 

@@ -15,9 +15,10 @@ from events.log.base import (
     combatant_audience,
     side_audience,
 )
-from events.log.play import ConditionsChanged, HealthSet, Hurt, OneOffSet, Shown
-from events.log.values import Modifier
-from projections.game import ONE_OFF
+from events.log.games import installed
+from events.log.play import ConditionsChanged, HealthSet, Hurt, Moved, OneOffSet, Shown
+from events.log.values import Modifier, Position
+from projections.book import ONE_OFF
 from projections.state.combat import Combat, F, O, Play
 from projections.state.evolve import evolve
 
@@ -85,6 +86,11 @@ class EventEmitter(Generic[F, O]):
         """Everyone sees the blow, and his side what it leaves him with."""
         victim = self.play.fighters[self.emit(blow).combatant]
         self.set_health(victim, victim.wounds + blow.amount - blow.bruises, victim.bruises + blow.bruises)
+        installed(self.combat.table.ruleset).game.on_hurt(self, victim)
+
+    def move(self, fighter: F, to: Position | None) -> None:
+        """Put a fighter at a position, or take him off the map."""
+        self.emit(Moved(combatant=fighter.id, to=to))
 
     def set_health(self, fighter: F, wounds: int, bruises: int, was: F | None = None) -> None:
         """`was` is the fighter before his maximum changed, if that is part of the same change."""

@@ -71,7 +71,7 @@ def resolve(context: CommandContext, entered: Entered) -> None:
 
 def take_stock(context: CommandContext) -> None:
     """After a change by hand: stop waiting for who cannot act, and end, reopen or resolve as need be."""
-    context.game.tidy(context)
+    context.game.after_correction(context)
     play = context.play
     if play.status == "setup":
         return

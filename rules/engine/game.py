@@ -1,123 +1,192 @@
-"""What a game must decide. Everything else, from seats to undo, is shared."""
+"""`Game`: all that a game decides, as one value. Everything else, from seats to undo, is shared."""
 
-import tomllib
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
-from functools import cache, cached_property
-from importlib.resources import files
-from typing import Any, Generic
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache, partial
+from random import Random
+from typing import Any, get_type_hints
 
 import msgspec
-from msgspec import Struct
 
-from events.log.games import part_of_game
-from events.log.values import Json
-from projections.state.combat import F, O, Play
-from projections.views.shapes import Legal
+from events.log.base import FighterEvent
+from events.log.codec import check_types
+from events.log.games import installed
+from events.log.play import Contested
+from events.log.values import AnySheet, Maneuver, Options, Sheet
+from projections.book import Book
+from projections.game import Names
+from projections.state.combat import AnyPlay, Fighter
+from projections.views.shapes import FighterView, Legal
+from rules.bots import tactics
+from rules.bots.observation import Observation
+from rules.engine import defaults
 from rules.engine.emitter import EventEmitter
+from rules.engine.presets import Presets
 from rules.engine.resolution import Resolution
+from rules.odds.model import OddsModel, Outcomes
 
 # Actions spent, by the pool that pays them.
 Cost = dict[str, int]
+_Emitter = EventEmitter[Any, Any]
+_NAME = re.compile(r"[a-z][a-z0-9_-]{0,63}")
 
 
-class Preset(Struct, frozen=True, forbid_unknown_fields=True):
+class _Derived(partial[Any]):
+    """A default that follows from the game's other fields, and so takes the game as its first argument."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Game:
+    """A game, to be named by an entry point in the group `clashlog.games`.
+
+    The first seven fields are required, and all others have working defaults. `dataclasses.replace` makes a
+    variant. No function here may read a clock or a generator of its own, since a fight must replay the same.
+    """
+
     name: str
-    summary: str
-    sheet: Json
+    """The `ruleset` of its fights, and its entry point's name: small letters, digits, `_` and `-`."""
+    version: int
+    """From 1. Raise it whenever the same commands and dice could give other events."""
+    book: Book
+    """The rules in words. Refusals, modifiers and contests cite them by id."""
+    sheet: type[Sheet]
+    """The type of a character sheet."""
+    maneuvers: tuple[type[Maneuver], ...]
+    """The types of what a fighter can declare."""
+    legal: Callable[[AnyPlay, Any], Sequence[Legal]]
+    """`(play, fighter)`: each type of maneuver that he could declare now, from what his seat can see."""
+    resolve: Callable[[Resolution[Any, Any]], None]
+    """`(phase)`: play out `phase.play.intents`. Given the same rolls, it must ask for the same rolls."""
 
+    # State
 
-class Presets(Struct, frozen=True, forbid_unknown_fields=True):
-    """Ready fighters and weapons, by id. In any sheet's `weapons`, an id stands for the whole weapon."""
+    options: type[Options] = Options
+    """The type of a fight's options, each with a default. By default, those that every game has."""
+    fighter: type[Fighter] = Fighter
+    """The type of a fighter's state."""
+    events: tuple[type[FighterEvent], ...] = ()
+    """The game's own events. Each is about one fighter."""
+    evolve: Callable[[Any, Any], None] = defaults.nothing
+    """`(fighter, event)`: apply one of `events` by assigning to his fields. By default none changes him."""
+    fighter_view: type[FighterView] = FighterView
+    """The type in which a fighter is shown."""
+    view: Callable[[Any, bool, dict[str, Any]], FighterView] = field(default=_Derived(defaults.view))
+    """`(fighter, sees_sheet, shared)`: his `fighter_view`, from the `shared` fields and the game's own.
 
-    note: str
-    fighters: dict[str, Preset]
-    weapons: dict[str, Json]
+    Only a viewer who `sees_sheet` may get secrets. By default each of the view's own fields is the fighter's
+    attribute of that name, and everyone sees it.
+    """
+    conditions: frozenset[str] = frozenset()
+    """Those that a correction may set and lift, besides `unconscious`, `dead`, `surrendered` and `fled`."""
 
+    # Rounds and declarations
 
-class Ruleset(ABC, Generic[F, O]):
-    name: str
-    version: int  # goes up whenever the same commands and dice could give other events
-    conditions: frozenset[str]  # those that the game master may set and lift, besides the shared ones
+    begin_round: Callable[[_Emitter], None] = defaults.nothing
+    """`(emitter)`: set up everyone who is active. It may be called again before the first phase locks."""
+    next_phase: Callable[[AnyPlay], tuple[str, list[Any]]] = defaults.next_phase
+    """`(play)`: the step of phase `play.phase + 1`, and who declares in it. With nobody, a new round begins.
 
-    # Fighters
+    By default a round is one phase, `action`, for everyone who is active.
+    """
+    check: Callable[[AnyPlay, Any, Sequence[Any]], Cost] = field(default=_Derived(defaults.check))
+    """`(play, fighter, maneuvers)`: the actions that a declaration costs, by pool. Raises `AgainstRule`.
 
-    @abstractmethod
-    def max_hp(self, sheet: Any) -> int: ...
+    It must not depend on anyone else's declaration, or a refusal would give that away. By default it accepts
+    what `legal` offers.
+    """
+    may_be_empty: Callable[[AnyPlay], bool] = defaults.may_be_empty
+    """`(play)`: whether a fighter may declare nothing in this phase. By default he may not."""
+    fallback: Callable[[AnyPlay, Any], tuple[Any, ...]] = field(default=_Derived(defaults.fallback))
+    """`(play, fighter)`: a declaration that is always accepted, for a player who is away.
 
-    @abstractmethod
-    def outfit(self, emitter: EventEmitter[F, O], fighter: F, changed: Collection[str] | None) -> None:
-        """Bring his hands and posture in line with his sheet: all on joining, else the `changed` fields."""
+    By default the first example of `legal` that has no target; else nothing, if allowed; else the first.
+    """
 
-    @abstractmethod
-    def assess(self, emitter: EventEmitter[F, O], fighter: F, was: F) -> None:
-        """Give him the conditions that his wounds call for, after they or his sheet were set by hand.
+    # Health and corrections
 
-        Only a change for the worse may kill him or knock him out, so that whoever was spared stays so.
-        """
+    max_hp: Callable[[Any], int] = defaults.max_hp
+    """`(sheet)`: a fighter's full HP. By default the sheet's `hp`, or 1 if it has none."""
+    out_by_wounds: Callable[[Any], str | None] = defaults.out_by_wounds
+    """`(fighter)`: `dead` or `unconscious`, if his wounds alone make him so. By default the latter at 0."""
+    on_hurt: Callable[[_Emitter, Any], None] = field(default=_Derived(defaults.on_hurt))
+    """`(emitter, fighter)`: called by `emitter.hurt`. By default he becomes what `out_by_wounds` says."""
+    on_health_set: Callable[[_Emitter, Any, Any], None] = field(default=_Derived(defaults.on_health_set))
+    """`(emitter, fighter, was)`: set the conditions that are due after his wounds or sheet were set by hand.
 
-    @abstractmethod
-    def out_by_wounds(self, fighter: F) -> str | None:
-        """`DEAD` or `UNCONSCIOUS`, if that is what his wounds alone would make him."""
+    Only a change for the worse may put him out, so that whoever was spared stays so. By default he follows
+    `out_by_wounds`, and healing wakes him but does not raise the dead.
+    """
+    on_sheet_set: Callable[[_Emitter, Any, Collection[str] | None], None] = defaults.nothing
+    """`(emitter, fighter, changed)`: bring his state in line with the `changed` fields; None on joining."""
+    after_correction: Callable[[_Emitter], None] = defaults.nothing
+    """`(emitter)`: after any change by hand, end what rested on someone who is gone, out or changed."""
+    current_sheet: Callable[[Any], Any] = defaults.current_sheet
+    """`(fighter)`: the sheet that a correction starts from, with his gear as it is. By default his own."""
+    lasting_sheet: Callable[[Any], Any] = field(default=_Derived(defaults.lasting_sheet))
+    """`(fighter)`: the sheet that he takes into the next fight. By default `current_sheet`."""
+    lasting_conditions: Callable[[Any], tuple[str, ...]] = defaults.lasting_conditions
+    """`(fighter)`: those of `conditions` that follow him into the next fight. By default none."""
 
-    @abstractmethod
-    def tidy(self, emitter: EventEmitter[F, O]) -> None:
-        """After any change by hand: end what rested on someone who is gone, out or otherwise changed."""
+    # Words. `name` gives a combatant's name for his id.
 
-    @abstractmethod
-    def sheet_now(self, fighter: F) -> Any:
-        """His sheet with his equipment and posture as they now are."""
+    describe: Callable[[Any, Names], str] = defaults.describe
+    """`(maneuver, name)`: a phrase to follow a name, such as "attacks Björn". By default from its tag."""
+    tell: Callable[[Any, Names], str | None] = defaults.nothing
+    """`(event, name)`: a sentence for one of `events`, or None for bookkeeping, as all are by default."""
+    explain: Callable[[Contested, dict[int, tuple[int, ...]], Names], str] = defaults.explain
+    """`(contest, faces, name)`: a sentence on who won and why. `faces` are by the seq of their roll."""
 
-    def lasting_sheet(self, fighter: F) -> Any:
-        """The sheet that he takes into the next fight."""
-        return self.sheet_now(fighter)
+    # Odds, bots and presets
 
-    @abstractmethod
-    def lasting_conditions(self, fighter: F) -> tuple[str, ...]:
-        """Those of `conditions` that follow him into the next fight."""
+    odds: Callable[[Contested], Outcomes] | None = None
+    """`(contest)`: the chance that each outcome had before the dice fell. Without it, chances are null."""
+    odds_model: OddsModel[Any, Any] | None = None
+    """Gives the odds of a declaration that is only thought of. Without it, the odds routes refuse."""
+    riposte: Callable[[Contested], Contested | None] = defaults.nothing
+    """`(contest)`: the contest from the defender's side, if he could hit in it too. By default he cannot."""
+    sensible: Callable[[Observation[Any, Any], Random], tuple[Any, ...]] = tactics.press_on
+    """`(observation, rng)`: what the `sensible` bot declares. By default its first move against its prey."""
+    presets: Presets = field(default_factory=lambda: Presets("", {}, {}))
+    """Ready-made fighters and weapons. By default none."""
 
-    # Rounds
+    # Publishing
 
-    @abstractmethod
-    def begin_round(self, emitter: EventEmitter[F, O]) -> None:
-        """Set up everyone who is active. It may be called again before the first phase locks."""
+    schema_names: Mapping[type, str] = field(default_factory=dict)
+    """OpenAPI names for the game's classes. By default each is the game's name followed by the class's."""
+    listing_order: int = 100
+    """Games are listed by this and then by name, after those that come with Clashlog."""
 
-    @abstractmethod
-    def next_phase(self, play: Play[F, O]) -> tuple[str, list[F]]:
-        """The step of phase `play.phase + 1`, and who declares in it. Nobody: a new round begins."""
+    def __post_init__(self) -> None:
+        self._check_fields()
+        check_types(self)
+        for it in fields(self):
+            # Bound anew in a variant too, so that its default `check` reads its own `legal`.
+            if isinstance(value := getattr(self, it.name), _Derived):
+                object.__setattr__(self, it.name, _Derived(value.func, self))
+        # A snapshot is decoded by the fighter's annotations, so they must not name another game's sheet.
+        if get_type_hints(self.fighter)["sheet"] not in (AnySheet, self.sheet):
+            own = msgspec.defstruct(
+                self.fighter.__name__, [("sheet", self.sheet)], bases=(self.fighter,), kw_only=True
+            )
+            object.__setattr__(self, "fighter", own)
 
-    @abstractmethod
-    def check(self, play: Play[F, O], fighter: F, maneuvers: Sequence[Any]) -> Cost:
-        """What a declaration costs. Raises `AgainstRule`, with a field such as `maneuvers[0].target`.
+    def __repr__(self) -> str:
+        return f"<Game {self.name}, version {self.version}>"
 
-        It must not depend on anyone else's declaration, or a refusal would give that away.
-        """
-
-    @abstractmethod
-    def legal(self, play: Play[F, O], fighter: F) -> Sequence[Legal]:
-        """Each type of maneuver that he could declare now. It may use only what his seat can see."""
-
-    @abstractmethod
-    def may_be_empty(self, play: Play[F, O]) -> bool: ...
-
-    @abstractmethod
-    def fallback(self, play: Play[F, O], fighter: F) -> tuple[Any, ...]:
-        """A defensive declaration that is always legal, for a player who is away."""
-
-    @abstractmethod
-    def resolve(self, phase: Resolution[F, O]) -> None:
-        """Play out `phase.play.intents`. Given the same rolls it must ask for the same rolls."""
-
-    @cached_property
-    def presets(self) -> Presets:
-        text = files(f"games.{self.name}").joinpath("presets.toml").read_text("utf-8")
-        return msgspec.convert(tomllib.loads(text), Presets)
-
-
-AnyRuleset = Ruleset[Any, Any]
+    def _check_fields(self) -> None:
+        if not _NAME.fullmatch(self.name):
+            raise ValueError(f"`name` must be up to 64 small letters, digits, _ and -, not {self.name!r}")
+        if self.version < 1:
+            raise ValueError("`version` must be at least 1")
+        if not isinstance(self.book, Book) or not isinstance(self.presets, Presets):
+            raise TypeError("`book` must be a Book, and `presets` a Presets")
+        if not issubclass(self.fighter, Fighter) or not issubclass(self.fighter_view, FighterView):
+            raise TypeError("`fighter` must subclass Fighter, and `fighter_view` FighterView")
 
 
 @cache
-def ruleset_of(game: str) -> AnyRuleset:
-    ruleset: AnyRuleset = part_of_game("ruleset", game, "RULESET")
-    return ruleset
+def ruleset_of(name: str) -> Game:
+    """The game of this name. Raises `Malformed` if none is installed."""
+    game: Game = installed(name).game
+    return game

@@ -9,7 +9,7 @@ from msgspec import structs
 from events.log.base import Event
 from events.log.play import Contested, Outcome
 from projections.audit.contests import Contest
-from rules.odds.model import odds_model_of
+from rules.engine.game import ruleset_of
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 HITS: tuple[Outcome, ...] = ("critical", "win", "partial_win")
@@ -17,9 +17,15 @@ HITS: tuple[Outcome, ...] = ("critical", "win", "partial_win")
 _NEVER = Fraction()
 
 
-def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction]:
-    """The chance that each outcome had, from the attacker's side. They exclude each other and add up to 1."""
-    chances = odds_model_of(ruleset).outcomes(contest)
+def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction] | None:
+    """The chance that each outcome had, from the attacker's side. They add up to 1.
+
+    None in a game that gives no odds.
+    """
+    odds = ruleset_of(ruleset).odds
+    if odds is None:
+        return None
+    chances = odds(contest)
     return {outcome: chances.get(outcome, _NEVER) for outcome in OUTCOMES}
 
 
@@ -27,5 +33,7 @@ def with_odds(ruleset: str, contest: Contest, by_seq: Mapping[int, Event]) -> Co
     """An audited contest with its odds. They follow from its marks, which whoever sees it can see."""
     event = by_seq[contest.seq]
     assert isinstance(event, Contested)
-    odds = {outcome: str(chance) for outcome, chance in contest_odds(ruleset, event).items()}
-    return structs.replace(contest, odds=odds)
+    odds = contest_odds(ruleset, event)
+    return (
+        structs.replace(contest, odds={it: str(chance) for it, chance in odds.items()}) if odds else contest
+    )

@@ -14,7 +14,6 @@ from msgspec import Meta, Struct, structs
 from events.log import commands as c
 from events.log.values import GM, AnyManeuver, AnySheet, Id, Json, target_of
 from events.refusal import Illegal, Missing, Refusal, WrongMoment, within
-from projections.game import projection_of
 from projections.state.combat import AnyCombat, Fighter
 from projections.views.visibility import Viewer, fighter_view
 from rules.commands.sheets import as_json, preset_of, read_sheet
@@ -23,7 +22,7 @@ from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
 from rules.engine.game import ruleset_of
-from rules.odds.model import Prospect, odds_model_of
+from rules.odds.model import OddsModel, Prospect, Rehearsal
 
 MAX_FOES = 8
 
@@ -56,6 +55,17 @@ class Forecast(Struct, frozen=True):
     prospects: list[Prospect]
     assumed: list[Assumed]
     caveat: str
+
+
+def odds_model_of(ruleset: str) -> OddsModel[Any, Any]:
+    """A game's odds model. Raises `Illegal` if it has none."""
+    game = ruleset_of(ruleset)
+    if game.odds_model is None:
+        detail = (
+            f"{game.book.title} gives no odds for a declaration. A simulation can estimate who would win."
+        )
+        raise Illegal("no_odds", detail)
+    return game.odds_model
 
 
 def forecast(
@@ -91,8 +101,9 @@ def forecast(
     declarations = {id: maneuvers} | {
         it.combatant: it.maneuvers for it in assumed if it.maneuvers is not None
     }
-    prospects = odds_model.prospects(model.narrowed_to(foes, declarations), id, declarations)
-    return Forecast(prospects, assumed, f"Only he and his targets act. {odds_model.caveat}")
+    fight = Rehearsal(model.narrowed_to(foes, declarations), ruleset_of(combat.table.ruleset).resolve)
+    prospects = odds_model.prospects(fight, id, declarations)
+    return Forecast(prospects, assumed, f"Only he and his targets act. {odds_model.caveat}".strip())
 
 
 class _Model:
@@ -132,7 +143,7 @@ class _Model:
 
     def _stand_in(self, id: str, sheet: Any) -> Fighter:
         view = self._views[id]
-        fighter: Fighter = projection_of(self._game.name).fighter(
+        fighter = self._game.fighter(
             id=id,
             name=view.name,
             side=view.side,

@@ -206,7 +206,7 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
     rewounded = emitter.play.fighters[now.id]
     if shift.wounds or shift.bruises:
         emitter.set_health(rewounded, would_be.wounds, would_be.bruises)
-        game.assess(emitter, rewounded, was.play.fighters[now.id])
+        game.on_health_set(emitter, rewounded, was.play.fighters[now.id])
     settable = game.conditions | SHARED_CONDITIONS
     implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
     wounds = max(0, now.wounds + _more_wounds(was.play.fighters[now.id], would_be, now))

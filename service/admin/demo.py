@@ -1,7 +1,6 @@
 """The fight that `serve --demo` opens: there to be played, and the same one on every start."""
 
 from events.log.commands import Encounter, Entrant, Open, Start
-from events.log.games import GAMES
 from events.log.values import GM
 from service.combat.handler import RequestIdentity
 from service.combat.unit_of_work import UnitOfWork
@@ -9,7 +8,7 @@ from service.runtime.services import Services
 from service.runtime.settings import Settings
 
 DEMO = Encounter(
-    ruleset=GAMES[0],
+    ruleset="malleus",
     name="Ambush at the ford",
     tags=("demo",),
     combatants=(

@@ -59,6 +59,7 @@ FROM damage WHERE cause = 'blow' GROUP BY ALL ORDER BY damage DESC, ruleset, nam
 _LUCK = """
 WITH fought AS (
     SELECT *, coalesce(riposte_hit, false) AS hit_back, coalesce(riposte_p_hit, 0) AS p_back FROM contests
+    WHERE p_hit IS NOT NULL
 ), sides AS (
     SELECT name, external_id, hit, p_hit AS gain, hit_back AS hurt, p_back AS loss FROM fought
     UNION ALL

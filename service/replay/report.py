@@ -15,7 +15,8 @@ from projections.audit.event_index import EventIndex, Voiding
 from projections.audit.rounds import Phase, Round, rounds
 from projections.audit.standings import Standing, standings
 from projections.audit.story import words
-from projections.game import Rule
+from projections.book import Rule
+from projections.game import rules_of
 
 ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlog ruling"}
 
@@ -66,7 +67,7 @@ def report_on(log: Log, round: int | None = None) -> Report:
         title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
         subtitle=f"{event_index.game.book.title}, as {viewer} saw it",
         chapters=chapters,
-        rules=[rule for id, rule in event_index.game.rules.items() if id in cited],
+        rules=[rule for id, rule in rules_of(event_index.game.name).items() if id in cited],
         colophon=f"Combat {header.combat}, {header.events} events, receipt {header.head}",
     )
 

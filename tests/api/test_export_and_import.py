@@ -9,8 +9,8 @@ from itertools import count
 import pytest
 
 from events.log import export
-from events.log.games import GAMES
 from tests.support.fights import CAST, Evening, Forgery, verified
+from tests.support.games import GAMES
 from tests.support.service import Service, clashlog
 
 _seeds = count(1000)

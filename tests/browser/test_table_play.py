@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import Locator, Page, expect
 
-from events.log.games import GAMES
+from tests.support.games import GAMES
 from tests.support.table_page import (
     DUEL,
     Arranged,

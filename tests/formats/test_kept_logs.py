@@ -8,7 +8,7 @@ import pytest
 from events.log import export
 from events.log.chain import encode
 from events.log.codec import SHARED_EVENTS
-from events.log.games import GAMES, vocabulary_of
+from events.log.games import vocabulary_of
 from events.log.values import tag_of
 from projections.state.fold import fold
 from projections.views.visibility import GAME_MASTER, view
@@ -16,6 +16,7 @@ from rules.commands.declarations import prompt_for
 from rules.commands.sheets import as_json
 from rules.verification import verify
 from tests.formats.proof.second_verifier import rolls_derived
+from tests.support.games import GAMES
 
 HERE = Path(__file__).parent
 kept_logs = pytest.mark.parametrize(

@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 from msgspec import structs
 
-from events.log.games import GAMES, vocabulary_of
+from events.log.games import vocabulary_of
 from events.log.play import Revealed
 from events.log.values import tag_of, target_of
-from projections.game import projection_of
+from projections.game import projection_of, rules_of
 from projections.state.fold import fold
+from tests.support.games import GAMES
 from tests.support.random_play import RandomTable, example_against
 
 FIGHTS = int(os.environ.get("CLASHLOG_TEST_FIGHTS", "22"))
@@ -92,7 +93,7 @@ def reached_in(table, wanted):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_random_fights_run_smoothly_and_reach_every_maneuver_and_rule(game):
-    unreached = {*map(tag_of, vocabulary_of(game).maneuvers), *projection_of(game).rules}
+    unreached = {*map(tag_of, vocabulary_of(game).maneuvers), *rules_of(game)}
     for seed in range(FIGHTS + MORE_FOR_RARE_RULES):
         if seed >= FIGHTS and not unreached:
             break

@@ -3,7 +3,7 @@
 import pytest
 
 from docs.rules.generate import page, path_of
-from events.log.games import GAMES
+from tests.support.games import GAMES
 
 
 @pytest.mark.parametrize("game", GAMES)

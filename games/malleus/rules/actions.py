@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from events.refusal import AgainstRule
+from clashlog.game import AgainstRule
 from games.malleus.rules.checks import divide
 from games.malleus.rules.kit import carried
-from games.malleus.state import HALF_HP, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
+from games.malleus.state import HALF_HP, PRONE, SERIOUSLY_WOUNDED, Cost, MalleusFighter
 from games.malleus.types.events import ActionsSet
 from games.malleus.types.options import Rounding
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL
-from rules.engine.game import Cost
 
 MAX_POOLS = 3  # M08
 TWO_WEAPONS_FROM = 10  # M09

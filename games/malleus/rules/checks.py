@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from operator import attrgetter
-from typing import Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from events.log.play import Grade, Outcome
+from clashlog.game import Outcome
 from games.malleus.types.options import CriticalValue, Rounding
+
+Grade = Literal["critical", "success", "failure", "fumble"]
 
 D20 = (20,)
 HITS: frozenset[Outcome] = frozenset(("critical", "win", "partial_win"))

@@ -2,14 +2,11 @@
 
 from typing import Literal
 
-from events.log.values import Modifier
-from events.names import match_key
+from clashlog.game import Dice, Modifier, Spellings
 from games.malleus.rules.checks import divide
-from games.malleus.state import HALF_HP
+from games.malleus.state import DEAD, HALF_HP, UNCONSCIOUS
 from games.malleus.types.options import Rounding
 from games.malleus.types.sheet import BARE_HANDS, MalleusSheet, Weapon
-from projections.state.combat import DEAD, UNCONSCIOUS
-from rules.dice.notation import Dice, parse_dice
 
 # Dice more or fewer
 EXTRA_ATTACK = -1  # M24
@@ -25,7 +22,7 @@ Knockdown = Literal["stands", "checks", "falls"]
 
 def damage_dice(sheet: MalleusSheet, weapon: Weapon, more: int = 0) -> Dice:
     """M45: a die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die."""
-    own = parse_dice(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
+    own = Dice.parse(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
     more += weapon.damage_dice
     sides = own.sides + (6,) * more if more >= 0 else own.sides[:more]
     least = own.sides[:1] if weapon.damage else (6,)
@@ -42,7 +39,7 @@ def parry_share(
         return "whole", "M43"
     if weapon.parry == "none":
         return "none", "M42"
-    if match_key(weapon.skill) == "fencing" and idle_off_hand and "light" in idle_off_hand.traits:
+    if Spellings.key(weapon.skill) == "fencing" and idle_off_hand and "light" in idle_off_hand.traits:
         return "whole", "M43"
     return "half", "M42"
 

@@ -5,13 +5,12 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from events.refusal import AgainstRule
+from clashlog.game import AgainstRule, EventEmitter
 from games.malleus.state import IN_COVER, MOUNTED, PRONE, MalleusFighter
 from games.malleus.types.events import Kit, KitChange, KitChanged
 from games.malleus.types.maneuvers import ChangeGrip, Draw, Hand
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import BARE_HANDS, SHIELD, Grip, MalleusSheet, Weapon
-from rules.engine.emitter import EventEmitter
 
 MalleusEmitter = EventEmitter[MalleusFighter, MalleusOptions]
 
@@ -182,7 +181,7 @@ def drop(emitter: MalleusEmitter, fighter: MalleusFighter, id: str, rule: str) -
 # The sheet and the kit
 
 
-def outfit(emitter: MalleusEmitter, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
+def on_sheet_set(emitter: MalleusEmitter, fighter: MalleusFighter, changed: Collection[str] | None) -> None:
     sheet, old = fighter.sheet, fighter.kit
     ids = {weapon.id for weapon in sheet.weapons}
     reloaded = {weapon.id for weapon in sheet.weapons if weapon.reload_actions}
@@ -200,7 +199,7 @@ def outfit(emitter: MalleusEmitter, fighter: MalleusFighter, changed: Collection
     emitter.change_conditions(fighter, None, held, [posture for posture in postures if posture not in held])
 
 
-def sheet_now(fighter: MalleusFighter) -> MalleusSheet:
+def current_sheet(fighter: MalleusFighter) -> MalleusSheet:
     """A broken weapon is gone from it; a dropped one is still his."""
     kit = fighter.kit
     return structs.replace(
@@ -223,7 +222,7 @@ def lasting_sheet(fighter: MalleusFighter) -> MalleusSheet:
     for id, _ in reversed(fighter.kit.dropped):  # what a hand held last goes back into it
         if weapon := find(fighter.sheet, kit, id):
             kit = picking_up(fighter.sheet, kit, weapon)
-    return structs.replace(sheet_now(structs.replace(fighter, kit=kit)), prone=False, in_cover=False)
+    return structs.replace(current_sheet(structs.replace(fighter, kit=kit)), prone=False, in_cover=False)
 
 
 def _in_other_grip(weapon: Weapon) -> Weapon:

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 
-from events.log.values import Modifier
-from events.names import match_key
+from clashlog.game import Modifier, Spellings
 from games.malleus.rules.declaring.ground import shot_distance
 from games.malleus.rules.kit import SHIELD_ARM
 from games.malleus.rules.moves import ACROBATIC_DODGE, ACROBATICS, Move
 from games.malleus.state import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import Talent, Weapon
-from rules.engine import field
 
 STEP = 5  # nearly every modifier in the book is one step up or down
 
@@ -62,7 +60,7 @@ def _on_weapon(
     by: str | None,
 ) -> list[Modifier]:
     found = []
-    wrestling = match_key(weapon.skill) == "wrestling"
+    wrestling = Spellings.key(weapon.skill) == "wrestling"
     if roller.has(BODY_CONTACT) and not wrestling and "knife" not in weapon.traits:
         found.append(Modifier("M51", -STEP))
     if weapon.id == roller.kit.off_hand and not roller.sheet.ambidextrous:
@@ -108,7 +106,7 @@ def _on_shot(
     if friends := shot.maneuver.situation.friends_in_way:
         found.append(Modifier("M55", -STEP * friends, by))
     if (shot_distance(shooter, foe, shot) or 0) * 2 > weapon.range:
-        found.append(Modifier("M56", -STEP, by if field.distance(shooter, foe) is None else None))
+        found.append(Modifier("M56", -STEP, by if shooter.distance_to(foe) is None else None))
     if foe.has(PRONE) or foe.has(IN_COVER):
         found.append(Modifier("M57", -STEP))
     return found

@@ -1,6 +1,6 @@
 """A maneuver that rolls, with its weapon and skill settled."""
 
-from events.refusal import AgainstRule
+from clashlog.game import AgainstRule
 from games.malleus.rules.kit import FISTS, SHIELD_ARM, at_hand, find, holds, is_empty, main_weapon
 from games.malleus.state import MalleusFighter
 from games.malleus.types import maneuvers as do

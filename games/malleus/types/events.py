@@ -1,9 +1,8 @@
 """The events that only Malleus has."""
 
-from typing import ClassVar, Literal
+from typing import Literal
 
-from events.log.base import FighterEvent, Secrecy
-from events.log.values import Value
+from clashlog.game import FighterEvent, Value
 from games.malleus.types.maneuvers import Guard, Hand
 
 KitChange = Literal[
@@ -42,7 +41,7 @@ class KitChanged(FighterEvent, frozen=True, kw_only=True):
 class ActionsSet(FighterEvent, frozen=True, kw_only=True):
     """What he has left of the round. `drawn_on` are the bonus pools that he has used in it."""
 
-    secrecy: ClassVar[Secrecy] = "side"
+    secrecy = "side"
     general: int
     bonus: dict[str, int] = {}
     drawn_on: tuple[str, ...] = ()
@@ -82,3 +81,15 @@ class BlowLost(FighterEvent, frozen=True, kw_only=True):
     """His attack won, but a higher roll put him out before it landed."""
 
     against: str
+
+
+EVENTS = (
+    KitChanged,
+    ActionsSet,
+    GuardSet,
+    FeintsSet,
+    AimSet,
+    ContactSet,
+    SpellworkSet,
+    BlowLost,
+)

@@ -4,19 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, structs
 
-from events.log.values import (
-    Id,
-    Maneuver,
-    Metres,
-    Name,
-    Note,
-    Position,
-    Reference,
-    Situation,
-    snake_case,
-    to_millimetre,
-)
-from games.malleus.types.sheet import DodgeSkill, Hands
+from clashlog.game import Id, Maneuver, Position, Reference, Situation
+from games.malleus.types.sheet import DodgeSkill, Hands, Metres, Name, Note
 
 Role = Literal["base", "extra", "special"]
 Hand = Literal["main", "off"]
@@ -40,13 +29,13 @@ class MalleusSituation(Situation, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.distance is not None:
-            structs.force_setattr(self, "distance", to_millimetre(self.distance))
+            structs.force_setattr(self, "distance", Position.rounded(self.distance))
 
 
 NOTHING_SPECIAL = MalleusSituation()
 
 
-class MalleusManeuver(Maneuver, frozen=True, kw_only=True, tag=snake_case):
+class MalleusManeuver(Maneuver, frozen=True, kw_only=True):
     """`weapon` is by default the one in the main hand."""
 
     rule: ClassVar[str]
@@ -296,3 +285,35 @@ class Pass(MalleusManeuver, frozen=True, kw_only=True):
 
 # What a desperate defence can continue (M37).
 Guard = Attack | ExtraAttack | OffHandAttack | Parry | ExtraParry | Dodge
+
+
+MANEUVERS = (
+    Attack,
+    Parry,
+    Dodge,
+    Throw,
+    Run,
+    Cast,
+    Disarm,
+    ChangeGrip,
+    CloseIn,
+    BreakAway,
+    Draw,
+    ExtraAttack,
+    ExtraParry,
+    Feint,
+    UseSkill,
+    UseTalent,
+    Walk,
+    Ignore,
+    PowerBlow,
+    AimedBlow,
+    PickUp,
+    PulledBlow,
+    OffHandAttack,
+    Reload,
+    Aim,
+    Shoot,
+    Sprint,
+    Pass,
+)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from events.log.values import Options
+from clashlog.game import Options
 
 CriticalValue = Literal["face", "twenty"]
 Rounding = Literal["nearest", "down"]

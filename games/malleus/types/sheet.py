@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, structs
 
-from events.log.values import Id, Metres, Name, Sheet, Value, to_millimetre
-from events.names import match_key, skill_among, spelled_as
-from rules.dice.notation import Notation, parse_dice
+from clashlog.game import Dice, Id, Position, Sheet, Spellings, Value
 
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Metres = Annotated[float, Meta(ge=0, le=1_000_000)]
+Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
+Note = Annotated[str, Meta(max_length=2000)]
 Level = Annotated[int, Meta(ge=0, le=100)]
 Points = Annotated[int, Meta(ge=1, le=10_000)]
 Adjustment = Annotated[int, Meta(ge=-20, le=20)]
@@ -71,7 +73,7 @@ class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
     traits: Annotated[tuple[Trait, ...], Meta(max_length=3)] = ()
 
     def __post_init__(self) -> None:
-        structs.force_setattr(self, "range", to_millimetre(self.range))
+        structs.force_setattr(self, "range", Position.rounded(self.range))
         _check_damage(self.damage)
         if self.damage and self.damage_dice:
             raise ValueError(f"`{self.id}` has both `damage` and `damage_dice`; give one")
@@ -114,7 +116,7 @@ class Talent(Figures, frozen=True, kw_only=True):
 
     def is_tied_to(self, skill: str) -> bool:
         """Whether it is tied to this skill, or to damage, which goes with any skill."""
-        return match_key(self.tied_to or "") in ("damage", match_key(skill))
+        return Spellings.key(self.tied_to or "") in ("damage", Spellings.key(skill))
 
 
 class MalleusSheet(Sheet, frozen=True, kw_only=True):
@@ -171,7 +173,7 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
         """The level of a skill, or of the attribute of that name."""
         if skill in self.skills:
             return self.skills[skill]
-        name = skill_among(skill, self.rated_skills())
+        name = Spellings.find(skill, self.rated_skills())
         return self.skills.get(name, getattr(self, name) if name in ATTRIBUTES else 0)
 
     def names(self, field: str) -> Collection[str]:
@@ -183,8 +185,8 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
 
     def usable_skills(self) -> list[str]:
         """The skills in order and then the attributes, with dodge skills spelled as the rules name them."""
-        skills = sorted(spelled_as(skill, DODGE_SKILLS) for skill in self.skills)
-        keys = set(map(match_key, skills))
+        skills = sorted(Spellings.find(skill, DODGE_SKILLS) for skill in self.skills)
+        keys = set(map(Spellings.key, skills))
         return [*filter(None, skills), *(it for it in ATTRIBUTES if it not in keys)]
 
     def rated_skills(self) -> tuple[str, ...]:
@@ -199,7 +201,7 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
 
 def _check_damage(notation: str | None) -> None:
     if notation is not None:
-        parse_dice(notation)
+        Dice.parse(notation)
 
 
 def _check_ids(field: str, parts: Iterable[Weapon | Spell | Talent]) -> None:

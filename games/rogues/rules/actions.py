@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.log.play import Checked, Moved
-from events.log.values import Maneuver, tag_of
+from clashlog.game import FighterEvent, Maneuver
 from games.rogues.rules import contests, upkeep
 from games.rogues.rules.checks import shot_distance, weapon_for
 from games.rogues.rules.modifiers import Assault
@@ -67,7 +66,7 @@ class RoguesTurn:
             case Move(run=run, to=to):
                 self.has_run |= run
                 if to:
-                    phase.emit(Moved(combatant=rogue.id, to=to))
+                    phase.move(rogue, to)
                     upkeep.tidy(phase)
         upkeep.wipe_aim(phase, rogue)
         return True
@@ -93,9 +92,7 @@ class RoguesTurn:
 
     def _skip(self, attempt: Attempt, why: Hindrance, rule: str) -> bool:
         self.phase.emit(
-            Skipped(
-                combatant=self.rogue.id, action=tag_of(attempt), target=attempt.target, why=why, rule=rule
-            )
+            Skipped(combatant=self.rogue.id, action=attempt.tag(), target=attempt.target, why=why, rule=rule)
         )
         return False
 
@@ -108,7 +105,7 @@ class RoguesTurn:
         so_far = rogue.aim_bonus if rogue.aim_target == foe.id else 0
         upkeep.set_aim(self.phase, rogue, foe.id, min(so_far + undivided, MAX_AIM))
 
-    def _contest(self, attempt: Attempt, foe: Rogue, tests: list[Checked]) -> None:
+    def _contest(self, attempt: Attempt, foe: Rogue, tests: list[FighterEvent]) -> None:
         phase, rogue = self.phase, self.rogue
         if attempt.situation.surprise:
             self.surprised.add(foe.id)

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from copy import copy
 
-from events.log.values import Maneuver, tag_of
-from events.refusal import AgainstRule, within
+from clashlog.game import AgainstRule, Maneuver
 from games.rogues.rules.modifiers import melee_weapon
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight, sees_clearly
 from games.rogues.rules.sums import farthest_shot
 from games.rogues.rules.tables import MAX_ACTIONS, RUN, WALK
 from games.rogues.rules.upkeep import ARM_OF, hands_after_drawing, hands_after_stowing, held_in
-from games.rogues.state import Rogue, RoguesPlay
+from games.rogues.state import MELEE_DISTANCE, Rogue, RoguesPlay
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, Weapon
-from rules.engine import field
 
 # The rule that each maneuver stands under.
 RULE_OF: dict[type[Maneuver], str] = {
@@ -39,7 +37,7 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
     rogue = copy(rogue)  # walked through the declaration: a draw or a move changes what may follow
     actions = 0
     for index, maneuver in enumerate(maneuvers):
-        with within(f"maneuvers[{index}]"):
+        try:
             if play.step == STANCES:
                 _check_stance(rogue, maneuver, maneuvers[:index])
             else:
@@ -48,6 +46,8 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
             if rogue.stance_actions + actions > MAX_ACTIONS:
                 detail = f"A round holds at most {MAX_ACTIONS} actions, sidestep and guard included."
                 raise AgainstRule("R03", detail)
+        except AgainstRule as refusal:
+            raise refusal.within(f"maneuvers[{index}]") from None
     return actions
 
 
@@ -76,7 +76,7 @@ def weapon_for(rogue: Rogue, attempt: m.Attempt) -> Weapon:
 
 def shot_distance(rogue: Rogue, foe: Rogue, shot: m.Shoot) -> float:
     """By the map if both are on it, else as he says."""
-    distance = field.distance(rogue, foe)
+    distance = rogue.distance_to(foe)
     if distance is None:
         distance = shot.situation.distance
     if distance is None:
@@ -86,12 +86,10 @@ def shot_distance(rogue: Rogue, foe: Rogue, shot: m.Shoot) -> float:
 
 def _check_stance(rogue: Rogue, stance: Maneuver, earlier: Sequence[Maneuver]) -> None:
     if not isinstance(stance, m.Stance):
-        detail = (
-            f"`{tag_of(stance)}` waits for {rogue.name}'s turn. Now: sidestep, guard, quick_draw or none."
-        )
+        detail = f"`{stance.tag()}` waits for {rogue.name}'s turn. Now: sidestep, guard, quick_draw or none."
         raise AgainstRule("R01", detail, "type")
     if any(type(other) is type(stance) for other in earlier):
-        raise AgainstRule("R01", f"`{tag_of(stance)}` is declared only once a round.", "type")
+        raise AgainstRule("R01", f"`{stance.tag()}` is declared only once a round.", "type")
     match stance:
         case m.Sidestep() if rogue.lame:
             raise AgainstRule("R28", f"{rogue.name} cannot sidestep on a useless leg.", "type")
@@ -125,7 +123,7 @@ def _check_action(play: RoguesPlay, rogue: Rogue, action: Maneuver, earlier: Seq
         case m.Move():
             _move(rogue, action)
         case _:
-            raise AgainstRule("R01", f"`{tag_of(action)}` is declared as the round starts.", "type")
+            raise AgainstRule("R01", f"`{action.tag()}` is declared as the round starts.", "type")
 
 
 def _carried(rogue: Rogue, weapon: str, rule: str) -> None:
@@ -154,7 +152,7 @@ def _move(rogue: Rogue, move: m.Move) -> None:
         return
     if rogue.position is None:
         raise AgainstRule("R01", f"{rogue.name} is not on the map; leave `to` out.", "to")
-    metres = field.metres_between(rogue.position, move.to)
+    metres = rogue.position.distance_to(move.to)
     if metres > (RUN if move.run else WALK):
         raise AgainstRule("R01", f"That is {metres} m; one move covers {WALK} m, or {RUN} m at a run.", "to")
     rogue.position = move.to
@@ -162,7 +160,7 @@ def _move(rogue: Rogue, move: m.Move) -> None:
 
 def _check_attempt(play: RoguesPlay, rogue: Rogue, attempt: m.Attempt, earlier: Sequence[Maneuver]) -> None:
     rule = RULE_OF[type(attempt)]
-    foe = field.target(play, play.fighters[rogue.id], attempt.target, rule, "target")
+    foe = play.target(play.fighters[rogue.id], attempt.target, rule, "target")
     if foe.out:
         raise AgainstRule("R01", f"{foe.name} is out of the fight already.", "target")
     if isinstance(attempt, m.Aim):
@@ -177,8 +175,8 @@ def _check_attempt(play: RoguesPlay, rogue: Rogue, attempt: m.Attempt, earlier: 
         raise AgainstRule("R17", "A precise attack names the `part` that it goes for.", "part")
     if isinstance(attempt, m.Shoot):
         _check_shot(rogue, foe, attempt, weapon)
-    elif not isinstance(attempt, m.Aim) and not field.in_reach(rogue, foe):
-        detail = f"{foe.name} is {field.distance(rogue, foe)} m away; melee reaches {field.MELEE_DISTANCE} m."
+    elif not isinstance(attempt, m.Aim) and not rogue.in_reach_of(foe):
+        detail = f"{foe.name} is {rogue.distance_to(foe)} m away; melee reaches {MELEE_DISTANCE} m."
         raise AgainstRule(rule, detail, "target")
     if isinstance(attempt, m.CloseIn | m.BreakAway):
         _check_infighting(rogue, foe, attempt, earlier)

@@ -2,8 +2,7 @@
 
 from msgspec import structs
 
-from events.log.play import Checked, Contested, Mark, Outcome
-from events.log.values import Modifier, tag_of
+from clashlog.game import Ask, Contested, FighterEvent, Mark, Modifier, Outcome
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault, attack_check, defence_check, dexterity_check
 from games.rogues.rules.skills import needs_test
@@ -13,13 +12,12 @@ from games.rogues.state import Rogue
 from games.rogues.types.events import SkillTested
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import TableSkill
-from rules.engine.resolution import Ask
 
 # The options that can be read off a contest's terms, by the rule that a term cites.
 _OPTIONS_BEHIND = {"R03": ("extra_actions",), "R21": ("light", "skill_tables"), "R22": ("skill_tables",)}
 
 
-def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[Checked]:
+def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[FighterEvent]:
     """R23, if it is due. The result is for the caller to write, once the contest has an id."""
     if not needs_test(rogue, skill, phase.play.options):
         return []
@@ -28,15 +26,7 @@ def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[Checked]:
     total = ask.effective + roll.total
     phase.emit(SkillTested(combatant=rogue.id, skill=skill, total=total))
     trained = sums.row_by_test(total).level > 0
-    return [
-        Checked(
-            combatant=rogue.id,
-            purpose=skill,
-            roll=roll.seq,
-            grade="success" if trained else "failure",
-            rule="R23",
-        )
-    ]
+    return [ask.mark(total, roll, "success" if trained else "failure").as_check("R23")]
 
 
 def melee(phase: Phase, assault: Assault) -> Contested:
@@ -82,7 +72,7 @@ def _contested(
 ) -> Contested:
     cited = [name for mark in marks for term in mark.modifiers for name in _OPTIONS_BEHIND.get(term.rule, ())]
     return Contested(
-        kind=tag_of(assault.maneuver),
+        kind=assault.maneuver.tag(),
         attacker=assault.attacker.id,
         defender=assault.foe.id,
         weapon=assault.weapon.id,

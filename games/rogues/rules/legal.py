@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec import Struct, structs
 
-from events.log.values import Maneuver, tag_of
+from clashlog.game import Input, Legal, Maneuver
 from games.rogues.rules.checks import NO_ACTION, RULE_OF
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight, sees_clearly
@@ -15,8 +15,6 @@ from games.rogues.rules.upkeep import ARM_OF, held_in
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types import maneuvers as m
 from games.rogues.types.sheet import BARE_HANDS, PARTS
-from projections.views.shapes import Input, Legal
-from rules.engine import field
 
 Ids = tuple[str, ...]
 Hands = tuple[m.Hand, ...]
@@ -78,7 +76,7 @@ def _outlook(play: RoguesPlay, rogue: Rogue) -> Outlook:
     if BARE_HANDS.id not in (rogue.main_hand, rogue.off_hand):
         melee.append(BARE_HANDS.id)
     return Outlook(
-        in_reach=tuple([foe.id for foe in foes if field.in_reach(rogue, foe)]) if melee else (),
+        in_reach=tuple([foe.id for foe in foes if rogue.in_reach_of(foe)]) if melee else (),
         infighting=rogue.infighting if able and melee else (),
         melee_weapons=tuple(melee),
         off_hand=rogue.off_hand if rogue.two_weapons and rogue.off_hand in melee and melee[1:] else None,
@@ -95,7 +93,7 @@ def _outlook(play: RoguesPlay, rogue: Rogue) -> Outlook:
 
 def _shots(rogue: Rogue, foes: list[Rogue], carries: dict[str, float]) -> Shots:
     longest = max(carries.values())
-    distances = {foe.id: d for foe in foes if ((d := field.distance(rogue, foe)) or 0) <= longest}
+    distances = {foe.id: d for foe in foes if ((d := rogue.distance_to(foe)) or 0) <= longest}
     needed = max([distance or 0 for distance in distances.values()], default=0)
     weapons = {id: metres for id, metres in carries.items() if metres >= needed}
     farthest = min(weapons.values()) if None in distances.values() else None
@@ -126,7 +124,7 @@ def _melee(outlook: Outlook) -> Iterator[Legal]:
         lead = m.Attack(target=foes[0], weapon=next(id for id in weapons if id != outlook.off_hand))
         follow_up = m.OffHandAttack(target=foes[0])
         entry = _entry(follow_up, foes, (outlook.off_hand,), _CALLS + _MELEE)
-        yield structs.replace(entry, alone=False, needs=(tag_of(lead),), example=(lead, follow_up))
+        yield structs.replace(entry, alone=False, needs=(lead.tag(),), example=(lead, follow_up))
     if apart := tuple(id for id in foes if id not in outlook.infighting):
         yield _entry(m.CloseIn(target=apart[0]), apart, weapons, _MELEE)
     if outlook.infighting:
@@ -168,7 +166,7 @@ def _hand_among(hands: Hands) -> Input:
 
 def _entry(example: Maneuver, targets: Ids = (), weapons: Ids = (), fields: tuple[Input, ...] = ()) -> Legal:
     return Legal(
-        type=tag_of(example),
+        type=example.tag(),
         rule=RULE_OF[type(example)],
         role="stance" if isinstance(example, m.Stance) else "action",
         cost=0 if isinstance(example, NO_ACTION) else 1,

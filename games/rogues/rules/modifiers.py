@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from events.log.values import Modifier
+from clashlog.game import Ask, Modifier
 from games.rogues.rules import skills
 from games.rogues.rules.sums import wounded_dexterity
 from games.rogues.rules.tables import CHECK_DICE, DIRECTION, SIZE
 from games.rogues.state import Rogue
 from games.rogues.types.maneuvers import Attempt, Blow, OffHandAttack, Shoot
 from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
-from rules.engine.resolution import Ask
 
 
 class Assault(Struct, frozen=True, kw_only=True):

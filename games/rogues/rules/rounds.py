@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.log.values import Maneuver, Modifier
+from clashlog.game import Maneuver, Modifier
 from games.rogues.rules.modifiers import dexterity_check
 from games.rogues.rules.sums import wounded_dexterity
 from games.rogues.rules.upkeep import Phase, RoguesEmitter, hands_after_drawing, set_hands, wipe_aim

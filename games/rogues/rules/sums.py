@@ -3,11 +3,10 @@
 from math import ceil
 from typing import Literal
 
+from clashlog.game import Dice
 from games.rogues.rules.tables import LAYER_BONUS, POINT_BLANK, RANGE_BANDS, SKILL_ROWS, Row
-from games.rogues.state import CRITICAL_WOUND, LIGHT_WOUND, SERIOUS_WOUND
+from games.rogues.state import CRITICAL_WOUND, LIGHT_WOUND, MELEE_DISTANCE, SERIOUS_WOUND
 from games.rogues.types.sheet import Part
-from rules.dice.notation import Dice
-from rules.engine.field import MELEE_DISTANCE
 
 Severity = Literal["disabling", "destroying"]
 

@@ -1,13 +1,11 @@
 """What a fighter holds and keeps up (weapons, an aim, infighting), and when it ends."""
 
+from clashlog.game import EventEmitter, Resolution
 from games.rogues.rules.skills import sees_clearly
 from games.rogues.state import INFIGHTING, Rogue
 from games.rogues.types.events import AimSet, HandsSet, InfightingSet
 from games.rogues.types.maneuvers import Hand
 from games.rogues.types.sheet import Part, RoguesOptions
-from rules.engine.emitter import EventEmitter
-from rules.engine.field import in_reach
-from rules.engine.resolution import Resolution
 
 RoguesEmitter = EventEmitter[Rogue, RoguesOptions]
 Phase = Resolution[Rogue, RoguesOptions]
@@ -75,4 +73,4 @@ def _can_hold_aim(rogue: Rogue, target: Rogue | None, options: RoguesOptions) ->
 
 
 def _still_locked(rogue: Rogue, foe: Rogue | None) -> bool:
-    return foe is not None and in_reach(rogue, foe) and all(f.standing and f.in_sight for f in (rogue, foe))
+    return foe is not None and rogue.in_reach_of(foe) and all(f.standing and f.in_sight for f in (rogue, foe))

@@ -1,16 +1,13 @@
 """What a hit does (R24-R29)."""
 
-from events.log.play import Checked, Hurt
-from events.log.values import Modifier
+from clashlog.game import Ask, Hurt, Modifier
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault
 from games.rogues.rules.tables import LOCATION
 from games.rogues.rules.upkeep import Phase, RoguesEmitter, tidy, wipe_aim
-from games.rogues.state import CRITICAL_WOUND, LIMBS, WOUND_LEVELS, Rogue, disabled, lost
+from games.rogues.state import CRITICAL_WOUND, DEAD, LIMBS, UNCONSCIOUS, WOUND_LEVELS, Rogue, disabled, lost
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import Part
-from projections.state.combat import DEAD, UNCONSCIOUS
-from rules.engine.resolution import Ask
 
 
 def armour_on(rogue: Rogue, part: Part) -> int:
@@ -35,7 +32,7 @@ def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
     tidy(phase)
 
 
-def assess(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
+def on_health_set(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
     """After a correction. One who was spared dies only of a new wound."""
     wounded, was_fatal = rogue.wounds > was.wounds, sums.is_fatal(was.wounds, was.max_hp)
     if wounded:
@@ -121,13 +118,5 @@ def _withstands(
     ask = Ask(rogue.id, purpose, None, (6,), attribute, score, (*terms, *phase.one_off(rogue)))
     roll = phase.roll(ask)
     passed = roll.total <= ask.effective
-    phase.emit(
-        Checked(
-            combatant=rogue.id,
-            purpose=purpose,
-            roll=roll.seq,
-            grade="success" if passed else "failure",
-            rule=rule,
-        )
-    )
+    phase.emit(ask.mark(roll.total, roll, "success" if passed else "failure").as_check(rule))
     return passed

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.log.base import FighterEvent
+from clashlog.game import FighterEvent
 from games.rogues.types.sheet import Part, TableSkill
 
 TieBreak = Literal["dexterity", "joined_first"]
@@ -69,3 +69,17 @@ class SkillTested(FighterEvent, frozen=True, kw_only=True):
 
     skill: TableSkill
     total: int
+
+
+EVENTS = (
+    RoundEntered,
+    StanceTaken,
+    InitiativeSet,
+    TurnTaken,
+    Skipped,
+    HandsSet,
+    AimSet,
+    InfightingSet,
+    Assailed,
+    SkillTested,
+)

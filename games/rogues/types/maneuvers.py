@@ -4,8 +4,8 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, field, structs
 
-from events.log.values import Id, Maneuver, Metres, Position, Reference, Situation, to_millimetre
-from games.rogues.types.sheet import Part
+from clashlog.game import Id, Maneuver, Position, Reference, Situation
+from games.rogues.types.sheet import Metres, Part
 
 
 class RoguesSituation(Situation, frozen=True, kw_only=True):
@@ -23,7 +23,7 @@ class RoguesSituation(Situation, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if self.distance is not None:
-            structs.force_setattr(self, "distance", to_millimetre(self.distance))
+            structs.force_setattr(self, "distance", Position.rounded(self.distance))
 
 
 PLAIN = RoguesSituation()
@@ -35,37 +35,37 @@ class Stance(Maneuver, frozen=True, kw_only=True):
     """Holds for the round."""
 
 
-class Sidestep(Stance, frozen=True, kw_only=True, tag="sidestep"):
+class Sidestep(Stance, frozen=True, kw_only=True):
     """Dodge about, which makes melee attacks on him harder."""
 
 
-class Guard(Stance, frozen=True, kw_only=True, tag="guard"):
+class Guard(Stance, frozen=True, kw_only=True):
     """Hold the shield before these body parts."""
 
     parts: Annotated[tuple[Part, ...], Meta(max_length=20)] = ()
 
 
-class QuickDraw(Stance, frozen=True, kw_only=True, tag="quick_draw"):
+class QuickDraw(Stance, frozen=True, kw_only=True):
     """Trade accuracy for speed, drawing `weapon` if one is named."""
 
     weapon: Reference | None = None
 
 
-class Move(Maneuver, frozen=True, kw_only=True, tag="move"):
+class Move(Maneuver, frozen=True, kw_only=True):
     """Walk or run; on a map, `to` a position."""
 
     run: bool = False
     to: Position | None = None
 
 
-class Draw(Maneuver, frozen=True, kw_only=True, tag="draw"):
+class Draw(Maneuver, frozen=True, kw_only=True):
     """Take a weapon in hand. What that hand held is put away."""
 
     weapon: Reference
     hand: Hand = "main"
 
 
-class Stow(Maneuver, frozen=True, kw_only=True, tag="stow"):
+class Stow(Maneuver, frozen=True, kw_only=True):
     """Put away the weapon in one hand."""
 
     hand: Hand = "main"
@@ -79,17 +79,17 @@ class Attempt(Maneuver, frozen=True, kw_only=True):
     situation: RoguesSituation = PLAIN
 
 
-class Aim(Attempt, frozen=True, kw_only=True, tag="aim"):
+class Aim(Attempt, frozen=True, kw_only=True):
     """Spend the round on steadying a later shot."""
 
     stealthy: ClassVar[bool] = True
 
 
-class CloseIn(Attempt, frozen=True, kw_only=True, tag="close_in"):
+class CloseIn(Attempt, frozen=True, kw_only=True):
     """Try to get inside a foe's guard, where short weapons are at their best."""
 
 
-class BreakAway(Attempt, frozen=True, kw_only=True, tag="break_away"):
+class BreakAway(Attempt, frozen=True, kw_only=True):
     """Try to end the infighting with a foe."""
 
 
@@ -104,13 +104,29 @@ class Blow(Attempt, frozen=True, kw_only=True):
         return self.precise or self.situation.precise
 
 
-class Attack(Blow, frozen=True, kw_only=True, tag="attack"):
+class Attack(Blow, frozen=True, kw_only=True):
     """Strike in melee."""
 
 
-class OffHandAttack(Blow, frozen=True, kw_only=True, tag="off_hand_attack"):
+class OffHandAttack(Blow, frozen=True, kw_only=True):
     """Follow an attack with the other hand's weapon, in the same action."""
 
 
-class Shoot(Blow, frozen=True, kw_only=True, tag="shoot"):
+class Shoot(Blow, frozen=True, kw_only=True):
     """Shoot or throw."""
+
+
+MANEUVERS = (
+    Sidestep,
+    Guard,
+    QuickDraw,
+    Move,
+    Draw,
+    Stow,
+    Aim,
+    CloseIn,
+    BreakAway,
+    Attack,
+    OffHandAttack,
+    Shoot,
+)

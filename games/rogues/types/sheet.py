@@ -5,9 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, structs
 
-from events.log.values import Id, Name, Options, Sheet, Value, to_millimetre
-from events.names import skill_among
-from rules.dice.notation import Dice, Notation, parse_dice
+from clashlog.game import Dice, Id, Options, Position, Sheet, Spellings, Value
 
 Part = Literal["head", "torso", "right_arm", "left_arm", "right_leg", "left_leg"]
 Size = Literal["human", "tiny", "small", "large", "huge"]
@@ -16,6 +14,9 @@ TableSkill = Literal["blind_fighting", "two_weapons"]  # the skills that pick a 
 
 PARTS: tuple[Part, ...] = get_args(Part)
 
+Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Metres = Annotated[float, Meta(ge=0, le=1_000_000)]
+Notation = Annotated[str, Meta(min_length=1, max_length=60, description="Dice, such as 2d6+1.")]
 Score = Annotated[int, Meta(ge=0, le=100)]
 WeaponBonus = Annotated[int, Meta(ge=-100, le=100)]
 Armour = Annotated[int, Meta(ge=0, le=1000)]
@@ -33,13 +34,13 @@ class Weapon(Value, frozen=True, kw_only=True, omit_defaults=True):
     close: bool = False
 
     def __post_init__(self) -> None:
-        parse_dice(self.damage)
+        Dice.parse(self.damage)
         if self.range is not None:
-            structs.force_setattr(self, "range", to_millimetre(self.range))
+            structs.force_setattr(self, "range", Position.rounded(self.range))
 
     @property
     def dice(self) -> Dice:
-        return parse_dice(self.damage)
+        return Dice.parse(self.damage)
 
 
 BARE_HANDS = Weapon(id="unarmed", skill="unarmed", damage="1d3", close=True)
@@ -81,7 +82,7 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
         return next((weapon for weapon in self.weapons if weapon.id == id), None) if id else None
 
     def level(self, skill: str) -> int:
-        return self.skills.get(skill_among(skill, tuple(self.skills)), 0)
+        return self.skills.get(Spellings.find(skill, tuple(self.skills)), 0)
 
     def names(self, field: str) -> Collection[str]:
         return [weapon.id for weapon in (*self.weapons, BARE_HANDS)]

@@ -11,7 +11,7 @@ from typing import Any
 
 from events.log.base import Event
 from events.log.codec import SHARED_EVENTS
-from events.log.games import GAMES, vocabulary_of
+from events.log.games import game_names, vocabulary_of
 from events.log.values import Json
 from projections.game import projection_of
 from projections.views.shapes import FighterView
@@ -51,7 +51,7 @@ def document() -> Json:
     ]
     families: defaultdict[str, list[Any]] = defaultdict(list, {Event.__name__: [*SHARED_EVENTS]})
     by_game: defaultdict[str, list[Any]] = defaultdict(list)
-    for game in GAMES:
+    for game in game_names():
         for name, kinds in _families(game).items():
             families[name] += kinds
             by_game[game] += kinds

@@ -51,7 +51,7 @@ def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[
         published, prefix = vocabulary_of(game).schema_names, "".join(filter(str.isalnum, game.title()))
         for kind in _classes_in(kinds):
             if kind not in names:
-                name = published.get(kind.__name__) or prefix + kind.__name__.removeprefix(prefix)
+                name = published.get(kind) or prefix + kind.__name__.removeprefix(prefix)
                 while name in names.values():  # such as a class and its subclass of the same name
                     name += "_"
                 names[kind] = name

@@ -6,12 +6,14 @@ import msgspec
 from msgspec import Struct
 
 from events.log.codec import union
-from events.log.games import GAMES, vocabulary_of
+from events.log.games import game_names, vocabulary_of
 from events.log.values import Json
 from events.refusal import Missing
-from projections.game import Rule, projection_of
+from projections.book import Rule
+from projections.game import projection_of
 from projections.state.combat import SHARED_CONDITIONS
-from rules.engine.game import Presets, ruleset_of
+from rules.engine.game import ruleset_of
+from rules.engine.presets import Presets
 from service.http.call import Call
 from service.http.openapi import document
 from service.http.routing import Access, route
@@ -87,14 +89,14 @@ async def get_openapi(call: Call) -> Json:
 @route("GET", "/v1/rulesets", Access.ANY_TOKEN, answer=Rulesets)
 async def list_rulesets(call: Call) -> Rulesets:
     """The games that can be played."""
-    return Rulesets([_summary(game) for game in GAMES])
+    return Rulesets([_summary(game) for game in game_names()])
 
 
 @route("GET", "/v1/rulesets/{name}", Access.ANY_TOKEN, answer=RulesetDetail)
 async def get_ruleset(call: Call) -> RulesetDetail:
     """A game's rules with their ids and origins, its options, presets and JSON Schemas."""
-    if call.path["name"] not in GAMES:
-        raise Missing("unknown_ruleset", f"There is no such rule set; there are {', '.join(GAMES)}.")
+    if call.path["name"] not in game_names():
+        raise Missing("unknown_ruleset", f"There is no such rule set; there are {', '.join(game_names())}.")
     return _detail(call.path["name"])
 
 

@@ -16,8 +16,8 @@ from projections.views.visibility import GAME_MASTER
 from rules.commands.authority import require_control
 from rules.commands.warnings import InputWarning, missing_skills
 from rules.odds.contests import HITS, OUTCOMES
-from rules.odds.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast
-from rules.odds.model import Prospect, odds_model_of
+from rules.odds.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast, odds_model_of
+from rules.odds.model import Prospect
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
 

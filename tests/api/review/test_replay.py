@@ -6,11 +6,11 @@ from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
 from events.log import export
-from events.log.games import GAMES
 from projections.views.visibility import viewer_at
 from service.cli import main
 from tests.support.duel import FIGHTERS
 from tests.support.fight import Fight, do
+from tests.support.games import GAMES
 from tests.support.random_play import random_fight
 
 FORMATS = ("text", "markdown", "html")

@@ -5,7 +5,6 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from events.log.games import GAMES
 from events.log.play import Contested, Rolled, RoundBegan
 from events.log.table import Commanded
 from projections.state.fold import fold
@@ -18,6 +17,7 @@ from rules.whatif.changes import OtherFaces, WhatIf, preview_what_if, replay_wha
 from rules.whatif.comparison import compare
 from rules.whatif.reexecution import Recording
 from tests.support.fight import TIME
+from tests.support.games import GAMES
 from tests.support.random_play import RandomTable
 
 STAMP = CommandMetadata("gm", TIME)

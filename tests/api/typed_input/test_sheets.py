@@ -2,13 +2,13 @@
 
 import pytest
 
-from events.log.games import GAMES as GAME_NAMES
 from events.log.play import Hurt
 from events.refusal import Malformed
 from rules.commands.warnings import missing_skills
 from rules.engine.game import ruleset_of
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
+from tests.support.games import GAMES as GAME_NAMES
 
 GAMES = pytest.mark.parametrize("game", GAME_NAMES)
 FLAIL = {"weapons": [{"id": "flail", "skill": "flails", "damage": "1d6"}], "main_hand": "flail"}

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from events.log import export
 from events.log.commands import Entrant
-from events.log.games import GAMES
 from events.log.jsonlines import MAX_LINE_CHARACTERS, values_in
 from events.refusal import Malformed
 from games.malleus.types.sheet import MalleusSheet
 from tests.support.fights import Evening, eventful
+from tests.support.games import GAMES
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

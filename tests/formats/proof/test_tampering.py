@@ -5,10 +5,10 @@ import copy
 import pytest
 
 from events.log.chain import commitment_to
-from events.log.games import GAMES
 from rules.dice.keyed import derive
 from tests.formats.proof.second_verifier import hashed
 from tests.support.fights import Evening, Forgery, eventful, verified
+from tests.support.games import GAMES
 
 
 @pytest.fixture(params=GAMES)

@@ -6,13 +6,13 @@ from random import Random
 import pytest
 
 from events.log.export import parse
-from events.log.games import GAMES
 from events.log.play import Rolled
 from events.refusal import Malformed, Refusal
 from projections.state.fold import fold
 from rules.engine.game import ruleset_of
 from tests.formats.proof.second_verifier import rolls_derived
 from tests.support.fights import Evening, Forgery, eventful, verified
+from tests.support.games import GAMES
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
@@ -102,10 +102,10 @@ def test_an_earlier_receipt_vouches_only_as_far_as_it_goes(game):
 def test_a_difference_under_older_rules_is_not_called_tampering(game, monkeypatch):
     fight, rules = eventful(game), ruleset_of(game)
     max_hp = rules.max_hp
-    monkeypatch.setattr(rules, "version", rules.version + 1)
+    monkeypatch.setitem(vars(rules), "version", rules.version + 1)
     assert verified(fight.export()).checks.rules.status == "passed"
 
-    monkeypatch.setattr(rules, "max_hp", lambda sheet: max_hp(sheet) + 1)
+    monkeypatch.setitem(vars(rules), "max_hp", lambda sheet: max_hp(sheet) + 1)
     report = verified(fight.export())
     assert (report.sound, report.checks.rules.status) == (True, "partial")
     assert "older rules" in report.checks.rules.limits[0]

@@ -7,11 +7,9 @@ from events.log.base import FighterEvent
 from events.log.play import Contested, Revealed, Rolled
 from events.log.values import tag_of
 from events.refusal import Malformed, Refusal
-from games.malleus.projection import PROJECTION
+from games.malleus.game import GAME
 from games.malleus.rules.declaring.declaration import plan_of, read_plan
-from games.malleus.ruleset import RULESET
 from games.malleus.types.events import ActionsSet
-from games.malleus.vocabulary import VOCABULARY
 from tests.games.malleus.arena import BOW, FIVES, JAVELIN, KNIFE, MISS, PIKE, SABRE, SLOW, Arena, sheet
 from tests.support.fight import do
 from tests.support.random_play import RandomTable
@@ -37,10 +35,10 @@ def test_a_sheet_that_makes_no_sense_is_refused_with_the_cause(figures, cause):
         Arena(figures)
 
 
-@pytest.mark.parametrize("weapon", RULESET.presets.weapons)
+@pytest.mark.parametrize("weapon", GAME.presets.weapons)
 def test_every_preset_weapon_can_strike(weapon):
     fight = Arena({**sheet(), "weapons": [weapon], "main_hand": weapon})
-    offered = {offer.type for offer in RULESET.legal(fight.play, fight["ann"]) if weapon in offer.weapons}
+    offered = {offer.type for offer in GAME.legal(fight.play, fight["ann"]) if weapon in offer.weapons}
     assert offered & {"attack", "throw", "shoot"}
 
 
@@ -53,23 +51,23 @@ def test_every_example_and_fallback_is_accepted_and_everything_can_be_told():
             if fight.play.status != "running":
                 break
             for fighter in map(fight.__getitem__, fight.play.undeclared):
-                assert RULESET.check(fight.play, fighter, RULESET.fallback(fight.play, fighter))
-                for offer in RULESET.legal(fight.play, fighter):
-                    assert RULESET.check(fight.play, fighter, offer.example)
-                    assert PROJECTION.describe(offer.example[-1], str)
+                assert GAME.check(fight.play, fighter, GAME.fallback(fight.play, fighter))
+                for offer in GAME.legal(fight.play, fighter):
+                    assert GAME.check(fight.play, fighter, offer.example)
+                    assert GAME.describe(offer.example[-1], str)
                     offered.add(offer.type)
             table.play_phase()
         faces = {roll.seq: roll.faces for roll in fight.all(Rolled)}
-        assert all(it.rule in PROJECTION.explain(it, faces, str) for it in fight.all(Contested))
-        assert all(PROJECTION.describe(m, str) for it in fight.all(Revealed) for m in it.maneuvers)
-        assert all("None" not in (PROJECTION.tell(event, str) or "") for event in fight.all(FighterEvent))
-    assert offered == {tag_of(kind) for kind in VOCABULARY.maneuvers}
+        assert all(it.rule in GAME.explain(it, faces, str) for it in fight.all(Contested))
+        assert all(GAME.describe(m, str) for it in fight.all(Revealed) for m in it.maneuvers)
+        assert all("None" not in (GAME.tell(event, str) or "") for event in fight.all(FighterEvent))
+    assert offered == {tag_of(kind) for kind in GAME.maneuvers}
 
 
 def test_with_only_bonus_actions_he_is_offered_only_what_they_pay_for():
     fight = Arena(sheet(skills={"dance": 16}, **SLOW))
     fight.exchange()
-    offered = [offer.type for offer in RULESET.legal(fight.play, fight["ann"])]
+    offered = [offer.type for offer in GAME.legal(fight.play, fight["ann"])]
     assert offered == ["dodge", "ignore", "use_skill", "pass"]
 
 
@@ -77,7 +75,7 @@ def test_a_contest_is_explained_with_both_dice_and_the_rule():
     fight = Arena(sheet(skills={"blade": 22}))
     fight.trade(5, 3, {"ann damage bo": FIVES})
     faces = {roll.seq: roll.faces for roll in fight.all(Rolled)}
-    assert PROJECTION.explain(fight.all(Contested)[0], faces, str.title) == (
+    assert GAME.explain(fight.all(Contested)[0], faces, str.title) == (
         "Ann's attack rolls 5 against 22, a success worth 7; Bo's attack rolls 3 against 14, a success: "
         "Ann wins with the higher value (M02)."
     )
@@ -131,7 +129,7 @@ def test_a_remembered_plan_is_the_one_that_would_be_read_now(seed):
             break
         for id, fighter in fight.play.fighters.items():
             examples = offered.setdefault(id, set())
-            examples.update(offer.example for offer in RULESET.legal(fight.play, fighter))
+            examples.update(offer.example for offer in GAME.legal(fight.play, fighter))
             for maneuvers in examples:
                 assert reading(plan_of, fighter, maneuvers) == reading(read_plan, fighter, maneuvers)
         table.play_phase()

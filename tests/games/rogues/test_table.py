@@ -4,8 +4,7 @@ import pytest
 
 from events.log.play import Checked, ConditionsChanged, Hurt, Revealed, Rolled
 from events.refusal import Malformed
-from games.rogues.projection import PROJECTION
-from games.rogues.ruleset import RULESET
+from games.rogues.game import GAME
 from games.rogues.types.events import InitiativeSet
 from rules.commands.roster import survivors
 from rules.commands.sheets import as_json
@@ -40,8 +39,8 @@ def test_damage_can_be_written_the_hungarian_way():
 
 
 def test_every_preset_fighter_can_wield_every_preset_weapon():
-    weapons = list(RULESET.presets.weapons)
-    entrants = [{"side": id, "preset": id, "sheet": {"weapons": weapons}} for id in RULESET.presets.fighters]
+    weapons = list(GAME.presets.weapons)
+    entrants = [{"side": id, "preset": id, "sheet": {"weapons": weapons}} for id in GAME.presets.fighters]
     fighters = Fight("rogues", entrants).play.fighters.values()
     assert len(fighters) >= 12
     assert all(fighter.main_weapon and fighter.sheet.level(fighter.main_weapon.skill) for fighter in fighters)
@@ -128,12 +127,12 @@ def test_a_contest_is_explained_by_its_figures_and_rule(held, maneuver, sentence
     fight = Arena(rogue(held))
     fight.turn(maneuver, dice={"ilona attack vazul": [3, 4]})
     faces = {roll.seq: roll.faces for roll in fight.rolled}
-    assert PROJECTION.explain(fight.contest, faces, str.title) == f"Ilona misses Vazul: {sentence}"
+    assert GAME.explain(fight.contest, faces, str.title) == f"Ilona misses Vazul: {sentence}"
 
 
 def test_every_maneuver_is_put_in_words_that_name_its_target():
     fight = random_fight("rogues", 3, fighters=8, phases=60)
     for maneuver in [maneuver for event in fight.all(Revealed) for maneuver in event.maneuvers]:
-        assert getattr(maneuver, "target", "").upper() in PROJECTION.describe(maneuver, str.upper)
-    told = [(event, PROJECTION.tell(event, str.upper)) for event in fight.all(fight.vocabulary.events)]
+        assert getattr(maneuver, "target", "").upper() in GAME.describe(maneuver, str.upper)
+    told = [(event, GAME.tell(event, str.upper)) for event in fight.all(fight.vocabulary.events)]
     assert all(text.startswith(event.combatant.upper()) for event, text in told if text)

@@ -5,9 +5,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from events.log.games import GAMES
 from service.cli import main
 from tests.support.fights import Evening, Forgery, eventful
+from tests.support.games import GAMES
 
 
 @pytest.fixture

@@ -8,12 +8,12 @@ from itertools import count
 
 import pytest
 
-from events.log.games import GAMES
 from events.store import PAGE, keys_of
 from events.store.drafts import BATCH_BYTES, DRAFT_SECONDS
 from service.admin.import_check import SHORT_BYTES
 from tests.support.combat import ok, refused
 from tests.support.fights import Evening, Forgery, verified
+from tests.support.games import GAMES
 from tests.support.service import Service, eventually, free_port
 from tests.system.faults.servers import Server
 

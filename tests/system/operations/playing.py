@@ -1,6 +1,6 @@
 """Just enough play to have something to lose."""
 
-from events.log.games import GAMES
+from tests.support.games import GAMES
 
 DUEL = {
     "ruleset": GAMES[0],

@@ -3,13 +3,13 @@ from collections import Counter
 import pytest
 
 from events.log import play as p
-from events.log.games import GAMES
 from events.log.table import Commanded
 from projections.analytics import rows as r
 from projections.audit.contests import contests
 from tests.support.analyst import Numbered, rows, save, sql
 from tests.support.combat import DUEL, ok
 from tests.support.duel import Duel
+from tests.support.games import GAMES
 from tests.support.random_play import RandomTable
 
 

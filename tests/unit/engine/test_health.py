@@ -2,7 +2,6 @@
 
 import pytest
 
-from events.log.games import GAMES
 from projections.audit import story
 from projections.audit.event_index import EventIndex
 from projections.audit.standings import standings
@@ -10,6 +9,7 @@ from projections.views.visibility import viewer_at
 from rules.commands.roster import survivors
 from rules.commands.sheets import as_json
 from tests.support.fight import Fight
+from tests.support.games import GAMES
 
 every_game = pytest.mark.parametrize("game", GAMES)
 STURDIER = {"malleus": {"hp": 44}, "rogues": {"fitness": 10}}  # 44 HP in both

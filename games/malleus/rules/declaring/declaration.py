@@ -6,19 +6,16 @@ from typing import TypeVar
 
 from msgspec import Struct, structs
 
-from events.log.values import tag_of
-from events.reading import suggestion
-from events.refusal import AgainstRule, Refusal
+from clashlog.game import AgainstRule, Spellings
 from games.malleus.rules import kit as kits
 from games.malleus.rules import moves
 from games.malleus.rules.actions import price
 from games.malleus.rules.declaring.means import Means, means_of
 from games.malleus.rules.moves import Move
-from games.malleus.state import MOUNTED, PRONE, MalleusFighter
+from games.malleus.state import MOUNTED, PRONE, Cost, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import Kit, KitChanged
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL, Spell, Talent, Weapon
-from rules.engine.game import Cost
 
 Known = TypeVar("Known", Spell, Talent)
 
@@ -69,7 +66,7 @@ def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) 
                 _pair(plan, move)
         for index, maneuver in enumerate(maneuvers):
             actions += [plan.moves[index].pool] if index in plan.moves else _take(plan, maneuver)
-    except Refusal as refusal:
+    except AgainstRule as refusal:
         raise refusal.within(f"maneuvers[{index}]") from None
     if plan.passes:
         plan.cost = {pool: left for pool, left in fighter.bonus.items() if left}
@@ -85,11 +82,11 @@ def _check_shape(maneuvers: Sequence[do.MalleusManeuver]) -> None:
     bases = [maneuver for maneuver in maneuvers if maneuver.role == "base"]
     seen = set()
     for index, maneuver in enumerate(maneuvers):
-        name, field = tag_of(maneuver), f"maneuvers[{index}]"
+        name, field = maneuver.tag(), f"maneuvers[{index}]"
         if maneuver.role == "special" and len(maneuvers) > 1:
             raise AgainstRule("M10", f"`{name}` cannot be combined with anything.", field)
         if maneuver.role == "base" and len(bases) > 1:
-            both = " and ".join(f"`{tag_of(base)}`" for base in bases[:2])
+            both = " and ".join(f"`{base.tag()}`" for base in bases[:2])
             last = max(i for i, other in enumerate(maneuvers) if other.role == "base")
             raise AgainstRule("M10", f"{both} are both base maneuvers; choose one.", f"maneuvers[{last}]")
         if maneuver.role == "extra" and maneuver.needs_base and not bases:
@@ -213,7 +210,7 @@ _MOUNTS: dict[type[do.Rider], tuple[Callable[[Move], bool], str]] = {
 
 
 def _ride(plan: Plan, rider: do.Rider) -> str:
-    kind, name = type(rider), tag_of(rider)
+    kind, name = type(rider), rider.tag()
     suits, what = _MOUNTS[kind]
     suitable = [
         move
@@ -249,7 +246,7 @@ def _known(fighter: MalleusFighter, known: tuple[Known, ...], id: str, rule: str
     for candidate in known:
         if candidate.id == id:
             return candidate
-    hint = suggestion(id, [candidate.id for candidate in known])
+    hint = Spellings.suggestion(id, [candidate.id for candidate in known])
     raise AgainstRule(rule, f"{fighter.name} has no {noun} `{id}`.{hint}", noun)
 
 

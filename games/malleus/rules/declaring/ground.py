@@ -1,14 +1,12 @@
 """The part of a declaration that concerns the field: targets, reach, range and moves."""
 
-from events.log.values import Position
-from events.refusal import AgainstRule, Refusal
+from clashlog.game import AgainstRule, Position
 from games.malleus.rules.checks import divide
 from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.moves import Move
-from games.malleus.state import MalleusFighter, MalleusPlay
+from games.malleus.state import MELEE_DISTANCE, MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
-from rules.engine import field
 
 Moving = do.Dodge | do.Run | do.Walk | do.Sprint
 
@@ -28,7 +26,7 @@ def allowance(movement: int, maneuver: Moving, options: MalleusOptions) -> int:
 
 def shot_distance(shooter: MalleusFighter, target: MalleusFighter, shot: Move) -> float | None:
     """What the map says, or else what the shooter does."""
-    measured = field.distance(shooter, target)
+    measured = shooter.distance_to(target)
     return shot.maneuver.situation.distance if measured is None else measured
 
 
@@ -37,13 +35,13 @@ def check(play: MalleusPlay, plan: Plan) -> None:
     for index, maneuver in enumerate(plan.maneuvers):
         try:
             if maneuver.target is not None:
-                foe = field.target(play, fighter, maneuver.target, maneuver.rule, "target")
+                foe = play.target(fighter, maneuver.target, maneuver.rule, "target")
                 if move := plan.moves.get(index):
                     _check_distance(plan, foe, move)
             if isinstance(maneuver, Moving) and maneuver.to:
                 _check_move(fighter, here, maneuver.to, maneuver, play.options)
                 here = maneuver.to
-        except Refusal as refusal:
+        except AgainstRule as refusal:
             raise refusal.within(f"maneuvers[{index}]") from None
 
 
@@ -52,8 +50,8 @@ def _reaches_on_his_walk(plan: Plan, foe: MalleusFighter) -> bool:
     here = plan.fighter.position
     for maneuver in plan.maneuvers:
         if isinstance(maneuver, do.Walk) and here and foe.position:
-            gap = min(field.metres_between(end, foe.position) for end in (here, maneuver.to or here))
-            return gap <= field.MELEE_DISTANCE
+            gap = min(end.distance_to(foe.position) for end in (here, maneuver.to or here))
+            return gap <= MELEE_DISTANCE
         if isinstance(maneuver, Moving):
             here = maneuver.to or here
     return False
@@ -69,12 +67,10 @@ def _check_distance(plan: Plan, foe: MalleusFighter, move: Move) -> None:
         if metres > move.weapon.range:
             detail = f"{foe.name} is {metres} m off, and `{move.weapon.id}` reaches {move.weapon.range} m."
             raise AgainstRule("M38", detail, "target")
-    elif (move.strikes or do.CloseIn in move.riders) and not field.in_reach(fighter, foe):
+    elif (move.strikes or do.CloseIn in move.riders) and not fighter.in_reach_of(foe):
         if move.strikes and _reaches_on_his_walk(plan, foe):
             return
-        detail = (
-            f"{foe.name} is {field.distance(fighter, foe)} m off; melee reaches {field.MELEE_DISTANCE} m."
-        )
+        detail = f"{foe.name} is {fighter.distance_to(foe)} m off; melee reaches {MELEE_DISTANCE} m."
         raise AgainstRule(move.maneuver.rule if move.strikes else "M22", detail, "target")
 
 
@@ -83,6 +79,6 @@ def _check_move(
 ) -> None:
     if here is None:
         raise AgainstRule(maneuver.rule, f"{fighter.name} has no position to move from.", "to")
-    metres, allowed = field.metres_between(here, to), allowance(fighter.sheet.movement, maneuver, options)
+    metres, allowed = here.distance_to(to), allowance(fighter.sheet.movement, maneuver, options)
     if metres > allowed:
         raise AgainstRule(maneuver.rule, f"That is {metres} m, and this maneuver allows {allowed} m.", "to")

@@ -7,18 +7,15 @@ from typing import get_args
 
 from msgspec import Struct, structs
 
-from events.log.values import Position, tag_of
-from events.refusal import Refusal
+from clashlog.game import AgainstRule, Input, Legal, Position
 from games.malleus.rules import kit as kits
 from games.malleus.rules.declaring.declaration import read_plan
 from games.malleus.rules.declaring.ground import Moving, allowance
 from games.malleus.rules.declaring.means import Means
-from games.malleus.state import MOUNTED, PRONE, MalleusFighter, MalleusPlay
+from games.malleus.state import MELEE_DISTANCE, MOUNTED, PRONE, MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import BARE_HANDS, DODGE_SKILLS, SHIELD
-from projections.views.shapes import Input, Legal
-from rules.engine import field
 
 Declaration = tuple[do.MalleusManeuver, ...]
 
@@ -85,20 +82,20 @@ def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
 def _approach(fighter: MalleusFighter, foes: list[MalleusFighter]) -> Approach | None:
     """None if a foe is in reach already, or if no walk would bring one there."""
     here, spots = fighter.position, {foe.id: foe.position for foe in foes if foe.position}
-    if not (here and spots) or any(field.in_reach(fighter, foe) for foe in foes):
+    if not (here and spots) or any(fighter.in_reach_of(foe) for foe in foes):
         return None
-    nearest = min(spots.values(), key=lambda spot: field.metres_between(here, spot))
-    to = field.stride(here, nearest, fighter.sheet.movement)
-    reached = [id for id, spot in spots.items() if field.metres_between(to, spot) <= field.MELEE_DISTANCE]
+    nearest = min(spots.values(), key=lambda spot: here.distance_to(spot))
+    to = here.towards(nearest, fighter.sheet.movement)
+    reached = [id for id, spot in spots.items() if to.distance_to(spot) <= MELEE_DISTANCE]
     return Approach(to, tuple(reached)) if reached else None
 
 
 def _band(fighter: MalleusFighter, foe: MalleusFighter) -> float | None:
     """The shortest reach or range that covers the foe, so that most moves leave the offers as they were."""
-    metres = field.distance(fighter, foe)
+    metres = fighter.distance_to(foe)
     if metres is None:
         return None
-    reaches = (field.MELEE_DISTANCE, *(weapon.range for weapon in fighter.sheet.weapons))
+    reaches = (MELEE_DISTANCE, *(weapon.range for weapon in fighter.sheet.weapons))
     return min((reach for reach in reaches if metres <= reach), default=inf)
 
 
@@ -115,7 +112,7 @@ def fallback(fighter: MalleusFighter) -> Declaration:
 def _accepted(fighter: MalleusFighter, declaration: Declaration) -> bool:
     try:
         read_plan(fighter, declaration)
-    except Refusal:
+    except AgainstRule:
         return False
     return True
 
@@ -149,7 +146,7 @@ class _Menu:
         self.sheet, self.kit = footing.sheet, footing.kit
         self.fighter = footing.stand_in()
         self.foes = tuple(id for id, _ in footing.foes)
-        self.near = footing.approach.foes if footing.approach else self._within(field.MELEE_DISTANCE)
+        self.near = footing.approach.foes if footing.approach else self._within(MELEE_DISTANCE)
         self.held = kits.in_hands(self.sheet, self.kit)
         self.blades = [weapon.id for weapon in self.held if not weapon.ranged]
         if self.kit.main_hand not in self.blades:
@@ -184,7 +181,7 @@ class _Menu:
         example = next(iter(accepted.values()))
         maneuver, alone = example[-1], len(example) == 1
         offer = Legal(
-            type=tag_of(maneuver),
+            type=maneuver.tag(),
             rule=maneuver.rule,
             role=maneuver.role,
             cost=self._cost(maneuver),

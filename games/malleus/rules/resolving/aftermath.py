@@ -1,12 +1,12 @@
 """What the rolls do besides wounding: spent missiles, ties, fumbles and body contact."""
 
+from clashlog.game import Ask
 from games.malleus.rules import checks, kit
 from games.malleus.rules.resolving.meeting import Attempt, Exchange
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.rules.resolving.wounds import end_contacts, floor, set_contacts
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import Weapon
-from rules.engine.resolution import Ask
 
 
 def spend_missiles(phase: Phase, attempts: list[Attempt]) -> None:

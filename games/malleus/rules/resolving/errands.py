@@ -1,6 +1,5 @@
 """What waits until the blows have fallen: picking up, movement, reloading, aiming and skills."""
 
-from events.log.play import Moved
 from games.malleus.rules import kit
 from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.declaring.ground import Moving
@@ -57,7 +56,7 @@ def _handle_weapons(phase: Phase, plan: Plan) -> None:
 def _move(phase: Phase, fighter: MalleusFighter, maneuver: Moving) -> None:
     emitter = phase.emitter
     if maneuver.to:
-        emitter.emit(Moved(combatant=fighter.id, to=maneuver.to))
+        emitter.move(fighter, maneuver.to)
     if not isinstance(maneuver, do.Dodge):
         emitter.change_conditions(fighter, "M16", lose=[IN_COVER])
     elif maneuver.cover:

@@ -4,19 +4,16 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
-from events.log.play import Hurt, Outcome
-from events.log.values import Modifier
+from clashlog.game import Ask, Hurt, Modifier, Outcome
 from games.malleus.rules import checks, damage, kit
 from games.malleus.rules.modifiers import STEP
 from games.malleus.rules.resolving.meeting import Attempt, Exchange
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.rules.resolving.wounds import floor, wound
-from games.malleus.state import MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
+from games.malleus.state import MOUNTED, PRONE, SERIOUSLY_WOUNDED, UNCONSCIOUS, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import BlowLost
 from games.malleus.types.sheet import Weapon
-from projections.state.combat import UNCONSCIOUS
-from rules.engine.resolution import Ask
 
 
 class Hit(Struct, frozen=True):

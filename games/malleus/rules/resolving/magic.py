@@ -1,6 +1,6 @@
 """M19: spells, which come last in a phase."""
 
-from events.log.play import Hurt
+from clashlog.game import Dice, Hurt
 from games.malleus.rules import checks, damage
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.rules.resolving.wounds import floor, wound
@@ -8,7 +8,6 @@ from games.malleus.state import PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import SpellworkSet
 from games.malleus.types.sheet import Spell
-from rules.dice.notation import parse_dice
 
 
 def work_spells(phase: Phase) -> None:
@@ -38,7 +37,7 @@ def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: Mal
     elif spell.condition:
         phase.emitter.change_conditions(victim, "M19", [spell.condition])
     elif spell.damage:
-        rolled, rolls = phase.roll_damage(caster, "damage", victim, parse_dice(spell.damage))
+        rolled, rolls = phase.roll_damage(caster, "damage", victim, Dice.parse(spell.damage))
         armour = victim.sheet.armour
         hurt = Hurt(
             combatant=victim.id,

@@ -4,18 +4,17 @@ from itertools import repeat
 
 from msgspec import Struct
 
-from events.log.values import Modifier
+from clashlog.game import Modifier
 from games.malleus.rules import checks, modifiers, moves
 from games.malleus.rules.checks import Result
 from games.malleus.rules.declaring.ground import shot_distance
 from games.malleus.rules.kit import main_weapon
 from games.malleus.rules.moves import Move
 from games.malleus.rules.resolving.phase import Check, Phase
-from games.malleus.state import MalleusFighter
+from games.malleus.state import MELEE_DISTANCE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import GuardSet
 from games.malleus.types.sheet import Weapon
-from rules.engine.field import MELEE_DISTANCE, in_reach
 
 
 class Attempt:
@@ -144,7 +143,7 @@ class Meeting:
             attempt = Attempt(defender, moves.continued(defender, guard), attacker)
             if _can_meet(attempt.move, attack):
                 attempt.purpose = "desperate"
-                attempt.strikes &= self.phase.options.desperate_damage and in_reach(defender, attacker)
+                attempt.strikes &= self.phase.options.desperate_damage and defender.in_reach_of(attacker)
                 if not _shelters(attempt.move, attack):
                     attempt.penalty = (Modifier("M37", -modifiers.STEP * rolls),)
                 choices.append(attempt)

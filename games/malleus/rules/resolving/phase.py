@@ -4,29 +4,21 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from events.log.play import Checked, Contested, Mark, Outcome
-from events.log.values import Modifier
+from clashlog.game import Ask, Contested, Dice, Mark, Modifier, Outcome, Resolution
 from games.malleus.rules import checks, modifiers
 from games.malleus.rules.checks import D20, Result
 from games.malleus.rules.declaring.declaration import Plan, plan_of
 from games.malleus.state import MalleusFighter
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Talent
-from projections.state.combat import Roll
-from rules.dice.notation import Dice
-from rules.engine.resolution import Ask, Resolution
 
 
 class Check(Struct, frozen=True):
     """A d20 that has been rolled and graded."""
 
     ask: Ask
-    roll: Roll
     result: Result
-
-    @property
-    def mark(self) -> Mark:
-        return self.ask.mark(self.result.value, self.roll, self.result.grade)
+    mark: Mark
 
 
 class Phase:
@@ -65,10 +57,11 @@ class Phase:
     def roll(self, *asks: Ask) -> list[Check]:
         if not asks:  # as for errands and spells, in most phases
             return []
-        return [
-            Check(ask, roll, checks.grade(roll.faces[0], ask.effective, self.options.critical_value))
-            for ask, roll in zip(asks, self.emitter.roll_together(asks), strict=True)
-        ]
+        rolled = []
+        for ask, roll in zip(asks, self.emitter.roll_together(asks), strict=True):
+            result = checks.grade(roll.faces[0], ask.effective, self.options.critical_value)
+            rolled.append(Check(ask, result, ask.mark(result.value, roll, result.grade)))
+        return rolled
 
     def roll_damage(
         self, attacker: MalleusFighter, purpose: str, victim: MalleusFighter, dice: Dice
@@ -81,10 +74,7 @@ class Phase:
 
     def note(self, check: Check, rule: str) -> None:
         """Record a check that nobody opposes."""
-        ask, grade = check.ask, check.result.grade
-        self.emitter.emit(
-            Checked(combatant=ask.combatant, purpose=ask.purpose, roll=check.roll.seq, grade=grade, rule=rule)
-        )
+        self.emitter.emit(check.mark.as_check(rule))
 
     def record(
         self,

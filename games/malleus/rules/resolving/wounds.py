@@ -1,13 +1,20 @@
 """What damage leaves behind: conditions, lost spellwork, and the end of body contact."""
 
-from events.log.play import Hurt
+from clashlog.game import Hurt
 from games.malleus.rules.damage import wound_conditions
 from games.malleus.rules.kit import MalleusEmitter
 from games.malleus.rules.resolving.phase import Phase
-from games.malleus.state import BODY_CONTACT, HALF_HP, MOUNTED, PRONE, SERIOUSLY_WOUNDED, MalleusFighter
+from games.malleus.state import (
+    BODY_CONTACT,
+    DEAD,
+    HALF_HP,
+    MOUNTED,
+    PRONE,
+    SERIOUSLY_WOUNDED,
+    UNCONSCIOUS,
+    MalleusFighter,
+)
 from games.malleus.types.events import AimSet, ContactSet, FeintsSet, SpellworkSet
-from projections.state.combat import DEAD, UNCONSCIOUS
-from rules.engine import field
 
 
 def wound(phase: Phase, hurt: Hurt) -> None:
@@ -40,7 +47,7 @@ def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) 
         emitter.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
 
 
-def assess(emitter: MalleusEmitter, fighter: MalleusFighter, was: MalleusFighter) -> None:
+def on_health_set(emitter: MalleusEmitter, fighter: MalleusFighter, was: MalleusFighter) -> None:
     """After a correction. What the old wounds did not cause, such as a spell's sleep, is left alone."""
     due, out, was_out = _conditions_due(fighter), out_by_wounds(fighter), out_by_wounds(was)
     ended = [it for it in _conditions_due(was) if it not in due]
@@ -88,12 +95,12 @@ def end_contacts(emitter: MalleusEmitter, *, before_moves: bool = False) -> None
             kept = [
                 foe
                 for foe in fighter.contacts
-                if foe in held and (before_moves or field.in_reach(fighter, held[foe]))
+                if foe in held and (before_moves or fighter.in_reach_of(held[foe]))
             ]
             set_contacts(emitter, fighter, tuple(kept) if id in held else ())
 
 
-def tidy(emitter: MalleusEmitter) -> None:
+def after_correction(emitter: MalleusEmitter) -> None:
     """Nobody holds, aims at or feints at someone who is out of sight."""
     end_contacts(emitter)
     in_sight = {id for id, fighter in emitter.play.fighters.items() if fighter.in_sight}

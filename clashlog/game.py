@@ -1,0 +1,63 @@
+"""All that a game imports. These names, and what their docstrings describe, are kept in every release.
+
+A game is one `Game` value, named by an entry point in the group `clashlog.games`.
+"""
+
+from events.log.base import FighterEvent
+from events.log.play import Contested, Hurt, Mark, Outcome
+from events.log.values import Id, Maneuver, Modifier, Options, Position, Reference, Sheet, Situation, Value
+from events.refusal import AgainstRule
+from projections.book import Book
+from projections.state.combat import Fighter, Play
+from projections.views.shapes import FighterView, Input, Legal
+from rules.bots.observation import Observation, VisibleFoe
+from rules.dice.notation import Dice
+from rules.engine.emitter import EventEmitter
+from rules.engine.game import Game
+from rules.engine.presets import Presets
+from rules.engine.resolution import Ask, Resolution
+from rules.engine.spellings import Spellings
+from rules.odds.model import OddsModel, Prospect, Rehearsal
+
+__all__ = [  # noqa: RUF022
+    # The game and its data
+    "Game",
+    "Book",
+    "Presets",
+    # What is stored in the log
+    "Value",
+    "Sheet",
+    "Options",
+    "Maneuver",
+    "Situation",
+    "FighterEvent",
+    "Position",
+    "Id",
+    "Reference",
+    # State
+    "Play",
+    "Fighter",
+    "FighterView",
+    # Declaring
+    "Legal",
+    "Input",
+    "AgainstRule",
+    "Spellings",
+    # Resolving
+    "EventEmitter",
+    "Resolution",
+    "Dice",
+    "Ask",
+    "Modifier",
+    "Mark",
+    "Contested",
+    "Outcome",
+    "Hurt",
+    # Bots
+    "Observation",
+    "VisibleFoe",
+    # Odds
+    "OddsModel",
+    "Rehearsal",
+    "Prospect",
+]

@@ -1,0 +1,39 @@
+"""A game's rules in words, which events cite by id."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+import msgspec
+from msgspec import Struct
+
+RuleOrigin = Literal["book", "parent", "ruling"]
+
+
+class Rule(Struct, frozen=True, forbid_unknown_fields=True):
+    """`title` is short enough to label a modifier. `term` is the book's own word, where it has one."""
+
+    id: str
+    section: str
+    title: str
+    origin: RuleOrigin
+    text: str
+    term: str | None = None
+    rulings: tuple[str, ...] = ()
+
+
+class Book(Struct, frozen=True, forbid_unknown_fields=True):
+    """A game's title, its summary, the credit to its authors, and its rules."""
+
+    title: str
+    summary: str
+    credit: str = ""
+    rules: tuple[Rule, ...] = ()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """The book in a TOML file."""
+        return msgspec.toml.decode(path.read_bytes(), type=cls)
+
+
+# The one modifier that is in no book.
+ONE_OFF = Rule("GM", "Corrections", "game master's modifier", "ruling", "A correction to the next check.")

@@ -1,0 +1,3 @@
+"""The games that most tests play. Others may be installed beside them."""
+
+GAMES = ("malleus", "rogues")
