@@ -25,7 +25,7 @@ def page(game: str) -> str:
 
 def _blocks(game: str) -> Iterator[str]:
     book, vocabulary, presets = projection_of(game).book, vocabulary_of(game), ruleset_of(game).presets
-    yield f"<!-- Edit projections/{game}/book.toml, then run: python -m docs.rules.generate -->"
+    yield f"<!-- Edit games/{game}/book.toml, then run: python -m docs.rules.generate -->"
     yield f"# {book.title}"
     yield book.summary
     yield book.credit

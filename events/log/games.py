@@ -7,10 +7,21 @@ from typing import Any, NamedTuple
 
 from events.log.codec import GameCodec, GameTypes
 from events.reading import suggestion
-from events.refusal import Malformed
+from events.refusal import Malformed, WrongMoment
 
 ENTRY_POINT_GROUP = "clashlog.games"
 _OWN_DISTRIBUTION = "clashlog"
+
+
+class NotInstalled(WrongMoment):
+    """A stored fight's game is not installed here, or is broken."""
+
+    def __init__(self, name: str) -> None:
+        detail = (
+            f"This combat's rule set, `{name}`, is not installed here, or failed to load. The combat is kept "
+            "whole, and opens again once the operator installs that game and restarts the service."
+        )
+        super().__init__("ruleset_not_installed", detail)
 
 
 class Installed(NamedTuple):
@@ -26,9 +37,6 @@ class Broken(NamedTuple):
     name: str
     source: str
     reason: str
-
-    def __str__(self) -> str:
-        return f"The game `{self.name}` ({self.source}) is not served: {self.reason}"
 
 
 class Catalogue(NamedTuple):
@@ -57,6 +65,11 @@ def catalogue() -> Catalogue:
 def game_names() -> list[str]:
     """The names of the games that can be played, in the order of listing."""
     return list(catalogue().games)
+
+
+def is_installed(name: str) -> bool:
+    """Whether a game of this name can be played."""
+    return name in catalogue().games
 
 
 def installed(name: str) -> Installed:

@@ -53,7 +53,8 @@ class WantedRoll(Struct, frozen=True):
 class Fighter(Struct, kw_only=True, gc=False):
     """The state that a combatant has in every game.
 
-    The fields that a game adds need defaults and immutable values.
+    The fields that a game adds need defaults and immutable values, and only its `evolve` assigns to them.
+    `external_id`, `dice`, `bot`, `one_off` and `orders` are the engine's, and a game may read all else.
     """
 
     MELEE_DISTANCE: ClassVar[int] = 2  # metres
@@ -113,7 +114,11 @@ O = TypeVar("O", bound=Options)  # noqa: E741
 
 
 class Play(Struct, Generic[F, O], kw_only=True, gc=False):
-    """The part of a combat's state that an undo replaces: the fighters, the round and the phase."""
+    """The part of a combat's state that an undo replaces: the fighters, the round and the phase.
+
+    A game may read `options`, `round`, `phase`, `step`, `fighters`, `declarers` and `intents` (each with
+    `maneuvers` and `by`), and call `foes_of`, `target` and `copy`. The other attributes are the engine's.
+    """
 
     options: O
     status: Status = "setup"

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from events.log.games import vocabulary_of
+from events.log.games import is_installed, vocabulary_of
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Combat
 
@@ -49,6 +49,8 @@ def decode_snapshot(snapshot: bytes) -> tuple[AnyCombat, str] | None:
     """A snapshot's state and the hash of its last event, or None if this release cannot use it."""
     try:
         game, fingerprint, head, state = snapshot.split(b" ", 3)
+        if not is_installed(game.decode()):
+            return None
         expected, decoder = _codec(game.decode())
         return (decoder.decode(state), head.decode()) if fingerprint.decode() == expected else None
     except ValueError:

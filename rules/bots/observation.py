@@ -35,7 +35,10 @@ class VisibleFoe(Struct, frozen=True, gc=False):
 
 
 class Observation(Generic[F, O]):
-    """Far cheaper than a seat's whole view, which a simulation would build a million times."""
+    """What a bot knows: `me`, `foes`, and the fight's `options`, `step` and `declarers`.
+
+    It is far cheaper than a seat's whole view, which a simulation would build a million times.
+    """
 
     def __init__(self, game: "Game", play: Play[F, O], me: F) -> None:
         self._game, self._play = game, play
@@ -63,13 +66,15 @@ class Observation(Generic[F, O]):
         return here.towards(there, most)
 
     def legal(self) -> Sequence[Legal]:
+        """The maneuvers that are open to him."""
         return self._game.legal(self._play, self.me)
 
     def may_be_empty(self) -> bool:
+        """Whether he may declare nothing."""
         return self._game.may_be_empty(self._play)
 
     def accepts(self, maneuvers: Maneuvers) -> bool:
-        """A dry run, as any player may make."""
+        """Whether a declaration would be accepted. Any player may make such a dry run."""
         try:
             self._game.check(self._play, self.me, maneuvers)
         except Refusal:
@@ -77,4 +82,5 @@ class Observation(Generic[F, O]):
         return True
 
     def fallback(self) -> Maneuvers:
+        """A declaration that is always accepted."""
         return self._game.fallback(self._play, self.me)

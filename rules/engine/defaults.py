@@ -25,6 +25,10 @@ _VERDICTS = {
 }
 
 
+class PlainFighterView(FighterView, frozen=True, kw_only=True):
+    """A combatant in a game that shows nothing of its own."""
+
+
 def nothing(*_: object) -> None:
     """The default of every hook that has nothing to do."""
 

@@ -1,4 +1,4 @@
-"""The pen that rules write with. Each event is applied as it is written, so the next rule sees its effect."""
+"""Emits events. Each is applied at once, so the next rule sees its effect."""
 
 from collections.abc import Iterable
 from typing import Generic, TypeVar
@@ -35,6 +35,12 @@ class CommandMetadata(Struct, frozen=True):
 
 
 class EventEmitter(Generic[F, O]):
+    """The only way in which rules change a fight.
+
+    A game may read `play`, and call `emit`, `hurt`, `change_conditions`, `set_health`, `move` and `one_off`.
+    The other attributes are the engine's.
+    """
+
     def __init__(self, combat: Combat[F, O], metadata: CommandMetadata) -> None:
         self.combat = combat
         self.play: Play[F, O] = combat.play
@@ -43,6 +49,7 @@ class EventEmitter(Generic[F, O]):
         self.contest: str | None = None  # while set, what is written is said to follow from this contest
 
     def emit(self, event: E, audience: Audience | None = None) -> E:
+        """Stamp, apply and record an event, and return it. A game leaves `audience` to its `secrecy`."""
         combat, play, metadata = self.combat, self.play, self.metadata
         if audience is None and isinstance(event, FighterEvent):
             fighter = play.fighters[event.combatant]
@@ -76,14 +83,14 @@ class EventEmitter(Generic[F, O]):
     def change_conditions(
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
     ) -> None:
-        """Writes nothing if nothing changes."""
+        """Give and lift conditions by a rule. Emits nothing if nothing changes."""
         gained = tuple(condition for condition in gain if condition not in fighter.conditions)
         lost = tuple(condition for condition in lose if condition in fighter.conditions)
         if gained or lost:
             self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
 
     def hurt(self, blow: Hurt) -> None:
-        """Everyone sees the blow, and his side what it leaves him with."""
+        """Deal damage. Everyone sees the blow, and the victim's side what it leaves him with."""
         victim = self.play.fighters[self.emit(blow).combatant]
         self.set_health(victim, victim.wounds + blow.amount - blow.bruises, victim.bruises + blow.bruises)
         installed(self.combat.table.ruleset).game.on_hurt(self, victim)
@@ -93,7 +100,7 @@ class EventEmitter(Generic[F, O]):
         self.emit(Moved(combatant=fighter.id, to=to))
 
     def set_health(self, fighter: F, wounds: int, bruises: int, was: F | None = None) -> None:
-        """`was` is the fighter before his maximum changed, if that is part of the same change."""
+        """Set his total wounds and bruises. `was` is he before his maximum changed, if it just did."""
         before, hp = (was or fighter).hp, max(0, fighter.max_hp - wounds)
         self.emit(HealthSet(combatant=fighter.id, wounds=wounds, bruises=bruises, hp_before=before, hp=hp))
 

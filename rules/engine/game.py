@@ -160,6 +160,8 @@ class Game:
     def __post_init__(self) -> None:
         self._check_fields()
         check_types(self)
+        if self.fighter_view is FighterView:  # in the OpenAPI document, that name stands for any game's view
+            object.__setattr__(self, "fighter_view", defaults.PlainFighterView)
         for it in fields(self):
             # Bound anew in a variant too, so that its default `check` reads its own `legal`.
             if isinstance(value := getattr(self, it.name), _Derived):

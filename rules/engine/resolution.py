@@ -1,4 +1,4 @@
-"""A locked phase being played out: a scribe who can also roll.
+"""A locked phase being played out: an emitter that can also roll.
 
 When table dice are missing the run is broken off, and only its rolls are kept. It starts over from the
 locked state as faces come in, so a game's `resolve` reads as if every die were at hand.
@@ -34,12 +34,14 @@ class Ask(Struct, frozen=True):
 
     @property
     def effective(self) -> int:
+        """The base plus its modifiers."""
         effective = self.base or 0
         for modifier in self.modifiers:
             effective += modifier.value
         return effective
 
     def mark(self, value: int, roll: Roll | None = None, grade: Grade | None = None) -> Mark:
+        """The roller's result in a contest. Without a `roll`, `value` is a fixed number."""
         return Mark(
             combatant=self.combatant,
             purpose=self.purpose,
@@ -58,6 +60,11 @@ class FacesWanted(Exception):
 
 
 class Resolution(EventEmitter[F, O]):
+    """A locked phase being played out: an `EventEmitter` with `roll`, `roll_together`, `record`, `following`.
+
+    Its methods may break off `resolve` with an exception to wait for table dice, so never catch one.
+    """
+
     def __init__(
         self, combat: Combat[F, O], metadata: CommandMetadata, dice: DiceSource, entered: Entered
     ) -> None:
@@ -68,6 +75,7 @@ class Resolution(EventEmitter[F, O]):
         self._counts: dict[tuple[str, str, str | None], int] = {}
 
     def roll(self, ask: Ask) -> Roll:
+        """Make a roll. The result has `faces`, their `total`, and the `seq` of its event."""
         return self.roll_together((ask,))[0]
 
     def roll_together(self, asks: Sequence[Ask]) -> list[Roll]:
@@ -147,10 +155,10 @@ class Resolution(EventEmitter[F, O]):
 
 class _Following:
     def __init__(self, emitter: EventEmitter[Any, Any], contest: str | None) -> None:
-        self._scribe, self._inner, self._outer = emitter, contest, emitter.contest
+        self._emitter, self._inner, self._outer = emitter, contest, emitter.contest
 
     def __enter__(self) -> None:
-        self._scribe.contest = self._inner
+        self._emitter.contest = self._inner
 
     def __exit__(self, *_: object) -> None:
-        self._scribe.contest = self._outer
+        self._emitter.contest = self._outer

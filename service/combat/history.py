@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.base import Event
-from events.log.games import vocabulary_of
+from events.log.games import NotInstalled, is_installed, vocabulary_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
 from projections.state.combat import AnyCombat
@@ -49,6 +49,8 @@ class StateHistory:
         `last` is how far the caller will fold in all, so that the undos up to there can be prepared together.
         """
         game = start.table.ruleset if start else msgspec.json.decode(stored[1], type=_OpeningEvent).ruleset
+        if not is_installed(game):
+            raise NotInstalled(game)
         events = list(map(vocabulary_of(game).decode, stored))
         if start and (missing := self._missing(restored_seqs(events), start.seq)):
             # Looking ahead lets one pass through the earlier log serve all the undos to come.

@@ -4,10 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
+import structlog
 from litestar import Litestar
 
+from events.log.games import catalogue
 from events.store import STORE_ERRORS
 from service.http.cors import cors_config
+from service.http.openapi.document import taken_schema_names
 from service.http.problems import answer_failure
 from service.http.request_log import RequestLogger
 from service.http.routing import all_routes
@@ -23,6 +26,7 @@ def create_app(settings: Settings) -> Litestar:
 
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        _report_plug_ins()
         with suppress(*STORE_ERRORS):  # it starts without its store; /readyz tells
             await services.store.rebuild_index()
         with set_on_stop_signal(services.stopping):
@@ -40,3 +44,11 @@ def create_app(settings: Settings) -> Litestar:
     # Around the router too: Litestar's `middleware` sees no request that finds no route.
     app.asgi_handler = RequestLogger(app.asgi_handler)
     return app
+
+
+def _report_plug_ins() -> None:
+    log = structlog.get_logger()
+    for broken in catalogue().broken:
+        log.error("game_not_served", game=broken.name, source=broken.source, cause=broken.reason)
+    for game, name in taken_schema_names():
+        log.warning("schema_name_taken", game=game, name=name, detail="It is published with a `_` added.")

@@ -16,7 +16,7 @@ from events.log.values import Json
 from projections.game import projection_of
 from projections.views.shapes import FighterView
 from service.http import problems
-from service.http.openapi.schema_names import REF, name_in, named_schemas
+from service.http.openapi.schema_names import REF, name_in, named_schemas, reserved_names
 from service.http.routing import COMBAT, Access, Route, all_routes
 
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
@@ -41,14 +41,27 @@ def _families(game: str) -> dict[str, Sequence[Any]]:
     }
 
 
-@cache
-def document() -> Json:
-    """The OpenAPI 3.1 document of all documented routes, with every game's types."""
+def _shared_types() -> list[Any]:
+    """The types of the service itself: its problems, its events, and what its routes take and give."""
     routes = [route for route in all_routes() if route.documented]
     shared = [problems.Problem, *SHARED_EVENTS]
     shared += [
         kind for r in routes for kind in (r.body, r.query, r.answer, *r.other_answers) if kind is not None
     ]
+    return shared
+
+
+def taken_schema_names() -> list[tuple[str, str]]:
+    """Each game and `schema_names` entry that asks for the name of one of the service's own schemas."""
+    reserved = reserved_names(_shared_types())
+    wanted = ((game, name) for game in game_names() for name in vocabulary_of(game).schema_names.values())
+    return [(game, name) for game, name in wanted if name in reserved]
+
+
+@cache
+def document() -> Json:
+    """The OpenAPI 3.1 document of all documented routes, with every game's types."""
+    routes = [route for route in all_routes() if route.documented]
     families: defaultdict[str, list[Any]] = defaultdict(list, {Event.__name__: [*SHARED_EVENTS]})
     by_game: defaultdict[str, list[Any]] = defaultdict(list)
     for game in game_names():
@@ -56,7 +69,7 @@ def document() -> Json:
             families[name] += kinds
             by_game[game] += kinds
     schemas, components = named_schemas(
-        shared, by_game, lambda kind: {"$ref": REF.format(name=kind.__name__)}
+        _shared_types(), by_game, lambda kind: {"$ref": REF.format(name=kind.__name__)}
     )
     for name, family in families.items():
         components[name] = {"anyOf": [schemas[kind] for kind in dict.fromkeys(family)]}

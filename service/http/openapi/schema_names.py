@@ -10,16 +10,21 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from events.log.base import Event
 from events.log.games import vocabulary_of
-from events.log.values import Json
+from events.log.values import AnyManeuver, AnyOptions, AnySheet, Json, Options, Sheet
+from rules.engine.defaults import PlainFighterView
 from rules.simulation import report
 from rules.whatif import comparison
 
 REF = "#/components/schemas/{name}"
-# The service's own classes go by their names, but for these two, which share one.
+# The service's own classes go by their names, but for two that share one, and the defaults of any game.
 _PUBLISHED: dict[type, str] = {
     comparison.Difference: "rules.comparison.Difference",
     report.Difference: "rules.simulation.report.Difference",
+    Options: "PlainOptions",
+    Sheet: "PlainSheet",
+    PlainFighterView: "PlainFighterView",
 }
 
 
@@ -44,17 +49,27 @@ def name_in(ref: str) -> str:
     return ref.rpartition("/")[2]
 
 
+def reserved_names(shared: Sequence[Any]) -> set[str]:
+    """The names of the service's own schemas, which no game's class can have."""
+    kinds = (*_classes_in(shared), *_PUBLISHED, AnyManeuver, AnyOptions, AnySheet, Event)
+    return {_PUBLISHED.get(kind, kind.__name__) for kind in kinds}
+
+
 def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[type, str]:
     """A name for each class. A game's begins with the game's own, unless the game has published another."""
     names = {kind: _PUBLISHED.get(kind, kind.__name__) for kind in _classes_in(shared)}
+    taken = reserved_names(shared)
     for game, kinds in by_game.items():
         published, prefix = vocabulary_of(game).schema_names, "".join(filter(str.isalnum, game.title()))
         for kind in _classes_in(kinds):
-            if kind not in names:
+            if kind in _PUBLISHED:
+                names[kind] = _PUBLISHED[kind]
+            elif kind not in names:
                 name = published.get(kind) or prefix + kind.__name__.removeprefix(prefix)
-                while name in names.values():  # such as a class and its subclass of the same name
+                while name in taken:  # such as a class and its subclass of the same name
                     name += "_"
                 names[kind] = name
+                taken.add(name)
     return names
 
 

@@ -8,11 +8,13 @@ import structlog
 from msgspec import DecodeError, Meta, Struct, structs
 
 from events.log import commands as c
+from events.log.games import NotInstalled
 from events.log.values import Name, Note, Origin, Seq, Value
 from events.refusal import Illegal, Missing
 from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
 from rules.commands.spelling import optional_name, respelled_entrants, sides_of
+from service.combat.outline import read_outline
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call
@@ -114,6 +116,9 @@ async def _summary(call: Call, id: str) -> CombatSummary | None:
         combat, head = await call.services.combats.load(id)
     except Missing:
         return None
+    except NotInstalled:
+        fields = structs.asdict(await read_outline(call.services.store, id))
+        return CombatSummary(id=id, **fields) if fields["seq"] else None  # it may just have been erased
     except DecodeError as error:  # such as a log that a later release wrote; the others can still be listed
         structlog.get_logger().error("unreadable_log", combat=id, cause=str(error))
         return None
