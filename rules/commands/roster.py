@@ -4,6 +4,8 @@ from collections.abc import Collection
 from copy import copy
 from itertools import count
 
+from msgspec import to_builtins
+
 from events.log.commands import MAX_COMBATANTS, Encounter, Entrant, Join, Leave, Start
 from events.log.play import Enrolled, Excused, Left
 from events.log.values import MAX_AMOUNT
@@ -31,8 +33,13 @@ def join(context: CommandContext, command: Join) -> None:
     flow.take_stock(context)
 
 
-def enrol(context: CommandContext, entrant: Entrant, reserved: Collection[str | None] = ()) -> None:
-    """`reserved` are ids that others in the same command have chosen."""
+def enrol(
+    context: CommandContext, entrant: Entrant, reserved: Collection[str | None] = (), *, carried: bool = False
+) -> None:
+    """Add a fighter to the combat. `reserved` are ids that others in the same command have chosen.
+
+    A sheet that is `carried` from another fight keeps its skills as spelled, even both `Axe` and `axe`.
+    """
     game, fighters = context.game, context.play.fighters
     if len(fighters) >= MAX_COMBATANTS:
         raise Illegal("too_many_combatants", f"A combat holds at most {MAX_COMBATANTS} combatants.")
@@ -47,7 +54,8 @@ def enrol(context: CommandContext, entrant: Entrant, reserved: Collection[str | 
     if entrant.preset and not entrant.sheet:
         sheet = sheet_of_preset(game, entrant.preset)
     else:
-        sheet = read_sheet(game, preset.sheet if preset else {}, entrant.sheet)
+        base = preset.sheet if preset else to_builtins(entrant.sheet, order="sorted") if carried else {}
+        sheet = read_sheet(game, base, entrant.sheet)
     check_conditions(game, entrant.conditions, "conditions")
     id = entrant.id or next(
         id for n in count(context.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)

@@ -73,14 +73,17 @@ def _unknown(changes: Json, shape: type[msgspec.Struct]) -> Json:
 
 
 def _skills(changes: Json, base: Json) -> Json:
-    """Changes to skills, each under the spelling that the sheet has for it, or that came first."""
-    spellings = {match_key(name): name for name in reversed(base)}
+    """Changes to skills, each under the spelling that the sheet has for it, if it has one.
+
+    Names are taken in sorted order, since the log does not keep the order in which they were typed.
+    """
+    spellings = {match_key(name): name for name in sorted(base, reverse=True)}
     skills = {}
-    for typed, level in changes.items():
+    for typed in sorted(changes, key=str):
         if not isinstance(typed, str):
             raise Malformed("malformed", f"A skill has a name, and `{typed}` is none.", field="skills")
         name = typed if typed in base else spellings.setdefault(match_key(typed), one_line(typed) or typed)
-        skills[name] = level
+        skills[name] = changes[typed]
     return skills
 
 

@@ -104,7 +104,7 @@ def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decis
     chosen_ids = [entrant.id for entrant in encounter.combatants]
     for index, entrant in enumerate(encounter.combatants):
         with within(f"combatants[{index}]"):
-            roster.enrol(context, entrant, chosen_ids)
+            roster.enrol(context, entrant, chosen_ids, carried=command.after is not None)
     context.game.after_correction(context)
     return _conclude(context, command, 0, 0)
 

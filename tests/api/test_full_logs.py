@@ -137,6 +137,16 @@ def test_a_seat_cannot_use_up_the_log(api, limit, way):
     ok(duel.post("entropy", token, entropy="a new count"))
 
 
+def test_long_notes_use_up_a_seats_share_sooner(api, limit):
+    duel = Duel(api)
+    walk, prompt = [{"type": "walk", "note": "\x01" * 2000}], duel.prompt("astrid")
+    limit(MAX_SEAT_EVENTS=500)
+    before = len(duel.get("export").content)
+    last = until_refused(lambda: duel.declare("astrid", walk, duel.red["token"], prompt=prompt))
+    refused(last, 409, "seat_limit")
+    assert len(duel.get("export").content) - before < 500 * 600  # 30 MB at the real limit
+
+
 def test_the_play_that_a_seat_sets_off_counts_as_its_own(api, limit):
     fight = Combat(api, [STURDY[0], {**STURDY[1], "bot": "random"}], options={"ties_break_weapons": False})
     token = fight.seat("astrid")["token"]

@@ -25,6 +25,6 @@ def table(service: Service, api: httpx.Client) -> Table:
 def neighbour(tmp_path_factory: pytest.TempPathFactory, redis_url: str) -> Iterator[Service]:
     """A second worker on the same store."""
     folder, program = tmp_path_factory.mktemp("neighbour"), (sys.executable, "-c", _SMALL)
-    origin = ("--cors-origin", "https://Table.example.org:443")
+    origin = ("--cors-origin", "https://Table.example.org:443", "--cors-origin", "https://*.club.example.org")
     with Service(folder, *origin, redis_url=redis_url, program=program) as running:
         yield running

@@ -45,6 +45,12 @@ def test_another_origin_gets_no_leave(shared, origin):
     assert ALLOW not in shared.get("/v1/rulesets", headers=headers).headers
 
 
+def test_a_star_stands_for_any_subdomain(shared):
+    member, stranger = "https://ann.club.example.org", "https://ann.club.example.org.example.com"
+    assert shared.get("/v1/rulesets", headers={"Origin": member}).headers[ALLOW] == member
+    assert ALLOW not in shared.get("/v1/rulesets", headers={"Origin": stranger}).headers
+
+
 def test_by_default_no_origin_has_leave(api):
     assert ALLOW not in api.get("/v1/rulesets", headers=FRIEND).headers
 

@@ -169,3 +169,28 @@ def test_a_fight_that_follows_a_stored_one_keeps_both_its_sides():
     opening = Open(id="1" * 20, encounter=survivors(fight.combat), commitment="", after=after)
     following = decide(None, opening, KeyedDice({}), CommandMetadata("gm", "")).combat
     assert [it.side for it in following.play.fighters.values()] == ["red", "Red"]
+
+
+@GAMES
+def test_a_skill_typed_in_two_spellings_verifies(api, game):
+    skills = {"zither": 12, "Zither": 5, "sword ": 7, "SWORD": 8}
+    combat = Combat(api, [knight("a", "red", sheet={"skills": skills}), knight("b", "blue")], game)
+    ok(combat.correct("b", sheet={"skills": skills}))
+    ok(combat.post("close"))
+    export = combat.get("export").content
+    ok(api.post("/v1/erasures", json={"combat": combat.id}))
+    ok(api.post("/v1/imports", content=export))  # an import verifies
+
+
+@GAMES
+def test_the_next_fight_keeps_both_spellings_of_a_stored_skill(game):
+    fight = duel(game, start=False)
+    sheet = replace(fight["b"].sheet, skills={"Axe": 5, "axe": 12})
+    fight.events = [
+        replace(it, sheet=sheet) if isinstance(it, Enrolled) and it.combatant == "b" else it
+        for it in fight.events
+    ]
+    after = Origin("0" * 20, 1, "")
+    opening = Open(id="1" * 20, encounter=survivors(fold(fight.events)), commitment="", after=after)
+    following = decide(None, opening, KeyedDice({}), CommandMetadata("gm", "")).combat
+    assert following.play.fighters["b"].sheet.skills == {"Axe": 5, "axe": 12}
