@@ -1,6 +1,6 @@
-"""Random fights in every game: nothing breaks, prompts tell the truth, and the whole book gets played.
+"""The built-in games pass `clashlog.testing`, and random fights play the whole of their books.
 
-For a long run: CLASHLOG_TEST_FIGHTS=2000 pytest tests/games/test_random_fights.py
+For a long run: CLASHLOG_TEST_FIGHTS=500 pytest tests/games/test_random_fights.py
 """
 
 import os
@@ -8,19 +8,18 @@ import re
 from pathlib import Path
 
 import pytest
-from msgspec import structs
 
+from clashlog.testing import GameChecks
 from events.log.games import vocabulary_of
 from events.log.play import Revealed
-from events.log.values import tag_of, target_of
+from events.log.values import tag_of
 from projections.game import projection_of, rules_of
-from projections.state.fold import fold
+from rules.engine.game import ruleset_of
 from tests.support.games import GAMES
-from tests.support.random_play import RandomTable, example_against
+from tests.support.random_play import RandomTable
 
-FIGHTS = int(os.environ.get("CLASHLOG_TEST_FIGHTS", "22"))
-MORE_FOR_RARE_RULES = 200
-PHASES = 60
+SEEDS = range(int(os.environ.get("CLASHLOG_TEST_FIGHTS", "11")))
+MAX_FIGHTS_TO_REACH_ALL = 220
 
 # Some rules leave no id in the log. Each is known by a pattern that it leaves in the log's JSON.
 TRACES = {
@@ -41,42 +40,14 @@ TRACES = {
 }
 
 
-def accept_all_that_is_listed(table):
-    """Each example, with each listed target and weapon in turn."""
-    play = table.fight.play
-    for id in play.undeclared:
-        prompt = table.prompt(id)
-        if prompt.may_be_empty:
-            table.game.check(play, play.fighters[id], ())
-        listed = {entry.type: entry for entry in prompt.legal}
-        for entry in prompt.legal:
-            for maneuvers in variants_of(entry, listed):
-                table.game.check(play, play.fighters[id], maneuvers)
+class TestMalleus(GameChecks):
+    game = ruleset_of("malleus")
+    seeds = SEEDS
 
 
-def variants_of(entry, listed):
-    assert entry.type in map(tag_of, entry.example)
-    yield entry.example
-    for weapon in entry.weapons if entry.alone else ():
-        yield [structs.replace(m, weapon=weapon) if tag_of(m) == entry.type else m for m in entry.example]
-    for target in entry.targets:
-        # A companion may have a shorter reach than the maneuver that it carries.
-        if all(target in listed[tag_of(m)].targets for m in entry.example if target_of(m)):
-            yield example_against(entry, target)
-
-
-def play_out(game, seed):
-    table = RandomTable(game, seed, fighters=2 + seed % 11, dice="table" if seed % 5 == 0 else "server")
-    for _ in range(PHASES):
-        if seed % 3 == 0 and table.random.random() < 0.3:
-            table.meddle()
-        if table.fight.play.status != "running" or not any(
-            f.active for f in table.fight.play.fighters.values()
-        ):
-            break
-        accept_all_that_is_listed(table)
-        table.play_phase()
-    return table
+class TestRogues(GameChecks):
+    game = ruleset_of("rogues")
+    seeds = SEEDS
 
 
 def reached_in(table, wanted):
@@ -92,18 +63,13 @@ def reached_in(table, wanted):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_random_fights_run_smoothly_and_reach_every_maneuver_and_rule(game):
+def test_random_fights_reach_every_maneuver_and_rule(game):
     unreached = {*map(tag_of, vocabulary_of(game).maneuvers), *rules_of(game)}
-    for seed in range(FIGHTS + MORE_FOR_RARE_RULES):
-        if seed >= FIGHTS and not unreached:
+    for seed in range(MAX_FIGHTS_TO_REACH_ALL):
+        table = RandomTable(game, seed, fighters=2 + seed % 11, dice="table" if seed % 5 == 0 else "server")
+        table.play_with_meddling(60, chance=0.3 if seed % 3 == 0 else 0)
+        if not (unreached := unreached - reached_in(table, unreached)):
             break
-        try:
-            table = play_out(game, seed)
-            assert fold(table.fight.events) == table.fight.combat
-        except Exception as error:
-            error.add_note(f"in play_out({game!r}, {seed})")
-            raise
-        unreached -= reached_in(table, unreached)
     assert unreached == set()
 
 

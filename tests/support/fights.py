@@ -11,7 +11,6 @@ from events.log.chain import GENESIS, canonical, commitment_to, digest, link
 from events.log.commands import CarriedRoll, CarryFaces, Declaration, Declare
 from events.log.play import Hurt, Rolled
 from projections.state.prompts import declare_prompt, in_this_era, roll_prompt
-from projections.views.visibility import viewer_at
 from rules.bots.observation import Observation
 from rules.bots.policies import at_random
 from rules.engine.game import ruleset_of
@@ -107,11 +106,6 @@ class Evening(Fight):
     @property
     def receipt(self):
         return self.records[-1].hash
-
-    def export(self, seat=None):
-        viewer = viewer_at(self.combat, seat and self.combat.table.seats[seat])
-        withheld = {event.seq for event in self.events if not viewer.sees(event)}
-        return export.write(self.records, self.combat.table.id, self.game.name, viewer.id, withheld)
 
 
 @cache
