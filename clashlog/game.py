@@ -11,12 +11,15 @@ from projections.book import Book
 from projections.state.combat import Fighter, Play
 from projections.views.shapes import FighterView, Input, Legal
 from rules.bots.observation import Observation, VisibleFoe
+from rules.dice.language import DiceError, Expression
+from rules.dice.language import parse as parse_dice
 from rules.dice.notation import Dice
 from rules.engine.emitter import EventEmitter
 from rules.engine.game import Game
 from rules.engine.presets import Presets
 from rules.engine.resolution import Ask, Resolution
 from rules.engine.spellings import Spellings
+from rules.engine.throws import Throw, Thrown
 from rules.odds.model import OddsModel, Prospect, Rehearsal
 
 __all__ = [  # noqa: RUF022
@@ -53,6 +56,12 @@ __all__ = [  # noqa: RUF022
     "Contested",
     "Outcome",
     "Hurt",
+    # The dice language
+    "parse_dice",
+    "Expression",
+    "DiceError",
+    "Throw",
+    "Thrown",
     # Bots
     "Observation",
     "VisibleFoe",

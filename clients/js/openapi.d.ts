@@ -1249,16 +1249,23 @@ export interface components {
          * @description A roll, with its modifiers and where its faces came from.
          *
          *     `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
-         *     that they were taken from, if a what-if or an amendment played this one again.
+         *     that they were taken from, if a what-if or an amendment played this one again. The roll of an
+         *     `expression` has its `breakdown`, and in `dropped` the places in `faces` of the dice that do not count.
          */
         AuditedRoll: {
             against: string | null;
             amends: components["schemas"]["Amended"] | null;
             base: number | null;
+            /** @default null */
+            breakdown?: string | null;
             carried_from: number | null;
             combatant: string;
             dice: number[];
+            /** @default [] */
+            dropped?: number[];
             effective: number | null;
+            /** @default null */
+            expression?: string | null;
             faces: number[];
             grade: ("critical" | "failure" | "fumble" | "success") | null;
             modifiers: components["schemas"]["Term"][];
@@ -3676,6 +3683,8 @@ export interface components {
             base: number;
             combatant: string;
             /** @default null */
+            expression?: string | null;
+            /** @default null */
             grade?: ("critical" | "failure" | "fumble" | "success") | null;
             modifiers: components["schemas"]["Modifier"][];
             purpose: string;
@@ -4064,7 +4073,10 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** Preset */
+        /**
+         * Preset
+         * @description A ready-made fighter.
+         */
         Preset: {
             name: string;
             sheet: Record<string, never>;
@@ -4562,6 +4574,8 @@ export interface components {
         /**
          * RollAsked
          * @description The table was asked to roll real dice. `dice` has the number of sides of each.
+         *
+         *     An `expression` whose dice explode or are rerolled is asked for again, with the `faces` entered so far.
          */
         RollAsked: {
             /** @default  */
@@ -4574,6 +4588,10 @@ export interface components {
             contest?: string | null;
             dice: number[];
             effective: number | null;
+            /** @default null */
+            expression?: string | null;
+            /** @default [] */
+            faces?: number[];
             key: string;
             /** @default -1 */
             phase: number;
@@ -4593,7 +4611,9 @@ export interface components {
          * Rolled
          * @description Dice were rolled. `dice` has the number of sides of each, and `faces` what each showed.
          *
-         *     `effective` is `base` plus `modifiers`; it is null for damage and the like.
+         *     `effective` is `base` plus `modifiers`; it is null for damage and the like. The roll of an `expression`
+         *     also has its `total` and `breakdown`, and in `dropped` the places in `faces` of the dice that do not
+         *     count. A `secret` roll is seen by those who may see the roller's sheet.
          */
         Rolled: {
             /** @default  */
@@ -4603,13 +4623,19 @@ export interface components {
             audience?: string[];
             /** @default null */
             base?: number | null;
+            /** @default null */
+            breakdown?: string | null;
             combatant: string;
             /** @default null */
             contest?: string | null;
             dice: number[];
+            /** @default [] */
+            dropped?: number[];
             effective: number | null;
             /** @default null */
             epoch?: number | null;
+            /** @default null */
+            expression?: string | null;
             faces: number[];
             key: string;
             /** @default [] */
@@ -4623,6 +4649,8 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            /** @default false */
+            secret?: boolean;
             /** @default 0 */
             seq: number;
             /** @default null */
@@ -4631,6 +4659,8 @@ export interface components {
             source: "carried" | "server" | "table";
             /** @default  */
             time: string;
+            /** @default null */
+            total?: number | null;
             /** @enum {unknown} */
             type: "rolled";
         };
@@ -4650,12 +4680,18 @@ export interface components {
         /**
          * RollPrompt
          * @description A request to roll real dice and enter their faces. `dice` has the number of sides of each.
+         *
+         *     If the roll is of an `expression`, `faces` are those entered so far, and `dice` the ones to throw next.
          */
         RollPrompt: {
             against: string | null;
             combatant: string;
             dice: number[];
             effective: number | null;
+            /** @default null */
+            expression?: string | null;
+            /** @default [] */
+            faces?: number[];
             id: string;
             /** @enum {unknown} */
             kind: "roll";

@@ -162,19 +162,26 @@ class Decided(PlayEvent, frozen=True, kw_only=True):
 
 
 class RollAsked(FighterEvent, frozen=True, kw_only=True):
-    """The table was asked to roll real dice. `dice` has the number of sides of each."""
+    """The table was asked to roll real dice. `dice` has the number of sides of each.
+
+    An `expression` whose dice explode or are rerolled is asked for again, with the `faces` entered so far.
+    """
 
     key: str
     purpose: str
     against: str | None
     dice: tuple[int, ...]
     effective: int | None
+    expression: str | None = None
+    faces: tuple[int, ...] = ()
 
 
 class Rolled(FighterEvent, frozen=True, kw_only=True):
     """Dice were rolled. `dice` has the number of sides of each, and `faces` what each showed.
 
-    `effective` is `base` plus `modifiers`; it is null for damage and the like.
+    `effective` is `base` plus `modifiers`; it is null for damage and the like. The roll of an `expression`
+    also has its `total` and `breakdown`, and in `dropped` the places in `faces` of the dice that do not
+    count. A `secret` roll is seen by those who may see the roller's sheet.
     """
 
     key: str
@@ -189,6 +196,11 @@ class Rolled(FighterEvent, frozen=True, kw_only=True):
     modifiers: tuple[Modifier, ...] = ()
     epoch: int | None = None  # server dice: the seq of the event that began their epoch
     origin: int | None = None  # the voided roll that these faces come from, or amend
+    expression: str | None = None
+    total: int | None = None
+    breakdown: str | None = None
+    dropped: tuple[int, ...] = ()
+    secret: bool = False
 
 
 class FacesCarried(PlayEvent, frozen=True, kw_only=True):
@@ -211,6 +223,7 @@ class Mark(Value, frozen=True, kw_only=True, omit_defaults=True):
     value: int
     grade: Grade | None = None
     roll: int | None = None
+    expression: str | None = None
 
     @property
     def effective(self) -> int:

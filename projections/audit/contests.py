@@ -42,11 +42,12 @@ class Amended(Struct, frozen=True):
     faces: tuple[int, ...]
 
 
-class AuditedRoll(Struct, frozen=True, kw_only=True):
+class AuditedRoll(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A roll, with its modifiers and where its faces came from.
 
     `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
-    that they were taken from, if a what-if or an amendment played this one again.
+    that they were taken from, if a what-if or an amendment played this one again. The roll of an
+    `expression` has its `breakdown`, and in `dropped` the places in `faces` of the dice that do not count.
     """
 
     seq: int
@@ -64,6 +65,9 @@ class AuditedRoll(Struct, frozen=True, kw_only=True):
     source: p.RollSource | Literal["throwaway"]
     carried_from: int | None
     amends: Amended | None
+    expression: str | None = None
+    breakdown: str | None = None
+    dropped: tuple[int, ...] = ()
 
 
 class AuditedMark(Struct, frozen=True, kw_only=True):
@@ -227,6 +231,9 @@ def audited_roll(event_index: EventIndex, roll: p.Rolled, grade: p.Grade | None 
         source=first.source,
         carried_from=roll.origin if roll.source == "carried" else None,
         amends=Amended(mistyped.seq, mistyped.faces) if mistyped else None,
+        expression=roll.expression,
+        breakdown=roll.breakdown,
+        dropped=roll.dropped,
     )
 
 

@@ -151,21 +151,25 @@ def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Man
 
 
 def _roll(event_index: EventIndex, roll: p.Rolled, name: Names) -> str:
-    text = f"{name(roll.combatant)} rolls {faces(roll.faces)} for {words(roll.purpose)}"
+    text = f"{name(roll.combatant)} rolls {roll.breakdown or faces(roll.faces)} for {words(roll.purpose)}"
     if roll.against:
         text += f" against {name(roll.against)}"
-    if roll.effective is not None:
+    if roll.expression and roll.base is None:
+        text += f", with{_terms(event_index, roll.modifiers)}" if roll.modifiers else ""
+    elif roll.effective is not None:
         skill = f"{words(roll.skill or 'base')} {roll.base}{_terms(event_index, roll.modifiers)}"
         text += f", at {skill}{f' = {roll.effective}' if roll.modifiers else ''}"
     if mistyped := event_index.roll(event_index.first_shown(roll).origin):
-        text += f"; amended from {faces(mistyped.faces)}"
+        text += f"; amended from {mistyped.breakdown or faces(mistyped.faces)}"
     return f"{text}."
 
 
 def _blow(event_index: EventIndex, blow: p.Hurt, who: str) -> str:
     part = f" to the {words(blow.part)}" if blow.part else ""
     bruises = f", {blow.bruises} of it bruises" if blow.bruises else ""
-    dice = sum(event_index.damage_faces(blow))
+    # An expression's own sentence has its working, which need not be a sum of faces.
+    is_worked = any(roll and roll.expression for roll in map(event_index.roll, blow.rolls))
+    dice = 0 if is_worked else sum(event_index.damage_faces(blow))
     with_bonus = dice not in (0, blow.rolled)
     rolled = f"{blow.rolled} (dice {dice}, weapon {blow.rolled - dice:+})" if with_bonus else blow.rolled
     working = f": {rolled}{_terms(event_index, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)

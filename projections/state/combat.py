@@ -48,6 +48,8 @@ class WantedRoll(Struct, frozen=True):
     against: str | None
     dice: tuple[int, ...]
     effective: int | None
+    expression: str | None = None
+    faces: tuple[int, ...] = ()  # those entered so far, as typed
 
 
 class Fighter(Struct, kw_only=True, gc=False):

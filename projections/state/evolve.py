@@ -354,7 +354,15 @@ def _(combat: AnyCombat, event: p.ClaimHeld) -> None:
 
 @on(p.RollAsked)
 def _(combat: AnyCombat, event: p.RollAsked) -> None:
-    wanted = WantedRoll(event.combatant, event.purpose, event.against, event.dice, event.effective)
+    wanted = WantedRoll(
+        event.combatant,
+        event.purpose,
+        event.against,
+        event.dice,
+        event.effective,
+        event.expression,
+        event.faces,
+    )
     combat.play.wanted = {**combat.play.wanted, event.key: wanted}
 
 

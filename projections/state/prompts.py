@@ -4,11 +4,15 @@ from events.log.values import DiceMode
 from projections.state.combat import AnyCombat, AnyPlay, Fighter, Table
 
 
-def roll_key(play: AnyPlay, roller: str, purpose: str, against: str | None, count: int) -> str:
+def roll_key(
+    play: AnyPlay, roller: str, purpose: str, against: str | None, count: int, secret: bool = False
+) -> str:
     """The key from which a roll's dice are derived.
 
-    It names what the roll is for, so the roll keeps its dice whatever else is played differently.
+    It names what the roll is for, so the roll keeps its dice whatever else is played differently. Secret
+    rolls count apart, so that no open roll's key tells of one.
     """
+    purpose = f"{purpose}#secret" if secret else purpose
     return f"{play.round}/{play.phase}/{roller}/{purpose}/{against or ''}/{count}"
 
 
@@ -21,7 +25,9 @@ def claim_prompt(combat: AnyCombat, combatant: str) -> str:
 
 
 def roll_prompt(combat: AnyCombat, key: str) -> str:
-    return f"{combat.table.era}/{key}"
+    """The id of a roll's prompt. It is new each time that an explosion or a reroll asks for more dice."""
+    wanted = combat.play.wanted.get(key)
+    return f"{combat.table.era}/{key}{f'/{len(wanted.faces)}' if wanted and wanted.faces else ''}"
 
 
 def in_this_era(combat: AnyCombat, prompt: str) -> str:

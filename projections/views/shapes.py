@@ -84,8 +84,11 @@ class DeclarePrompt(Struct, frozen=True, tag_field="kind", tag="declare", gc=Fal
     legal: Sequence[Legal]
 
 
-class RollPrompt(Struct, frozen=True, tag_field="kind", tag="roll"):
-    """A request to roll real dice and enter their faces. `dice` has the number of sides of each."""
+class RollPrompt(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="roll"):
+    """A request to roll real dice and enter their faces. `dice` has the number of sides of each.
+
+    If the roll is of an `expression`, `faces` are those entered so far, and `dice` the ones to throw next.
+    """
 
     id: str
     combatant: str
@@ -93,6 +96,8 @@ class RollPrompt(Struct, frozen=True, tag_field="kind", tag="roll"):
     against: str | None
     dice: tuple[int, ...]
     effective: int | None
+    expression: str | None = None
+    faces: tuple[int, ...] = ()
 
 
 class ClaimPrompt(Struct, frozen=True, tag_field="kind", tag="claim"):

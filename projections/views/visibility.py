@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from events.log.base import Event, combatant_audience, seat_audience, side_audience
 from events.log.values import GM
@@ -161,9 +161,7 @@ def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prom
     if viewer.is_gm:
         prompts += (ClaimPrompt(claim_prompt(combat, id), id, claims) for id, claims in play.claims.items())
     prompts += (
-        RollPrompt(
-            roll_prompt(combat, key), roll.combatant, roll.purpose, roll.against, roll.dice, roll.effective
-        )
+        RollPrompt(id=roll_prompt(combat, key), **structs.asdict(roll))
         for key, roll in play.wanted.items()
         if viewer.controls(roll.combatant)
     )

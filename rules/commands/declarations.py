@@ -5,12 +5,14 @@ from events.log.commands import Advance, Declaration, Declare, EnterRolls, Follo
 from events.log.play import ClaimRuled, Declared, OrderLapsed, Ready, Withdrawn
 from events.log.values import target_of
 from events.refusal import Illegal, Refusal, WrongMoment, within
-from projections.state.combat import AnyCombat, Fighter
+from projections.state.combat import AnyCombat, Fighter, WantedRoll
 from projections.state.prompts import claim_prompt, declare_prompt, roll_prompt
 from projections.views.shapes import DeclarePrompt
 from rules.commands.spelling import respelled_declarations
 from rules.dice.keyed import KeyedDice
+from rules.dice.language import parse
 from rules.dice.notation import Dice
+from rules.dice.records import dice_wanted, refusing
 from rules.engine import flow
 from rules.engine.claims import strike
 from rules.engine.context import CommandContext, require_open
@@ -132,8 +134,18 @@ def enter_rolls(context: CommandContext, command: EnterRolls) -> None:
         with within(f"items[{index}]"):
             if (key := keys.pop(roll.prompt, None)) is None:
                 raise _stale_prompt()
-            entered[key] = read_faces(roll.faces, context.play.wanted[key].dice)
+            entered[key] = _faces_so_far(context.play.wanted[key], roll.faces)
     flow.resolve(context, entered)
+
+
+def _faces_so_far(wanted: WantedRoll, typed: tuple[int, ...]) -> tuple[int, ...]:
+    """All the faces entered for a roll. For an expression, `typed` may go on past the dice asked for."""
+    if wanted.expression is None or len(typed) < len(wanted.dice):
+        return read_faces(typed, wanted.dice)
+    faces = (*wanted.faces, *typed)
+    with refusing("wrong_faces", "faces"):
+        dice_wanted(parse(wanted.expression), faces)
+    return faces
 
 
 def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]:

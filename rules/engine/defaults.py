@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from events.log.play import Contested
+import msgspec
+
+from events.log.play import Contested, Hurt
 from events.log.values import Maneuver, Sheet, target_of
 from projections.game import Names
 from projections.state.combat import DEAD, UNCONSCIOUS, AnyPlay, Fighter
@@ -93,6 +95,17 @@ def lasting_sheet(game: "Game", fighter: Fighter) -> Any:
 
 def lasting_conditions(fighter: Fighter) -> tuple[str, ...]:
     return ()
+
+
+def values(game: "Game", fighter: Fighter) -> dict[str, object]:
+    sheet = game.current_sheet(fighter)
+    # A sheet may leave its defaults out of its JSON, but they are on the sheet all the same.
+    fields: dict[str, object] = msgspec.to_builtins(msgspec.structs.asdict(sheet))
+    return fields
+
+
+def blow(phase: EventEmitter[Any, Any], hurt: Hurt) -> None:
+    phase.hurt(hurt)
 
 
 def describe(maneuver: Maneuver, name: Names) -> str:

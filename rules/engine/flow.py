@@ -61,8 +61,9 @@ def resolve(context: CommandContext, entered: Entered) -> None:
             if isinstance(event, Rolled):
                 context.emit(event, event.audience)
         for asked in wanted.asked:
-            if asked.key not in context.play.wanted:
-                context.emit(asked)
+            before = context.play.wanted.get(asked.key)
+            if before is None or before.faces != asked.faces:
+                context.emit(asked, asked.audience or None)
     else:
         context.become(phase.combat)
         context.events += phase.events

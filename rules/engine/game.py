@@ -12,7 +12,7 @@ import msgspec
 from events.log.base import FighterEvent
 from events.log.codec import check_types
 from events.log.games import installed
-from events.log.play import Contested
+from events.log.play import Contested, Hurt
 from events.log.values import AnySheet, Maneuver, Options, Sheet
 from projections.book import Book
 from projections.game import Names
@@ -127,6 +127,16 @@ class Game:
     """`(fighter)`: the sheet that he takes into the next fight. By default `current_sheet`."""
     lasting_conditions: Callable[[Any], tuple[str, ...]] = defaults.lasting_conditions
     """`(fighter)`: those of `conditions` that follow him into the next fight. By default none."""
+
+    # Free rolls
+
+    values: Callable[[Any], Mapping[str, object]] = field(default=_Derived(defaults.values))
+    """`(fighter)`: what `@names` stand for in his free rolls. By default the fields of `current_sheet`."""
+    blow: Callable[[Resolution[Any, Any], Hurt], None] = defaults.blow
+    """`(phase, hurt)`: deal a free roll's `blow`, with all that a hit of that size brings. By default `hurt`.
+
+    No declaration is being played out, and the server makes any roll that it calls for.
+    """
 
     # Words. `name` gives a combatant's name for his id.
 

@@ -9,13 +9,17 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from events.log.base import EVERYONE, Audience, Secrecy
 from events.log.play import Contested, Grade, Mark, RollAsked, Rolled, RollSource
 from events.log.values import Modifier
-from projections.state.combat import Combat, F, O, Roll
+from projections.state.combat import Combat, Epoch, F, O, Roll
 from projections.state.epochs import epoch_for
 from projections.state.prompts import dice_of, roll_key
 from rules.dice.keyed import DiceSource
+from rules.dice.language import roll_at_table, roll_keyed
+from rules.dice.records import Provenance, carried_from, carried_over, dice_wanted, rolled_by_server
 from rules.engine.emitter import CommandMetadata, E, EventEmitter
+from rules.engine.throws import Throw, Thrown, asked_for, record_of
 
 # By roll key: the faces entered at the table, or None where the server is to roll in the table's place.
 Entered = Mapping[str, tuple[int, ...] | None]
@@ -60,9 +64,10 @@ class FacesWanted(Exception):
 
 
 class Resolution(EventEmitter[F, O]):
-    """A locked phase being played out: an `EventEmitter` with `roll`, `roll_together`, `record`, `following`.
+    """A locked phase being played out: an `EventEmitter` that can also `record` a contest, and roll.
 
-    Its methods may break off `resolve` with an exception to wait for table dice, so never catch one.
+    `roll` and `roll_together` take plain dice, and `throw` and `throw_together` expressions of the dice
+    language. They may break off `resolve` with an exception to wait for table dice, so never catch one.
     """
 
     def __init__(
@@ -72,7 +77,7 @@ class Resolution(EventEmitter[F, O]):
         self._dice = dice
         self._entered = entered
         self._epoch = epoch_for(combat.table, combat.play.round, combat.play.phase)
-        self._counts: dict[tuple[str, str, str | None], int] = {}
+        self._counts: dict[tuple[str, str, str | None, bool], int] = {}
 
     def roll(self, ask: Ask) -> Roll:
         """Make a roll. The result has `faces`, their `total`, and the `seq` of its event."""
@@ -82,16 +87,26 @@ class Resolution(EventEmitter[F, O]):
         """For rolls that do not depend on each other: the table is asked for them all at once."""
         play, rolls, wanted = self.play, [], []
         for ask in asks:
-            name = (ask.combatant, ask.purpose, ask.against)
-            count = self._counts[name] = self._counts.get(name, 0) + 1
-            key = roll_key(play, ask.combatant, ask.purpose, ask.against, count)
-            if key not in play.rolls and (asked := self._make(ask, key)):
-                wanted.append(asked)
+            key = self._next_key(ask.combatant, ask.purpose, ask.against, False)
+            made = play.rolls.get(key) or self._make(ask, key)
+            if isinstance(made, RollAsked):
+                wanted.append(made)
             else:
-                rolls.append(play.rolls[key])
+                rolls.append(made)
         if wanted:
             raise FacesWanted(wanted)
         return rolls
+
+    def throw(self, throw: Throw) -> Thrown:
+        """Roll an expression. The table is asked again for each die that explodes or is rerolled."""
+        return self.throw_together((throw,))[0]
+
+    def throw_together(self, throws: Sequence[Throw]) -> list[Thrown]:
+        """For throws that do not depend on each other: the table is asked for them all at once."""
+        results = [self._throw(throw) for throw in throws]
+        if wanted := [it for it in results if isinstance(it, RollAsked)]:
+            raise FacesWanted(wanted)
+        return [it for it in results if isinstance(it, Thrown)]
 
     def record(self, contest: Contested) -> str:
         """Write a contest, with what both had declared. Returns its id."""
@@ -103,14 +118,24 @@ class Resolution(EventEmitter[F, O]):
         """What is written inside belongs to this contest in the audit."""
         return _Following(self, contest)
 
-    def _emit_apart(self, event: E) -> E:
+    def _emit_apart(self, event: E, audience: Audience | None = None) -> E:
         """Write what follows from no contest, even in the middle of one."""
         contest, self.contest = self.contest, None
-        event = self.emit(event)
+        event = self.emit(event, audience)
         self.contest = contest
         return event
 
-    def _make(self, ask: Ask, key: str) -> RollAsked | None:
+    def _next_key(self, roller: str, purpose: str, against: str | None, secret: bool) -> str:
+        name = (roller, purpose, against, secret)
+        count = self._counts[name] = self._counts.get(name, 0) + 1
+        return roll_key(self.play, roller, purpose, against, count, secret)
+
+    def _server_epoch(self, roller: str, key: str) -> Epoch | None:
+        """The epoch in which the server makes this roll, or None if the table is to make it."""
+        mode = dice_of(self.combat.table, self.play.fighters[roller])
+        return self._epoch if mode == "server" or (key in self._entered and not self._entered[key]) else None
+
+    def _make(self, ask: Ask, key: str) -> Roll | RollAsked:
         """Make the roll; or, if its faces must come from the table, say what is wanted."""
         effective = None if ask.base is None else ask.effective
         carried = self.play.carried.get(key)
@@ -120,10 +145,8 @@ class Resolution(EventEmitter[F, O]):
             source = "table"
         elif carried and carried.dice == ask.dice:
             faces, source, origin = carried.faces, "table" if carried.amended else "carried", carried.origin
-        elif (
-            key in self._entered or dice_of(self.combat.table, self.play.fighters[ask.combatant]) == "server"
-        ):
-            faces, source, epoch = self._dice.faces(self._epoch, key, ask.dice), "server", self._epoch.seq
+        elif servers := self._server_epoch(ask.combatant, key):
+            faces, source, epoch = self._dice.faces(servers, key, ask.dice), "server", servers.seq
         else:
             return RollAsked(
                 combatant=ask.combatant,
@@ -149,8 +172,31 @@ class Resolution(EventEmitter[F, O]):
             origin=origin,
         )
         # With table dice a roll is written before its contest has an id, so no roll ever names one.
-        self._emit_apart(rolled)
-        return None
+        return Roll(self._emit_apart(rolled).seq, faces)
+
+    def _throw(self, throw: Throw) -> Thrown | RollAsked:
+        """Make the throw; or, if more faces must come from the table, say what is wanted."""
+        play, expression, roller = self.play, throw.expression, self.play.fighters[throw.combatant]
+        secrecy: Secrecy = "own" if roller.hidden else "side" if throw.secret else "public"
+        audience = self.audience_of(roller.id, roller.side, secrecy)
+        is_public = not throw.secret or audience == EVERYONE
+        if not expression.has_dice:
+            return Thrown(throw, roll_at_table(expression, ()), None, is_public)
+        key = self._next_key(roller.id, throw.purpose, throw.against, throw.secret)
+        if made := play.rolls.get(key):
+            return Thrown(throw, roll_keyed(expression, lambda sides: made.faces), made.seq, is_public)
+        shown = self._entered.get(key) or (play.wanted[key].faces if key in play.wanted else ())
+        carried = play.carried.get(key)
+        if shown and not dice_wanted(expression, shown):
+            result, provenance = roll_at_table(expression, shown), Provenance(source="table")
+        elif carried and (kept := carried_over(expression, carried)):
+            result, provenance = kept, carried_from(carried)
+        elif epoch := self._server_epoch(roller.id, key):
+            result, provenance = rolled_by_server(expression, self._dice, epoch, key)
+        else:
+            return asked_for(throw, key, shown, audience)
+        rolled = self._emit_apart(record_of(throw, key, result, provenance), audience)
+        return Thrown(throw, result, rolled.seq, is_public)
 
 
 class _Following:

@@ -17,9 +17,9 @@ from projections.state.fold import States, go_back, restored_seq, restored_seqs
 from projections.state.prompts import roll_key
 from projections.state.timeline import stands, voided_by
 from rules.dice.keyed import derive
-from rules.dice.notation import MAX_SIDES
 from rules.verification.log import LogUnderCheck
 from rules.verification.report import Check, CheckFailed, Status, counted
+from rules.verification.working import check_working
 
 # Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
 _DICE_EVENTS = (
@@ -38,6 +38,12 @@ def check_dice(log: LogUnderCheck) -> Check:
     except CheckFailed as failure:
         return failure.as_check(log)
     return checker.result()
+
+
+def _is_same_roll(origin: p.Rolled, roll: p.Rolled) -> bool:
+    """Whether `roll` can take the place of `origin`. With amended faces it may throw other dice."""
+    is_amended_expression = roll.source == "table" and roll.expression is not None
+    return origin.key == roll.key and (origin.dice == roll.dice or is_amended_expression)
 
 
 class _DiceChecker:
@@ -106,12 +112,7 @@ class _DiceChecker:
         return isinstance(self.log.event(event.seq - 1), t.Forked)
 
     def _check_roll(self, roll: p.Rolled) -> None:
-        if len(roll.faces) != len(roll.dice) or not all(
-            1 <= face <= sides <= MAX_SIDES for face, sides in zip(roll.faces, roll.dice, strict=True)
-        ):
-            raise CheckFailed(
-                roll.seq, f"shows {list(roll.faces)}, which dice of {list(roll.dice)} sides cannot."
-            )
+        check_working(roll)
         self._check_key(roll)
         if roll.source == "server":
             self._check_server_roll(roll)
@@ -132,11 +133,11 @@ class _DiceChecker:
         if not play.locked:
             raise CheckFailed(roll.seq, "is rolled before the phase is locked.")
         name, count = (roll.combatant, roll.purpose, roll.against), roll.key.rpartition("/")[2]
-        if not _COUNT.fullmatch(count) or roll.key != roll_key(play, *name, int(count)):
+        if not _COUNT.fullmatch(count) or roll.key != roll_key(play, *name, int(count), roll.secret):
             raise CheckFailed(roll.seq, f"has the key {roll.key!r}, which is not that of this roll.")
         if roll.key in play.rolls:
             raise CheckFailed(roll.seq, f"repeats the roll of event {play.rolls[roll.key].seq}.")
-        before = roll_key(play, *name, int(count) - 1)
+        before = roll_key(play, *name, int(count) - 1, roll.secret)
         skips = count != "1" and before not in play.rolls and before not in play.wanted
         if skips and roll.source == "server" and self._sees_all_of(roll.combatant):
             raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
@@ -166,7 +167,7 @@ class _DiceChecker:
         origin = self.log.event(roll.origin)
         if origin is None:
             self.carried_unseen += 1
-        elif not isinstance(origin, p.Rolled) or (origin.key, origin.dice) != (roll.key, roll.dice):
+        elif not isinstance(origin, p.Rolled) or not _is_same_roll(origin, roll):
             raise CheckFailed(
                 roll.seq, f"takes the place of event {roll.origin}, which is not the same roll."
             )

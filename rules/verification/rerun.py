@@ -21,6 +21,7 @@ from projections.state.fold import IncrementalFold, restored_seqs
 from rules.commands.authority import authorise
 from rules.commands.history import goes_back_to
 from rules.commands.sheets import as_json
+from rules.dice.records import with_recorded
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
 from rules.engine.game import ruleset_of
@@ -98,11 +99,11 @@ class _RecordedDice:
     """A dice source that returns the log's faces. The dice check tests whether they are honest."""
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self._faces = {(e.key, e.dice): e.faces for e in events if isinstance(e, Rolled)}
+        self._rolls = {event.key: event for event in events if isinstance(event, Rolled)}
 
     def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
         # Any faces will do for a roll that the log lacks: the roll itself is then the first difference.
-        return self._faces.get((key, dice)) or tuple((sides + 1) // 2 for sides in dice)
+        return with_recorded(self._rolls.get(key), dice, [(sides + 1) // 2 for sides in dice])
 
 
 def _difference(

@@ -9,9 +9,9 @@ from projections.audit.event_index import EventIndex
 from projections.state.combat import AnyCombat, Seat
 from projections.state.timeline import voided_by
 from rules.commands.authority import require_control
-from rules.commands.declarations import read_faces
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
+from rules.whatif.faces import read_other_faces
 from rules.whatif.reexecution import Recording, Reexecution
 
 
@@ -43,7 +43,7 @@ def check_amendment(
     require_table_faces(event_index, roll, "roll")
     if seat and roll.seq not in (made.seq for made in combat.play.rolls.values()):
         raise Forbidden("game_master_only", "That phase is over. Ask the game master, or raise a dispute.")
-    if read_faces(amendment.faces, roll.dice) == roll.faces:
+    if read_other_faces(amendment.faces, roll).faces == roll.faces:
         raise Illegal("nothing_to_change", "Those are the faces that were entered.", field="faces")
     return roll
 
@@ -62,7 +62,7 @@ def amend(
 ) -> Reexecution:
     """Re-execute with the amended faces. `recording` starts with the command that locked the roll's phase."""
     reexecution = Reexecution(recording, dice, metadata, stored=True)
-    faces = read_faces(amendment.faces, recording.rolls[amendment.roll].dice)
+    faces = read_other_faces(amendment.faces, recording.rolls[amendment.roll])
     reason = amendment.reason or "A mistyped face is amended."
     reexecution.play(list(recording.steps()), {amendment.roll: faces}, reason)
     return reexecution

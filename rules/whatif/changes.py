@@ -12,10 +12,10 @@ from events.log.games import vocabulary_of
 from events.log.values import AnyManeuver, Faces, Id, Json, Note, Seq
 from events.reading import read
 from events.refusal import Illegal, within
-from rules.commands.declarations import read_faces
 from rules.commands.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
+from rules.whatif.faces import Landed, read_other_faces
 from rules.whatif.reexecution import Moment, Recording, Reexecution, Step, moment_of
 from rules.whatif.throwaway import ThrowawayDice
 
@@ -128,14 +128,14 @@ def _recounts(what_if: WhatIf) -> Iterator[Step]:
         yield Step(command=c.Correct(reason=reason, items=(change,), recount=True), field=f"sheets[{index}]")
 
 
-def _other_faces(recording: Recording, what_if: WhatIf) -> dict[int, tuple[int, ...]]:
+def _other_faces(recording: Recording, what_if: WhatIf) -> dict[int, Landed]:
     faces = {}
     for index, other in enumerate(what_if.faces):
         with within(f"faces[{index}]"):
             if other.roll not in recording.rolls:
                 detail = f"Event {other.roll} is not a roll that stands in the rounds being played again."
                 raise Illegal("unknown_roll", detail, field="roll")
-            faces[other.roll] = read_faces(other.faces, recording.rolls[other.roll].dice)
+            faces[other.roll] = read_other_faces(other.faces, recording.rolls[other.roll])
     return faces
 
 

@@ -26,6 +26,7 @@ from projections.state.timeline import voided_by
 from rules.dice.keyed import DiceSource, WatchedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import CommandMetadata
+from rules.whatif.faces import Landed
 from rules.whatif.throwaway import ThrowawayDice
 
 Moment = tuple[int, int]  # a round and a phase
@@ -89,16 +90,16 @@ class Recording:
                 for command, actor in _commands_to_repeat(event, outcome):
                     yield Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
 
-    def carried(self, amended: Mapping[int, tuple[int, ...]]) -> c.CarryFaces:
+    def carried(self, amended: Mapping[int, Landed]) -> c.CarryFaces:
         """The command that carries over the recorded faces, and any still held from before.
 
         `amended` has replacement faces, by the seq of their roll.
         """
         rolls = dict(self.now.play.carried)
         for seq, roll in self.rolls.items():
-            faces = amended.get(seq, roll.faces)
+            dice, faces = amended.get(seq, (roll.dice, roll.faces))
             rolls[roll.key] = c.CarriedRoll(
-                key=roll.key, dice=roll.dice, faces=faces, origin=seq, amended=faces != roll.faces
+                key=roll.key, dice=dice, faces=faces, origin=seq, amended=faces != roll.faces
             )
         return c.CarryFaces(rolls=tuple(rolls.values()))
 
@@ -165,7 +166,7 @@ class Reexecution:
     def _moment(self) -> Moment:
         return self.combat.play.round, self.combat.play.phase
 
-    def play(self, steps: Sequence[Step], amended: Mapping[int, tuple[int, ...]], reason: str) -> None:
+    def play(self, steps: Sequence[Step], amended: Mapping[int, Landed], reason: str) -> None:
         """Undo to the recording's start, carry its faces over, and run `steps` until one cannot be."""
         recording = self.recording
         if recording.past.seq < recording.now.seq:

@@ -7,6 +7,7 @@ from events.log.base import Event
 from events.log.play import Rolled
 from projections.state.combat import AnyCombat, Epoch
 from rules.dice.keyed import derive
+from rules.dice.records import with_recorded
 
 
 class ThrowawayDice:
@@ -20,9 +21,4 @@ class ThrowawayDice:
         self._recorded = {roll.key: roll for roll in recorded if isinstance(roll, Rolled)}
 
     def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
-        faces = list(derive(self._seed, "", key, dice))
-        if roll := self._recorded.get(key):
-            for index, (sides, had) in enumerate(zip(dice, roll.dice, strict=False)):
-                if sides == had:
-                    faces[index] = roll.faces[index]
-        return tuple(faces)
+        return with_recorded(self._recorded.get(key), dice, derive(self._seed, "", key, dice))

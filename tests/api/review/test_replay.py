@@ -5,22 +5,14 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
-from events.log import export
-from projections.views.visibility import viewer_at
 from service.cli import main
 from tests.support.duel import FIGHTERS
+from tests.support.exports import exported
 from tests.support.fight import Fight, do
 from tests.support.games import GAMES
 from tests.support.random_play import random_fight
 
 FORMATS = ("text", "markdown", "html")
-
-
-def exported(fight, seat=None):
-    table = fight.combat.table
-    viewer = viewer_at(fight.combat, table.seats.get(seat))
-    withheld = {event.seq for event in fight.events if not viewer.sees(event)}
-    return export.write(fight.records, table.id, table.ruleset, viewer.id, withheld)
 
 
 def replay(data, *options):
