@@ -4,7 +4,8 @@ A game is one `Game` value, named by an entry point in the group `clashlog.games
 """
 
 from events.log.base import FighterEvent
-from events.log.play import Contested, Hurt, Mark, Outcome
+from events.log.effects import EachRound, Effect, Until
+from events.log.play import Contested, Healed, Hurt, Mark, Outcome
 from events.log.values import Id, Maneuver, Modifier, Options, Position, Reference, Sheet, Situation, Value
 from events.refusal import AgainstRule
 from projections.book import Book
@@ -56,6 +57,11 @@ __all__ = [  # noqa: RUF022
     "Contested",
     "Outcome",
     "Hurt",
+    "Healed",
+    # Effects
+    "Effect",
+    "Until",
+    "EachRound",
     # The dice language
     "parse_dice",
     "Expression",

@@ -35,5 +35,6 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
         return msgspec.toml.decode(path.read_bytes(), type=cls)
 
 
-# The one modifier that is in no book.
+# The rules that are in no book.
 ONE_OFF = Rule("GM", "Corrections", "game master's modifier", "ruling", "A correction to the next check.")
+EFFECT = Rule("effect", "Effects", "effect", "ruling", "The modifier, damage or healing of an effect.")

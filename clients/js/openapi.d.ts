@@ -369,6 +369,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/combats/{id}/effects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put an effect on a combatant. Its id is in the `effect_began` event, and in his state.
+         * @description For the game master.
+         */
+        post: operations["add_effect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/effects/{effect}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End an effect before its time.
+         * @description For the game master.
+         */
+        delete: operations["end_effect"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/combats/{id}/entropy": {
         parameters: {
             query?: never;
@@ -463,6 +503,26 @@ export interface paths {
          * @description For the game master.
          */
         post: operations["next_fight"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write narration into the log, for everyone or for the game master alone.
+         * @description For the game master.
+         */
+        post: operations["add_note"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1065,6 +1125,33 @@ export interface components {
             general: number;
         };
         /**
+         * AddEffect
+         * @description Put an effect on a combatant, for `rounds`, or `until` a turn, or else until it is removed.
+         *
+         *     `modifier` counts in the rolls whose purposes are in `applies_to`, by default in all checks. Only the game
+         *     master knows of a `secret` effect.
+         */
+        AddEffect: {
+            /** @default [] */
+            applies_to?: string[];
+            combatant: string;
+            /** @enum {unknown} */
+            command?: "add_effect";
+            /** @default null */
+            each_round?: components["schemas"]["EachRound"] | null;
+            /** @default null */
+            id?: string | null;
+            /** @default 0 */
+            modifier?: number;
+            name: string;
+            /** @default null */
+            rounds?: number | null;
+            /** @default false */
+            secret?: boolean;
+            /** @default null */
+            until?: components["schemas"]["Until"] | null;
+        };
+        /**
          * AddEntropy
          * @description Mix text that the server could not foresee into the dice of all phases that have yet to lock.
          */
@@ -1072,6 +1159,17 @@ export interface components {
             /** @enum {unknown} */
             command?: "add_entropy";
             entropy: string;
+        };
+        /**
+         * AddNote
+         * @description Write narration into the log. Only the game master sees a `secret` note.
+         */
+        AddNote: {
+            /** @enum {unknown} */
+            command?: "add_note";
+            /** @default false */
+            secret?: boolean;
+            text: string;
         };
         /**
          * AddSeat
@@ -1348,6 +1446,8 @@ export interface components {
         /**
          * Change
          * @description A correction to one combatant. `sheet` is merged into the current sheet, equipment included.
+         *
+         *     `temp_hp` is set before `damage` is dealt. `counters` are merged too, and null removes one.
          */
         Change: {
             /** @default [] */
@@ -1356,6 +1456,10 @@ export interface components {
             /** @default null */
             bruises?: number | null;
             combatant: string;
+            /** @default {} */
+            counters?: {
+                [key: string]: number | null;
+            };
             /** @default 0 */
             damage?: number;
             dice?: ("server" | "table") | null;
@@ -1367,6 +1471,7 @@ export interface components {
             hidden?: boolean | null;
             /** @default null */
             hp?: number | null;
+            initiative?: number | null;
             /** @default null */
             modifier?: number | null;
             /** @default null */
@@ -1380,6 +1485,8 @@ export interface components {
             sheet?: Record<string, never>;
             /** @default null */
             side?: string | null;
+            /** @default null */
+            temp_hp?: number | null;
         };
         /**
          * ChangeGrip
@@ -1638,7 +1745,7 @@ export interface components {
             contest?: string | null;
             /** @default null */
             dispute?: string | null;
-            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"];
+            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["AddEffect"] | components["schemas"]["EndEffect"] | components["schemas"]["AddNote"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"];
             /** @default -1 */
             phase: number;
             /** @default null */
@@ -1893,6 +2000,34 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "corrected";
+        };
+        /**
+         * CountersSet
+         * @description Some of a combatant's counters changed. `counters` has their new values, and null for one removed.
+         */
+        CountersSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            counters: {
+                [key: string]: number | null;
+            };
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "counters_set";
         };
         /**
          * Created
@@ -2218,6 +2353,138 @@ export interface components {
             wounds?: number;
         };
         /**
+         * EachRound
+         * @description The `damage` or the healing that an effect brings at the end of each round: dice, or a number.
+         */
+        EachRound: {
+            /** @default null */
+            damage?: string | number | null;
+            /** @default null */
+            heal?: string | number | null;
+        };
+        /**
+         * Effect
+         * @description Something that is on a fighter for `rounds`, or `until` a turn, or else until it is removed.
+         *
+         *     `modifier` counts in the rolls whose purposes are in `applies_to`, by default in all checks. Only the game
+         *     master knows of a `secret` effect.
+         */
+        Effect: {
+            /** @default [] */
+            applies_to?: string[];
+            /** @default null */
+            each_round?: components["schemas"]["EachRound"] | null;
+            /** @default 0 */
+            modifier?: number;
+            name: string;
+            /** @default null */
+            rounds?: number | null;
+            /** @default false */
+            secret?: boolean;
+            /** @default null */
+            until?: components["schemas"]["Until"] | null;
+        };
+        /**
+         * EffectBegan
+         * @description An effect was put on a combatant. It ends with `last_round` at the latest.
+         */
+        EffectBegan: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            effect: components["schemas"]["Effect"];
+            id: string;
+            /** @default null */
+            last_round?: number | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "effect_began";
+        };
+        /**
+         * EffectEnded
+         * @description An effect ran out, was removed by the game master, or gave way to a new one of its name.
+         */
+        EffectEnded: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            id: string;
+            name: string;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "effect_ended";
+            /** @enum {unknown} */
+            why: "expired" | "removed" | "replaced";
+        };
+        /**
+         * EffectTimed
+         * @description An effect waits for a hidden combatant's turn, which its `effect_began` could not say.
+         */
+        EffectTimed: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            id: string;
+            last_round: number;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "effect_timed";
+            until: components["schemas"]["Until"];
+        };
+        /**
+         * EffectView
+         * @description An effect on a combatant. `rounds_left` includes this round, and is null without `rounds`.
+         */
+        EffectView: {
+            applies_to: string[];
+            each_round: components["schemas"]["EachRound"] | null;
+            id: string;
+            modifier: number;
+            name: string;
+            rounds_left: number | null;
+            secret: boolean;
+            until: components["schemas"]["Until"] | null;
+        };
+        /**
          * Encounter
          * @description The set-up of a combat: its game, options, dice mode and combatants.
          */
@@ -2236,6 +2503,15 @@ export interface components {
             ruleset: string;
             /** @default [] */
             tags?: string[];
+        };
+        /**
+         * EndEffect
+         * @description Take an effect off its combatant.
+         */
+        EndEffect: {
+            /** @enum {unknown} */
+            command: "end_effect";
+            effect: string;
         };
         /**
          * Enrolled
@@ -2301,6 +2577,10 @@ export interface components {
             bruises?: number;
             /** @default [] */
             conditions?: string[];
+            /** @default {} */
+            counters?: {
+                [key: string]: number;
+            };
             /** @default null */
             dice?: ("server" | "table") | null;
             /** @default false */
@@ -2322,6 +2602,8 @@ export interface components {
             side: string;
             /** @default false */
             spared?: boolean;
+            /** @default 0 */
+            temp_hp?: number;
             /** @default 0 */
             wounds?: number;
         };
@@ -2357,7 +2639,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -3062,6 +3344,41 @@ export interface components {
             type: "hands_set";
         };
         /**
+         * Healed
+         * @description A combatant was healed, up to his maximum. `amount` is `rolled` plus `terms`, never under 0.
+         *
+         *     `effect` is the name of the effect that did it.
+         */
+        Healed: {
+            /** @default  */
+            actor: string;
+            amount: number;
+            /** @default [] */
+            audience?: string[];
+            by: string | null;
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default null */
+            effect?: string | null;
+            /** @default -1 */
+            phase: number;
+            rolled: number;
+            rolls: number[];
+            /** @default -1 */
+            round: number;
+            rule: string;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            terms: components["schemas"]["Modifier"][];
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "healed";
+        };
+        /**
          * HealthSet
          * @description A combatant's wounds, bruises or HP changed. The values are the new totals.
          */
@@ -3120,6 +3437,7 @@ export interface components {
          * @description A combatant took damage.
          *
          *     `amount` is `rolled` plus `terms`, never under 0. `bruises` is the part of it that a rest heals.
+         *     Temporary HP take it first. `effect` is the name of the effect that dealt it.
          */
         Hurt: {
             /** @default  */
@@ -3133,6 +3451,8 @@ export interface components {
             combatant: string;
             /** @default null */
             contest?: string | null;
+            /** @default null */
+            effect?: string | null;
             /** @default null */
             part?: string | null;
             /** @default -1 */
@@ -3198,6 +3518,32 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "infighting_set";
+        };
+        /**
+         * InitiativeChanged
+         * @description A combatant's initiative was set, or taken away.
+         */
+        InitiativeChanged: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            initiative: number | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "initiative_changed";
         };
         /**
          * InitiativeSet
@@ -3526,12 +3872,16 @@ export interface components {
             bruises: number | null;
             conditions: string[];
             contacts: string[];
+            counters: {
+                [key: string]: number;
+            } | null;
             declaration: components["schemas"]["DeclarationView"] | null;
             desperate_rolls: number;
             /** @enum {unknown} */
             dice: "server" | "table";
             dormant: boolean;
             dropped: string[];
+            effects: components["schemas"]["EffectView"][];
             empty: {
                 [key: string]: number;
             };
@@ -3542,6 +3892,7 @@ export interface components {
             hidden: boolean;
             hp: number | null;
             id: string;
+            initiative: number | null;
             main_hand: string | null;
             max_hp: number | null;
             modifier: number;
@@ -3558,6 +3909,7 @@ export interface components {
             standing_orders: {
                 [key: string]: components["schemas"]["AnyManeuver"][];
             } | null;
+            temp_hp: number | null;
             yours: boolean;
         };
         /** MalleusOptions */
@@ -3697,11 +4049,14 @@ export interface components {
          * Modifier
          * @description A bonus or penalty, with the rule that gives it.
          *
-         *     `by` is the actor who asserted it, if it rests on a claim about the map.
+         *     `by` is the actor who asserted it, if it rests on a claim about the map. `name` is that of the effect
+         *     that gives it, if one does.
          */
         Modifier: {
             /** @default null */
             by?: string | null;
+            /** @default null */
+            name?: string | null;
             rule: string;
             value: number;
         };
@@ -3752,6 +4107,33 @@ export interface components {
             combatants?: components["schemas"]["Entrant"][];
             /** @default null */
             name?: string | null;
+        };
+        /**
+         * Noted
+         * @description The game master wrote a note. Nobody else sees one that is `secret`.
+         */
+        Noted: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default false */
+            secret?: boolean;
+            /** @default 0 */
+            seq: number;
+            text: string;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "noted";
         };
         /**
          * Odds
@@ -4540,10 +4922,14 @@ export interface components {
             aim_target: string | null;
             bot: ("random" | "sensible") | null;
             conditions: string[];
+            counters: {
+                [key: string]: number;
+            } | null;
             declaration: components["schemas"]["DeclarationView"] | null;
             /** @enum {unknown} */
             dice: "server" | "table";
             dormant: boolean;
+            effects: components["schemas"]["EffectView"][];
             external_id: string | null;
             guarded: ("head" | "left_arm" | "left_leg" | "right_arm" | "right_leg" | "torso")[];
             /** @enum {unknown} */
@@ -4568,6 +4954,7 @@ export interface components {
             standing_orders: {
                 [key: string]: components["schemas"]["AnyManeuver"][];
             } | null;
+            temp_hp: number | null;
             turn_taken: boolean;
             yours: boolean;
         };
@@ -5483,8 +5870,37 @@ export interface components {
             tied_to?: string | null;
         };
         /**
+         * TempHpSet
+         * @description A combatant's temporary HP were set, or took damage.
+         */
+        TempHpSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            before: number;
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            temp_hp: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "temp_hp_set";
+        };
+        /**
          * Term
-         * @description One modifier of a sum. `by` is the actor who asserted it, if it rests on a claim about the map.
+         * @description One modifier of a sum. Its `title` is its rule's, or the name of the effect that gives it.
+         *
+         *     `by` is the actor who asserted it, if it rests on a claim about the map.
          */
         Term: {
             by: string | null;
@@ -5615,6 +6031,19 @@ export interface components {
             to: number;
             /** @enum {unknown} */
             type: "undone";
+        };
+        /**
+         * Until
+         * @description The next time that a combatant's turn starts or ends.
+         *
+         *     With `next`, a turn of his that is under way does not count: the effect waits for the next round's.
+         */
+        Until: {
+            /** @enum {unknown} */
+            at: "turn_end" | "turn_start";
+            combatant: string;
+            /** @default false */
+            next?: boolean;
         };
         /**
          * UseSkill
@@ -7109,6 +7538,10 @@ export interface operations {
                     /** @default null */
                     bruises?: number | null;
                     combatant: string;
+                    /** @default {} */
+                    counters?: {
+                        [key: string]: number | null;
+                    };
                     /** @default 0 */
                     damage?: number;
                     dice?: ("server" | "table") | null;
@@ -7120,6 +7553,7 @@ export interface operations {
                     hidden?: boolean | null;
                     /** @default null */
                     hp?: number | null;
+                    initiative?: number | null;
                     /** @default null */
                     modifier?: number | null;
                     /** @default null */
@@ -7138,6 +7572,8 @@ export interface operations {
                     sheet?: Record<string, never>;
                     /** @default null */
                     side?: string | null;
+                    /** @default null */
+                    temp_hp?: number | null;
                 } | components["schemas"]["Correct"];
             };
         };
@@ -7766,6 +8202,212 @@ export interface operations {
             };
         };
     };
+    add_effect: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddEffect"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    end_effect: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                effect: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     add_entropy: {
         parameters: {
             query?: never;
@@ -8202,6 +8844,115 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Created"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddNote"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
                 };
             };
             /** @description Bad Request */

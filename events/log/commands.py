@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from events.log.effects import Effect
 from events.log.values import (
+    MAX_AMOUNT,
     Amount,
     AnyManeuver,
     Bonus,
@@ -23,10 +25,12 @@ from events.log.values import (
 )
 
 MAX_COMBATANTS = 100
+MAX_COUNTERS = 50
 
 PromptId = Annotated[str, Meta(min_length=1, max_length=300)]
 Conditions = Annotated[tuple[Name, ...], Meta(max_length=30)]
 Tags = Annotated[tuple[Name, ...], Meta(max_length=30)]
+Count = Annotated[int, Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Policy = Literal["random", "sensible"]
 UndoDice = Literal["keep", "fresh"]
 Verdict = Literal["stands", "corrected", "undone"]
@@ -63,6 +67,8 @@ class Entrant(Part, frozen=True, kw_only=True):
     bruises: Amount = 0
     conditions: Conditions = ()
     spared: bool = False
+    temp_hp: Amount = 0
+    counters: Annotated[dict[Name, Count], Meta(max_length=MAX_COUNTERS)] = {}
 
 
 class Encounter(Part, frozen=True, kw_only=True):
@@ -194,7 +200,10 @@ class Advance(Command, frozen=True, kw_only=True):
 
 
 class Change(Part, frozen=True, kw_only=True):
-    """A correction to one combatant. `sheet` is merged into the current sheet, equipment included."""
+    """A correction to one combatant. `sheet` is merged into the current sheet, equipment included.
+
+    `temp_hp` is set before `damage` is dealt. `counters` are merged too, and null removes one.
+    """
 
     combatant: Id
     damage: Amount = 0
@@ -213,6 +222,9 @@ class Change(Part, frozen=True, kw_only=True):
     dormant: bool | None = None
     dice: DiceMode | UnsetType | None = UNSET
     bot: Policy | UnsetType | None = UNSET
+    temp_hp: Amount | None = None
+    counters: Annotated[dict[Name, Count | None], Meta(max_length=MAX_COUNTERS)] = {}
+    initiative: Count | UnsetType | None = UNSET
 
 
 class Correct(Command, frozen=True, kw_only=True):
@@ -225,6 +237,30 @@ class Correct(Command, frozen=True, kw_only=True):
     items: Annotated[tuple[Change, ...], Meta(max_length=MAX_COMBATANTS)] = ()
     options: Json = {}
     recount: bool = False
+
+
+class AddEffect(Effect, Command, frozen=True, kw_only=True):
+    """Put an effect on a combatant, for `rounds`, or `until` a turn, or else until it is removed.
+
+    `modifier` counts in the rolls whose purposes are in `applies_to`, by default in all checks. Only the game
+    master knows of a `secret` effect.
+    """
+
+    combatant: Id
+    id: Id | None = None
+
+
+class EndEffect(Command, frozen=True, kw_only=True):
+    """Take an effect off its combatant."""
+
+    effect: str
+
+
+class AddNote(Command, frozen=True, kw_only=True):
+    """Write narration into the log. Only the game master sees a `secret` note."""
+
+    text: Reason
+    secret: bool = False
 
 
 class Undo(Command, frozen=True, kw_only=True):
@@ -307,6 +343,9 @@ AnyCommand = (
     | RuleOnClaim
     | Advance
     | Correct
+    | AddEffect
+    | EndEffect
+    | AddNote
     | Undo
     | Redo
     | CarryFaces

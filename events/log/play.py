@@ -271,6 +271,7 @@ class Hurt(FighterEvent, frozen=True, kw_only=True):
     """A combatant took damage.
 
     `amount` is `rolled` plus `terms`, never under 0. `bruises` is the part of it that a rest heals.
+    Temporary HP take it first. `effect` is the name of the effect that dealt it.
     """
 
     by: str | None
@@ -282,6 +283,22 @@ class Hurt(FighterEvent, frozen=True, kw_only=True):
     rule: str
     bruises: int = 0
     part: str | None = None
+    effect: str | None = None
+
+
+class Healed(FighterEvent, frozen=True, kw_only=True):
+    """A combatant was healed, up to his maximum. `amount` is `rolled` plus `terms`, never under 0.
+
+    `effect` is the name of the effect that did it.
+    """
+
+    by: str | None
+    rolls: tuple[int, ...]
+    rolled: int
+    terms: tuple[Modifier, ...]
+    amount: int
+    rule: str
+    effect: str | None = None
 
 
 class HealthSet(FighterEvent, frozen=True, kw_only=True):
@@ -373,6 +390,7 @@ EVENTS = (
     Contested,
     Checked,
     Hurt,
+    Healed,
     HealthSet,
     ConditionsChanged,
     Moved,

@@ -83,12 +83,14 @@ class Position(Value, frozen=True):
 class Modifier(Value, frozen=True, omit_defaults=True):
     """A bonus or penalty, with the rule that gives it.
 
-    `by` is the actor who asserted it, if it rests on a claim about the map.
+    `by` is the actor who asserted it, if it rests on a claim about the map. `name` is that of the effect
+    that gives it, if one does.
     """
 
     rule: str
     value: int
     by: str | None = None
+    name: str | None = None
 
 
 class Origin(Value, frozen=True):

@@ -56,6 +56,8 @@ GAME = Game(
     conditions=_MAIMINGS.union(WOUND_LEVELS),
     begin_round=rounds.begin_round,
     next_phase=rounds.next_phase,
+    turn_of=lambda play: play.declarers if play.step == rounds.TURN else (),
+    turn_to_come=rounds.turn_to_come,
     check=lambda play, rogue, maneuvers: {"actions": checks.actions_in(play, rogue, maneuvers)},
     may_be_empty=lambda play: True,
     fallback=_fallback,

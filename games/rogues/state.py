@@ -34,7 +34,7 @@ class Rogue(Fighter, kw_only=True):
     sidestep: bool = False
     guarded: tuple[Part, ...] = ()
     quick_draw: bool = False
-    initiative: tuple[int, int] | None = None  # the total, and the Dexterity that breaks a tie
+    tie_break: int = 0  # the Dexterity that he had when he rolled initiative
     turn_taken: bool = False
     assailed: int = 0
 
@@ -85,11 +85,11 @@ def evolve(rogue: Rogue, event: FighterEvent) -> None:
         case p.RoundEntered():
             rogue.takes_part = event.takes_part
             rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
-            rogue.initiative, rogue.turn_taken, rogue.assailed = None, False, 0
+            rogue.initiative, rogue.tie_break, rogue.turn_taken, rogue.assailed = None, 0, False, 0
         case p.StanceTaken():
             rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
         case p.InitiativeSet():
-            rogue.initiative = (event.total, event.dexterity)
+            rogue.initiative, rogue.tie_break = event.total, event.dexterity
         case p.TurnTaken():
             rogue.turn_taken = True
         case p.HandsSet():
@@ -110,7 +110,6 @@ class RogueView(FighterView, frozen=True, kw_only=True):
     main_hand: str | None
     off_hand: str | None
     shield: bool
-    initiative: int | None
     turn_taken: bool
     sidestep: bool
     guarded: tuple[Part, ...]
@@ -127,7 +126,6 @@ def view(fighter: Rogue, sees_sheet: bool, shared: dict[str, Any]) -> RogueView:
         main_hand=fighter.main_hand,
         off_hand=fighter.off_hand,
         shield=shield,
-        initiative=fighter.initiative[0] if fighter.initiative else None,
         turn_taken=fighter.turn_taken,
         sidestep=fighter.sidestep,
         guarded=fighter.guarded if shield else (),

@@ -25,7 +25,10 @@ class Citation(Struct, frozen=True):
 
 
 class Term(Struct, frozen=True):
-    """One modifier of a sum. `by` is the actor who asserted it, if it rests on a claim about the map."""
+    """One modifier of a sum. Its `title` is its rule's, or the name of the effect that gives it.
+
+    `by` is the actor who asserted it, if it rests on a claim about the map.
+    """
 
     value: int
     rule: str
@@ -278,7 +281,7 @@ def _damage(event_index: EventIndex, blow: p.Hurt) -> Damage:
 def _terms(event_index: EventIndex, modifiers: Iterable[Modifier]) -> list[Term]:
     cited = ((modifier, _citation(event_index, modifier.rule)) for modifier in modifiers)
     return [
-        Term(it.value, rule.id, rule.title, rule.origin, it.by, it.by and event_index.actor(it.by))
+        Term(it.value, rule.id, it.name or rule.title, rule.origin, it.by, it.by and event_index.actor(it.by))
         for it, rule in cited
     ]
 

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from events.log import effects
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event, FighterEvent, PlayEvent
 from events.log.values import GM, Maneuver, Modifier, tag_of
 from events.names import one_line
+from projections.audit.effect_sentences import effect_sentence
 from projections.audit.event_index import EventIndex, rolls_cited
 from projections.game import Names, rules_of
 
@@ -47,6 +49,8 @@ def lines(event_index: EventIndex, events: Iterable[Event]) -> list[Line]:
 def sentence(event_index: EventIndex, event: Event) -> str | None:
     """The sentence that describes an event, or None if the event is only bookkeeping."""
     name = event_index.names_at(event.seq)
+    if type(event) in effects.EVENTS:
+        return effect_sentence(event, name)
     match event:
         case p.Contested():
             rolls = filter(None, map(event_index.roll, rolls_cited(event)))
@@ -82,6 +86,9 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
             return f"{who}'s {words(purpose)} check is {_GRADES[grade]}{_cite(rule)}."
         case p.Hurt():
             return _blow(event_index, event, who)
+        case p.Healed(amount=amount, rolled=rolled, terms=terms):
+            working = f": {rolled}{_terms(event_index, terms)}" if terms else _cause(event)
+            return f"{who} is healed by {amount}{working}."
         case p.HealthSet(hp_before=before, hp=hp, bruises=bruises):
             change = f"stays at {hp} HP" if hp == before else f"goes from {before} to {hp} HP"
             return f"{who} {change}{f', with {bruises} in bruises' if bruises else ''}."
@@ -172,12 +179,18 @@ def _blow(event_index: EventIndex, blow: p.Hurt, who: str) -> str:
     dice = 0 if is_worked else sum(event_index.damage_faces(blow))
     with_bonus = dice not in (0, blow.rolled)
     rolled = f"{blow.rolled} (dice {dice}, weapon {blow.rolled - dice:+})" if with_bonus else blow.rolled
-    working = f": {rolled}{_terms(event_index, blow.terms)}" if blow.terms or with_bonus else _cite(blow.rule)
+    working = f": {rolled}{_terms(event_index, blow.terms)}" if blow.terms or with_bonus else _cause(blow)
     return f"{who} takes {blow.amount or 'no'} damage{part}{bruises}{working}."
+
+
+def _cause(change: p.Hurt | p.Healed) -> str:
+    return f" from “{change.effect}”" if change.effect else _cite(change.rule)
 
 
 def _terms(event_index: EventIndex, terms: Iterable[Modifier]) -> str:
     def label(term: Modifier) -> str:
+        if term.name:
+            return term.name
         rule = rules_of(event_index.game.name).get(term.rule)
         return f"{rule.title}, {rule.id}" if rule else term.rule
 

@@ -10,9 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.log.commands import CarriedRoll, Policy, Verdict
-from events.log.values import GM, AnyManeuver, AnySheet, DiceMode, Options, Origin, Position
+from events.log.values import GM, AnyManeuver, AnySheet, DiceMode, Modifier, Options, Origin, Position
 from events.refusal import AgainstRule
 from projections.state.chunked_list import ChunkedList
+from projections.state.effects import ActiveEffect, modifiers_of
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
 _OUT = frozenset((UNCONSCIOUS, DEAD))
@@ -56,7 +57,8 @@ class Fighter(Struct, kw_only=True, gc=False):
     """The state that a combatant has in every game.
 
     The fields that a game adds need defaults and immutable values, and only its `evolve` assigns to them.
-    `external_id`, `dice`, `bot`, `one_off` and `orders` are the engine's, and a game may read all else.
+    `external_id`, `dice`, `bot`, `one_off`, `orders` and `effects` are the engine's, and a game may read all
+    else.
     """
 
     MELEE_DISTANCE: ClassVar[int] = 2  # metres
@@ -75,6 +77,10 @@ class Fighter(Struct, kw_only=True, gc=False):
     wounds: int = 0
     bruises: int = 0
     conditions: tuple[str, ...] = ()
+    temp_hp: int = 0
+    counters: dict[str, int] = {}
+    initiative: int | None = None  # in a game of turns, the higher goes first
+    effects: tuple[ActiveEffect, ...] = ()
     one_off: int = 0
     orders: dict[str, Intent] = {}  # standing orders, by step
 
@@ -101,6 +107,13 @@ class Fighter(Struct, kw_only=True, gc=False):
     def in_sight(self) -> bool:
         """Whether the fighter can be seen: not hidden or fled."""
         return not self.hidden and FLED not in self.conditions
+
+    def modifiers(self, *purposes: str, check: bool = True) -> tuple[Modifier, ...]:
+        """What his effects add to a roll that has any of these purposes.
+
+        A roll that is no `check`, such as damage or initiative, gets only the effects that name its purpose.
+        """
+        return modifiers_of(self.effects, purposes, check=check) if self.effects else ()
 
     def distance_to(self, other: "Fighter") -> float | None:
         """The metres to another fighter, or None unless both are on the map."""
@@ -150,6 +163,9 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     def undeclared(self) -> list[str]:
         """The ids of the fighters whose declarations the phase is waiting for."""
         return [id for id in self.declarers if id not in self.intents]
+
+    def effect_ids(self) -> set[str]:
+        return {active.id for fighter in self.fighters.values() for active in fighter.effects}
 
     def foes_of(self, fighter: F) -> list[F]:
         """The fighters of other sides who are standing and not hidden."""

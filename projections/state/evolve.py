@@ -5,12 +5,13 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
+from events.log import effects as e
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event, PlayEvent
 from events.log.codec import SHARED_EVENTS
 from projections.game import projection_of
-from projections.state import epochs, timeline
+from projections.state import effects, epochs, timeline
 from projections.state.combat import (
     AnyCombat,
     AnyPlay,
@@ -204,7 +205,9 @@ def _(combat: AnyCombat, event: p.Enrolled) -> None:
 
 @on(p.Left)
 def _(combat: AnyCombat, event: p.Left) -> None:
-    del combat.play.fighters[event.combatant]
+    leaver = combat.play.fighters.pop(event.combatant)
+    for fighter in combat.play.fighters.values():
+        fighter.effects = effects.keeping_place(fighter.effects, leaver.id, leaver.initiative)
 
 
 @on(p.Shown, p.Hid)
@@ -259,6 +262,28 @@ def _(combat: AnyCombat, event: p.SheetSet) -> None:
 @on(p.OneOffSet)
 def _(combat: AnyCombat, event: p.OneOffSet) -> None:
     combat.play.fighters[event.combatant].one_off = event.value
+
+
+@on(e.TempHpSet)
+def _(combat: AnyCombat, event: e.TempHpSet) -> None:
+    combat.play.fighters[event.combatant].temp_hp = event.temp_hp
+
+
+@on(e.CountersSet)
+def _(combat: AnyCombat, event: e.CountersSet) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.counters = {name: n for name, n in (fighter.counters | event.counters).items() if n is not None}
+
+
+@on(e.InitiativeChanged)
+def _(combat: AnyCombat, event: e.InitiativeChanged) -> None:
+    combat.play.fighters[event.combatant].initiative = event.initiative
+
+
+@on(e.EffectBegan, e.EffectTimed, e.EffectEnded)
+def _(combat: AnyCombat, event: e.EffectBegan | e.EffectTimed | e.EffectEnded) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    fighter.effects = effects.after(fighter.effects, event)
 
 
 @on(p.OptionsSet)

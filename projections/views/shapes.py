@@ -6,6 +6,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from events.log.commands import Policy
+from events.log.effects import EachRound, Until
 from events.log.values import (
     AnyManeuver,
     AnyOptions,
@@ -118,6 +119,19 @@ class DeclarationView(Struct, frozen=True, gc=False):
     maneuvers: tuple[AnyManeuver, ...]
 
 
+class EffectView(Struct, frozen=True, kw_only=True, gc=False):
+    """An effect on a combatant. `rounds_left` includes this round, and is null without `rounds`."""
+
+    id: str
+    name: str
+    rounds_left: int | None
+    until: Until | None
+    modifier: int
+    applies_to: tuple[str, ...]
+    each_round: EachRound | None
+    secret: bool
+
+
 class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     """A combatant as one viewer sees it.
 
@@ -143,6 +157,10 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     declaration: DeclarationView | None
     standing_orders: dict[str, tuple[AnyManeuver, ...]] | None
     sheet: AnySheet | None
+    temp_hp: int | None
+    counters: dict[str, int] | None
+    initiative: int | None
+    effects: list[EffectView]
 
 
 class SeatView(Struct, frozen=True):

@@ -9,12 +9,14 @@ from events.log.base import Event, combatant_audience, seat_audience, side_audie
 from events.log.values import GM
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Fighter, Seat
+from projections.state.effects import ActiveEffect
 from projections.state.prompts import claim_prompt, declare_prompt, dice_of, roll_prompt
 from projections.views.shapes import (
     ClaimPrompt,
     CombatView,
     DeclarationView,
     DeclarePrompt,
+    EffectView,
     FighterView,
     Health,
     Prompt,
@@ -51,6 +53,10 @@ class Viewer(Struct, frozen=True):
 
     def knows_of(self, fighter: Fighter) -> bool:
         return not fighter.hidden or self.controls(fighter.id)
+
+    def effects_on(self, fighter: Fighter) -> tuple[ActiveEffect, ...]:
+        """Those of a fighter's effects that this viewer knows of."""
+        return tuple([active for active in fighter.effects if self.id == GM or not active.effect.secret])
 
 
 GAME_MASTER = Viewer(GM)
@@ -137,8 +143,26 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
         if yours
         else None,
         "sheet": fighter.sheet if sees_sheet else None,
+        "temp_hp": fighter.temp_hp if sees_sheet else None,
+        "counters": fighter.counters if sees_sheet else None,
+        "initiative": fighter.initiative,
+        "effects": [_effect_view(active, play.round, viewer) for active in viewer.effects_on(fighter)],
     }
     return projection_of(combat.table.ruleset).view(fighter, sees_sheet, shared)
+
+
+def _effect_view(active: ActiveEffect, round: int, viewer: Viewer) -> EffectView:
+    effect = active.effect
+    return EffectView(
+        id=active.id,
+        name=effect.name,
+        rounds_left=active.rounds_left(round),
+        until=effect.until if viewer.is_gm or not active.secretly_timed else None,
+        modifier=effect.modifier,
+        applies_to=effect.applies_to,
+        each_round=effect.each_round,
+        secret=effect.secret,
+    )
 
 
 def health_of(fighter: Fighter) -> Health:

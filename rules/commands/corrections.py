@@ -19,6 +19,7 @@ from events.log.play import (
 )
 from events.refusal import Illegal, WrongMoment, within
 from projections.state.combat import Fighter
+from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.roster import check_conditions
 from rules.commands.sheets import as_json, read_options, read_sheet
@@ -102,7 +103,7 @@ def _change_name_and_side(context: CommandContext, fighter: Fighter, change: Cha
 
 
 def _change_participation(context: CommandContext, fighter: Fighter, change: Change) -> None:
-    """Apply changes to dormancy, control, position and the one-off modifier."""
+    """Apply changes to dormancy, control, position, initiative, counters and the one-off modifier."""
     id = fighter.id
     if change.dormant is not None:
         context.emit(DormancySet(combatant=id, dormant=change.dormant))
@@ -115,6 +116,9 @@ def _change_participation(context: CommandContext, fighter: Fighter, change: Cha
         context.emit(Moved(combatant=id, to=change.position))
     if change.modifier is not None:
         context.emit(OneOffSet(combatant=id, value=change.modifier))
+    if change.initiative is not UNSET:
+        context.set_initiative(fighter, change.initiative)
+    set_counters(context, fighter, change.counters)
 
 
 def _change_sheet_and_health(context: CommandContext, fighter: Fighter, change: Change) -> None:
@@ -129,7 +133,10 @@ def _change_sheet_and_health(context: CommandContext, fighter: Fighter, change: 
         former = was.max_hp if max_hp != was.max_hp else None
         context.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=max_hp, max_hp_before=former))
         game.on_sheet_set(context, fighter, change.sheet.keys())
-    wounds = wounds_after(fighter, change)
+    temp_hp = fighter.temp_hp if change.temp_hp is None else change.temp_hp
+    absorbed = min(temp_hp, change.damage)
+    context.set_temp_hp(fighter, temp_hp - absorbed)
+    wounds = wounds_after(fighter, structs.replace(change, damage=change.damage - absorbed))
     bruises = 0 if change.rest else fighter.bruises if change.bruises is None else change.bruises
     if (wounds, bruises, fighter.max_hp) != (was.wounds, was.bruises, was.max_hp):
         context.set_health(fighter, wounds, bruises, was)

@@ -7,7 +7,7 @@ from itertools import count
 from msgspec import to_builtins
 
 from events.log.commands import MAX_COMBATANTS, Encounter, Entrant, Join, Leave, Start
-from events.log.play import Enrolled, Excused, Left
+from events.log.play import Enrolled, Left
 from events.log.values import MAX_AMOUNT
 from events.reading import suggestion
 from events.refusal import Illegal, Malformed, WrongMoment
@@ -20,6 +20,7 @@ from projections.state.combat import (
     AnyCombat,
     Fighter,
 )
+from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine import flow
@@ -84,6 +85,8 @@ def enrol(
         # Old wounds put nobody out again.
         game.on_health_set(context, fighter, copy(fighter) if entrant.spared else was)
     context.change_conditions(fighter, None, gain=dict.fromkeys(entrant.conditions))
+    context.set_temp_hp(fighter, entrant.temp_hp)
+    set_counters(context, fighter, entrant.counters)
 
 
 def check_conditions(game: Game, conditions: tuple[str, ...], field: str) -> None:
@@ -98,7 +101,7 @@ def leave(context: CommandContext, command: Leave) -> None:
     context.require_unlocked()
     fighter = context.fighter(command.combatant)
     if fighter.id in context.play.declarers:
-        context.emit(Excused(combatant=fighter.id))
+        flow.excuse(context, fighter.id)
     before = context.play.copy()
     context.emit(Left(combatant=fighter.id))
     lapse_orders(context, before)
@@ -143,4 +146,5 @@ def _as_entrant(game: Game, fighter: Fighter) -> Entrant:
         bruises=min(fighter.bruises, MAX_AMOUNT),
         conditions=(*shared, *game.lasting_conditions(fighter)),
         spared=game.out_by_wounds(fighter) not in (None, *fighter.conditions),
+        counters=fighter.counters,
     )

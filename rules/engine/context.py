@@ -6,7 +6,6 @@ from events.refusal import Missing, WrongMoment
 from projections.state.combat import AnyCombat, Fighter
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata, EventEmitter
-from rules.engine.game import ruleset_of
 
 
 def require_open(combat: AnyCombat) -> None:
@@ -19,7 +18,6 @@ class CommandContext(EventEmitter[Any, Any]):
         self, combat: AnyCombat, metadata: CommandMetadata, dice: DiceSource, past: AnyCombat | None = None
     ) -> None:
         super().__init__(combat, metadata)
-        self.game = ruleset_of(combat.table.ruleset)
         self.dice = dice
         self.past = past
 

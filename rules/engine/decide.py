@@ -14,7 +14,7 @@ from events.refusal import within
 from projections.state.combat import AnyCombat
 from projections.state.evolve import begin
 from projections.state.spending import count_against_seat
-from rules.commands import corrections, declarations, history, roster, table
+from rules.commands import corrections, declarations, effects, history, roster, table
 from rules.commands.sheets import read_options
 from rules.commands.spelling import respelled, respelled_opening
 from rules.dice.keyed import DiceSource
@@ -32,6 +32,9 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.RuleOnClaim: declarations.rule_on_claim,
     c.Advance: declarations.advance,
     c.Correct: corrections.correct,
+    c.AddEffect: effects.add_effect,
+    c.EndEffect: effects.end_effect,
+    c.AddNote: effects.add_note,
     c.Undo: history.undo,
     c.Redo: history.redo,
     c.CarryFaces: history.carry_faces,

@@ -44,6 +44,14 @@ def next_phase(play: AnyPlay) -> tuple[str, list[Fighter]]:
     return "action", [] if play.phase else [fighter for fighter in play.fighters.values() if fighter.active]
 
 
+def turn_of(play: AnyPlay) -> tuple[str, ...]:
+    return play.declarers
+
+
+def turn_to_come(play: AnyPlay, fighter: Fighter) -> bool:
+    return False
+
+
 def check(game: "Game", play: AnyPlay, fighter: Fighter, maneuvers: Sequence[Maneuver]) -> dict[str, int]:
     if not maneuvers and game.may_be_empty(play):
         return {"actions": 0}

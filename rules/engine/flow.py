@@ -1,5 +1,7 @@
 """The course of a fight in any game: phases open, lock and resolve until one side is left."""
 
+from typing import Any
+
 from events.log.play import (
     ClaimHeld,
     Decided,
@@ -16,6 +18,7 @@ from events.log.values import GM, target_of
 from events.refusal import Refusal
 from projections.state.combat import AnyPlay, Fighter
 from projections.state.evolve import BOT
+from rules.engine import effects
 from rules.engine.claims import claims_in
 from rules.engine.context import CommandContext
 from rules.engine.resolution import Entered, FacesWanted, Resolution
@@ -28,6 +31,7 @@ def sides_standing(play: AnyPlay) -> set[str]:
 
 def begin_round(context: CommandContext) -> None:
     number = context.play.round + 1
+    effects.expire_with_round(context)
     context.emit(RoundBegan(number=number, round=number, phase=0))
     context.game.begin_round(context)
     _begin_phase(context, *context.game.next_phase(context.play))
@@ -55,7 +59,7 @@ def resolve(context: CommandContext, entered: Entered) -> None:
         return
     phase = Resolution(context.combat.copy(), context.metadata, context.dice, entered)
     try:
-        context.game.resolve(phase)
+        ends_round = _play_out(phase)
     except FacesWanted as wanted:
         for event in phase.events:
             if isinstance(event, Rolled):
@@ -67,7 +71,31 @@ def resolve(context: CommandContext, entered: Entered) -> None:
     else:
         context.become(phase.combat)
         context.events += phase.events
-        _move_on(context)
+        if not ends_round:
+            _move_on(context)
+        elif not _is_decided(context):
+            begin_round(context)
+
+
+def _play_out(phase: Resolution[Any, Any]) -> bool:
+    """Resolve a phase, and then the effects. Returns whether these have had the end of the round."""
+    game, play = phase.game, phase.play
+    acting = tuple(game.turn_of(play))
+    if play.declarers:
+        game.resolve(phase)
+    if not effects.any_in(play):
+        return False
+    effects.end_turns(phase, acting)
+    if _has_ended(play) or game.next_phase(play)[1]:
+        return False
+    effects.end_round(phase)
+    return True
+
+
+def excuse(context: CommandContext, id: str) -> None:
+    """Stop waiting for a fighter who can no longer act. If it was his turn, that is over."""
+    effects.cut_turn_short(context, id)
+    context.emit(Excused(combatant=id))
 
 
 def take_stock(context: CommandContext) -> None:
@@ -84,7 +112,7 @@ def take_stock(context: CommandContext) -> None:
     for id in play.declarers:
         fighter = play.fighters[id]
         if not fighter.active:
-            context.emit(Excused(combatant=id))
+            excuse(context, id)
         elif id in play.intents:
             try:
                 context.game.check(play, fighter, play.intents[id].maneuvers)
@@ -96,11 +124,14 @@ def take_stock(context: CommandContext) -> None:
         _move_on(context)
 
 
+def _has_ended(play: AnyPlay) -> bool:
+    return len(sides_standing(play)) < 2
+
+
 def _is_decided(context: CommandContext) -> bool:
-    sides = sides_standing(context.play)
-    if len(sides) > 1:
+    if not _has_ended(context.play):
         return False
-    winner = next(iter(sides), None)
+    winner = next(iter(sides_standing(context.play)), None)
     if (context.play.status, context.play.winner) != ("decided", winner):
         context.emit(Decided(winner=winner))
     return True
@@ -112,6 +143,8 @@ def _move_on(context: CommandContext) -> None:
     step, declarers = context.game.next_phase(context.play)
     if declarers:
         _begin_phase(context, step, declarers)
+    elif not context.play.locked and effects.recurring(context.play):
+        lock_if_ready(context)  # the last phase lost its declarers, but the round's end has dice
     else:
         begin_round(context)
 
@@ -123,3 +156,4 @@ def _begin_phase(context: CommandContext, step: str, declarers: list[Fighter]) -
     for fighter in declarers:
         if fighter.hidden:
             context.emit(Prompted(combatant=fighter.id))
+    effects.start_turns(context)

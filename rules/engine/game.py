@@ -89,6 +89,13 @@ class Game:
 
     By default a round is one phase, `action`, for everyone who is active.
     """
+    turn_of: Callable[[AnyPlay], Collection[str]] = defaults.turn_of
+    """`(play)`: the ids of those whose turn this phase is, for effects. By default all who declare."""
+    turn_to_come: Callable[[AnyPlay, Any], bool] = defaults.turn_to_come
+    """`(play, fighter)`: whether he has yet to have his turn in this round, standing or not. By default no.
+
+    If that still holds when his phase is resolved, he has delayed, and his turn has not ended.
+    """
     check: Callable[[AnyPlay, Any, Sequence[Any]], Cost] = field(default=_Derived(defaults.check))
     """`(play, fighter, maneuvers)`: the actions that a declaration costs, by pool. Raises `AgainstRule`.
 
@@ -112,7 +119,7 @@ class Game:
     on_hurt: Callable[[_Emitter, Any], None] = field(default=_Derived(defaults.on_hurt))
     """`(emitter, fighter)`: called by `emitter.hurt`. By default he becomes what `out_by_wounds` says."""
     on_health_set: Callable[[_Emitter, Any, Any], None] = field(default=_Derived(defaults.on_health_set))
-    """`(emitter, fighter, was)`: set the conditions that are due after his wounds or sheet were set by hand.
+    """`(emitter, fighter, was)`: set the conditions that are due after a correction, `damage` or `heal`.
 
     Only a change for the worse may put him out, so that whoever was spared stays so. By default he follows
     `out_by_wounds`, and healing wakes him but does not raise the dead.

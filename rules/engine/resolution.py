@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from events.log.base import EVERYONE, Audience, Secrecy
+from events.log.base import EVERYONE, GM_ONLY, Audience, Secrecy
 from events.log.play import Contested, Grade, Mark, RollAsked, Rolled, RollSource
 from events.log.values import Modifier
 from projections.state.combat import Combat, Epoch, F, O, Roll
@@ -118,6 +118,12 @@ class Resolution(EventEmitter[F, O]):
         """What is written inside belongs to this contest in the audit."""
         return _Following(self, contest)
 
+    def behind_the_screen(self) -> "Resolution[F, O]":
+        """The engine's way to throw, in this phase, dice that only the game master sees."""
+        secret = _SecretResolution(self.combat, self.metadata, self._dice, {})
+        secret.events = self.events
+        return secret
+
     def _emit_apart(self, event: E, audience: Audience | None = None) -> E:
         """Write what follows from no contest, even in the middle of one."""
         contest, self.contest = self.contest, None
@@ -197,6 +203,16 @@ class Resolution(EventEmitter[F, O]):
             return asked_for(throw, key, shown, audience)
         rolled = self._emit_apart(record_of(throw, key, result, provenance), audience)
         return Thrown(throw, result, rolled.seq, is_public)
+
+
+class _SecretResolution(Resolution[F, O]):
+    """Makes throws that only the game master sees. The server rolls, as a wait for the table would show."""
+
+    def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
+        return GM_ONLY
+
+    def _server_epoch(self, roller: str, key: str) -> Epoch:
+        return self._epoch
 
 
 class _Following:

@@ -15,7 +15,7 @@ STANCES, TURN = "stances", "turn"
 
 def begin_round(emitter: RoguesEmitter) -> None:
     for rogue in emitter.play.fighters.values():
-        if rogue.active or rogue.takes_part or rogue.assailed:
+        if rogue.active or rogue.takes_part or rogue.assailed or rogue.initiative is not None:
             emitter.emit(RoundEntered(combatant=rogue.id, takes_part=rogue.active))
 
 
@@ -24,9 +24,13 @@ def next_phase(play: RoguesPlay) -> tuple[str, list[Rogue]]:
     active = [rogue for rogue in play.fighters.values() if rogue.active]
     if play.phase == 0:
         return STANCES, active
-    waiting = [rogue for rogue in active if rogue.initiative and not rogue.turn_taken]
+    waiting = [rogue for rogue in active if rogue.initiative is not None and not rogue.turn_taken]
     # Of equals `max` gives the first, who is the one that joined first.
-    return TURN, [max(waiting, key=lambda rogue: rogue.initiative or ())] if waiting else []
+    return TURN, [max(waiting, key=lambda rogue: (rogue.initiative, rogue.tie_break))] if waiting else []
+
+
+def turn_to_come(play: RoguesPlay, rogue: Rogue) -> bool:
+    return rogue.takes_part if play.step == STANCES else rogue.initiative is not None and not rogue.turn_taken
 
 
 def resolve_stances(phase: Phase) -> None:
@@ -54,10 +58,7 @@ def _take_stances(phase: Phase, rogue: Rogue, stances: Sequence[Maneuver]) -> No
 
 
 def _roll_initiative(phase: Phase, rogues: list[Rogue]) -> None:
-    asks = [
-        dexterity_check(rogue, "initiative", None, None, [Modifier("R15", +2)] if rogue.quick_draw else [])
-        for rogue in rogues
-    ]
+    asks = [dexterity_check(rogue, "initiative", None, None, _initiative_terms(rogue)) for rogue in rogues]
     rolls = phase.roll_together(asks)
     scores = {
         rogue.id: (ask.effective + roll.total, wounded_dexterity(rogue.sheet.dexterity, rogue.wound_level))
@@ -71,6 +72,11 @@ def _roll_initiative(phase: Phase, rogues: list[Rogue]) -> None:
         phase.emit(
             InitiativeSet(combatant=rogue.id, total=total, dexterity=dexterity, roll=roll.seq, tie=tie)
         )
+
+
+def _initiative_terms(rogue: Rogue) -> tuple[Modifier, ...]:
+    quick_draw = (Modifier("R15", +2),) if rogue.quick_draw else ()
+    return quick_draw + rogue.modifiers("initiative", check=False)
 
 
 def _tie_break(total: int, dexterity: int, rivals: list[tuple[int, int]]) -> TieBreak | None:

@@ -23,7 +23,7 @@ def test_r15_a_quick_draw_is_no_action_and_holds_for_the_round():
     fight = Arena(rogue(None)).stances(
         {"ilona": [3, 3], "vazul": [3, 4]}, ilona=[do("quick_draw", weapon="bow")]
     )
-    assert fight["ilona"].initiative[0] == 4 + 6 + 2
+    assert fight["ilona"].initiative == 4 + 6 + 2
     assert fight.turn(shoot(), shoot()) == [5, 2]
     fight.end_round()
     assert fight.turn(shoot()) == [8]

@@ -70,7 +70,11 @@ def test_r26_wounds_sap_dexterity_in_attack_defence_and_initiative(wounds, condi
     assert fight.vazul.conditions == conditions
     assert fight.turn(do("attack", "ilona")) == [6 + dexterity]
     fight.turn(ATTACK)
-    assert (fight.defence, fight.vazul.initiative) == (13 + dexterity, (7 + dexterity, dexterity))
+    assert (fight.defence, fight.vazul.initiative, fight.vazul.tie_break) == (
+        13 + dexterity,
+        7 + dexterity,
+        dexterity,
+    )
 
 
 def test_r26_only_the_worst_applies_and_healing_eases_it():
