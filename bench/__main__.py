@@ -13,6 +13,7 @@ PARTS = (
     "undos",
     "viewers",
     "memory",
+    "dice",
     "simulation",
     "analytics",
 )

@@ -19,6 +19,10 @@ class TooCostly(DiceError):
     """The odds of an expression would take too much work. It can still be rolled."""
 
 
+class Unfinished(Exception):
+    """The odds need more work than the caller allowed, though perhaps not more than the limit."""
+
+
 def alternatives(forms: Sequence[str]) -> str:
     """Return the forms quoted and joined for a message: `a`, `b` or `c`."""
     *others, last = (f"`{form}`" for form in forms)

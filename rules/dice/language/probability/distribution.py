@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
 
-from rules.dice.language.errors import TooCostly
+from rules.dice.language.errors import TooCostly, Unfinished
 from rules.dice.language.tree import ARITHMETIC
 
 MAX_WORK = 1_000_000  # in steps, each about one multiplication and addition of small numbers
@@ -18,14 +18,16 @@ FRACTION_STEPS = 25  # what one operation on a Fraction costs
 class Budget:
     """Counts work before it is done, so that the same expression is refused on every machine."""
 
-    def __init__(self) -> None:
-        self._left = MAX_WORK
+    def __init__(self, allowed: int = MAX_WORK) -> None:
+        self._allowed, self._spent = allowed, 0
 
     def spend(self, steps: int, bits: int = 0) -> None:
-        """Pay for steps on numbers of that many bits, or raise `TooCostly`."""
-        self._left -= steps + steps * bits // 400 + steps * bits**2 // 1_000_000
-        if self._left < 0 or bits > MAX_BITS:
+        """Pay for steps on numbers of that many bits, or raise `TooCostly` or `Unfinished`."""
+        self._spent += steps + steps * bits // 400 + steps * bits**2 // 1_000_000
+        if self._spent > MAX_WORK or bits > MAX_BITS:
             raise TooCostly("The odds of this are too costly to work out. Try fewer or smaller dice.")
+        if self._spent > self._allowed:
+            raise Unfinished
 
 
 @dataclass(frozen=True)

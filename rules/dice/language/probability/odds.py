@@ -10,7 +10,7 @@ from rules.dice.language.bounds import Interval, interval
 from rules.dice.language.errors import TooCostly
 from rules.dice.language.expression import Expression
 from rules.dice.language.limits import MAX_THROWN
-from rules.dice.language.probability.distribution import CERTAIN_ZERO, Budget, Distribution, mixture
+from rules.dice.language.probability.distribution import CERTAIN_ZERO, MAX_WORK, Budget, Distribution, mixture
 from rules.dice.language.probability.pools import Pool
 from rules.dice.language.tree import (
     COMPARISONS,
@@ -56,9 +56,9 @@ class Chance(NamedTuple):
     error: Fraction
 
 
-def odds(expression: Expression) -> Odds:
-    """Return the odds of an expression. Raises `TooCostly`."""
-    root, budget = expression.root, Budget()
+def odds(expression: Expression, work: int = MAX_WORK) -> Odds:
+    """Return the odds of an expression. Raises `TooCostly`, or `Unfinished` after `work` steps."""
+    root, budget = expression.root, Budget(work)
     calculator = _Calculator(root, budget)
     distribution = calculator.distribution(root)
     if len(distribution.weights) > MAX_OUTCOMES:

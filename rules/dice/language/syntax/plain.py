@@ -13,7 +13,7 @@ from rules.dice.language.tree import D66, FATE, Dice, Negation, Node, Number, Op
 MAX_PLAIN_DICE = 100
 MAX_PLAIN_BONUS = 1000
 
-_ADVICE = "Only dice and numbers can be added here, like `2d6+1`."
+_ADVICE = "This game's rules take only a sum of dice and numbers here, like `2d6+1`."
 
 
 class PlainDice(NamedTuple):
