@@ -5542,7 +5542,7 @@ export interface components {
         };
         /**
          * Shift
-         * @description How a what-if changes one fighter. `wounds` and `bruises` are how many more there would be.
+         * @description How a what-if changes one fighter. `wounds`, `bruises` and `temp_hp` are how many more he has.
          */
         Shift: {
             bruises: number;
@@ -5552,6 +5552,7 @@ export interface components {
             hp_what_if: number;
             lost: string[];
             name: string;
+            temp_hp: number;
             wounds: number;
         };
         /**

@@ -47,15 +47,17 @@ def _outcomes(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
     return OddsModel.shares(counts)
 
 
-def _damage(hit: Fraction, weapon: Weapon, blow: Blow, foe: Rogue, *, surprise: bool) -> dict[int, Fraction]:
-    """R16, R24 and R25."""
+def _damage(
+    hit: Fraction, weapon: Weapon, bonus: int, blow: Blow, foe: Rogue, *, surprise: bool
+) -> dict[int, Fraction]:
+    """R16, R24 and R25. `bonus` is what effects add to the damage."""
     rolls = {sums.full_damage(weapon.dice): Fraction(1)} if surprise else weapon.dice.totals()
     parts = OddsModel.shares(Counter([blow.part] if blow.part else LOCATION.values()))
     damage = defaultdict(Fraction, {0: 1 - hit})
     for part, part_chance in parts.items():
         armour = armour_on(foe, part)
         for rolled, roll_chance in rolls.items():
-            damage[sums.wounds_from(rolled, armour, part)] += hit * part_chance * roll_chance
+            damage[sums.wounds_from(rolled + bonus, armour, part)] += hit * part_chance * roll_chance
     return damage
 
 
@@ -107,7 +109,8 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
         if isinstance(attempt, Blow):
             weapon = rogue.sheet.weapon(contest.weapon) or BARE_HANDS
             surprise = any(term.rule == "R16" for term in contest.marks[0].modifiers)
-            damage = _damage(chances.get("win", Fraction()), weapon, attempt, foe, surprise=surprise)
+            bonus = sum(term.value for term in rogue.modifiers("damage", check=False))
+            damage = _damage(chances.get("win", Fraction()), weapon, bonus, attempt, foe, surprise=surprise)
         return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, chances, damage)
 
     def check(self, play: RoguesPlay, fighter: Rogue, maneuvers: tuple[Any, ...]) -> None:

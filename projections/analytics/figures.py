@@ -187,6 +187,8 @@ class StatsCollector:
                 score.hp, score.wounds, score.taken = None, None, score.taken + event.amount
                 if striker := self._scores.get(event.by or ""):
                     striker.dealt += event.amount
+            case p.Healed():
+                score.hp = score.wounds = None
             case p.HealthSet():
                 score.hp, score.wounds = event.hp, event.wounds
             case p.SheetSet():

@@ -250,15 +250,14 @@ class _Tabulator(RowContext):
         }
         blow = self._events[health.seq - 2]
         if not isinstance(blow, p.Hurt):
-            self._rows.append(
-                r.DamageRow(**self._of_fighter(health, was.id, ()), **change, cause=self._cause)
-            )
+            cause, rolls = ("healing", blow.rolls) if isinstance(blow, p.Healed) else (self._cause, ())
+            self._rows.append(r.DamageRow(**self._of_fighter(health, was.id, rolls), **change, cause=cause))
             return
         shared, dealer = self._of_fighter(blow, was.id, blow.rolls), fighters.get(blow.by or "")
         row = r.DamageRow(
             **shared,
             **change,
-            cause="blow",
+            cause="effect" if blow.effect else "blow",
             declaration=self._declared(was.id),
             contest=blow.contest and self._key(blow.contest),
             dealer=self._combatant_keys[dealer.id] if dealer else None,

@@ -8,6 +8,7 @@ from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
 from events.log.commands import Verdict
+from events.log.effects import TempHpSet
 from projections.audit import story
 from projections.audit.event_index import EventIndex
 
@@ -71,5 +72,7 @@ def _followed(event_index: EventIndex, ruled: t.Ruled) -> Iterator[Event]:
             yield event
         elif isinstance(event, t.Commanded | p.Corrected | p.Locked) or event.time != ruled.time:
             corrected = None
-        elif isinstance(event, p.HealthSet | p.ConditionsChanged) and event.combatant == corrected:
+        elif (
+            isinstance(event, p.HealthSet | TempHpSet | p.ConditionsChanged) and event.combatant == corrected
+        ):
             yield event

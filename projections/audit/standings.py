@@ -59,10 +59,12 @@ def standings(event_index: EventIndex) -> Iterator[tuple[int, list[Standing]]]:
 
 
 def _update(fighter: Standing, event: FighterEvent) -> None:
-    """Update a fighter from an event. After a blow, HP is unknown until a visible event gives it."""
+    """Update a fighter from an event. After a blow or healing, HP is unknown until an event gives it."""
     match event:
         case p.Hurt(amount=amount):
             fighter.hp, fighter.taken = None, fighter.taken + amount
+        case p.Healed():
+            fighter.hp = None
         case p.HealthSet(hp=hp):
             fighter.hp = hp
         case p.SheetSet(max_hp=max_hp):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from msgspec import Struct, structs
 
@@ -24,6 +25,7 @@ from rules.whatif.reexecution import Moment, Reexecution, Stop
 
 # These tell how a declaration or a change came about, not what happened in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
+_HEALTH = attrgetter("hp", "wounds", "bruises", "temp_hp", "conditions")
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -48,7 +50,7 @@ class Difference(Struct, frozen=True):
 
 
 class Shift(Struct, frozen=True, kw_only=True):
-    """How a what-if changes one fighter. `wounds` and `bruises` are how many more there would be."""
+    """How a what-if changes one fighter. `wounds`, `bruises` and `temp_hp` are how many more he has."""
 
     combatant: str
     name: str
@@ -56,6 +58,7 @@ class Shift(Struct, frozen=True, kw_only=True):
     hp_what_if: int
     wounds: int
     bruises: int
+    temp_hp: int
     gained: tuple[str, ...]
     lost: tuple[str, ...]
 
@@ -176,11 +179,12 @@ def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
             hp_what_if=b.hp,
             wounds=b.wounds - a.wounds,
             bruises=b.bruises - a.bruises,
+            temp_hp=b.temp_hp - a.temp_hp,
             gained=tuple(condition for condition in b.conditions if condition not in a.conditions),
             lost=tuple(condition for condition in a.conditions if condition not in b.conditions),
         )
         for a, b in pairs
-        if b and (a.hp, a.wounds, a.bruises, a.conditions) != (b.hp, b.wounds, b.bruises, b.conditions)
+        if b and _HEALTH(a) != _HEALTH(b)
     ]
 
 
@@ -216,7 +220,7 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
     survives = game.out_by_wounds(now) == DEAD != game.out_by_wounds(structs.replace(now, wounds=wounds))
     if survives and not heal:
         implied |= {DEAD}
-    return Change(
+    change = Change(
         combatant=now.id,
         damage=damage,
         heal=heal,
@@ -224,6 +228,15 @@ def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Ch
         add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
         remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
     )
+    return _with_temp_hp(change, now, _amount(now.temp_hp + shift.temp_hp))
+
+
+def _with_temp_hp(change: Change, now: Fighter, temp_hp: int) -> Change:
+    """The change, also setting his temporary HP. Its `damage` is wounds, so these must not take it."""
+    if temp_hp and 0 < change.damage <= now.hp:
+        return structs.replace(change, damage=0, hp=_amount(now.hp - change.damage), temp_hp=temp_hp)
+    temp_hp = 0 if change.damage else temp_hp
+    return change if temp_hp == now.temp_hp else structs.replace(change, temp_hp=temp_hp)
 
 
 def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:

@@ -16,6 +16,7 @@ from msgspec import Struct, structs
 from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event, PlayEvent
+from events.log.effects import EffectBegan, EffectEnded
 from events.log.table import Commanded
 from events.log.values import GM
 from events.refusal import Refusal, WrongMoment
@@ -115,6 +116,11 @@ def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Itera
     match command:
         case c.Declare() | c.Withdraw() | c.Leave() | c.Correct() | c.RuleOnClaim():
             yield command, commanded.actor
+        case c.EndEffect() | c.AddNote():
+            yield command, commanded.actor
+        case c.AddEffect():
+            id = next(event.id for event in outcome if isinstance(event, EffectBegan))
+            yield structs.replace(command, id=id), commanded.actor
         case c.Join(combatant=entrant):
             id = next(event.combatant for event in outcome if isinstance(event, p.Enrolled))
             yield c.Join(combatant=structs.replace(entrant, id=id)), commanded.actor
@@ -215,7 +221,7 @@ class Reexecution:
         return any(isinstance(event, p.Locked) for event in trial)
 
     def _repeat(self, step: Step) -> None:
-        if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim):
+        if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim | c.AddNote):
             self._finish_phase()
         if command := self._with_current_prompts(step.command):
             self._run(command, step.actor, step.repeats)
@@ -230,7 +236,16 @@ class Reexecution:
             command = structs.replace(command, prompt=in_this_era(combat, command.prompt))
             if all(claim_prompt(combat, id) != command.prompt for id in combat.play.claims):
                 return None  # the claim is no longer held: the game master changed it, or the option
+        if isinstance(command, c.EndEffect) and command.effect not in combat.play.effect_ids():
+            return self._end_of_counterpart(command.effect)
         return command
+
+    def _end_of_counterpart(self, id: str) -> c.EndEffect | None:
+        """The removal of the effect that stands for a recorded one. One that a rule gave has a new id."""
+        ended = next(it for it in self.recording.events if isinstance(it, EffectEnded) and it.id == id)
+        fighter = self.combat.play.fighters.get(ended.combatant)
+        alike = (it.id for it in (fighter.effects if fighter else ()) if it.effect.name == ended.name)
+        return next((c.EndEffect(effect=it) for it in alike), None)
 
     def _finish_phase(self) -> None:
         """Answer the prompts that the recording never had: accept claims, and let the server roll."""

@@ -12,6 +12,14 @@ from games.malleus.types.sheet import Talent, Weapon
 
 STEP = 5  # nearly every modifier in the book is one step up or down
 
+# An effect on the broader purpose counts in these rolls too.
+_BROADER = {"offhand_attack": "attack", "parry": "defence", "dodge": "defence", "desperate": "defence"}
+
+
+def purposes(purpose: str, skill: str) -> tuple[str, ...]:
+    """The names by which an effect can pick out a check."""
+    return purpose, _BROADER.get(purpose, purpose), skill
+
 
 def on_any_check(
     roller: MalleusFighter, skill: str, foe: MalleusFighter | None, talents: Iterable[Talent] = ()

@@ -21,7 +21,7 @@ def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[FighterEve
     """R23, if it is due. The result is for the caller to write, once the contest has an id."""
     if not needs_test(rogue, skill, phase.play.options):
         return []
-    ask = _with_one_off(phase, dexterity_check(rogue, skill, None, skill))
+    ask = _with_table_modifiers(phase, dexterity_check(rogue, skill, None, skill))
     roll = phase.roll(ask)
     total = ask.effective + roll.total
     phase.emit(SkillTested(combatant=rogue.id, skill=skill, total=total))
@@ -30,8 +30,8 @@ def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[FighterEve
 
 
 def melee(phase: Phase, assault: Assault) -> Contested:
-    attack = _with_one_off(phase, attack_check(assault))
-    defence = _with_one_off(phase, defence_check(assault.foe, assault.attacker, assault.options))
+    attack = _with_table_modifiers(phase, attack_check(assault))
+    defence = _with_table_modifiers(phase, defence_check(assault.foe, assault.attacker, assault.options))
     if assault.options.defence == "rolled":
         roll, defence_roll = phase.roll_together((attack, defence))
         against = defence.mark(defence.effective + defence_roll.total, defence_roll)
@@ -54,7 +54,7 @@ def shot(phase: Phase, assault: Assault, distance: float) -> Contested:
     against = Mark(
         combatant=assault.foe.id, purpose="difficulty", skill=None, base=needed, modifiers=(), value=needed
     )
-    attack = _with_one_off(phase, attack_check(assault))
+    attack = _with_table_modifiers(phase, attack_check(assault))
     roll = phase.roll(attack)
     total = attack.effective + roll.total
     won = sums.shot_lands(total, needed)
@@ -62,9 +62,11 @@ def shot(phase: Phase, assault: Assault, distance: float) -> Contested:
     return _contested(assault, marks, "win" if won else "miss", assault.attacker.id if won else None, "R08")
 
 
-def _with_one_off(phase: Phase, ask: Ask) -> Ask:
-    one_off = phase.one_off(phase.play.fighters[ask.combatant])
-    return structs.replace(ask, modifiers=ask.modifiers + one_off) if one_off else ask
+def _with_table_modifiers(phase: Phase, ask: Ask) -> Ask:
+    """The check with what effects and the game master add to it. An off-hand attack is an attack too."""
+    purposes = (ask.purpose, ask.purpose.removeprefix("offhand_"), ask.skill or ask.purpose)
+    added = phase.modifiers(phase.play.fighters[ask.combatant], *purposes)
+    return structs.replace(ask, modifiers=ask.modifiers + added) if added else ask
 
 
 def _contested(

@@ -21,12 +21,12 @@ def armour_on(rogue: Rogue, part: Part) -> int:
 def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
     victim = assault.foe
     part, hurt = _roll_hit(phase, assault, blow.part)
-    phase.hurt(hurt)
-    if not hurt.amount:
+    felt = phase.hurt(hurt).amount
+    if not felt:
         return
     wipe_aim(phase, victim)
     _grade(phase, victim, may_kill=True)
-    _maim(phase, victim, part, hurt.amount)
+    _maim(phase, victim, part, felt)
     if victim.wound_level and not victim.out:
         _stay_conscious(phase, victim)
     tidy(phase)
@@ -68,10 +68,14 @@ def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part
         rolled, damage = 0, sums.full_damage(dice)
     else:
         rolled = damage = dice.bonus + (rolls[-1].total if dice.sides else 0)
+    surprise = Modifier("R16", damage - rolled, assault.by)
+    effects = attacker.modifiers("damage", check=False)
+    damage += sum(term.value for term in effects)
     worn, armour = victim.sheet.armour.get(part, 0), armour_on(victim, part)
     amount = sums.wounds_from(damage, armour, part)
     terms = (
-        Modifier("R16", damage - rolled, assault.by),
+        surprise,
+        *effects,
         Modifier("R25", -worn),
         Modifier("R13" if worn else "R12", worn - armour),
         Modifier("R25", amount - max(0, damage - armour)),  # the head's double
@@ -115,7 +119,9 @@ def _withstands(
     phase: Phase, rogue: Rogue, purpose: str, rule: str, attribute: str, score: int, *terms: Modifier
 ) -> bool:
     """1d6, at or under an attribute."""
-    ask = Ask(rogue.id, purpose, None, (6,), attribute, score, (*terms, *phase.one_off(rogue)))
+    ask = Ask(
+        rogue.id, purpose, None, (6,), attribute, score, (*terms, *phase.modifiers(rogue, purpose, attribute))
+    )
     roll = phase.roll(ask)
     passed = roll.total <= ask.effective
     phase.emit(ask.mark(roll.total, roll, "success" if passed else "failure").as_check(rule))

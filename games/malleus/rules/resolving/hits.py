@@ -82,7 +82,7 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     dice = damage.damage_dice(attacker.sheet, hit.weapon, more)
     purpose = "offhand_damage" if hit.attack.purpose == "offhand_attack" else "damage"
     rolled, rolls = phase.roll_damage(attacker, purpose, victim, dice)
-    terms = damage.protection(victim.sheet.armour, parry)
+    terms = attacker.modifiers("damage", check=False) + damage.protection(victim.sheet.armour, parry)
     amount = damage.taken(rolled, -sum(term.value for term in terms))
     pulled = do.PulledBlow in move.riders
     phase.hit.add(victim.id)
@@ -97,8 +97,8 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
         bruises=damage.bruises_of(amount) if pulled else 0,
         rule="M33" if pulled else "M45",
     )
-    wound(phase, hurt)
-    if damage.is_serious(victim.sheet, amount):
+    felt = wound(phase, hurt)
+    if damage.is_serious(victim.sheet, felt):
         if not pulled:
             emitter.change_conditions(victim, "M49", [SERIOUSLY_WOUNDED])
         elif not victim.out:

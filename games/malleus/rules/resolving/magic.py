@@ -38,15 +38,15 @@ def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: Mal
         phase.emitter.change_conditions(victim, "M19", [spell.condition])
     elif spell.damage:
         rolled, rolls = phase.roll_damage(caster, "damage", victim, Dice.parse(spell.damage))
-        armour = victim.sheet.armour
+        terms = caster.modifiers("damage", check=False) + damage.protection(victim.sheet.armour)
         hurt = Hurt(
             combatant=victim.id,
             by=caster.id,
             weapon=spell.id,
             rolls=rolls,
             rolled=rolled,
-            terms=damage.protection(armour),
-            amount=damage.taken(rolled, armour),
+            terms=terms,
+            amount=damage.taken(rolled, -sum(term.value for term in terms)),
             rule="M19",
         )
         wound(phase, hurt)

@@ -163,7 +163,8 @@ class Meeting:
     def _height(self, attempt: Attempt, foes_weapon: Weapon) -> int:
         fighter, skill = attempt.fighter, attempt.move.skill
         common = modifiers.on_any_check(fighter, skill, attempt.foe, self.phase.talents_of(fighter))
-        terms = (*self._modifiers(attempt, foes_weapon), *common)
+        effects = fighter.modifiers(*modifiers.purposes(attempt.purpose, skill))
+        terms = (*self._modifiers(attempt, foes_weapon), *common, *effects)
         return fighter.sheet.level(skill) + sum(term.value for term in terms)
 
     def _modifiers(self, attempt: Attempt, foes_weapon: Weapon) -> tuple[Modifier, ...]:

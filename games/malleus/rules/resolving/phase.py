@@ -51,7 +51,7 @@ class Phase:
         """A check as things now stand. `base` is for an attribute, which is not among the skills."""
         common = modifiers.on_any_check(roller, skill, foe, self.talents_of(roller))
         level = roller.sheet.level(skill) if base is None else base
-        terms = (*own, *common, *self.emitter.one_off(roller))
+        terms = (*own, *common, *self.emitter.modifiers(roller, *modifiers.purposes(purpose, skill)))
         return Ask(roller.id, purpose, foe.id if foe else None, D20, skill, level, terms)
 
     def roll(self, *asks: Ask) -> list[Check]:

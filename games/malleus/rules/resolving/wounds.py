@@ -17,12 +17,14 @@ from games.malleus.state import (
 from games.malleus.types.events import AimSet, ContactSet, FeintsSet, SpellworkSet
 
 
-def wound(phase: Phase, hurt: Hurt) -> None:
+def wound(phase: Phase, hurt: Hurt) -> int:
+    """Deal a blow, and return the damage that temporary HP did not take."""
     victim = phase.fighters[hurt.combatant]
-    phase.emitter.hurt(hurt)
-    if hurt.amount:
+    felt = phase.emitter.hurt(hurt)
+    if felt.amount:
         phase.damaged.add(victim.id)
-        _suffer(phase.emitter, victim, may_kill=hurt.amount > hurt.bruises)
+        _suffer(phase.emitter, victim, may_kill=felt.amount > felt.bruises)
+    return felt.amount
 
 
 def _conditions_due(fighter: MalleusFighter) -> tuple[str, ...]:
