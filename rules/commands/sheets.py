@@ -50,7 +50,7 @@ def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
         sheet = merged(base, changes) | _unknown(changes, shape)
         for part in ("weapons", "spells"):
             if isinstance(items := sheet.get(part), list | tuple):
-                sheet[part] = [_gear(game, part, item, index) for index, item in enumerate(items)]
+                sheet[part] = [expanded_gear(game, part, item, index) for index, item in enumerate(items)]
         _match_hands(sheet)
         return read(sheet, shape)
 
@@ -87,7 +87,7 @@ def _skills(changes: Json, base: Json) -> Json:
     return skills
 
 
-def _gear(game: Game, part: str, item: object, index: int) -> object:
+def expanded_gear(game: Game, part: str, item: object, index: int) -> object:
     """A weapon or a spell, with a preset weapon's id replaced by its figures."""
     if part == "weapons" and isinstance(item, str):
         id = _preset_id(game.presets.weapons, item, "weapon", f"weapons[{index}]")

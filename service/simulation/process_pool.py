@@ -36,11 +36,13 @@ def cores_available() -> int:
 class ProcessPool(Generic[T]):
     """One process for each task.
 
-    In the `background` they yield to all other work, and inherit no socket or thread.
+    In the `background` they inherit no socket or thread, and by default yield to all other work.
     """
 
-    def __init__(self, tasks: Sequence[Task[T]], *, background: bool = False) -> None:
-        self._tasks, self._background = tasks, background
+    def __init__(
+        self, tasks: Sequence[Task[T]], *, background: bool = False, niceness: int = _LOWEST_PRIORITY
+    ) -> None:
+        self._tasks, self._background, self._niceness = tasks, background, niceness
         self._processes: list[BaseProcess] = []
         self._pipes: list[Connection] = []
 
@@ -55,7 +57,7 @@ class ProcessPool(Generic[T]):
             self._pipes.append(ours)
             if self._background:
                 with suppress(ProcessLookupError):
-                    os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
+                    os.setpriority(os.PRIO_PROCESS, process.pid, self._niceness)
         return self
 
     def stop(self) -> None:
@@ -75,7 +77,7 @@ class ProcessPool(Generic[T]):
     def busy(self) -> bool:
         return bool(self._pipes)
 
-    def collect(self, timeout: float = 0.2) -> list[T]:
+    def collect(self, timeout: float | None = 0.2) -> list[T]:
         """What has been yielded since last time, waiting at most `timeout` seconds for the first of it."""
         yielded = []
         for pipe in wait(self._pipes, timeout):

@@ -1,0 +1,124 @@
+"""Reads a roster file against a campaign's present characters."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from events.names import match_key
+from rules.engine.game import Game, ruleset_of
+from service.roster.columns import Columns, header_score, read_header
+from service.roster.entries import Entry
+from service.roster.errors import BadRoster, RosterRemark, quoted, remark
+from service.roster.files.reading import read_table
+from service.roster.files.table import Row, Table
+from service.roster.rows import RowReader
+
+_TOTALS = ("total", "totals", "sum", "grand total", "average")
+
+
+class Upload(NamedTuple):
+    """A roster file, and what its sender says about it."""
+
+    data: bytes
+    encoding: str | None = None
+    worksheet: str | None = None
+
+
+class Line(NamedTuple):
+    """What a row makes of a character, who `was` another entry before unless he is new."""
+
+    row: int
+    entry: Entry
+    was: Entry | None
+
+
+class Roster(NamedTuple):
+    """A file that was read without an error."""
+
+    lines: list[Line]
+    warnings: list[RosterRemark]
+
+
+def read_roster(ruleset: str, upload: Upload, present: Sequence[Entry]) -> Roster:
+    """The characters that a file describes. Raises `BadRoster`, with every error, if there is any."""
+    game = ruleset_of(ruleset)
+    table = read_table(upload.data, partial(header_score, game), upload.encoding, upload.worksheet)
+    columns = read_header(game, table.header)
+    errors = [*columns.errors, *_overflows(table)]
+    readers = _readers(game, table, columns)
+    lines = []
+    for reader, was in _matched(readers, present):
+        if entry := reader.entry(was):
+            lines.append(Line(reader.number, entry, was))
+        errors += sorted(reader.errors, key=lambda it: (len(it.cell or "?" * 9), it.cell or ""))
+    if errors:
+        raise BadRoster(sorted(errors, key=lambda error: error.row))
+    return Roster(lines, list(_ignored(table, columns)))
+
+
+def _readers(game: Game, table: Table, columns: Columns) -> list[RowReader]:
+    rows = (row for row in table.rows if not _repeats_header(row, table) and not _overflow(row, table))
+    readers = [reader for row in rows if not (reader := RowReader(game, columns.read, row)).is_blank]
+    if readers and readers[-1].has_only_a_name and match_key(readers[-1].name or "").rstrip(":") in _TOTALS:
+        readers[-1].refuse("name", "This looks like a row of totals. Delete it, or else give it a `kind`.")
+    return readers
+
+
+def _repeats_header(row: Row, table: Table) -> bool:
+    headings = {index: heading for index, heading in enumerate(table.header.headings) if heading}
+    return len(headings) > 1 and {index: str(cell).strip() for index, cell in row.cells.items()} == headings
+
+
+def _overflow(row: Row, table: Table) -> int | None:
+    """The position of a row's last cell, if it is beyond the header. The cells before it have shifted too."""
+    return max(row.cells) if max(row.cells) >= len(table.header.headings) else None
+
+
+def _overflows(table: Table) -> Iterator[RosterRemark]:
+    detail = "This row has more cells than the header. Put quotes around a cell that holds the separator."
+    return (remark(row.number, at, None, detail) for row in table.rows if (at := _overflow(row, table)))
+
+
+def _ignored(table: Table, columns: Columns) -> Iterator[RosterRemark]:
+    filled = {position for row in table.rows for position in row.cells}
+    for position, reason in columns.ignored.items():
+        heading = table.header.headings[position]
+        if position in filled and not heading.startswith("#"):
+            yield remark(table.header.number, position, heading or None, f"Ignored. {reason}")
+
+
+def _matched(readers: list[RowReader], present: Sequence[Entry]) -> Iterator[tuple[RowReader, Entry | None]]:
+    """Each row with the character that it is about: the one with its id, or else the one with its name."""
+    by_id = {entry.id: entry for entry in present}
+    listed = {reader.id for reader in readers}
+    by_name: dict[str, list[Entry]] = {}
+    for entry in present:
+        if entry.id not in listed:
+            by_name.setdefault(match_key(entry.name), []).append(entry)
+    _refuse_repeats(readers, by_id)
+    for reader in readers:
+        if reader.id and reader.id in by_id:
+            yield reader, by_id[reader.id]
+            continue
+        namesakes = by_name.get(match_key(reader.name or ""), [])
+        ids = ", ".join(quoted(entry.id) for entry in namesakes)
+        if namesakes and reader.id:
+            detail = (
+                f"{quoted(reader.name)} is already here, as {ids}. Use that id, or list both to add another."
+            )
+            reader.refuse("id", detail)
+        elif len(namesakes) > 1:
+            reader.refuse("name", f"Several have this name. Say which is meant in an `id` column: {ids}.")
+        yield reader, namesakes[0] if namesakes else None
+
+
+def _refuse_repeats(readers: list[RowReader], by_id: dict[str | None, Entry]) -> None:
+    ids: dict[str, RowReader] = {}
+    names: dict[str, RowReader] = {}
+    for reader in readers:
+        if reader.id and (first := ids.setdefault(reader.id, reader)) is not reader:
+            reader.refuse("id", f"Row {first.number} has the same id.")
+        name = reader.name or (by_id[reader.id].name if reader.id in by_id else None)
+        first = names.setdefault(match_key(name), reader) if name else reader
+        if first is not reader and not (first.id and reader.id):
+            reader.refuse("name", f"Row {first.number} has the same name. Rename one, or give both an `id`.")

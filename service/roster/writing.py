@@ -1,0 +1,137 @@
+"""Writes characters as a roster that reads back the same. With none, it is the game's template."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec import inspect
+
+from rules.commands.sheets import as_json, expanded_gear
+from rules.engine.game import Game, ruleset_of
+from service.roster.cells import BadCell, needs_apostrophe
+from service.roster.columns import Column, heading_of, preset_keys, resolve
+from service.roster.entries import Entry, entry_fields
+from service.roster.files.table import Row
+from service.roster.files.writing import FORMATS, FormatName, Heading, Written, csv_text
+from service.roster.limits import MAX_COLUMNS
+from service.roster.rows import RowReader
+from service.roster.shapes import Shape, as_kind, choices_of, fields_in, has_parts, item_of
+
+Cells = dict[str, Written]
+
+_OWN_COLUMNS = ("name", "side", "kind", "preset", "id")
+
+
+def write_roster(ruleset: str, entries: Sequence[Entry], format: FormatName) -> bytes:
+    """The file for these characters. Each row has the whole sheet, and so needs no preset."""
+    game = ruleset_of(ruleset)
+    columns = {heading: _column(game, heading) for heading in (*_OWN_COLUMNS, *_template(game, not entries))}
+    rows = []
+    for entry in entries:
+        row: Cells = {"name": entry.name, "side": entry.side, "kind": entry.kind, "id": entry.id or ""}
+        row |= _sheet(game, entry, columns)
+        columns |= {heading: _column(game, heading) for heading in row if heading not in columns}
+        rows.append(row)
+    ordered = sorted(columns.values(), key=lambda column: _order(game, column))
+    return FORMATS[format].write([_heading(game, column) for column in ordered], rows)
+
+
+def _column(game: Game, heading: str) -> Column:
+    return Column(0, heading, *resolve(game, heading))
+
+
+def _template(game: Game, empty: bool) -> Iterator[str]:
+    """The sheet's plain fields. In an `empty` roster, also examples of the columns of those with parts."""
+    for name, shape in fields_in(entry_fields(game)["sheet"]).items():
+        item, mapping = item_of(shape), as_kind(shape, inspect.DictType)
+        parts: Sequence[str]
+        if not has_parts(shape) or (item and not has_parts(item)) or _has_presets(game, name):
+            yield heading_of(game, ("sheet", name))
+            continue
+        if mapping:
+            parts = choices_of(mapping.key_type) or preset_keys(game)[name]
+        else:
+            plain = [field for field, it in fields_in(item or shape).items() if not has_parts(it)]
+            parts = [f"1.{field}" for field in plain] if item else plain
+        yield from (heading_of(game, ("sheet", name, part)) for part in parts if empty)
+
+
+def _has_presets(game: Game, field: str) -> bool:
+    return field == "weapons" and bool(game.presets.weapons)
+
+
+def _sheet(game: Game, entry: Entry, columns: dict[str, Column]) -> Cells:
+    """A sheet's cells: one for each value, or one of JSON if those would not fit or not read back."""
+    shape = entry_fields(game)["sheet"]
+    cells = {heading_of(game, path): value for path, value in _cells(game, entry.sheet, shape, ("sheet",))}
+    if len(columns.keys() | cells.keys()) <= MAX_COLUMNS - 1:  # one is kept for `sheet`
+        with suppress(BadCell):
+            read = [(columns.get(it) or _column(game, it))._replace(position=n) for n, it in enumerate(cells)]
+            row = Row(0, dict(enumerate(map(csv_text, cells.values()))))
+            back = RowReader(game, read, row).entry(Entry(name=entry.name, side=entry.side))
+            if back and back.sheet == entry.sheet:
+                return cells
+    return {"sheet": msgspec.json.encode(entry.sheet).decode()}
+
+
+def _cells(
+    game: Game, value: Any, shape: Shape, path: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Written]]:
+    """Each plain value inside `value`, with its path."""
+    if isinstance(value, dict):
+        mapping, fields = as_kind(shape, inspect.DictType), fields_in(shape)
+        for key, inner in value.items():
+            inside = mapping.value_type if mapping else fields.get(key, shape)
+            yield from _cells(game, inner, inside, (*path, key))
+    elif isinstance(value, list):
+        item = item_of(shape) or shape
+        named = _preset_ids(game, value, item) if len(path) == 2 and _has_presets(game, path[1]) else []
+        listed = named if has_parts(item) else value
+        if listed:
+            yield path, ", ".join(map(str, listed))
+        for number, inner in enumerate(value[len(listed) :], len(listed) + 1):
+            yield from _cells(game, inner, item, (*path, str(number)))
+    elif isinstance(value, str) and needs_apostrophe(value, shape):
+        yield path, f"'{value}"
+    elif value is not None:
+        yield path, value
+
+
+def _preset_ids(game: Game, weapons: list[Any], shape: Shape) -> list[str]:
+    """The ids of the first weapons, as far as each is a preset's in every figure."""
+    struct = as_kind(shape, inspect.StructType)
+    ids = []
+    for weapon in weapons:
+        if not struct or weapon.get("id") not in game.presets.weapons:
+            break
+        if as_json(msgspec.convert(expanded_gear(game, "weapons", weapon["id"], 0), struct.cls)) != weapon:
+            break
+        ids.append(weapon["id"])
+    return ids
+
+
+def _order(game: Game, column: Column) -> list[tuple[int, str]]:
+    """Sorts fields as their type lists them, items by number, and keys by name."""
+    fields, shape = entry_fields(game), column.shape
+    order = []
+    for step in column.path:
+        if step.name in fields:
+            order.append((list(fields).index(step.name), ""))
+            shape = fields[step.name]
+        else:
+            order.append((int(step.name), "") if step.to == "number" else (0, step.name))
+            mapping = as_kind(shape, inspect.DictType)
+            shape = mapping.value_type if mapping else item_of(shape) or shape
+        fields = fields_in(shape)
+    return order
+
+
+def _heading(game: Game, column: Column) -> Heading:
+    choices = choices_of(column.shape)
+    if column.heading == "preset":
+        choices = tuple(game.presets.fighters)
+    elif as_kind(column.shape, inspect.BoolType):
+        choices = ("yes", "no")
+    is_text = has_parts(column.shape) or bool(as_kind(column.shape, inspect.StrType))
+    return Heading(column.heading, is_text, choices)
