@@ -8,7 +8,7 @@ from events.store.connection import answers_ping
 from events.store.drafts import Pages
 from events.store.errors import STORE_ERRORS, BadUrl, CommandRefused, UnfitServer, cause_of
 from events.store.jobs import LEASE_SECONDS, JobRecords
-from events.store.key_names import INDEX, keys_of, wake_channel
+from events.store.key_names import INDEX, NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecord
 from events.store.store import PAGE, Snapshots, Store
 from events.store.wakeups import Wakeups
@@ -17,6 +17,8 @@ __all__ = [
     "INDEX",
     "LEASE_SECONDS",
     "MIN_VERSION",
+    "NEXT",
+    "OWNER",
     "PAGE",
     "STORE_ERRORS",
     "AppendRecord",

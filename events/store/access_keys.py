@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from events.store.key_names import ACCESS_KEYS, outcome_key
+from events.store.key_names import ACCESS_KEYS, QUOTAS, outcome_key
 from events.store.outcomes import KEPT_SECONDS, OutcomeRecord, OutcomeRecords
 from events.store.writer import Writer
 
@@ -14,6 +14,16 @@ if earlier then return earlier end
 redis.call(ARGV[3], KEYS[2], unpack(ARGV, 4))
 redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
 return false
+"""
+# The key must still be there, or a revocation that came first would be undone.
+_MOVE_ONCE = """#!lua flags=allow-oom
+local old, new, outcome, seconds = unpack(ARGV)
+local key = redis.call('HGET', KEYS[2], old)
+if not key or redis.call('GET', KEYS[1]) then return 0 end
+redis.call('HDEL', KEYS[2], old)
+redis.call('HSET', KEYS[2], new, key)
+if outcome ~= '' then redis.call('SET', KEYS[1], outcome, 'EX', seconds) end
+return 1
 """
 
 
@@ -40,22 +50,43 @@ class AccessKeys:
 
     async def add(self, digest: str, key: bytes, record: OutcomeRecord | None) -> bytes | None:
         """Store a key. Returns the recorded outcome if the request is a retry, otherwise None."""
-        return await self._change(record, "HSET", digest, key)
+        return await self._change(record, "HSET", ACCESS_KEYS, digest, key)
 
     async def remove(self, digest: str, record: OutcomeRecord | None) -> bytes | None:
         """Delete a key. Returns the recorded outcome if the request is a retry, otherwise None."""
-        return await self._change(record, "HDEL", digest)
+        return await self._change(record, "HDEL", ACCESS_KEYS, digest)
+
+    async def move(self, old: str, new: str, record: OutcomeRecord | None) -> bool:
+        """Keep a key under another digest. False if it is not under `old`, or the request is a retry."""
+        request, outcome = record or ("", b"")
+        script = ("EVAL", _MOVE_ONCE, 2, outcome_key(request), ACCESS_KEYS)
+        return bool(await self._writer.write(ACCESS_KEYS, (*script, old, new, outcome, KEPT_SECONDS)))
+
+    async def quotas_of(self, id: str) -> bytes | None:
+        quotas: bytes | None = await self._redis.hget(QUOTAS, id)
+        return quotas
+
+    async def all_quotas(self) -> dict[str, str]:
+        """The quotas of every key that has had any, by its id."""
+        return {id.decode(): quotas.decode() for id, quotas in (await self._redis.hgetall(QUOTAS)).items()}
+
+    async def set_quotas(
+        self, id: str, quotas: bytes, *, unless_set: bool = False, record: OutcomeRecord | None = None
+    ) -> None:
+        await self._change(record, "HSETNX" if unless_set else "HSET", QUOTAS, id, quotas)
 
     async def wait_for_replicas(self) -> None:
         """Return once the replicas have every change so far, also one whose own wait failed."""
         await self._writer.wait_for_replicas(ACCESS_KEYS)
 
-    async def _change(self, record: OutcomeRecord | None, verb: str, *arguments: str | bytes) -> bytes | None:
+    async def _change(
+        self, record: OutcomeRecord | None, verb: str, key: str, *arguments: str | bytes
+    ) -> bytes | None:
         earlier = None
         if record is None:
-            await self._writer.write(ACCESS_KEYS, (verb, ACCESS_KEYS, *arguments))
+            await self._writer.write(ACCESS_KEYS, (verb, key, *arguments))
         elif not (earlier := await self._outcomes.find(record.request)):
-            script = ("EVAL", _CHANGE_ONCE, 2, outcome_key(record.request), ACCESS_KEYS)
+            script = ("EVAL", _CHANGE_ONCE, 2, outcome_key(record.request), key)
             earlier = await self._writer.write(
                 ACCESS_KEYS, (*script, record.outcome, KEPT_SECONDS, verb, *arguments)
             )

@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 INDEX = "clashlog:combats"
 ACCESS_KEYS = "clashlog:keys"
+QUOTAS = f"clashlog:{{{ACCESS_KEYS}}}:quotas"
+
+# Fields of a log's secrets
+OWNER = "owner"  # the id of the `open` key that it belongs to
+NEXT = "next"  # when the fight that follows it was opened, a space, and that fight's id
 
 
 class Keys(NamedTuple):
@@ -24,6 +29,11 @@ def keys_of(combat: str) -> Keys:
     """The keys that hold one combat."""
     prefix = f"clashlog:{{{combat}}}"
     return Keys(f"{prefix}:events", f"{prefix}:requests", f"{prefix}:secrets", f"{prefix}:snapshots")
+
+
+def owned_index(index: str, owner: str) -> str:
+    """The key of the part of an index that one `open` key owns."""
+    return f"{index}:{owner}"
 
 
 def wake_channel(combat: str) -> str:

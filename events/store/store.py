@@ -1,8 +1,8 @@
 """The Redis store: one stream per combat, and beside it only secrets, idempotency records and snapshots."""
 
 import asyncio
-import time
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from hashlib import sha1
 from importlib.resources import files
 from operator import attrgetter
@@ -19,8 +19,9 @@ from events.store.admin.removal import Remover
 from events.store.append_record import AppendRecord
 from events.store.connection import connect
 from events.store.drafts import Drafts, Pages
+from events.store.index import Index
 from events.store.jobs import JobRecords
-from events.store.key_names import INDEX, keys_of, wake_channel
+from events.store.key_names import INDEX, NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecords
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
@@ -30,6 +31,12 @@ _LOOP_TURNS_TO_SEND = 3  # before a task that reads ahead has got its request ou
 
 _APPEND = files("events.store").joinpath("append.lua").read_bytes()
 _APPEND_SHA = sha1(_APPEND).hexdigest()
+_LINK = """#!lua
+local field, link, channel = unpack(ARGV)
+if redis.call('EXISTS', KEYS[1]) == 0 or (redis.call('HGET', KEYS[2], field) or '') > link then return end
+redis.call('HSET', KEYS[2], field, link)
+redis.pcall('SPUBLISH', channel, 0)
+"""
 _HASH, _DATA = attrgetter("hash"), attrgetter("data")
 
 Snapshots = dict[bytes, int]  # each encoded snapshot, and its seq
@@ -63,8 +70,9 @@ class Store:
         self.checks = Checks(redis, replicas)
         self.outcomes = OutcomeRecords(redis)
         self.access_keys = AccessKeys(redis, self._writer, self.outcomes)
-        self.remover = Remover(redis, self._writer)
-        self.dumps = Dumps(redis, self.pages, self._drafts)
+        self.index = Index(redis, self._writer, INDEX, keys_of)
+        self.remover = Remover(redis, self._writer, self.index)
+        self.dumps = Dumps(redis, self.pages, self._drafts, self.index)
         self.jobs = JobRecords(redis)
         self.wakeups = Wakeups(redis)
 
@@ -112,16 +120,15 @@ class Store:
             msgspec.json.encode(secrets) if secrets else "",
             wake_channel(combat),
         )
-        if earlier is None:
-            return await self._run_append(combat, head, keys_of(combat), arguments)
-        async with self._drafts.write(combat, earlier) as draft:
-            return await self._run_append(combat, head, (*keys_of(combat), draft), arguments)
+        async with nullcontext() if earlier is None else self._drafts.write(combat, earlier) as draft:
+            if head == GENESIS:
+                await self.index.add(combat, secrets.get(OWNER) if secrets else None)
+            keys = (*keys_of(combat), draft) if draft else keys_of(combat)
+            return await self._run_append(combat, keys, arguments)
 
     async def _run_append(
-        self, combat: str, head: str, keys: Sequence[str], arguments: Sequence[object]
+        self, combat: str, keys: Sequence[str], arguments: Sequence[object]
     ) -> AppendRecord | bool:
-        if head == GENESIS:
-            await self._index(combat)
         try:
             reply = await self._writer.write(keys[0], ("EVALSHA", _APPEND_SHA, len(keys), *keys, *arguments))
         except NoScriptError:
@@ -189,12 +196,20 @@ class Store:
                 ahead.cancel()
 
     async def secrets(self, combat: str) -> dict[str, str]:
-        """A combat's seeds, token digests and ticket key, by field name."""
+        """A combat's seeds, token digests, ticket key, owner and link to its next, by field name."""
         stored = await self._redis.hgetall(keys_of(combat).secrets)
         return {field.decode(): value.decode() for field, value in stored.items()}
 
-    async def has_ticket_key(self, combat: str, ticket_key: str) -> bool:
-        return bool(await self._redis.hget(keys_of(combat).secrets, "ticket_key") == ticket_key.encode())
+    async def some_secrets(self, combat: str, *fields: str) -> dict[str, str]:
+        """Those of these fields that a combat's secrets have."""
+        stored = await self._redis.hmget(keys_of(combat).secrets, fields)
+        return {field: value.decode() for field, value in zip(fields, stored, strict=True) if value}
+
+    async def link_to_next(self, combat: str, following: str, opened_at: str) -> None:
+        """Record the fight that follows a combat, unless the combat is gone or a later one follows it."""
+        keys = keys_of(combat)
+        arguments = (NEXT, f"{opened_at} {following}", wake_channel(combat))
+        await self._writer.write(keys.events, ("EVAL", _LINK, 2, keys.events, keys.secrets, *arguments))
 
     async def add_ticket_key(self, combat: str, ticket_key: str) -> None:
         """Give a combat a key for tickets, unless it has one."""
@@ -222,26 +237,6 @@ class Store:
     async def drop_some_snapshots(self, combat: str, snapshots: Iterable[bytes]) -> None:
         await self._redis.zrem(keys_of(combat).snapshots, *snapshots)
 
-    async def _index(self, combat: str) -> None:
-        """Add a combat to the index, ahead of its first append.
-
-        The index is in another cluster slot, so the id goes in first and readers skip ids that have no
-        stream.
-        """
-        await self._writer.write(INDEX, ("ZADD", INDEX, "NX", time.time_ns() // 1000, combat))
-
-    async def combat_ids(self, before: int | None, limit: int) -> list[tuple[str, int]]:
-        """A page of combat ids, newest first, each with the `before` that continues after it."""
-        newest = "+inf" if before is None else f"({before}"
-        found = await self._redis.zrevrangebyscore(INDEX, newest, 0, start=0, num=limit, withscores=True)
-        return [(id.decode(), int(score)) for id, score in found]
-
-    async def count_combats(self) -> int:
-        return int(await self._redis.zcard(INDEX))
-
     async def rebuild_index(self) -> None:
-        """Rebuild the index of combats from their streams, if it is missing."""
-        if await self._redis.exists(INDEX):
-            return
-        async for key in self._redis.scan_iter(match=keys_of("*").events, count=PAGE):
-            await self._index(key.decode().partition("{")[2].partition("}")[0])
+        """Rebuild the lists of logs, if they are missing."""
+        await self.index.rebuild()

@@ -22,10 +22,11 @@ from events.text import encoding_of
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
-    """A backup's first line: its format version, and the API keys by their digests."""
+    """A backup's first line: its format version, the API keys by their digests, and quotas by key id."""
 
     version: Literal[1]
     keys: dict[str, str]
+    quotas: dict[str, str] = {}
 
 
 class SavedCombat(Struct, tag_field="clashlog", tag="combat"):
@@ -63,8 +64,9 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
     count = 0
     await store.rebuild_index()
     keys = {digest: key.decode() for digest, key in (await store.access_keys.by_digest()).items()}
+    quotas = await store.access_keys.all_quotas()
     with gzip.GzipFile("", "wb", 3, file) as lines:
-        lines.write(msgspec.json.encode(Header(1, keys)) + b"\n")
+        lines.write(msgspec.json.encode(Header(1, keys, quotas)) + b"\n")
         async for dump in store.dumps.read_all():
             events = [(record.hash, record.data.decode()) for record in dump.records]
             saved = SavedCombat(dump.id, dump.place, dump.requests, dump.secrets, events)
@@ -84,7 +86,7 @@ async def restore(store: Store, path: Path) -> Restored:
     outcome = Restored()
     for part in _read(path):
         if isinstance(part, Header):
-            await store.dumps.restore_access_keys(part.keys)
+            await store.dumps.restore_access_keys(part.keys, part.quotas)
         elif await store.dumps.restore(Dump(part.id, part.place, part.requests, part.secrets, part.records)):
             outcome.restored += 1
         else:

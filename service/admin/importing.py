@@ -14,9 +14,12 @@ from msgspec import Struct
 
 from events.log.chain import GENESIS, Record
 from events.log.spool import Spool
+from events.log.values import COMBAT_ID_LENGTH
 from events.refusal import Missing, WrongMoment
-from events.store import AppendRecord
+from events.store import OWNER, AppendRecord
 from service.admin.import_check import check_upload, refusing_without_room
+from service.auth.authenticator import digest_of
+from service.auth.quotas import OverQuota, quotas_of, reserve_combat
 from service.combat.handler import KeyReused, RequestIdentity
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import seeds_in
@@ -43,8 +46,13 @@ class Importer:
         self._combats, self._store = services.combats, services.store
         self._one_at_a_time = asyncio.Lock()  # verifying keeps a core busy
 
-    async def import_log(self, body: AsyncIterable[bytes], identity: RequestIdentity) -> Imported:
-        """Verify an uploaded export, and store the events that the store lacks."""
+    async def import_log(
+        self, body: AsyncIterable[bytes], identity: RequestIdentity, owner: str | None
+    ) -> Imported:
+        """Verify an uploaded export, and store the events that the store lacks.
+
+        If the combat is new here, it belongs to the `open` key whose id is `owner`.
+        """
         with refusing_without_room(), TemporaryFile() as spool:
             with TemporaryFile() as upload:
                 async for chunk in body:
@@ -52,12 +60,25 @@ class Importer:
                 async with self._one_at_a_time:
                     header = await check_upload(upload, spool)
             log = await asyncio.to_thread(Spool, spool)
+            id = await self._id_for(header.combat, identity.caller.owner)
             outcome = None
             while outcome is None:
-                outcome = await self._store_what_is_new(header.combat, log, identity)
-        return Imported(header.combat, header.events, header.head, outcome)
+                outcome = await self._store_what_is_new(id, log, identity, owner)
+        return Imported(id, header.events, header.head, outcome)
 
-    async def _store_what_is_new(self, id: str, log: Spool, identity: RequestIdentity) -> Outcome | None:
+    async def _id_for(self, in_log: str, tenant: str | None) -> str:
+        """The id to store a log under.
+
+        An `open` key has ids of its own. With the log's, it could find out whether someone else holds that
+        combat, or take the place of one that is archived.
+        """
+        if tenant is None or await self._store.index.owner_of(in_log) == tenant:
+            return in_log
+        return digest_of(f"import/{tenant}/{in_log}")[:COMBAT_ID_LENGTH]
+
+    async def _store_what_is_new(
+        self, id: str, log: Spool, identity: RequestIdentity, owner: str | None
+    ) -> Outcome | None:
         """Append the events that the store lacks. None if another import of this combat got in first."""
         last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
         if identity.record and (earlier := await self._store.find_append(id, identity.record)):
@@ -65,10 +86,14 @@ class Importer:
                 raise KeyReused
             return "imported" if earlier.first == 1 else "extended"
         loaded = await self._stored_prefix(id, log)
+        if loaded and owner not in (None, loaded.owner):
+            raise WrongMoment("other_owner", f"Combat `{id}` is here already, and is not that key's.")
         known = loaded.combat.seq if loaded else 0
         if known >= len(log):
             await self._store.wait_for_replicas(id)  # An earlier try may have failed for want of them.
             return "unchanged"
+        await self._require_quota(id, loaded.owner if loaded else owner, len(log))
+        first_secrets = {"ticket_key": secrets.token_hex(), **({OWNER: owner} if owner else {})}
         stored = await self._store.append(
             id,
             loaded.head if loaded else GENESIS,
@@ -78,11 +103,17 @@ class Importer:
             request=(identity.record, AppendRecord(last.hash, known + 1, last.seq, ""))
             if identity.record
             else None,
-            secrets=None if loaded else {"ticket_key": secrets.token_hex()},
+            secrets=None if loaded else first_secrets,
         )
         if stored is not True:
             return None
         return "extended" if loaded else "imported"
+
+    async def _require_quota(self, id: str, owner: str | None, events: int) -> None:
+        quotas = await quotas_of(self._store, owner)
+        if quotas.events and events > quotas.events:
+            raise OverQuota(f"{quotas.events:,} events in a combat, and this has {events:,}", "Keep the file")
+        await reserve_combat(self._store, id, owner, quotas)
 
     async def _stored_prefix(self, id: str, log: Spool) -> LoadedCombat | None:
         """The combat as the store has it, if it does. Refuses unless the rest of the log may follow it."""

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.refusal import Missing, WrongMoment
 from service.combat.handler import KeyReused, RequestIdentity
+from service.combat.history import UnknownCombat
 from service.runtime.services import Services
 
 
@@ -22,10 +23,16 @@ async def erase(services: Services, id: str, identity: RequestIdentity) -> Remov
     """Delete a combat, open or closed. No event is read, so an unreadable log can be erased too."""
     removed = await _remove(services, id, identity, "")
     if removed is None:
-        raise Missing("unknown_combat", f"There is no combat `{id}`.", field="combat")
+        raise UnknownCombat(id, "combat")
     if services.settings.private_store:
         await services.store.remover.purge_disk()
     return removed
+
+
+async def erased_before(services: Services, id: str, identity: RequestIdentity) -> Removed | None:
+    """The first answer, if this request is the retry of an erasure that took the caller's token with it."""
+    removal = await services.store.remover.find(id, identity.record) if identity.record else None
+    return Removed(id, removal.seq, removal.head) if removal and removal.digest == identity.digest else None
 
 
 async def archive(services: Services, id: str, identity: RequestIdentity, receipt: str) -> Removed:

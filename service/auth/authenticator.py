@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import Literal
 
@@ -10,7 +11,9 @@ from msgspec import Struct
 
 from events.log.values import COMBAT_ID, GM
 from events.refusal import Forbidden, Missing, Refusal
+from events.store import OWNER
 from projections.state.combat import Seat
+from service.combat.history import UnknownCombat
 from service.combat.repository import CombatRepository, LoadedCombat
 
 KeyScope = Literal["open", "read"]
@@ -26,12 +29,16 @@ class Unauthorised(Refusal):
         super().__init__("unauthorised", detail)
 
 
-class Key(Struct, frozen=True):
-    """An API key that can do less than the operator's. Its token is not part of it."""
+class Key(Struct, frozen=True, omit_defaults=True):
+    """An API key that can do less than the operator's. Its token is not part of it.
+
+    A `read` key with `opened_by` reads only what the `open` key with that id owns.
+    """
 
     id: str
     name: str
     scope: KeyScope
+    opened_by: str | None = None
 
 
 class Caller(Struct, frozen=True):
@@ -41,9 +48,21 @@ class Caller(Struct, frozen=True):
     digest: str
     scope: Scope
     combat: str | None = None
+    key: Key | None = None
 
     def __repr__(self) -> str:
         return f"Caller({self.scope})"
+
+    @property
+    def owner(self) -> str | None:
+        """The id of the `open` key to whose logs the caller is confined, and who owns what it opens."""
+        if self.key is None:
+            return None
+        return self.key.id if self.key.scope == "open" else self.key.opened_by
+
+    def reaches(self, secrets: Mapping[str, str]) -> bool:
+        """Whether the limits on the caller's key, if it has any, take in the log with these secrets."""
+        return self.owner in (None, secrets.get(OWNER))
 
     def derive(self, *words: object) -> str:
         """A secret derived from the token and `words`, which only this caller can reproduce."""
@@ -78,9 +97,19 @@ class Authenticator:
             return Caller(token, digest, "operator")
         if match := _COMBAT_TOKEN.fullmatch(token):
             return Caller(token, digest, "combat", match[1])
-        if stored := await self._combats.store.access_keys.get(digest):
-            return Caller(token, digest, msgspec.json.decode(stored, type=Key).scope)
+        if key := await self.key_with(digest):
+            return Caller(token, digest, key.scope, key=key)
         raise Unauthorised
+
+    async def key_with(self, digest: str) -> Key | None:
+        """The key in force whose token has this digest."""
+        stored = await self._combats.store.access_keys.get(digest)
+        return msgspec.json.decode(stored, type=Key) if stored else None
+
+    async def require_reach(self, caller: Caller, id: str) -> None:
+        """Refuse another owner's combat as if there were none. Its log is not read, lest that take longer."""
+        if caller.owner and not caller.reaches(await self._combats.store.some_secrets(id, OWNER)):
+            raise UnknownCombat(id)
 
     async def check_combat_token(self, caller: Caller) -> None:
         """Check a combat's token where it is used outside that combat."""
@@ -94,7 +123,7 @@ class Authenticator:
         """The combat, reloaded if it lacked the token, and the caller's seat or None for the game master."""
         try:
             return loaded, seat_of(caller, loaded)
-        except Unauthorised:
+        except (Unauthorised, UnknownCombat):
             loaded = await self._combats.with_fresh_secrets(await self._combats.current(loaded.id))
             return loaded, seat_of(caller, loaded)
 
@@ -102,6 +131,8 @@ class Authenticator:
 def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:
     """The caller's seat, or None for the game master or a key. An unknown or revoked token is refused."""
     if caller.scope != "combat":
+        if not caller.reaches(loaded.secrets):
+            raise UnknownCombat(loaded.id)
         return None
     held_by = loaded.secrets.get(f"token:{caller.digest}", "")
     if held_by == GM:

@@ -8,13 +8,15 @@ import re
 import secrets
 import time
 
+from msgspec import structs
+
 from service.auth.authenticator import Caller, Scope, Unauthorised, digest_of
 from service.combat.repository import LoadedCombat
 from service.runtime.services import Services
 
 # An operator key may be guessable from its digest, so its tickets do not carry one.
-_TICKET = re.compile(r"(operator|read|combat)\.([0-9a-f]{64}|)\.([0-9]{1,12})\.([0-9a-f]{32})")
-_SCOPES: dict[str, Scope] = {"operator": "operator", "read": "read", "combat": "combat"}
+_TICKET = re.compile(r"(operator|open|read|combat)\.([0-9a-f]{64}|)\.([0-9]{1,12})\.([0-9a-f]{32})")
+_SCOPES: dict[str, Scope] = {"operator": "operator", "open": "open", "read": "read", "combat": "combat"}
 _UNKNOWN = "That ticket is not known here, or its token has been revoked."
 
 
@@ -45,9 +47,11 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
         raise Unauthorised(_UNKNOWN)
     if until <= time.time():
         raise Unauthorised("That ticket has expired.")
-    if scope == "read" and await services.store.access_keys.missing_among({caller.digest}):
-        raise Unauthorised(_UNKNOWN)
-    return caller
+    if scope in ("operator", "combat"):
+        return caller
+    if key := await services.authenticator.key_with(caller.digest):
+        return structs.replace(caller, key=key)
+    raise Unauthorised(_UNKNOWN)
 
 
 def expiry_of(ticket: str) -> int:

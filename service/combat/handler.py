@@ -12,10 +12,11 @@ from events.log.games import vocabulary_of
 from events.log.table import Forked, Opened, SeatAdded, SeatReissued
 from events.log.values import COMBAT_ID_LENGTH, GM
 from events.refusal import Illegal, Refusal, WrongMoment
-from events.store import AppendRecord
+from events.store import OWNER, AppendRecord
 from projections.state.combat import AnyCombat, Seat
 from projections.state.snapshot import encode_snapshot, is_due
 from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
+from service.auth.quotas import quotas_of, reserve_combat
 from service.combat.queue import WriteQueue
 from service.combat.repository import CACHED_COMBATS, CombatRepository, LoadedCombat
 from service.combat.snapshots import make_room
@@ -87,6 +88,7 @@ class CommandHandler:
                     work = UnitOfWork(
                         self._combats, loaded if loaded.has_seed else await self._writable(loaded), seat
                     )
+                    work.quota = (await quotas_of(self._store, loaded.owner)).events
                     await work.run_plan(plan)
                 except Refusal:
                     # A retry of a stored request is often illegal by now, or the cached state may be stale.
@@ -100,13 +102,19 @@ class CommandHandler:
                     return result
                 loaded = await self._combats.current(id)
 
-    async def create(self, id: str, identity: RequestIdentity, plan: Plan) -> CommandResult:
-        """Run `plan` to create a combat, and store its first events."""
+    async def create(
+        self, id: str, identity: RequestIdentity, plan: Plan, *, owner: str | None = None
+    ) -> CommandResult:
+        """Run `plan` to create a combat, and store its first events. `owner` is the id of an `open` key."""
         # The append would detect a retry too, but only after using room in Redis and copying a fork's log.
         if repeat := await self._replayed_result(id, identity, None):
             return repeat
-        work = UnitOfWork(self._combats, None, None)
+        work, quotas = UnitOfWork(self._combats, None, None), await quotas_of(self._store, owner)
+        work.quota = quotas.events
         await work.run_plan(plan)
+        await reserve_combat(self._store, id, owner, quotas)
+        if owner:
+            work.new_secrets[OWNER] = owner
         work.new_secrets["ticket_key"] = secrets.token_hex()
         result = await self._append(id, identity, work)
         if result is None:
@@ -151,7 +159,9 @@ class CommandHandler:
         if not stored:
             return None
         self._combats.remember(
-            base.followed_by(combat, head, new_secrets) if base else LoadedCombat(combat, head, new_secrets)
+            base.followed_by(combat, head, new_secrets)
+            if base
+            else LoadedCombat(id, combat, head, new_secrets)
         )
         return CommandResult(combat, events, head, work.seat, tokens)
 

@@ -15,6 +15,13 @@ from projections.state.snapshot import encode_snapshot, interval_for, is_due
 from service.combat import snapshots
 
 
+class UnknownCombat(Missing):
+    """There is no such combat, or the caller may not know of it."""
+
+    def __init__(self, id: str, field: str | None = None) -> None:
+        super().__init__("unknown_combat", f"There is no combat `{id}`.", field=field)
+
+
 class _OpeningEvent(Struct):
     ruleset: str
 
@@ -80,7 +87,7 @@ class StateHistory:
             if len(page.events) == PAGE and is_due(combat, combat.seq - PAGE):
                 unsaved = snapshots.thinned(unsaved | {encode_snapshot(combat, head): combat.seq})
         if combat is None or combat.seq < (last or 0):
-            raise Missing("unknown_combat", f"There is no combat `{self._id}`.")
+            raise UnknownCombat(self._id)
         # Undos that each go back to the one before form a chain, which a snapshot here cuts short.
         if self._refolded - refolded_before > max(PAGE, 2 * interval_for(combat)):
             unsaved[encode_snapshot(combat, head)] = combat.seq

@@ -81,7 +81,9 @@ async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
 
 def _require_room(work: UnitOfWork, recording: Recording, *, ruling: bool) -> None:
     """Refuse unless the log has room for the recorded play. Its new length would depend on the dice."""
-    require_room(work.combat, work.seat, None, ruling=ruling, events=len(recording.events) + 1)
+    require_room(
+        work.combat, work.seat, None, ruling=ruling, events=len(recording.events) + 1, quota=work.quota
+    )
 
 
 async def start_of_round(reader: LogReader, round: int) -> int | None:

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from events.log.base import Event
 from events.log.games import vocabulary_of
-from events.store import PAGE, Store
+from events.store import NEXT, OWNER, PAGE, Store
 from projections.state.combat import AnyCombat
 from service.combat.history import StateHistory
 
@@ -16,16 +16,26 @@ RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, an
 
 
 class LoadedCombat(Struct, frozen=True):
-    """A combat's state and secrets at the event whose hash is `head`. A command makes a new one."""
+    """A combat's state and secrets at the event whose hash is `head`. A command makes a new one.
 
+    `id` is what it is stored under. Only an `open` key's import has another id in its log.
+    """
+
+    id: str
     combat: AnyCombat
     head: str
     secrets: dict[str, str]
     recent: tuple[AnyCombat, ...] = ()
 
     @property
-    def id(self) -> str:
-        return self.combat.table.id
+    def owner(self) -> str | None:
+        """The id of the `open` key that the combat belongs to."""
+        return self.secrets.get(OWNER)
+
+    @property
+    def next(self) -> str | None:
+        """The id of the latest fight that was opened to follow this one."""
+        return self.secrets.get(NEXT, "").partition(" ")[2] or None
 
     @property
     def ticket_key(self) -> str:
@@ -42,7 +52,7 @@ class LoadedCombat(Struct, frozen=True):
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
         # Most cached fights are over, and their past would only take up memory.
         recent = (self.combat, *self.recent[: RECENT_STATES - 1]) if combat.status == "running" else ()
-        return LoadedCombat(combat, head, secrets, recent)
+        return LoadedCombat(self.id, combat, head, secrets, recent)
 
 
 class CombatRepository:
@@ -80,10 +90,13 @@ class CombatRepository:
                 return self.remember(loaded.followed_by(combat, page[-1].hash, {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
-        return self.remember(LoadedCombat(combat, head, await self.store.secrets(id)))
+        return self.remember(LoadedCombat(id, combat, head, await self.store.secrets(id)))
 
     async def _same_secrets(self, loaded: LoadedCombat) -> bool:
-        return not loaded.ticket_key or await self.store.has_ticket_key(loaded.id, loaded.ticket_key)
+        """Whether the secrets that can change without an event are still as they were loaded."""
+        fields = ("ticket_key", NEXT)
+        known = {field: loaded.secrets[field] for field in fields if field in loaded.secrets}
+        return await self.store.some_secrets(loaded.id, *fields) == known
 
     async def with_fresh_secrets(self, loaded: LoadedCombat) -> LoadedCombat:
         """The combat with its secrets read again: another worker may have added a token or a seed."""

@@ -60,6 +60,7 @@ class UnitOfWork:
         self.time = now()
         self.events: list[Event] = []
         self.new_secrets: dict[str, str] = {}
+        self.quota: int | None = None  # the length to which its owner's quotas hold the log
         self.inherited: Pages | None = None
         self.head = loaded.head if loaded else GENESIS
         self._seeds = seeds_in(loaded.secrets) if loaded else {}
@@ -120,7 +121,7 @@ class UnitOfWork:
         combat = self._combat
         past = None
         if combat:
-            require_room(combat, self.seat, command, ruling=dispute is not None)
+            require_room(combat, self.seat, command, ruling=dispute is not None, quota=self.quota)
         if combat and self.loaded and (seq := goes_back_to(combat, command)):
             past = await self.combats.state_at(self.loaded, seq)
         metadata = CommandMetadata(actor or (self.seat.id if self.seat else GM), self.time, repeats, dispute)
@@ -135,7 +136,8 @@ class UnitOfWork:
     def play_on(self) -> None:
         """Make the moves of standing orders and bots, until a person must act or a limit is reached."""
         last_round, last_seq = self.combat.play.round + UNATTENDED_ROUNDS, self.combat.seq + UNATTENDED_EVENTS
-        while self.combat.play.round <= last_round and self.combat.seq <= min(last_seq, MAX_EVENTS - RESERVE):
+        last_seq = min(last_seq, MAX_EVENTS - RESERVE, (self.quota or MAX_EVENTS) - 1)
+        while self.combat.play.round <= last_round and self.combat.seq <= last_seq:
             move = next_move(self.combat, _bot_random)
             if move is None:
                 return

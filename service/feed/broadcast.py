@@ -89,9 +89,7 @@ class Broadcast:
 
     async def _drop_revoked(self, loaded: LoadedCombat) -> None:
         """End the feeds of revoked subscribers. It runs before new events are sent, so that they get none."""
-        in_use = {
-            subscriber.caller.digest for subscriber in self.subscribers if subscriber.caller.scope == "read"
-        }
+        in_use = {subscriber.caller.digest for subscriber in self.subscribers if subscriber.caller.key}
         revoked = await self._combats.store.access_keys.missing_among(in_use)
         for subscriber in list(self.subscribers):
             refusal = Unauthorised() if subscriber.caller.digest in revoked else subscriber.refusal_at(loaded)

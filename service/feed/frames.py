@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import msgspec
+from msgspec import structs
 
 from events.log.base import Event
 from events.refusal import Refusal
@@ -30,7 +31,7 @@ def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> byt
 
 def state(loaded: LoadedCombat, seat: Seat | None) -> bytes:
     """The `state` message, as a seat may see it."""
-    shown = state_for(loaded.combat, seat)
+    shown = structs.replace(state_for(loaded.combat, seat), id=loaded.id)
     return _named("state", seq=loaded.combat.seq, receipt=loaded.head, state=shown)
 
 

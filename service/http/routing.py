@@ -19,16 +19,19 @@ Fn = TypeVar("Fn", bound=Function)
 
 
 class Access(Enum):
-    """Who may call a route: a description, the token scopes allowed, and whether a seat's token is."""
+    """Who may call a route: a description, the token scopes allowed, and whether a seat's token is.
+
+    An `open` key is the game master of the combats that it owns, and finds no others.
+    """
 
     PUBLIC = ("anyone", (), True)
     ANY_TOKEN = ("any token or key", ("operator", "open", "read", "combat"), True)
     OPERATOR = ("the operator", ("operator",), False)
     OPENER = ("the operator, or an `open` key", ("operator", "open"), False)
-    READER = ("the operator, or a `read` key", ("operator", "read"), False)
-    VIEWER = ("any seat, the game master, or a `read` key", ("operator", "read", "combat"), True)
-    PLAYER = ("any seat, or the game master", ("operator", "combat"), True)
-    GM = ("the game master", ("operator", "combat"), False)
+    READER = ("the operator, or a key", ("operator", "open", "read"), False)
+    VIEWER = ("any seat, the game master, or a `read` key", ("operator", "open", "read", "combat"), True)
+    PLAYER = ("any seat, or the game master", ("operator", "open", "combat"), True)
+    GM = ("the game master", ("operator", "open", "combat"), False)
 
     def __init__(self, who: str, scopes: tuple[str, ...], seats: bool) -> None:
         self.who, self.scopes, self.seats = who, scopes, seats
@@ -56,6 +59,7 @@ class Route(Struct, frozen=True):
     cached: bool = False  # a cached state will do, since the append checks that it is current
     documented: bool = True
     identify: Callable[[Call], Awaitable[Caller | None]] | None = None  # tried before the bearer token
+    if_gone: Callable[[Call], Awaitable[Any]] | None = None  # may answer a retry once the combat is removed
 
 
 _ROUTES: list[Route] = []

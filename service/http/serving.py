@@ -12,8 +12,9 @@ from litestar.response import Stream
 from events.log.games import vocabulary_of
 from events.log.values import COMBAT_ID
 from events.reading import read
-from events.refusal import Forbidden, Malformed, Missing, Refusal
+from events.refusal import Forbidden, Malformed, Refusal
 from service.auth.authenticator import Caller, Unauthorised, require_gm
+from service.combat.history import UnknownCombat
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, Route
@@ -43,13 +44,18 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
 
 async def _dispatch(route: Route, call: Call) -> object:
     if route.access is not Access.PUBLIC:
-        await _authorise(route, call)
+        try:
+            await _authorise(route, call)
+        except UnknownCombat:
+            if route.if_gone and (first_answer := await route.if_gone(call)):
+                return first_answer
+            raise
     arguments: dict[str, object] = {}
     if route.query:
         arguments["query"] = _parse_query(call, route.query)
     elif route.documented:
         _parse_query(call, Query)  # refuses any parameter
-    if route.method != "POST" or route.upload:
+    if route.method not in ("POST", "PATCH") or route.upload:
         return await route.function(call, **arguments)
     call.json = parse_object(await read_bytes(call.receive))
     single = route.batch and "items" not in call.json
@@ -92,7 +98,8 @@ async def _authorise(route: Route, call: Call) -> None:
     if caller.combat not in (None, id):
         raise Forbidden("other_combat", "That token belongs to another combat.")
     if not COMBAT_ID.fullmatch(id):
-        raise Missing("unknown_combat", f"There is no combat `{id}`.")
+        raise UnknownCombat(id)
+    await services.authenticator.require_reach(caller, id)
     loaded = await (services.combats.cached(id) if route.cached else services.combats.current(id))
     call.set_combat(*await services.authenticator.admit(caller, loaded))
     if not access.seats:

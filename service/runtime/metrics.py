@@ -43,7 +43,7 @@ class _StoreCollector(Struct, frozen=True):
 async def scrape(store: Store) -> bytes:
     """The metrics of all workers and of the store, in Prometheus's text format."""
     try:
-        combats = await store.count_combats()
+        combats = await store.index.count()
     except STORE_ERRORS:
         combats = None
     registry = CollectorRegistry()

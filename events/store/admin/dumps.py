@@ -8,7 +8,8 @@ import msgspec
 from events.log.chain import Record
 from events.store.append_record import AppendRecord
 from events.store.drafts import Drafts
-from events.store.key_names import ACCESS_KEYS, INDEX, keys_of
+from events.store.index import Index
+from events.store.key_names import ACCESS_KEYS, INDEX, OWNER, QUOTAS, keys_of
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
 
@@ -37,7 +38,8 @@ class Dump(NamedTuple):
 class Dumps:
     """Reads every combat for a backup, and restores them from one."""
 
-    def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts) -> None:
+    def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts, index: Index) -> None:
+        self._index = index
         self._drafts = drafts
         self._redis = redis
         self._pages = pages
@@ -70,11 +72,16 @@ class Dumps:
         async with self._drafts.write(dump.id, _in_pages(dump.records)) as draft:
             await self._fill(keys.requests, dump.requests)
             await self._fill(keys.secrets, dump.secrets)
-            await self._redis.zadd(INDEX, {dump.id: dump.place})
+            await self._index.add(dump.id, dump.secrets.get(OWNER), dump.place)
             return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
 
-    async def restore_access_keys(self, by_digest: Mapping[str, str]) -> None:
-        """Add API keys if the store has no combats. In a store that is in use, a missing key was revoked."""
+    async def restore_access_keys(self, by_digest: Mapping[str, str], quotas: Mapping[str, str]) -> None:
+        """Add API keys if the store has no combats. In a store that is in use, a missing key was revoked.
+
+        Quotas that the store lacks are always added, since they bind the restored combats too.
+        """
+        for owner, limits in quotas.items():
+            await self._redis.hsetnx(QUOTAS, owner, limits)
         if not await self._redis.exists(INDEX):
             await self._fill(ACCESS_KEYS, by_digest)
 

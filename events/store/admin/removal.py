@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from events.store.errors import CommandRefused
-from events.store.key_names import INDEX, keys_of, removal_key, wake_channel
+from events.store.index import Index
+from events.store.key_names import keys_of, removal_key, wake_channel
 from events.store.outcomes import KEPT_SECONDS
 from events.store.writer import Writer
 
@@ -38,7 +39,8 @@ class Removal(NamedTuple):
 class Remover:
     """Deletes combats, for erasure and archiving."""
 
-    def __init__(self, redis: Any, writer: Writer) -> None:
+    def __init__(self, redis: Any, writer: Writer, index: Index) -> None:
+        self._index = index
         self._redis = redis
         self._writer = writer
 
@@ -48,14 +50,21 @@ class Remover:
         None if there is no such combat, or if a `head` is given and the log ends at another.
         Whatever the answer, the replicas agree with it: an earlier try may have reached only the master.
         """
-        keys = keys_of(combat)
+        keys, owner = keys_of(combat), await self._index.owner_of(combat)
         used = (removal_key(combat, request or ""), *keys)
         arguments = (head, digest, KEPT_SECONDS, wake_channel(combat))
         record = await self._writer.write(keys.events, ("EVAL", _REMOVE, len(used), *used, *arguments))
         if not await self._redis.exists(keys.events):  # Before a repeat, it may have been imported again.
-            await self._writer.write(INDEX, ("ZREM", INDEX, combat))
+            await self._index.remove(combat, owner)
         await self._writer.wait_for_replicas(combat)
         return msgspec.json.decode(record, type=Removal) if record else None
+
+    async def find(self, combat: str, request: str) -> Removal | None:
+        """The removal that `request` made, once the replicas agree with it. None if it made none."""
+        if record := await self._redis.get(removal_key(combat, request)):
+            await self._writer.wait_for_replicas(combat)
+            return msgspec.json.decode(record, type=Removal)
+        return None
 
     async def purge_disk(self) -> None:
         """Have Redis rewrite its append-only file, in which removed events would linger."""

@@ -1,26 +1,42 @@
 """Routes for API keys that can do less than the operator's."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
 
 from events.log.values import Name, Value
+from events.refusal import Illegal
+from events.store import Store
 from rules.commands.spelling import required_name
 from service.auth import keys
 from service.auth.authenticator import Key, KeyScope
+from service.auth.quotas import NO_QUOTAS, Quotas, quotas_of
 from service.http.call import Call
 from service.http.routing import Access, route
+
+KeyId = Annotated[str, Meta(max_length=64, description="The id of an `open` key.")]
 
 
 class KeyRequest(Value, frozen=True, kw_only=True):
     """A request for an API key.
 
-    An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none.
+    An `open` key opens combats, and rules those that it opened, within its `quotas`. A `read` key reads
+    combats, secrets included, and writes none: all of them, or only those `opened_by` one `open` key.
     """
 
     name: Name
     scope: KeyScope
+    quotas: Quotas = NO_QUOTAS
+    opened_by: KeyId | None = None
 
 
-class IssuedKey(Key, frozen=True):
+class KeyChange(Value, frozen=True, kw_only=True):
+    """An `open` key's new quotas, which replace all its old ones."""
+
+    quotas: Quotas
+
+
+class IssuedKey(Key, frozen=True, kw_only=True):
     """A new API key, with its bearer `token`."""
 
     token: str
@@ -32,12 +48,24 @@ class KeyList(Struct, frozen=True):
     items: list[Key]
 
 
+class KeyUsage(Key, frozen=True, kw_only=True):
+    """An API key, with its quotas and the number of `combats` that it owns."""
+
+    quotas: Quotas
+    combats: int
+
+
 @route("POST", "/v1/keys", Access.OPERATOR, answer=IssuedKey, status=201)
 async def issue_key(call: Call, body: KeyRequest) -> IssuedKey:
     """Issue a narrower key. Its token is not shown again."""
-    name = required_name(body.name, "name")
-    key, token = await keys.issue(call.services.store, call.identity(), name, body.scope)
-    return IssuedKey(key.id, key.name, key.scope, token)
+    store = call.services.store
+    new = Key(keys.new_id(), required_name(body.name, "name"), body.scope, body.opened_by)
+    keys.require_fitting(new, body.quotas)
+    if body.opened_by is not None:
+        if body.scope != "read":
+            raise Illegal("not_a_read_key", "Only a `read` key can be limited.", field="opened_by")
+        await keys.require_open_key(store, body.opened_by, "opened_by")
+    return _issued(*await keys.issue(store, call.identity(), new, body.quotas))
 
 
 @route("GET", "/v1/keys", Access.OPERATOR, answer=KeyList)
@@ -47,7 +75,38 @@ async def list_keys(call: Call) -> KeyList:
     return KeyList(sorted(in_force.values(), key=lambda key: (key.name, key.id)))
 
 
+@route("GET", "/v1/keys/{key}", Access.OPENER, answer=KeyUsage)
+async def get_key(call: Call) -> KeyUsage:
+    """A key's quotas, and how much of them it uses. An `open` key can ask only for itself, as `self`."""
+    id, own = call.path["key"], call.caller.key
+    if own and id not in ("self", own.id):
+        raise keys.UnknownKey
+    return await _usage(call.services.store, own or (await keys.find(call.services.store, id))[1])
+
+
+@route("PATCH", "/v1/keys/{key}", Access.OPERATOR, answer=KeyUsage)
+async def change_key(call: Call, body: KeyChange) -> KeyUsage:
+    """Replace an `open` key's quotas. Lowering one removes nothing."""
+    store = call.services.store
+    return await _usage(store, await keys.set_quotas(store, call.identity(), call.path["key"], body.quotas))
+
+
+@route("POST", "/v1/keys/{key}/reissue", Access.OPERATOR, answer=IssuedKey)
+async def reissue_key(call: Call) -> IssuedKey:
+    """Give a key a new token. The old one stops working, and the key keeps what it opened."""
+    return _issued(*await keys.reissue(call.services.store, call.identity(), call.path["key"]))
+
+
 @route("DELETE", "/v1/keys/{key}", Access.OPERATOR, answer=Key)
 async def revoke_key(call: Call) -> Key:
-    """Revoke a key, its tickets and its feeds. Combats that it opened go on."""
+    """Revoke a key, its tickets and its feeds. Combats that it opened go on, within its quotas."""
     return await keys.revoke(call.services.store, call.identity(), call.path["key"])
+
+
+def _issued(key: Key, token: str) -> IssuedKey:
+    return IssuedKey(**structs.asdict(key), token=token)
+
+
+async def _usage(store: Store, key: Key) -> KeyUsage:
+    quotas, combats = await quotas_of(store, key.id), await store.index.count(key.id)
+    return KeyUsage(**structs.asdict(key), quotas=quotas, combats=combats)

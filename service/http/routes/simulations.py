@@ -141,8 +141,9 @@ async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
         if caller.scope not in Access.OPENER.scopes:
             raise Forbidden("forbidden", f"Simulating an encounter is for {Access.OPENER.who}.")
         return None
-    if caller.scope != "operator" and caller.combat != request.combat:
+    if caller.scope not in Access.OPENER.scopes and caller.combat != request.combat:
         raise Forbidden("game_master_only", "Only a combat's game master may simulate it.")
+    await call.services.authenticator.require_reach(caller, request.combat)
     loaded = await call.services.combats.current(request.combat)
     loaded, seat = await call.services.authenticator.admit(caller, loaded)
     require_gm(seat)

@@ -77,13 +77,6 @@ def test_a_repeated_request_gets_the_same_ticket(table):
     assert ask(61).json()["code"] == "idempotency_key_reused"
 
 
-def test_an_open_key_only_opens(service, api, table):
-    with service.client(new_key(api, "open")["token"]) as front_end:
-        assert Table(service, front_end).post("start")["state"]["status"] == "running"
-        for path in ("/v1/combats", "/v1/keys", table.url, f"{table.url}/stream"):
-            assert front_end.get(path).status_code == 403
-
-
 def test_a_read_key_only_reads(service, api, table):
     with service.client(new_key(api, "read")["token"]) as notebook:
         assert notebook.get(table.url).json() == table.state()
@@ -92,8 +85,16 @@ def test_a_read_key_only_reads(service, api, table):
             assert notebook.post(path).status_code == 403
 
 
-def test_revoking_a_key_ends_its_feeds_and_tickets(api, table):
-    key = new_key(api, "read")
+@pytest.mark.parametrize("scope", ["open", "read"])
+def test_revoking_a_key_ends_its_feeds_and_tickets(service, api, scope):
+    owner = new_key(api, "open")
+    key = owner if scope == "open" else new_key(api, "read")
+    with service.client(owner["token"]) as front_end:
+        opened = Table(service, front_end)
+        check_revoking(api, opened, key)
+
+
+def check_revoking(api, table, key):
     ticket = table.post("tickets", key["token"])["ticket"]
     with table.follow(key["token"]) as direct, table.follow(ticket=ticket) as ticketed:
         feeds = (direct, ticketed)

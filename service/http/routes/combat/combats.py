@@ -1,59 +1,37 @@
-"""Routes that open, list, fork, start and close combats."""
+"""Routes that open, list, fork, start, close and erase combats."""
 
-import asyncio
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Annotated
 
-import structlog
-from msgspec import DecodeError, Meta, Struct, structs
+from msgspec import Meta, structs
 
 from events.log import commands as c
-from events.log.games import NotInstalled
 from events.log.values import Name, Note, Origin, Seq, Value
-from events.refusal import Illegal, Missing
+from events.names import match_key
+from events.refusal import Illegal
 from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
 from rules.commands.spelling import optional_name, respelled_entrants, sides_of
-from service.combat.outline import read_outline
+from service.admin import removal
+from service.combat.history import UnknownCombat
+from service.combat.listing import CombatPage, CombatSummary, page_of_combats
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
-
-MAX_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one
-LOAD_BATCH = 16
 
 
 class CombatFilter(Query, frozen=True, kw_only=True):
     ruleset: str | None = None
     status: Status | None = None
     tag: str | None = None
+    q: Annotated[str, Meta(max_length=200, description="Part of a name, in any letter case.")] = ""
+    opened_by: Annotated[str, Meta(pattern="^[0-9a-f]{16}$", description="An `open` key's id.")] | None = None
     after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="The `next` of the page before.")] | None = (
         None
     )
     limit: Annotated[int, Meta(ge=1, le=1000)] = 50
-
-
-class CombatSummary(Struct, frozen=True, kw_only=True):
-    """A combat as it is listed. `receipt` is the hash of its log up to `seq`."""
-
-    id: str
-    ruleset: str
-    name: str
-    status: Status
-    round: int
-    seq: int
-    receipt: str
-    tags: tuple[str, ...]
-    opened_at: str
-    combatants: int
-
-
-class CombatPage(Struct, frozen=True):
-    """A page of combats. `next` is the next `after`, or null if there are no more."""
-
-    items: list[CombatSummary]
-    next: int | None
 
 
 class Branch(Value, frozen=True, kw_only=True):
@@ -86,55 +64,20 @@ async def open_combat(call: Call, body: c.Encounter) -> Created:
     async def plan(work: UnitOfWork) -> None:
         await work.run(c.Open(id=id, encounter=body, commitment=work.new_seed()))
 
-    return created(await call.services.handler.create(id, identity, plan))
+    return created(await call.services.handler.create(id, identity, plan, owner=call.caller.owner))
 
 
 @route("GET", "/v1/combats", Access.READER, answer=CombatPage)
 async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
-    """List combats, newest first.
+    """List combats, newest first: all of them, or those that the caller's key is limited to.
 
     A filtered page can be short or empty; go on until `next` is null.
     """
-    items: list[CombatSummary] = []
-    cursor = query.after
-    for _ in range(MAX_SCANNED // LOAD_BATCH):
-        ids = await call.services.store.combat_ids(cursor, LOAD_BATCH)
-        summaries = await asyncio.gather(*(_summary(call, id) for id, _ in ids))
-        for summary, (_, place) in zip(summaries, ids, strict=True):
-            if summary and _matches(summary, query):
-                if len(items) == query.limit:
-                    return CombatPage(items, cursor)
-                items.append(summary)
-            cursor = place
-        if len(ids) < LOAD_BATCH:
-            return CombatPage(items, None)
-    return CombatPage(items, cursor)
-
-
-async def _summary(call: Call, id: str) -> CombatSummary | None:
-    try:
-        combat, head = await call.services.combats.load(id)
-    except Missing:
-        return None
-    except NotInstalled:
-        fields = structs.asdict(await read_outline(call.services.store, id))
-        return CombatSummary(id=id, **fields) if fields["seq"] else None  # it may just have been erased
-    except DecodeError as error:  # such as a log that a later release wrote; the others can still be listed
-        structlog.get_logger().error("unreadable_log", combat=id, cause=str(error))
-        return None
-    table = combat.table
-    return CombatSummary(
-        id=id,
-        ruleset=table.ruleset,
-        name=table.name,
-        status=combat.status,
-        round=combat.play.round,
-        seq=combat.seq,
-        receipt=head,
-        tags=table.tags,
-        opened_at=table.opened_at,
-        combatants=len(combat.play.fighters),
-    )
+    owner = call.caller.owner or query.opened_by
+    if query.opened_by not in (None, owner):
+        return CombatPage([], None)
+    wanted = partial(_matches, wanted=query)
+    return await page_of_combats(call.services.combats, owner, wanted, query.after, query.limit)
 
 
 def _matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
@@ -142,6 +85,7 @@ def _matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
         wanted.ruleset in (None, summary.ruleset)
         and wanted.status in (None, summary.status)
         and wanted.tag in (None, *summary.tags)
+        and match_key(wanted.q) in match_key(summary.name)
     )
 
 
@@ -161,6 +105,16 @@ async def close_combat(call: Call, body: Closing) -> Answer:
     return answer(await call.execute(plan))
 
 
+async def _erased_before(call: Call) -> removal.Removed | None:
+    return await removal.erased_before(call.services, call.path["id"], call.identity())
+
+
+@route("DELETE", COMBAT, Access.GM, answer=removal.Removed, if_gone=_erased_before)
+async def erase_own_combat(call: Call) -> removal.Removed:
+    """Erase the combat for good, open or closed, with its tokens and seeds. Its forks stay."""
+    return await removal.erase(call.services, call.loaded.id, call.identity())
+
+
 @route("POST", f"{COMBAT}/fork", Access.GM, answer=Created, status=201)
 async def fork_combat(call: Call, body: Branch) -> Created:
     """Branch a new combat from any seq, with new tokens and a new seed."""
@@ -171,13 +125,13 @@ async def fork_combat(call: Call, body: Branch) -> Created:
         combat = await _end_of_command(call, body.at or call.combat.seq)
         last = await services.store.read(call.loaded.id, combat.seq, combat.seq)
         if not last:
-            raise Missing("unknown_combat", f"There is no combat `{call.loaded.id}`.")
+            raise UnknownCombat(call.loaded.id)
         work.inherit(combat, last[0].hash, services.store.pages(call.loaded.id, 1, combat.seq))
         # Where a fork is forked in the part that it inherited, the origin is the combat that played it.
         origin = Origin(combat.table.id, combat.seq, last[0].hash)
         await work.run(c.Fork(id=id, name=body.name, origin=origin, commitment=work.new_seed()))
 
-    return created(await services.handler.create(id, identity, plan))
+    return created(await services.handler.create(id, identity, plan, owner=call.loaded.owner))
 
 
 async def _end_of_command(call: Call, seq: int) -> AnyCombat:
@@ -215,7 +169,10 @@ async def next_fight(call: Call, body: NextFight) -> Created:
                 )
             )
 
-    return created(await call.services.handler.create(id, identity, plan))
+    result = await call.services.handler.create(id, identity, plan, owner=call.loaded.owner)
+    # Beside the log, so that a receipt for the finished fight still archives it. A retry mends a lost link.
+    await call.services.store.link_to_next(call.loaded.id, id, result.combat.table.opened_at)
+    return created(result)
 
 
 def _with_names(survivors: Iterable[c.Entrant]) -> Iterator[c.Entrant]:

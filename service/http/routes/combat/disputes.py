@@ -207,7 +207,10 @@ async def _stop_of_retry(call: Call, plan: ReexecutionPlan, result: CommandResul
     with suppress(Refusal):  # the rules or the limits may have changed since it was stored
         return await plan(
             UnitOfWork(
-                combats, LoadedCombat(combat, head, {}), result.seat, ThrowawayDice(combat, result.events)
+                combats,
+                LoadedCombat(call.loaded.id, combat, head, {}),
+                result.seat,
+                ThrowawayDice(combat, result.events),
             )
         )
     return None

@@ -1,16 +1,19 @@
 """Routes that export a combat's log as a file, and import one."""
 
 from collections.abc import AsyncIterator
+from typing import Annotated
 
 from litestar.response import Stream
-from msgspec import field
+from msgspec import Meta, field
 
 from events.log import export
 from events.log.games import vocabulary_of
+from events.refusal import Forbidden
 from events.store import Store
 from projections.views.visibility import Viewer
 from service.admin.import_check import MAX_BYTES, NoRoom
 from service.admin.importing import Imported, Importer
+from service.auth import keys
 from service.combat.repository import LoadedCombat
 from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call
@@ -20,6 +23,10 @@ from service.runtime.overload import TooLarge
 
 class ExportQuery(Query, frozen=True, kw_only=True):
     seat: AsSeat | None = field(default=None, name="as")
+
+
+class ImportQuery(Query, frozen=True, kw_only=True):
+    opened_by: Annotated[str, Meta(description="The id of the `open` key that is to own it.")] | None = None
 
 
 @route("GET", f"{COMBAT}/export", Access.VIEWER, answer=str, media_type=export.MEDIA_TYPE)
@@ -38,20 +45,28 @@ async def _lines(store: Store, loaded: LoadedCombat, viewer: Viewer) -> AsyncIte
     """The export's lines. They stop at the loaded state, so that the header stays true while play goes on."""
     ruleset, last = loaded.combat.table.ruleset, loaded.combat.seq
     decode = vocabulary_of(ruleset).decode
-    header = export.Header(combat=loaded.id, ruleset=ruleset, view=viewer.id, events=last, head=loaded.head)
+    header = export.Header(
+        combat=loaded.combat.table.id, ruleset=ruleset, view=viewer.id, events=last, head=loaded.head
+    )
     yield export.header_line(header)
     async for page in store.pages(loaded.id, 1, last):
         yield b"".join(export.line_of(it, viewer.is_gm or viewer.sees(decode(it.data))) for it in page)
 
 
-@route("POST", "/v1/imports", Access.OPERATOR, upload=True, answer=Imported)
-async def import_log(call: Call) -> Imported:
+@route("POST", "/v1/imports", Access.OPENER, upload=True, answer=Imported)
+async def import_log(call: Call, query: ImportQuery) -> Imported:
     """Verify a full export, plain or gzipped, and store it whole or not at all.
 
-    The combat is read-only here; fork it to play on.
+    The combat is read-only here; fork it to play on. An `open` key's import gets an `id` of its own, so that
+    it cannot clash with another key's combat.
     """
-    identity = call.identity()
+    identity, owner = call.identity(), call.caller.owner or query.opened_by
+    if query.opened_by not in (None, owner):
+        raise Forbidden("forbidden", "Only the operator may import for another key.", field="opened_by")
+    if owner and not call.caller.owner:
+        await keys.require_open_key(call.services.store, owner, "opened_by")
+    upload = read_chunks(call.receive, MAX_BYTES)
     try:
-        return await call.services.part(Importer).import_log(read_chunks(call.receive, MAX_BYTES), identity)
+        return await call.services.part(Importer).import_log(upload, identity, owner)
     except NoRoom as refusal:
         raise TooLarge(refusal.code, refusal.detail) from None
