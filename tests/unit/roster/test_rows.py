@@ -135,23 +135,9 @@ def test_a_skill_keeps_its_spelling_but_not_the_style_of_the_header(heading, ski
 
 
 def test_objects_and_lists_are_given_by_their_parts():
-    file = workbook(
-        Party=[
-            [
-                "preset",
-                "armour.Left Arm",
-                "shield.armour",
-                "shield.parts",
-                "weapons",
-                "main_hand",
-                "weapons[0].id",
-                "weapons[0].skill",
-                "weapons[0].damage",
-                "weapons[0].close",
-            ],
-            ["wolf", 2, 3.0, 1, "bite", "Claw", "claw", "unarmed", 4, True],
-        ]
-    )
+    headings = ["preset", "armour.Left Arm", "shield.armour", "shield.parts", "weapons", "main_hand"]
+    headings += [f"weapons[0].{field}" for field in ("id", "skill", "damage", "close")]
+    file = workbook(Party=[headings, ["wolf", 2, 3.0, 1, "bite", "Claw", "claw", "unarmed", 4, True]])
     wolf = sheet(file, "rogues")
     assert (wolf["armour"], wolf["shield"]) == ({"left_arm": 2}, {"armour": 3, "parts": 1})
     assert wolf["weapons"][0]["id"] == "bite"
