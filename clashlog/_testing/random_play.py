@@ -41,7 +41,7 @@ def random_options(ruleset: str, random: Random) -> Json:
 def random_preset(ruleset: str, random: Random) -> Json:
     """A combatant made from one of the game's presets; if it has none, from the defaults of its sheet."""
     presets = list(ruleset_of(ruleset).presets.fighters)
-    return {"preset": random.choice(presets)} if presets else {}
+    return {"preset": random.choice(presets)} if presets else {"name": "Fighter"}
 
 
 class RandomTable:

@@ -95,17 +95,23 @@ def _play_again(fight: Fight, played: Fight, after: int, how: str) -> None:
             fight.run(command)
             while key := next(iter(fight.play.wanted), None):
                 assert key in faces, f"When the fight is {how}, it has the new roll {key}. {_PURE}"
-                fight.send(
-                    "enter_rolls", items=[{"prompt": roll_prompt(fight.combat, key), "faces": faces[key]}]
-                )
+                wanted = fight.play.wanted[key]  # a die that explodes is asked for after the others
+                asked = faces[key][len(wanted.faces) :][: len(wanted.dice)]
+                fight.send("enter_rolls", items=[{"prompt": roll_prompt(fight.combat, key), "faces": asked}])
     except Refusal as refusal:
         raise AssertionError(f"When the fight is {how}, it is refused: {refusal.detail} {_PURE}") from refusal
+    odd = _rolls(played.events[after:]) ^ _rolls(fight.events[first:])
+    assert not odd, f"When the fight is {how}, the roll {min(odd)[0]} comes out otherwise. {_PURE}"
     was, now = (
         [*_story(played, played.events[after:]), "The end"],
         [*_story(fight, fight.events[first:]), "The end"],
     )
     for expected, found in zip(was, now, strict=True):
         assert found == expected, f"When the fight is {how}, {expected!r} becomes {found!r}. {_PURE}"
+
+
+def _rolls(events: Sequence[Event]) -> set[tuple[str, tuple[int, ...]]]:
+    return {(event.key, event.faces) for event in events if isinstance(event, Rolled)}
 
 
 def _story(fight: Fight, events: Sequence[Event]) -> Iterator[str]:

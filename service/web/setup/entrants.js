@@ -9,24 +9,27 @@ import { sheetEditor } from "./sheet.js";
 /** @import { Table } from "../table.js" */
 /** @import { Ruleset } from "../types.js" */
 
+const NO_PRESET = { name: "", summary: "", sheet: {} };
+
 /**
  * @param {Ruleset} ruleset
  * @param {{ side: string, preset?: string }} start
  */
 export function entrant(ruleset, start) {
   const { fighters } = ruleset.presets;
+  const hasPresets = Object.keys(fighters).length > 0;
   const preset = select(
     Object.entries(fighters).map(([id, { name }]) => [id, name]),
     start.preset,
   );
-  const [name, side, bot] = [text(), text({ value: start.side, required: true }), playedBy()];
+  const [name, side, bot] = [text({ required: !hasPresets }), text({ value: start.side, required: true }), playedBy()];
   const [hidden, dormant] = [checkbox(), checkbox()];
   const [summary, sheetHolder] = [h("small"), h("div")];
   /** @type {ReturnType<typeof sheetEditor>} */
   let sheet;
 
   function takePreset() {
-    const chosen = fighters[preset.value];
+    const chosen = fighters[preset.value] ?? NO_PRESET;
     sheet = sheetEditor(ruleset, chosen.sheet);
     name.placeholder = chosen.name;
     fill(summary, chosen.summary);
@@ -45,14 +48,14 @@ export function entrant(ruleset, start) {
     element: h(
       "div",
       { class: "stack" },
-      fields({ Name: name, Preset: preset, Side: side, "Played by": bot }),
+      fields({ Name: name, ...(hasPresets && { Preset: preset }), Side: side, "Played by": bot }),
       summary,
-      fold("Sheet and secrecy", secrecy, sheetHolder),
+      hasPresets ? fold("Sheet and secrecy", secrecy, sheetHolder) : [sheetHolder, secrecy],
     ),
     read: () => ({
       name: name.value.trim() || undefined,
       side: side.value.trim(),
-      preset: preset.value,
+      preset: preset.value || undefined,
       sheet: sheet.changes(),
       bot: bot.value || undefined,
       hidden: hidden.checked,

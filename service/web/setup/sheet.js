@@ -15,19 +15,12 @@ import { plain, title } from "../ui/words.js";
  * @param {Json} sheet
  */
 export function sheetEditor(ruleset, sheet) {
-  const schema = /** @type {Json} */ (ruleset.schemas.sheet);
-  /**
-   * @param {Json} node
-   * @returns {Json}
-   */
-  const resolve = (node) => {
-    if (node.$ref) return schema.$defs[node.$ref.split("/").at(-1)];
-    return node.anyOf ? resolve(node.anyOf.find((/** @type {Json} */ it) => it.type !== "null")) : node;
-  };
-  const controls = Object.entries(resolve(schema).properties).map(([name, node]) => {
-    const control = controlFor(title(name), resolve(node), sheet[name] ?? node.default);
-    return { name, ...control, before: JSON.stringify(control.read()) };
+  const controls = Object.entries(fieldsOf(ruleset.schemas.sheet)).map(([name, schema]) => {
+    const control = controlFor(title(name), schema, sheet[name] ?? schema.default);
+    const unset = schema.required && !(name in sheet); // sent even as it first shows
+    return { name, ...control, before: unset ? undefined : JSON.stringify(control.read()) };
   });
+  const weapons = Object.keys(ruleset.presets.weapons);
   const of = (/** @type {string} */ selector) => controls.map((it) => it.element).filter((it) => it.matches(selector));
   return {
     element: h(
@@ -36,15 +29,37 @@ export function sheetEditor(ruleset, sheet) {
       h("div", { class: "fields" }, of(".field:not(.long)")),
       h("div", { class: "ticks" }, of(".tick")),
       of(".long"),
-      h("small", {}, `A weapon may be given by name: ${Object.keys(ruleset.presets.weapons).join(", ")}.`),
+      weapons.length > 0 && h("small", {}, `A weapon may be given by name: ${weapons.join(", ")}.`),
     ),
-    changes: () =>
-      Object.fromEntries(
-        controls
-          .filter(({ read, before }) => JSON.stringify(read()) !== before)
-          .map(({ name, read }) => [name, read()]),
-      ),
+    changes: () => changesIn(controls),
   };
+}
+
+/**
+ * The schema of each field of an object, with references followed, and whether the field is `required`.
+ *
+ * @param {Json} schema
+ * @returns {Record<string, Json>}
+ */
+function fieldsOf(schema) {
+  /** @type {(node: Json) => Json} */
+  const resolve = (node) => {
+    if (node.$ref) return schema.$defs[node.$ref.split("/").at(-1)];
+    return node.anyOf ? resolve(node.anyOf.find((/** @type {Json} */ it) => it.type !== "null")) : node;
+  };
+  const { properties, required = [] } = resolve(schema);
+  return Object.fromEntries(
+    Object.entries(properties).map(([name, node]) => [
+      name,
+      { ...resolve(node), default: node.default, required: required.includes(name) },
+    ]),
+  );
+}
+
+/** @param {{ name: string, read: () => unknown, before?: string }[]} controls */
+function changesIn(controls) {
+  const changed = controls.filter(({ read, before }) => JSON.stringify(read()) !== before);
+  return Object.fromEntries(changed.map(({ name, read }) => [name, read()]));
 }
 
 /**
@@ -58,10 +73,7 @@ function controlFor(label, schema, value) {
     const box = checkbox(value);
     return { element: tick(label, box), read: () => box.checked };
   }
-  if (schema.enum) {
-    const menu = select(schema.enum.map(String), String(value));
-    return { element: field(label, menu), read: () => schema.enum[menu.selectedIndex] };
-  }
+  if (schema.enum) return menuOf(label, schema.enum, value);
   if (schema.type === "integer" || schema.type === "number") {
     const box = number({ value, min: schema.minimum, max: schema.maximum, step: schema.type === "number" && "any" });
     return { element: field(label, box), read: () => (box.value ? box.valueAsNumber : null) };
@@ -111,16 +123,12 @@ function parsed(label, written) {
  * @param {Json} [values]
  */
 export function optionsEditor(ruleset, values = {}) {
+  const schemas = fieldsOf(ruleset.schemas.options);
   const controls = ruleset.options.map(({ name, choices, description, default: fallback }) => {
     const value = values[name] ?? fallback;
-    const input = choices.length
-      ? select(
-          choices.map((choice) => [String(choice), title(plain(choice))]),
-          String(value),
-        )
-      : number({ value, required: true, step: "any" });
-    const read = () => choices.find((choice) => String(choice) === input.value) ?? Number(input.value);
-    return { name, value, read, element: field(title(name), input, description) };
+    const control = choices.length ? menuOf(title(name), choices, value) : controlFor(title(name), schemas[name], value);
+    if (description) control.element.append(h("small", {}, description));
+    return { name, ...control, before: JSON.stringify(control.read()) };
   });
   return {
     element: h(
@@ -128,7 +136,20 @@ export function optionsEditor(ruleset, values = {}) {
       { class: "fields explained" },
       controls.map(({ element }) => element),
     ),
-    changes: () =>
-      Object.fromEntries(controls.filter((it) => it.read() !== it.value).map((it) => [it.name, it.read()])),
+    changes: () => changesIn(controls),
   };
+}
+
+/**
+ * @param {string} label
+ * @param {readonly unknown[]} choices
+ * @param {unknown} value
+ * @returns {Control}
+ */
+function menuOf(label, choices, value) {
+  const menu = select(
+    choices.map((choice) => [String(choice), title(plain(choice))]),
+    String(value),
+  );
+  return { element: field(label, menu), read: () => choices[menu.selectedIndex] };
 }

@@ -7,8 +7,10 @@ import zipfile
 
 import pytest
 
+from tests.support.combat import Combat
 from tests.support.needs import require_program
-from tests.support.service import ROOT, Service
+from tests.support.plug_ins import BRAWL, EXAMPLE
+from tests.support.service import ROOT, Service, environment
 
 
 @pytest.fixture
@@ -36,6 +38,19 @@ def test_a_wheel(uv, tmp_path):
     subprocess.run([uv, "venv", "--python", sys.executable, "venv"], cwd=tmp_path, check=True)
     subprocess.run([uv, "pip", "install", "--python", "venv", wheel], cwd=tmp_path, check=True)
     assert_the_demo_runs(tmp_path)
+
+
+def test_the_example_game_passes_its_tests_and_is_served(uv, tmp_path):
+    programs, env = tmp_path / "venv/bin", {"PYTHONPATH": ""}
+    subprocess.run([uv, "venv", "--python", sys.executable, "venv"], cwd=tmp_path, check=True)
+    install = [uv, "pip", "install", "--python", "venv", ROOT, EXAMPLE, "pytest"]
+    subprocess.run(install, cwd=tmp_path, check=True)
+    tests = shutil.copy(EXAMPLE / "test_skirmish.py", tmp_path)  # away from its source
+    subprocess.run([programs / "pytest", tests], cwd=tmp_path, env=environment(env), check=True)
+    service = Service(tmp_path / "data", program=[programs / "clashlog"], cwd=tmp_path, env=env)
+    with service, service.client() as api:
+        assert Combat(api, BRAWL, "skirmish").fighter("grub")["hp"] == 24
+    shutil.rmtree(tmp_path / "venv")
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
