@@ -177,6 +177,7 @@ class Game:
     def __post_init__(self) -> None:
         self._check_fields()
         check_types(self)
+        self._check_schemas()
         if self.fighter_view is FighterView:  # in the OpenAPI document, that name stands for any game's view
             object.__setattr__(self, "fighter_view", defaults.PlainFighterView)
         for it in fields(self):
@@ -202,6 +203,11 @@ class Game:
             raise TypeError("`book` must be a Book, and `presets` a Presets")
         if not issubclass(self.fighter, Fighter) or not issubclass(self.fighter_view, FighterView):
             raise TypeError("`fighter` must subclass Fighter, and `fighter_view` FighterView")
+
+    def _check_schemas(self) -> None:
+        """A type with no JSON Schema would break the page and the OpenAPI document for every game."""
+        msgspec.json.schema_components((self.sheet, self.options, *self.maneuvers))
+        msgspec.inspect.multi_type_info((self.fighter, self.fighter_view))
 
 
 @cache

@@ -28,9 +28,10 @@ def resolve(phase: Phase) -> None:
 def strike(phase: Phase, fighter: Brawler, foe: Brawler, *, guarded: bool) -> None:
     poise = (Modifier("S3", 3),) if fighter.poised else ()
     guard = (Modifier("S2", phase.play.options.guard_bonus),) if guarded else ()
-    bonuses = (*poise, *phase.one_off(fighter))
+    bonuses = (*poise, *phase.modifiers(fighter, "attack"))
     attack = Ask(fighter.id, "attack", foe.id, STRIKE_DICE, base=fighter.sheet.skill, modifiers=bonuses)
-    defence = Ask(foe.id, "defence", fighter.id, (), base=foe.sheet.defence, modifiers=guard)
+    cover = (*guard, *foe.modifiers("defence"))
+    defence = Ask(foe.id, "defence", fighter.id, (), base=foe.sheet.defence, modifiers=cover)
     roll = phase.roll(attack)
     total = attack.effective + roll.total
     hit = total >= defence.effective
@@ -51,15 +52,16 @@ def strike(phase: Phase, fighter: Brawler, foe: Brawler, *, guarded: bool) -> No
 
 def wound(phase: Phase, fighter: Brawler, foe: Brawler) -> None:
     roll = phase.roll(Ask(fighter.id, "damage", foe.id, (fighter.sheet.damage_die,)))
-    armour = foe.sheet.armour
+    armour = (Modifier("S5", -foe.sheet.armour),) if foe.sheet.armour else ()
+    terms = (*fighter.modifiers("damage", check=False), *armour)
     blow = Hurt(
         combatant=foe.id,
         by=fighter.id,
         weapon=None,
         rolls=(roll.seq,),
         rolled=roll.total,
-        terms=(Modifier("S5", -armour),) if armour else (),
-        amount=max(0, roll.total - armour),
+        terms=terms,
+        amount=max(0, roll.total + sum(term.value for term in terms)),
         rule="S4",
     )
     phase.hurt(blow)
