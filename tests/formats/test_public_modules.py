@@ -9,21 +9,22 @@ from clashlog import game, testing
 GAME = """
     Game Book Presets Value Sheet Options Maneuver Situation FighterEvent Position Id Reference Play
     Fighter FighterView Legal Input AgainstRule Spellings EventEmitter Resolution Dice Ask Modifier Mark
-    Contested Outcome Hurt parse_dice Expression DiceError Throw Thrown Observation VisibleFoe OddsModel
-    Rehearsal Prospect
+    Contested Outcome Hurt Healed Effect Until EachRound parse_dice Expression DiceError Throw Thrown
+    Observation VisibleFoe OddsModel Rehearsal Prospect
 """
 TESTING = "Fight GameChecks do"
 REQUIRED_FIELDS = "name version book sheet maneuvers legal resolve"
 OPTIONAL_FIELDS = """
-    options fighter events evolve fighter_view view conditions begin_round next_phase check may_be_empty
-    fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction current_sheet
-    lasting_sheet lasting_conditions values blow describe tell explain odds odds_model riposte sensible
-    presets schema_names listing_order
+    options fighter events evolve fighter_view view conditions begin_round next_phase turn_of turn_to_come
+    check may_be_empty fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction
+    current_sheet lasting_sheet lasting_conditions values blow describe tell explain odds odds_model
+    riposte sensible presets schema_names listing_order
 """
 MEMBERS = {
     testing.GameChecks: "seeds phases options fighter",
     testing.Fight: "phase declare enter correct send play all view export",
-    game.EventEmitter: "emit hurt change_conditions set_health move one_off",
+    game.EventEmitter: """emit hurt damage heal set_health set_temp_hp change_conditions add_effect
+        set_counters set_initiative move modifiers one_off""",
     game.Resolution: "roll roll_together throw throw_together record following",
     game.Play: "options round phase step fighters declarers intents foes_of target copy",
 }

@@ -30,7 +30,7 @@ def strike(phase: Phase, fighter: Brawler, foe: Brawler, *, guarded: bool) -> No
     guard = (Modifier("S2", phase.play.options.guard_bonus),) if guarded else ()
     bonuses = (*poise, *phase.modifiers(fighter, "attack"))
     attack = Ask(fighter.id, "attack", foe.id, STRIKE_DICE, base=fighter.sheet.skill, modifiers=bonuses)
-    cover = (*guard, *foe.modifiers("defence"))
+    cover = (*guard, *foe.modifiers("defence", check=False))
     defence = Ask(foe.id, "defence", fighter.id, (), base=foe.sheet.defence, modifiers=cover)
     roll = phase.roll(attack)
     total = attack.effective + roll.total

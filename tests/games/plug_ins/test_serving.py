@@ -15,7 +15,7 @@ BROKEN = {
     "lost": ("no_such_module:GAME", "No module named 'no_such_module'"),
     "no_game": ("variants:Lunge", "expected a clashlog.game.Game"),
     "misnamed": ("variants:bare", "the game's own name"),
-    "odd_sheet": ("odd_sheet:GAME", "JSON schema for type"),
+    "odd_sheet": ("odd_sheet:GAME", "Fraction"),
     "odd_view": ("odd_view:GAME", "more than one array-like"),
     "rogues": ("skirmish:GAME", "another package has a game of this name"),
 }
