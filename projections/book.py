@@ -6,6 +6,8 @@ from typing import Literal, Self
 import msgspec
 from msgspec import Struct
 
+from events.log.free_rolls import FREE_RULE
+
 RuleOrigin = Literal["book", "parent", "ruling"]
 
 
@@ -38,3 +40,4 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
 # The rules that are in no book.
 ONE_OFF = Rule("GM", "Corrections", "game master's modifier", "ruling", "A correction to the next check.")
 EFFECT = Rule("effect", "Effects", "effect", "ruling", "The modifier, damage or healing of an effect.")
+FREE_ROLL = Rule(FREE_RULE, "Free rolls", "free roll", "ruling", "A roll that no rule of the game calls for.")

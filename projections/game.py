@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from events.log.base import FighterEvent
 from events.log.games import installed
 from events.log.play import Contested
-from projections.book import EFFECT, ONE_OFF, Book, Rule
+from projections.book import EFFECT, FREE_ROLL, ONE_OFF, Book, Rule
 from projections.state.combat import Fighter
 from projections.views.shapes import FighterView
 
@@ -40,4 +40,4 @@ def projection_of(name: str) -> GameProjection:
 @cache
 def rules_of(name: str) -> Mapping[str, Rule]:
     """Every rule that an event of this game can cite, by id."""
-    return {rule.id: rule for rule in (*projection_of(name).book.rules, ONE_OFF, EFFECT)}
+    return {rule.id: rule for rule in (*projection_of(name).book.rules, FREE_ROLL, ONE_OFF, EFFECT)}

@@ -65,10 +65,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List combats, newest first.
+         * List combats, newest first: all of them, or those that the caller's key is limited to.
          * @description A filtered page can be short or empty; go on until `next` is null.
          *
-         *     For the operator, or a `read` key.
+         *     For the operator, or a key.
          */
         get: operations["list_combats"];
         put?: never;
@@ -97,7 +97,11 @@ export interface paths {
         get: operations["get_state"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase the combat for good, open or closed, with its tokens and seeds. Its forks stay.
+         * @description For the game master.
+         */
+        delete: operations["erase_own_combat"];
         options?: never;
         head?: never;
         patch?: never;
@@ -114,7 +118,9 @@ export interface paths {
         put?: never;
         /**
          * Stop waiting. A declaration gets a defensive default, a roll gets server dice, a claim is struck.
-         * @description For the game master.
+         * @description A roll request is answered, with server dice, only if its prompt is named.
+         *
+         *     For the game master.
          */
         post: operations["advance"];
         delete?: never;
@@ -339,7 +345,7 @@ export interface paths {
         get: operations["list_disputes"];
         put?: never;
         /**
-         * Flag a round or a contest, with a note. Play goes on.
+         * Flag a round, a contest or a free roll, with a note. Play goes on.
          * @description For any seat, or the game master.
          */
         post: operations["raise_dispute"];
@@ -489,6 +495,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/combats/{id}/free-rolls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The free rolls, oldest first, with their dice and odds. An undone one has what took its place.
+         * @description For any seat, the game master, or a `read` key.
+         */
+        get: operations["list_free_rolls"];
+        put?: never;
+        /**
+         * Roll any dice, at any moment before closing. Only the game master may `apply` the total.
+         * @description For any seat, or the game master.
+         */
+        post: operations["roll_freely"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/free-rolls/{seq}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One free roll, with its dice and odds.
+         * @description For any seat, the game master, or a `read` key.
+         */
+        get: operations["get_free_roll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/free-rolls/{seq}/reveal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show a secret free roll to everyone. A seat may reveal its `own`.
+         * @description For any seat, or the game master.
+         */
+        post: operations["reveal_roll"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/combats/{id}/next": {
         parameters: {
             query?: never;
@@ -565,6 +635,46 @@ export interface paths {
          * @description For the game master.
          */
         post: operations["redo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/roll-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask combatants for a free roll. Each gets a prompt, and the fight does not wait for it.
+         * @description For the game master.
+         */
+        post: operations["request_rolls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/combats/{id}/roll-requests/decline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Close the prompts of roll requests without rolling.
+         * @description For any seat, or the game master.
+         */
+        post: operations["decline_rolls"];
         delete?: never;
         options?: never;
         head?: never;
@@ -841,6 +951,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/dice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * The exact odds of a dice expression. Nothing is rolled.
+         * @description For any token or key.
+         */
+        post: operations["dice_odds"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/erasures": {
         parameters: {
             query?: never;
@@ -874,9 +1004,10 @@ export interface paths {
         put?: never;
         /**
          * Verify a full export, plain or gzipped, and store it whole or not at all.
-         * @description The combat is read-only here; fork it to play on.
+         * @description The combat is read-only here; fork it to play on. An `open` key's import gets an `id` of its own, so that
+         *     it cannot clash with another key's combat.
          *
-         *     For the operator.
+         *     For the operator, or an `open` key.
          */
         post: operations["import_log"];
         delete?: never;
@@ -916,14 +1047,42 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * A key's quotas, and how much of them it uses. An `open` key can ask only for itself, as `self`.
+         * @description For the operator, or an `open` key.
+         */
+        get: operations["get_key"];
         put?: never;
         post?: never;
         /**
-         * Revoke a key, its tickets and its feeds. Combats that it opened go on.
+         * Revoke a key, its tickets and its feeds. Combats that it opened go on, within its quotas.
          * @description For the operator.
          */
         delete: operations["revoke_key"];
+        options?: never;
+        head?: never;
+        /**
+         * Replace an `open` key's quotas. Lowering one removes nothing.
+         * @description For the operator.
+         */
+        patch: operations["change_key"];
+        trace?: never;
+    };
+    "/v1/keys/{key}/reissue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give a key a new token. The old one stops working, and the key keeps what it opened.
+         * @description For the operator.
+         */
+        post: operations["reissue_key"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1223,7 +1382,7 @@ export interface components {
          * Amendment
          * @description A correction to a mistyped table roll.
          *
-         *     `roll` is the seq of a `rolled` event, and `faces` what the dice really showed.
+         *     `roll` is the seq of a `rolled` or `free_rolled` event, and `faces` what the dice really showed.
          */
         Amendment: {
             faces: number[];
@@ -1248,6 +1407,15 @@ export interface components {
         AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
         AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
         AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
+        /**
+         * Application
+         * @description What a roll's total does to a combatant. A `blow` also does what the game's own hit would.
+         */
+        Application: {
+            /** @enum {unknown} */
+            as: "blow" | "damage" | "heal";
+            combatant: string;
+        };
         /**
          * Archival
          * @description A request to archive a combat. `receipt` is the `head` of the export that you have kept.
@@ -1374,6 +1542,31 @@ export interface components {
             source: ("carried" | "server" | "table") | "throwaway";
         };
         /**
+         * BlindRollRequested
+         * @description A combatant was asked for a blind roll. This is all that its seat learns of the request.
+         */
+        BlindRollRequested: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "blind_roll_requested";
+        };
+        /**
          * BlowLost
          * @description His attack won, but a higher roll put him out before it landed.
          */
@@ -1442,6 +1635,20 @@ export interface components {
             type: "cast";
             /** @default null */
             weapon?: string | null;
+        };
+        /**
+         * Challenge
+         * @description The first roll of an opposed pair, which is the event at `seq`.
+         */
+        Challenge: {
+            combatant: string;
+            expression: string;
+            /** @default [] */
+            modifiers?: components["schemas"]["Modifier"][];
+            /** @default null */
+            secret?: ("gm" | "own") | null;
+            seq: number;
+            total: number;
         };
         /**
          * Change
@@ -1745,7 +1952,7 @@ export interface components {
             contest?: string | null;
             /** @default null */
             dispute?: string | null;
-            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["AddEffect"] | components["schemas"]["EndEffect"] | components["schemas"]["AddNote"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"];
+            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["AddEffect"] | components["schemas"]["EndEffect"] | components["schemas"]["AddNote"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"] | components["schemas"]["RollFreely"] | components["schemas"]["RequestRolls"] | components["schemas"]["DeclineRolls"] | components["schemas"]["RevealRoll"];
             /** @default -1 */
             phase: number;
             /** @default null */
@@ -2182,6 +2389,43 @@ export interface components {
             step: string;
         };
         /**
+         * DeclineRolls
+         * @description Close the `prompts` of roll requests without rolling.
+         */
+        DeclineRolls: {
+            /** @enum {unknown} */
+            command?: "decline_rolls";
+            prompts: string[];
+        };
+        /**
+         * DiceOdds
+         * @description The odds of a dice expression, which is given back in canonical form.
+         *
+         *     `min` and `max` are null where there is no bound. `rest` is the chance that `outcomes` leaves out. Where
+         *     `inexact` is true, each chance may be short by up to `rest`.
+         */
+        DiceOdds: {
+            expression: string;
+            inexact: boolean;
+            label: string | null;
+            max: number | null;
+            mean: number;
+            mean_exact: string;
+            min: number | null;
+            outcomes: components["schemas"]["TotalChance"][];
+            rest: number;
+            rest_exact: string;
+        };
+        /**
+         * DiceQuestion
+         * @description A request for the odds of an `expression`. `values` has the numbers for its `@` names.
+         */
+        DiceQuestion: {
+            expression: string;
+            /** @default {} */
+            values?: Record<string, never>;
+        };
+        /**
          * DieStats
          * @description How often each face of one kind of die came up. `counts[0]` is how often it showed 1.
          */
@@ -2223,7 +2467,7 @@ export interface components {
         };
         /**
          * Disputed
-         * @description Someone objected to a round or a contest. `dispute` is the new dispute's id.
+         * @description Someone objected to a round, a contest or a free roll. `dispute` is the new dispute's id.
          */
         Disputed: {
             /** @default  */
@@ -2234,6 +2478,8 @@ export interface components {
             contest?: string | null;
             dispute: string;
             disputed_contest: string | null;
+            /** @default null */
+            disputed_roll?: number | null;
             disputed_round: number;
             note: string;
             /** @default -1 */
@@ -2258,7 +2504,7 @@ export interface components {
         };
         /**
          * DisputeRecord
-         * @description A dispute and its `ruling`, which is null while it is open.
+         * @description A dispute and its `ruling`, which is null while it is open. `roll` is a free roll's seq.
          */
         DisputeRecord: {
             by: string;
@@ -2266,6 +2512,8 @@ export interface components {
             contest: string | null;
             id: string;
             note: string;
+            /** @default null */
+            roll?: number | null;
             round: number;
             ruling: components["schemas"]["Ruling"] | null;
             seq: number;
@@ -2639,7 +2887,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -3176,12 +3424,14 @@ export interface components {
         };
         /**
          * Flag
-         * @description A request to dispute a `round`, or a `contest` by its id.
+         * @description A request to dispute a `round`, a `contest` by its id, or a free `roll` by its seq.
          */
         Flag: {
             /** @default null */
             contest?: string | number | null;
             note: string;
+            /** @default null */
+            roll?: number | null;
             /** @default null */
             round?: number | null;
         };
@@ -3244,6 +3494,133 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "forked";
+        };
+        /**
+         * FreeRoll
+         * @description A free roll, with its dice and where their faces came from.
+         *
+         *     `dropped` has the places in `faces` of the dice that do not count, and `bonus` is what `modifiers` add to
+         *     the total. A voided roll is `replaced_by` the next few that its roller made in that round after the undo.
+         *     `revealed_at` is set for a viewer who only saw the roll when it was revealed. `odds` has the exact chances
+         *     of `success`, and of a total `at_least` and `at_most` this one, where they are quick to work out.
+         */
+        FreeRoll: {
+            against: string | null;
+            amends: components["schemas"]["Amended"] | null;
+            applied: ("blow" | "damage" | "heal") | null;
+            bonus: number;
+            breakdown: string;
+            by: string;
+            carried_from: number | null;
+            combatant: string | null;
+            dice: number[];
+            dropped: number[];
+            expression: string;
+            faces: number[];
+            label: string | null;
+            modifiers: components["schemas"]["Modifier"][];
+            name: string;
+            needs: number | null;
+            /** @default null */
+            odds?: {
+                [key: string]: string;
+            } | null;
+            phase: number;
+            replaced_by: components["schemas"]["RollSummary"][];
+            revealed_at: number | null;
+            round: number;
+            secret: ("gm" | "own") | null;
+            seq: number;
+            /** @enum {unknown} */
+            source: "carried" | "server" | "table";
+            /** @enum {unknown} */
+            succeeds: "at_least" | "at_most";
+            success: boolean | null;
+            text: string;
+            time: string;
+            total: number;
+            voided: boolean;
+            voided_by: components["schemas"]["Voiding"] | null;
+        };
+        /**
+         * FreeRolled
+         * @description An expression was rolled for `combatant`, or for the actor if that is null.
+         *
+         *     `dice` and `faces` hold every die in the order drawn, and `dropped` the places of those that do not count.
+         *     A check has the number that it `needs`; if that took dice, they are the free roll just before, whose
+         *     `purpose` is `needs`. `against` is the opponent, or whom the total was `applied` to.
+         *
+         *     `modifiers` are in the `total`, unless the roll is a check that succeeds `at_most`: then they are in
+         *     `needs`.
+         */
+        FreeRolled: {
+            /** @default  */
+            actor: string;
+            /** @default null */
+            against?: string | null;
+            /** @default null */
+            applied?: ("blow" | "damage" | "heal") | null;
+            /** @default [] */
+            audience?: string[];
+            breakdown: string;
+            combatant: string | null;
+            /** @default null */
+            contest?: string | null;
+            dice: number[];
+            /** @default [] */
+            dropped?: number[];
+            /** @default null */
+            epoch?: number | null;
+            expression: string;
+            faces: number[];
+            key: string;
+            /** @default null */
+            label?: string | null;
+            /** @default [] */
+            modifiers?: components["schemas"]["Modifier"][];
+            /** @default null */
+            needs?: number | null;
+            /** @default null */
+            origin?: number | null;
+            /** @default -1 */
+            phase: number;
+            /**
+             * @default free
+             * @enum {unknown}
+             */
+            purpose?: "free" | "needs";
+            /** @default null */
+            request?: string | null;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default null */
+            secret?: ("gm" | "own") | null;
+            /** @default 0 */
+            seq: number;
+            /** @enum {unknown} */
+            source: "carried" | "server" | "table";
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+            /** @default null */
+            success?: boolean | null;
+            /** @default  */
+            time: string;
+            total: number;
+            /** @enum {unknown} */
+            type: "free_rolled";
+        };
+        /**
+         * FreeRollPage
+         * @description A page of free rolls. `next` is the next `after`, or null if there are no more.
+         */
+        FreeRollPage: {
+            items: components["schemas"]["FreeRoll"][];
+            next: number | null;
         };
         /**
          * Grip
@@ -3629,6 +4006,8 @@ export interface components {
         IssuedKey: {
             id: string;
             name: string;
+            /** @default null */
+            opened_by?: string | null;
             /** @enum {unknown} */
             scope: "open" | "read";
             token: string;
@@ -3658,12 +4037,23 @@ export interface components {
         /**
          * Key
          * @description An API key that can do less than the operator's. Its token is not part of it.
+         *
+         *     A `read` key with `opened_by` reads only what the `open` key with that id owns.
          */
         Key: {
             id: string;
             name: string;
+            /** @default null */
+            opened_by?: string | null;
             /** @enum {unknown} */
             scope: "open" | "read";
+        };
+        /**
+         * KeyChange
+         * @description An `open` key's new quotas, which replace all its old ones.
+         */
+        KeyChange: {
+            quotas: components["schemas"]["Quotas"];
         };
         /**
          * KeyList
@@ -3676,10 +4066,34 @@ export interface components {
          * KeyRequest
          * @description A request for an API key.
          *
-         *     An `open` key only opens combats. A `read` key reads all of them, secrets included, and writes none.
+         *     An `open` key opens combats, and rules those that it opened, within its `quotas`. A `read` key reads
+         *     combats, secrets included, and writes none: all of them, or only those `opened_by` one `open` key.
          */
         KeyRequest: {
             name: string;
+            /** @default null */
+            opened_by?: string | null;
+            /**
+             * @default {
+             *       "combats": null,
+             *       "events": null
+             *     }
+             */
+            quotas?: components["schemas"]["Quotas"];
+            /** @enum {unknown} */
+            scope: "open" | "read";
+        };
+        /**
+         * KeyUsage
+         * @description An API key, with its quotas and the number of `combats` that it owns.
+         */
+        KeyUsage: {
+            combats: number;
+            id: string;
+            name: string;
+            /** @default null */
+            opened_by?: string | null;
+            quotas: components["schemas"]["Quotas"];
             /** @enum {unknown} */
             scope: "open" | "read";
         };
@@ -4572,8 +4986,20 @@ export interface components {
             weapon?: string | null;
         };
         /**
+         * Quotas
+         * @description The most that an `open` key may hold. What is null or left out is not limited.
+         *
+         *     `combats` counts all that it has in the store, forks and imports too. `events` is the length of each log.
+         */
+        Quotas: {
+            /** @default null */
+            combats?: number | null;
+            /** @default null */
+            events?: number | null;
+        };
+        /**
          * RaiseDispute
-         * @description Object to a round, or to one contest in it.
+         * @description Object to a round, or to one contest or free roll in it.
          */
         RaiseDispute: {
             /** @enum {unknown} */
@@ -4581,6 +5007,8 @@ export interface components {
             /** @default null */
             contest?: string | null;
             note: string;
+            /** @default null */
+            roll?: number | null;
             round: number;
         };
         /**
@@ -4726,6 +5154,27 @@ export interface components {
             variant: components["schemas"]["Figures"] | null;
         };
         /**
+         * RequestRolls
+         * @description Ask each of these combatants for a free roll. The fight does not wait for the answers.
+         */
+        RequestRolls: {
+            combatants: string[];
+            /** @enum {unknown} */
+            command?: "request_rolls";
+            expression: string;
+            /** @default null */
+            label?: string | null;
+            /** @default null */
+            needs?: string | number | null;
+            /** @default null */
+            secret?: ("gm" | "own") | null;
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+        };
+        /**
          * Retaken
          * @description The result of a ruling, an applied what-if or an amendment.
          *
@@ -4767,6 +5216,15 @@ export interface components {
             type: "revealed";
         };
         /**
+         * RevealRoll
+         * @description Show a secret free roll to everyone. `event` is its `free_rolled` event as stored.
+         */
+        RevealRoll: {
+            /** @enum {unknown} */
+            command: "reveal_roll";
+            event: Record<string, never>;
+        };
+        /**
          * RevealSeed
          * @description Reveal the current seed, so that the rolls so far can be checked, and commit to a new one.
          */
@@ -4789,7 +5247,8 @@ export interface components {
          * Rewinding
          * @description The undo that a ruling orders.
          *
-         *     Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase.
+         *     Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase, or
+         *     to just before the disputed free roll.
          */
         Rewinding: {
             /**
@@ -4995,6 +5454,32 @@ export interface components {
             type: "roll_asked";
         };
         /**
+         * RollDeclined
+         * @description The request with the key `request` was closed without a roll.
+         */
+        RollDeclined: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            request: string;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "roll_declined";
+        };
+        /**
          * Rolled
          * @description Dice were rolled. `dice` has the number of sides of each, and `faces` what each showed.
          *
@@ -5052,6 +5537,19 @@ export interface components {
             type: "rolled";
         };
         /**
+         * RolledFreely
+         * @description The result of a free roll. Of an opposed pair, `roll` is the first that this request made.
+         */
+        RolledFreely: {
+            events: components["schemas"]["Event"][];
+            receipt: string;
+            roll: components["schemas"]["RollResult"];
+            seq: number;
+            state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
+        };
+        /**
          * Roller
          * @description One side's figure before the dice. If it is not `rolled`, it stands as it is.
          */
@@ -5065,13 +5563,53 @@ export interface components {
             skill: string | null;
         };
         /**
+         * RollFreely
+         * @description Roll an `expression` of the dice language, or answer the `prompt` of a roll request.
+         *
+         *     `faces` are those of real dice, in the order thrown. `needs` makes the roll a check, and `versus` an
+         *     opposed roll. A `secret` roll is seen by its roller and the game master (`own`), or by the game master
+         *     alone (`gm`).
+         */
+        RollFreely: {
+            /** @default null */
+            apply?: components["schemas"]["Application"] | null;
+            /** @default null */
+            combatant?: string | null;
+            /** @enum {unknown} */
+            command?: "roll_freely";
+            /** @default null */
+            expression?: string | null;
+            /** @default null */
+            faces?: number[] | null;
+            /** @default null */
+            label?: string | null;
+            /** @default null */
+            needs?: string | number | null;
+            /** @default null */
+            prompt?: string | null;
+            /** @default null */
+            secret?: ("gm" | "own") | null;
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+            /** @default null */
+            versus?: components["schemas"]["Versus"] | null;
+        };
+        /**
          * RollPrompt
          * @description A request to roll real dice and enter their faces. `dice` has the number of sides of each.
          *
          *     If the roll is of an `expression`, `faces` are those entered so far, and `dice` the ones to throw next.
+         *
+         *     A `requested` one is a free roll, which the fight does not wait for. Answer it with `POST free-rolls` and
+         *     its id as the `prompt`. A seat learns nothing more of one that is `blind`.
          */
         RollPrompt: {
             against: string | null;
+            /** @default false */
+            blind?: boolean;
             combatant: string;
             dice: number[];
             effective: number | null;
@@ -5082,7 +5620,112 @@ export interface components {
             id: string;
             /** @enum {unknown} */
             kind: "roll";
+            /** @default null */
+            label?: string | null;
+            /** @default null */
+            needs?: string | null;
             purpose: string;
+            /** @default false */
+            requested?: boolean;
+            /** @default null */
+            succeeds?: ("at_least" | "at_most") | null;
+        };
+        /**
+         * RollRequested
+         * @description A combatant was asked for a free roll: by the game master, or to answer a `challenge`.
+         *
+         *     `dice` are the first to throw, if they are known without the combatant's sheet.
+         */
+        RollRequested: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            challenge?: components["schemas"]["Challenge"] | null;
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            dice: number[];
+            expression: string;
+            key: string;
+            /** @default null */
+            label?: string | null;
+            /** @default null */
+            needs?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default null */
+            secret?: ("gm" | "own") | null;
+            /** @default 0 */
+            seq: number;
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "roll_requested";
+        };
+        /**
+         * RollResult
+         * @description A free roll in brief. Only a check has a `success`. A seat gets just the `seq` of a blind roll.
+         */
+        RollResult: {
+            /** @default null */
+            breakdown?: string | null;
+            /** @default null */
+            expression?: string | null;
+            seq: number;
+            /** @default null */
+            success?: boolean | null;
+            /** @default null */
+            total?: number | null;
+        };
+        /**
+         * RollRevealed
+         * @description The secret free roll at seq `roll` was shown to everyone.
+         *
+         *     `event` is that event whole, so whoever holds only its digest can check it.
+         */
+        RollRevealed: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            contest?: string | null;
+            event: components["schemas"]["FreeRolled"];
+            /** @default -1 */
+            phase: number;
+            roll: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "roll_revealed";
+        };
+        /**
+         * RollSummary
+         * @description A free roll in brief.
+         */
+        RollSummary: {
+            expression: string;
+            faces: number[];
+            label: string | null;
+            seq: number;
+            total: number;
         };
         /**
          * Round
@@ -5961,6 +6604,15 @@ export interface components {
             undo_to: number | null;
             undos: components["schemas"]["StandingUndo"][];
         };
+        /**
+         * TotalChance
+         * @description The chance of one total, as a fraction such as `1/36` and as a number.
+         */
+        TotalChance: {
+            exact: string;
+            total: number;
+            value: number;
+        };
         /** TurnTaken */
         TurnTaken: {
             /** @default  */
@@ -6083,6 +6735,17 @@ export interface components {
             items?: components["schemas"]["Change"][];
             /** @default {} */
             options?: Record<string, never>;
+        };
+        /**
+         * Versus
+         * @description The other side of an opposed roll. Without an `expression` it rolls the same as the first.
+         */
+        Versus: {
+            combatant: string;
+            /** @default null */
+            expression?: string | null;
+            /** @default null */
+            faces?: number[] | null;
         };
         /**
          * VoidedSpan
@@ -6380,6 +7043,8 @@ export interface operations {
             query?: {
                 after?: number;
                 limit?: number;
+                opened_by?: string;
+                q?: string;
                 ruleset?: string;
                 status?: "closed" | "decided" | "running" | "setup";
                 tag?: string;
@@ -6603,6 +7268,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CombatView"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    erase_own_combat: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
                 };
             };
             /** @description Bad Request */
@@ -8821,6 +9582,419 @@ export interface operations {
             };
         };
     };
+    list_free_rolls: {
+        parameters: {
+            query?: {
+                after?: number;
+                as?: string;
+                combatant?: string;
+                limit?: number;
+                round?: number;
+                voided?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FreeRollPage"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    roll_freely: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["RollFreely"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RolledFreely"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_free_roll: {
+        parameters: {
+            query?: {
+                as?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+                seq: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FreeRoll"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reveal_roll: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+                seq: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     next_fight: {
         parameters: {
             query?: never;
@@ -9162,6 +10336,224 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Redo"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    request_rolls: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RequestRolls"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decline_rolls: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeclineRolls"];
             };
         };
         responses: {
@@ -10604,6 +11996,113 @@ export interface operations {
             };
         };
     };
+    dice_odds: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiceQuestion"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DiceOdds"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     erase_combat: {
         parameters: {
             query?: never;
@@ -10713,7 +12212,9 @@ export interface operations {
     };
     import_log: {
         parameters: {
-            query?: never;
+            query?: {
+                opened_by?: string;
+            };
             header?: {
                 "Idempotency-Key"?: string;
             };
@@ -11017,6 +12518,100 @@ export interface operations {
             };
         };
     };
+    get_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyUsage"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     revoke_key: {
         parameters: {
             query?: never;
@@ -11077,6 +12672,211 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_key: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KeyChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyUsage"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reissue_key: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedKey"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -4,7 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
+from events.log.command_base import MAX_COMBATANTS as MAX_COMBATANTS
+from events.log.command_base import Command as Command
+from events.log.command_base import Part as Part
+from events.log.command_base import PromptId
 from events.log.effects import Effect
+from events.log.roll_commands import RollCommand
 from events.log.values import (
     MAX_AMOUNT,
     Amount,
@@ -20,14 +25,10 @@ from events.log.values import (
     Position,
     Reason,
     Seq,
-    Value,
-    snake_case,
 )
 
-MAX_COMBATANTS = 100
 MAX_COUNTERS = 50
 
-PromptId = Annotated[str, Meta(min_length=1, max_length=300)]
 Conditions = Annotated[tuple[Name, ...], Meta(max_length=30)]
 Tags = Annotated[tuple[Name, ...], Meta(max_length=30)]
 Count = Annotated[int, Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
@@ -35,14 +36,6 @@ Policy = Literal["random", "sensible"]
 UndoDice = Literal["keep", "fresh"]
 Verdict = Literal["stands", "corrected", "undone"]
 Batch = Meta(min_length=1, max_length=1000)
-
-
-class Part(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """The base of commands and of the values inside them. A field at its default is not stored."""
-
-
-class Command(Part, frozen=True, kw_only=True, tag_field="command", tag=snake_case):
-    """A request to change a combat, named in the imperative."""
 
 
 class Entrant(Part, frozen=True, kw_only=True):
@@ -311,11 +304,12 @@ class RevealSeed(Command, frozen=True, kw_only=True):
 
 
 class RaiseDispute(Command, frozen=True, kw_only=True):
-    """Object to a round, or to one contest in it."""
+    """Object to a round, or to one contest or free roll in it."""
 
     note: Reason
     round: int
     contest: str | None = None
+    roll: int | None = None
 
 
 class RuleOnDispute(Command, frozen=True, kw_only=True):
@@ -353,4 +347,5 @@ AnyCommand = (
     | RevealSeed
     | RaiseDispute
     | RuleOnDispute
+    | RollCommand
 )

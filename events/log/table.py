@@ -100,12 +100,13 @@ class Redone(TableEvent, frozen=True, kw_only=True):
 
 
 class Disputed(TableEvent, frozen=True, kw_only=True):
-    """Someone objected to a round or a contest. `dispute` is the new dispute's id."""
+    """Someone objected to a round, a contest or a free roll. `dispute` is the new dispute's id."""
 
     dispute: str
     disputed_round: int
     disputed_contest: str | None
     note: str
+    disputed_roll: int | None = None
 
 
 class Ruled(TableEvent, frozen=True, kw_only=True):

@@ -7,7 +7,7 @@ from games.malleus import odds, state, tactics, words
 from games.malleus.riposte import riposte
 from games.malleus.rules import kit, rounds
 from games.malleus.rules.declaring import offers
-from games.malleus.rules.resolving import order, wounds
+from games.malleus.rules.resolving import hits, order, wounds
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.schema_names import SCHEMA_NAMES
 from games.malleus.state import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, SERIOUSLY_WOUNDED
@@ -43,6 +43,7 @@ GAME = Game(
     current_sheet=kit.current_sheet,
     lasting_sheet=kit.lasting_sheet,
     lasting_conditions=lambda fighter: (SERIOUSLY_WOUNDED,) if fighter.has(SERIOUSLY_WOUNDED) else (),
+    blow=hits.deal_blow,
     describe=words.describe,
     tell=words.tell,
     explain=words.explain,

@@ -69,6 +69,7 @@ GAME = Game(
     after_correction=upkeep.tidy,
     current_sheet=_current_sheet,
     lasting_conditions=lambda rogue: tuple(it for it in rogue.conditions if it in _MAIMINGS),
+    blow=wounds.deal_blow,
     describe=words.describe,
     tell=words.tell,
     explain=words.explain,

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from events.log import play as p
 from events.log.base import Event, FighterEvent, PlayEvent, side_audience
+from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.values import DiceMode
 from projections.analytics import Attempt, Odds
 from projections.analytics.fairness import Fairness, fairness
@@ -148,10 +149,10 @@ class StatsCollector:
                 continue
             if not voided_by(self._table, event.seq):
                 self._apply(event)
-            elif isinstance(event, p.Rolled):
+            elif isinstance(event, AnyRoll):
                 self._voided_sources[event.seq] = self._source(event)
 
-    def _source(self, roll: p.Rolled) -> DiceMode | None:
+    def _source(self, roll: AnyRoll) -> DiceMode | None:
         """Who first rolled these faces, if the viewer saw it."""
         return self._voided_sources.get(roll.origin or 0) if roll.source == "carried" else roll.source
 
@@ -160,7 +161,7 @@ class StatsCollector:
             case p.RoundBegan():
                 self._end_round()
                 self._round = event.number
-            case p.Rolled() if source := self._source(event):
+            case p.Rolled() | FreeRolled() if source := self._source(event):
                 for sides, face in zip(event.dice, event.faces, strict=True):
                     self._faces[source, sides][face] += 1
             case p.Contested():

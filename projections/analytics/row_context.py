@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from events.log.base import Event
-from events.log.play import Enrolled, Rolled
+from events.log.free_rolls import AnyRoll
+from events.log.play import Enrolled
 from events.log.table import Forked
 from projections.analytics.rows import RollRow
 from projections.state.evolve import BOT
@@ -53,7 +54,7 @@ class RowContext:
         self._folding.apply(event)
         if isinstance(event, Enrolled):
             self._combatant_keys = {**self._combatant_keys, event.combatant: self._key(event.seq)}
-        elif isinstance(event, Rolled):
+        elif isinstance(event, AnyRoll):
             self._rolls_standing += 1
         elif earlier := restored_seq(event):
             self._combatant_keys, self._rolls_standing = self._past[earlier]
@@ -91,5 +92,5 @@ class RowContext:
             "bot": intent.by == BOT if intent else fighter.bot is not None,
             "table_dice": dice_of(self._now.table, fighter) == "table"
             if rolls is None
-            else any(self._rolls[seq].table_dice for seq in rolls if seq),
+            else any(self._rolls[seq].table_dice for seq in rolls if seq in self._rolls),
         }

@@ -7,6 +7,7 @@ import msgspec
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
+from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.values import Modifier, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
@@ -15,6 +16,8 @@ from projections.game import rules_of
 from projections.state.combat import Fighter
 from projections.state.prompts import dice_of
 from projections.state.timeline import stands
+
+_GRADES: dict[bool | None, p.Grade | None] = {True: "success", False: "failure", None: None}
 
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
@@ -64,8 +67,8 @@ class _Tabulator(RowContext):
 
     def _after(self, event: Event) -> None:
         match event:
-            case p.Rolled():
-                self._roll(event)
+            case p.Rolled() | FreeRolled() if event.combatant:
+                self._roll(event, event.combatant)
             case p.Revealed():
                 self._declaration(event)
             case p.Contested():
@@ -158,7 +161,8 @@ class _Tabulator(RowContext):
         intent = self._now.play.intents.get(id)
         return self._declarations[intent.seq][0].declaration if intent and intent.seq else None
 
-    def _roll(self, event: p.Rolled) -> None:
+    def _roll(self, event: AnyRoll, roller: str) -> None:
+        ruled = event if isinstance(event, p.Rolled) else None
         origin = self._rolls[event.origin] if event.origin else None
         carried = event.source == "carried"
         source = origin.source if origin and carried else event.source
@@ -168,7 +172,7 @@ class _Tabulator(RowContext):
             throw = origin.throw
         elif source == "server":  # keyed dice show the same faces again after an undo
             throw = self._throws.setdefault((event.epoch, event.key, event.dice), throw)
-        shared = self._of_fighter(event, event.combatant)
+        shared = self._of_fighter(event, roller)
         shared["table_dice"] = source == "table"
         self._rolls[event.seq] = r.RollRow(
             **shared,
@@ -176,10 +180,11 @@ class _Tabulator(RowContext):
             against=self._combatant_keys.get(event.against or ""),
             dice=event.dice,
             faces=event.faces,
-            total=sum(event.faces),
-            skill=event.skill,
-            base=event.base,
-            effective=event.effective,
+            total=sum(event.faces) if event.total is None else event.total,
+            skill=ruled.skill if ruled else None,
+            base=ruled.base if ruled else None,
+            effective=ruled.effective if ruled else None,
+            grade=None if isinstance(event, p.Rolled) else _GRADES[event.success],
             source=source,
             throw=throw,
             carried=carried,

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from events.log import play as p
 from events.log.base import Event
+from events.log.free_rolls import AnyRoll
 from events.log.values import AnyManeuver, Modifier
 from projections.audit import story
 from projections.audit.event_index import EventIndex, Voiding, rolls_cited
@@ -214,22 +215,25 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
     )
 
 
-def audited_roll(event_index: EventIndex, roll: p.Rolled, grade: p.Grade | None = None) -> AuditedRoll:
-    """A `rolled` event as the audit shows it."""
+def audited_roll(event_index: EventIndex, roll: AnyRoll, grade: p.Grade | None = None) -> AuditedRoll:
+    """A roll as the audit of a contest or a what-if shows it."""
     first = event_index.first_shown(roll)
     mistyped = event_index.roll(first.origin) if first.source == "table" else None
+    ruled = roll if isinstance(roll, p.Rolled) else None
     return AuditedRoll(
         seq=roll.seq,
-        combatant=roll.combatant,
-        name=event_index.names_at(roll.seq)(roll.combatant),
+        combatant=roll.combatant or roll.actor,
+        name=event_index.names_at(roll.seq)(roll.combatant)
+        if roll.combatant
+        else event_index.actor(roll.actor),
         purpose=roll.purpose,
         against=roll.against,
         dice=roll.dice,
         faces=roll.faces,
-        skill=roll.skill,
-        base=roll.base,
+        skill=ruled.skill if ruled else None,
+        base=ruled.base if ruled else None,
         modifiers=_terms(event_index, roll.modifiers),
-        effective=roll.effective,
+        effective=ruled.effective if ruled else None,
         grade=grade,
         source=first.source,
         carried_from=roll.origin if roll.source == "carried" else None,

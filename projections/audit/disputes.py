@@ -23,8 +23,8 @@ class Ruling(Struct, frozen=True):
     followed: list[story.Line]
 
 
-class DisputeRecord(Struct, frozen=True, kw_only=True):
-    """A dispute and its `ruling`, which is null while it is open."""
+class DisputeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A dispute and its `ruling`, which is null while it is open. `roll` is a free roll's seq."""
 
     id: str
     seq: int
@@ -35,6 +35,7 @@ class DisputeRecord(Struct, frozen=True, kw_only=True):
     contest: str | None
     note: str
     ruling: Ruling | None
+    roll: int | None = None
 
 
 def disputes(event_index: EventIndex) -> list[DisputeRecord]:
@@ -57,6 +58,7 @@ def disputes(event_index: EventIndex) -> list[DisputeRecord]:
             contest=event.disputed_contest,
             note=event.note,
             ruling=rulings.get(event.dispute),
+            roll=event.disputed_roll,
         )
         for event in event_index.events
         if isinstance(event, t.Disputed)

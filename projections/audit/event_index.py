@@ -12,6 +12,7 @@ from msgspec import Struct
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
+from events.log.free_rolls import AnyRoll, RollRevealed
 from events.log.values import GM
 from events.names import one_line
 from projections.game import Names, projection_of
@@ -43,12 +44,13 @@ class EventIndex:
         self.events = list(events)
         self.by_seq = {event.seq: event for event in self.events}
         self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded)}
+        seqs = {*self.by_seq, *(event.roll for event in self.events if isinstance(event, RollRevealed))}
         if table is None:
             self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))
-            self._voided = first_voided_by(standing_rewinds(self.events), self.by_seq)
+            self._voided = first_voided_by(standing_rewinds(self.events), seqs)
         else:
             self.game = projection_of(table.ruleset)
-            voided = (seq for seq in self.by_seq if voided_by(table, seq))
+            voided = (seq for seq in seqs if voided_by(table, seq))
             self._voided = first_voided_by(table.rewinds, voided)
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}
         self._naming_seqs, self._namings = [0], [dict(names or {})]
@@ -85,16 +87,16 @@ class EventIndex:
         undo = self._voided.get(seq)
         return Voiding(undo.seq, undo.to, undo.by, self.actor(undo.by), undo.reason) if undo else None
 
-    def roll(self, seq: int | None) -> p.Rolled | None:
+    def roll(self, seq: int | None) -> AnyRoll | None:
         event = self.by_seq.get(seq or 0)
-        return event if isinstance(event, p.Rolled) else None
+        return event if isinstance(event, AnyRoll) else None
 
     def damage_faces(self, blow: p.Hurt) -> tuple[int, ...]:
         """The faces of a blow's damage rolls, without its roll for hit location."""
         rolls = filter(None, map(self.roll, blow.rolls))
         return tuple(face for roll in rolls if roll.purpose != "location" for face in roll.faces)
 
-    def first_shown(self, roll: p.Rolled) -> p.Rolled:
+    def first_shown(self, roll: AnyRoll) -> AnyRoll:
         """The roll at which these faces entered the log, however often they were carried over since."""
         while roll.source == "carried" and (earlier := self.roll(roll.origin)) and earlier.seq < roll.seq:
             roll = earlier
@@ -114,5 +116,5 @@ def cited(event: Event) -> Iterator[int]:
     yield from rolls_cited(event)
     if isinstance(event, p.Contested):
         yield from event.declared
-    elif isinstance(event, p.Rolled) and event.origin:
+    elif isinstance(event, AnyRoll) and event.origin:
         yield event.origin

@@ -10,6 +10,7 @@ from events.log import table as t
 from events.log.base import Event, FighterEvent, PlayEvent
 from events.log.values import GM, Maneuver, Modifier, tag_of
 from events.names import one_line
+from projections.audit import roll_story
 from projections.audit.effect_sentences import effect_sentence
 from projections.audit.event_index import EventIndex, rolls_cited
 from projections.game import Names, rules_of
@@ -51,6 +52,8 @@ def sentence(event_index: EventIndex, event: Event) -> str | None:
     name = event_index.names_at(event.seq)
     if type(event) in effects.EVENTS:
         return effect_sentence(event, name)
+    if text := roll_story.sentence(event_index, event, name):
+        return text
     match event:
         case p.Contested():
             rolls = filter(None, map(event_index.roll, rolls_cited(event)))
@@ -134,8 +137,8 @@ def _of_table(event_index: EventIndex, event: Event) -> str | None:
             return _with_reason(f"{actor} takes play back to event {to}{fresh}", reason)
         case t.Redone(undo=undo):
             return f"{actor} takes back the undo at event {undo}."
-        case t.Disputed(disputed_contest=contest, disputed_round=round, note=note):
-            subject = f"contest {contest}" if contest else f"round {round}"
+        case t.Disputed(disputed_contest=contest, disputed_round=round, disputed_roll=roll, note=note):
+            subject = f"contest {contest}" if contest else f"free roll {roll}" if roll else f"round {round}"
             return _with_reason(f"{actor} disputes {subject} ({event.dispute})", note)
         case t.Ruled(verdict=verdict, note=note):
             return _with_reason(f"{actor} rules on dispute {event.dispute} that {_VERDICTS[verdict]}", note)

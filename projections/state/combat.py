@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.log.commands import CarriedRoll, Policy, Verdict
+from events.log.free_rolls import RollRequested
 from events.log.values import GM, AnyManeuver, AnySheet, DiceMode, Modifier, Options, Origin, Position
 from events.refusal import AgainstRule
 from projections.state.chunked_list import ChunkedList
@@ -20,6 +21,7 @@ _OUT = frozenset((UNCONSCIOUS, DEAD))
 SHARED_CONDITIONS = _BEATEN = _OUT | {SURRENDERED, FLED}
 
 Status = Literal["setup", "running", "decided", "closed"]
+Place = tuple[int, int, int]  # of a key in its series of free rolls: the round, the phase and the count
 
 
 class Intent(Struct, frozen=True, gc=False):
@@ -143,6 +145,8 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     step: str = ""
     fighters: dict[str, F] = {}  # in the order they joined
     last_move: int = 0  # the first seq of the last command that a person played
+    free_places: dict[str, Place] = {}  # by series of free rolls: the last key that was used
+    requests: dict[str, RollRequested] = {}  # the roll requests that are open, by key
 
     # The phase under way
     declarers: tuple[str, ...] = ()
@@ -221,6 +225,13 @@ class Binding(Struct, frozen=True, gc=False):
     epoch: Epoch
 
 
+class SeriesBinding(Struct, frozen=True, gc=False):
+    """The epoch that gives the dice of a series of free rolls, up to and including the key at `through`."""
+
+    through: Place
+    epoch: Epoch
+
+
 class Rewind(Struct, frozen=True, array_like=True, gc=False):
     """An undo that has not been redone. It voids the play events between `to` and `seq`."""
 
@@ -262,6 +273,7 @@ class Table(Struct, kw_only=True, gc=False):
     epoch: Epoch = Epoch(0, "", "")
     committed: int = 0  # the seq of the last commitment to a seed
     bindings: ChunkedList[Binding] = ChunkedList()
+    free_bindings: dict[str, ChunkedList[SeriesBinding]] = {}  # by series
     last_reveal: int = 0
     rewinds: ChunkedList[Rewind] = ChunkedList()
     outermost: ChunkedList[Rewind] = ChunkedList()  # the rewinds that lie inside no other

@@ -38,7 +38,7 @@ def commit(table: Table, seq: int, commitment: str) -> None:
     No phase may go back to an earlier seed: it has been revealed, or belongs to another combat.
     """
     table.epoch, table.committed = Epoch(seq, commitment, ""), seq
-    table.bindings = ChunkedList()
+    table.bindings, table.free_bindings = ChunkedList(), {}
 
 
 def mix_in(table: Table, seq: int, text: str) -> None:

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from events.log import effects as e
+from events.log import free_rolls as f
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event, PlayEvent
 from events.log.codec import SHARED_EVENTS
 from projections.game import projection_of
-from projections.state import effects, epochs, timeline
+from projections.state import effects, epochs, free_keys, free_rolls, timeline
 from projections.state.combat import (
     AnyCombat,
     AnyPlay,
@@ -68,7 +69,8 @@ def evolve(combat: AnyCombat, event: Event) -> None:
     if apply := _APPLY.get(type(event), _apply_games_own):
         apply(combat, event)
     if isinstance(event, PlayEvent):
-        combat.table.redoable = 0
+        if combat.table.redoable and not free_rolls.leaves_redo(event):
+            combat.table.redoable = 0
         if event.actor not in _UNASKED:
             combat.play.last_move = combat.command_first
 
@@ -151,6 +153,7 @@ def _(combat: AnyCombat, event: t.Undone) -> None:
     if event.dice == "fresh":
         combat.play.carried = {}
         epochs.unbind_from(table, combat.play.round, combat.play.phase)
+        free_keys.unbind_unused(combat)
         epochs.mix_in(table, event.seq, f"undo/{event.seq}")
     _enter_leg(combat)
 
@@ -205,6 +208,7 @@ def _(combat: AnyCombat, event: p.Enrolled) -> None:
 
 @on(p.Left)
 def _(combat: AnyCombat, event: p.Left) -> None:
+    free_rolls.drop_requests_of(combat.play, event.combatant)
     leaver = combat.play.fighters.pop(event.combatant)
     for fighter in combat.play.fighters.values():
         fighter.effects = effects.keeping_place(fighter.effects, leaver.id, leaver.initiative)
@@ -394,10 +398,38 @@ def _(combat: AnyCombat, event: p.RollAsked) -> None:
 @on(p.Rolled)
 def _(combat: AnyCombat, event: p.Rolled) -> None:
     play = combat.play
-    play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
+    if free_keys.is_free(event.key):
+        free_keys.use_and_bind(combat, event.key)
+    else:
+        play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
     play.wanted, play.carried = _without(play.wanted, event.key), _without(play.carried, event.key)
 
 
 @on(p.FacesCarried)
 def _(combat: AnyCombat, event: p.FacesCarried) -> None:
     combat.play.carried = {roll.key: roll for roll in event.rolls}
+
+
+# Free rolls
+
+
+@on(f.FreeRolled)
+def _(combat: AnyCombat, event: f.FreeRolled) -> None:
+    play = combat.play
+    free_keys.use_and_bind(combat, event.key)
+    play.carried, play.requests = (
+        _without(play.carried, event.key),
+        _without(play.requests, event.request or ""),
+    )
+
+
+@on(f.RollRequested)
+def _(combat: AnyCombat, event: f.RollRequested) -> None:
+    free_keys.use(combat.play, event.key)
+    # A state is the same before its events are salted as after.
+    combat.play.requests = {**combat.play.requests, event.key: structs.replace(event, salt=None)}
+
+
+@on(f.RollDeclined)
+def _(combat: AnyCombat, event: f.RollDeclined) -> None:
+    combat.play.requests = _without(combat.play.requests, event.request)

@@ -6,6 +6,7 @@ from events.log import table as t
 from events.log.base import Event
 from projections.state.combat import AnyCombat
 from projections.state.evolve import begin, evolve
+from projections.state.free_rolls import keep_over_redo
 
 _GOING_BACK = frozenset((t.Undone, t.Redone))
 
@@ -26,8 +27,9 @@ def restored_seqs(events: Iterable[Event]) -> set[int]:
 
 def go_back(combat: AnyCombat, past: AnyCombat, event: Event) -> None:
     """Restore from `past` what this undo or redo brings back. Call it before applying the event."""
-    combat.play = past.play.copy()
+    left, combat.play = combat.play, past.play.copy()
     if isinstance(event, t.Redone):
+        keep_over_redo(combat, left, past)
         combat.table.outermost = past.table.outermost
         if past.table.committed == combat.table.committed:  # no phase goes back to an earlier seed
             combat.table.bindings = past.table.bindings

@@ -27,6 +27,7 @@ def interval_for(combat: AnyCombat) -> int:
     """
     table = combat.table
     entries = len(table.legs) + len(table.rewinds) + len(table.eras) + len(table.bindings)
+    entries += sum(map(len, table.free_bindings.values()))
     return SNAPSHOT_EVERY << (entries // (2 * SNAPSHOT_EVERY)).bit_length()
 
 

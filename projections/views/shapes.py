@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.log.commands import Policy
 from events.log.effects import EachRound, Until
+from events.log.roll_commands import Succeeds
 from events.log.values import (
     AnyManeuver,
     AnyOptions,
@@ -89,6 +90,9 @@ class RollPrompt(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     """A request to roll real dice and enter their faces. `dice` has the number of sides of each.
 
     If the roll is of an `expression`, `faces` are those entered so far, and `dice` the ones to throw next.
+
+    A `requested` one is a free roll, which the fight does not wait for. Answer it with `POST free-rolls` and
+    its id as the `prompt`. A seat learns nothing more of one that is `blind`.
     """
 
     id: str
@@ -99,6 +103,11 @@ class RollPrompt(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     effective: int | None
     expression: str | None = None
     faces: tuple[int, ...] = ()
+    requested: bool = False
+    blind: bool = False
+    label: str | None = None
+    needs: str | None = None
+    succeeds: Succeeds | None = None
 
 
 class ClaimPrompt(Struct, frozen=True, tag_field="kind", tag="claim"):

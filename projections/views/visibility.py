@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct, structs
 
 from events.log.base import Event, combatant_audience, seat_audience, side_audience
+from events.log.free_rolls import RollRequested
 from events.log.values import GM
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Fighter, Seat
@@ -189,4 +190,26 @@ def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prom
         for key, roll in play.wanted.items()
         if viewer.controls(roll.combatant)
     )
+    prompts += (
+        _request_prompt(roll_prompt(combat, key), request, viewer)
+        for key, request in play.requests.items()
+        if viewer.is_gm or (viewer.controls(request.combatant) and request.is_for_seats)
+    )
     return prompts
+
+
+def _request_prompt(id: str, request: RollRequested, viewer: Viewer) -> RollPrompt:
+    bare = RollPrompt(
+        id, request.combatant, "free", None, (), None, requested=True, blind=request.secret == "gm"
+    )
+    if not viewer.sees(request):
+        return bare
+    return structs.replace(
+        bare,
+        against=request.challenge.combatant if request.challenge else None,
+        dice=request.dice,
+        expression=request.expression,
+        label=request.label,
+        needs=request.needs,
+        succeeds=request.succeeds if request.needs or request.challenge else None,
+    )

@@ -1,6 +1,7 @@
 """Which commands a seat may give. The game master may give any."""
 
 from events.log import commands as c
+from events.log.roll_commands import DeclineRolls, RevealRoll, RollFreely
 from events.refusal import Forbidden
 from projections.state.combat import Seat
 from projections.state.prompts import roller_of
@@ -17,7 +18,11 @@ def authorise(seat: Seat | None, command: c.AnyCommand) -> None:
             combatants = [roller for roll in rolls if (roller := roller_of(roll.prompt))]
         case c.Withdraw(combatant=combatant):
             combatants = [combatant]
-        case c.AddEntropy() | c.RaiseDispute():
+        case RollFreely(apply=None):
+            combatants = [it for it in (command.combatant, roller_of(command.prompt or "")) if it]
+        case DeclineRolls(prompts=prompts):
+            combatants = [roller for prompt in prompts if (roller := roller_of(prompt))]
+        case c.AddEntropy() | c.RaiseDispute() | RevealRoll():
             combatants = []
         case _:
             raise Forbidden("game_master_only", "Only the game master may do that.")

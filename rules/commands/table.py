@@ -51,12 +51,19 @@ def raise_dispute(context: CommandContext, command: c.RaiseDispute) -> None:
     table = context.combat.table
     if len(table.disputes) >= MAX_DISPUTES:
         raise Illegal("too_many_disputes", f"A combat holds at most {MAX_DISPUTES} disputes.")
-    if not 1 <= command.round <= max(round for _, round in table.legs):
+    first = (
+        0 if command.contest or command.roll else 1
+    )  # the set-up has nothing to dispute but its free rolls
+    if not first <= command.round <= max(round for _, round in table.legs):
         raise Illegal("unknown_round", f"Round {command.round} has not been played.", field="round")
     id = f"d{context.combat.seq + 1}"
     context.emit(
         t.Disputed(
-            dispute=id, disputed_round=command.round, disputed_contest=command.contest, note=command.note
+            dispute=id,
+            disputed_round=command.round,
+            disputed_contest=command.contest,
+            disputed_roll=command.roll,
+            note=command.note,
         )
     )
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from typing import NotRequired, TypedDict
 
 from events.log.commands import CarriedRoll
-from events.log.play import Rolled, RollSource
+from events.log.free_rolls import AnyRoll
+from events.log.play import RollSource
 from events.refusal import Illegal
 from projections.state.combat import Epoch
 from rules.dice.keyed import DiceSource
@@ -70,7 +71,7 @@ def rolled_by_server(
     return result, Provenance(source="server", epoch=epoch.seq)
 
 
-def with_recorded(recorded: Rolled | None, dice: tuple[int, ...], others: Sequence[int]) -> tuple[int, ...]:
+def with_recorded(recorded: AnyRoll | None, dice: tuple[int, ...], others: Sequence[int]) -> tuple[int, ...]:
     """Faces for `dice`: the recorded one wherever that roll had the same die, and elsewhere the `others`."""
     had = dict(enumerate(zip(recorded.dice, recorded.faces, strict=False))) if recorded else {}
     return tuple(

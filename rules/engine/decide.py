@@ -9,6 +9,7 @@ from events.log import commands as c
 from events.log.base import GM_ONLY, Event, seat_audience
 from events.log.chain import FORMAT
 from events.log.games import vocabulary_of
+from events.log.roll_commands import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from events.log.table import Commanded, Opened, SeedCommitted
 from events.refusal import within
 from projections.state.combat import AnyCombat
@@ -20,6 +21,8 @@ from rules.commands.spelling import respelled, respelled_opening
 from rules.dice.keyed import DiceSource
 from rules.engine.context import CommandContext, require_open
 from rules.engine.emitter import CommandMetadata
+from rules.free_rolls import commands as free_rolls
+from rules.free_rolls import requests
 
 _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.Start: roster.start,
@@ -35,6 +38,10 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.AddEffect: effects.add_effect,
     c.EndEffect: effects.end_effect,
     c.AddNote: effects.add_note,
+    RollFreely: free_rolls.roll_freely,
+    RevealRoll: free_rolls.reveal_roll,
+    RequestRolls: requests.request_rolls,
+    DeclineRolls: requests.decline_rolls,
     c.Undo: history.undo,
     c.Redo: history.redo,
     c.CarryFaces: history.carry_faces,
@@ -50,7 +57,7 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
 }
 
 # A closed combat can still be looked into and argued over.
-_AFTER_CLOSING = (c.AddSeat, c.ReissueSeat, c.RevokeSeat, c.RaiseDispute, c.RuleOnDispute, c.Fork)
+_AFTER_CLOSING = (c.AddSeat, c.ReissueSeat, c.RevokeSeat, c.RaiseDispute, c.RuleOnDispute, c.Fork, RevealRoll)
 
 
 class Decision(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """A contest as attempts with their odds. Two fighters who strike at each other make two in one contest."""
 
+from events.log.free_rolls import is_opposed_roll
 from events.log.play import Contested
 from projections.analytics import Attempt
 from rules.engine.game import ruleset_of
@@ -7,7 +8,7 @@ from rules.odds.contests import HITS, contest_odds
 
 
 def attempts(ruleset: str, contest: Contested) -> tuple[Attempt, Attempt | None]:
-    riposte = ruleset_of(ruleset).riposte(contest)
+    riposte = None if is_opposed_roll(contest) else ruleset_of(ruleset).riposte(contest)
     return _attempt(ruleset, contest), _attempt(ruleset, riposte) if riposte else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from events.log.export import Header
 from rules.verification.dice import check_dice
+from rules.verification.free_rolls import undone_rolls_in
 from rules.verification.hashes import check_chain, check_receipts
 from rules.verification.interventions import corrections_in, table_dice_in, undos_in
 from rules.verification.log import Entries, LogUnderCheck
@@ -36,4 +37,5 @@ def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Re
         undos=undos_in(log.key_events),
         corrections=corrections_in(log.key_events),
         table_dice=table_dice_in(log.key_events),
+        undone_rolls=undone_rolls_in(log),
     )

@@ -10,7 +10,10 @@ from collections import Counter
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
-from events.log.chain import commitment_to
+from events.log.chain import commitment_to, digest, encode
+from events.log.free_rolls import AnyRoll, FreeRolled, RollRevealed
+from projections.state import free_keys
+from projections.state.combat import Epoch
 from projections.state.epochs import epoch_for
 from projections.state.evolve import begin, evolve
 from projections.state.fold import States, go_back, restored_seq, restored_seqs
@@ -24,7 +27,7 @@ from rules.verification.working import check_working
 # Folding only these gives the round, the phase, its rolls and its epoch. None needs a fighter's state.
 _DICE_EVENTS = (
     *(t.SeedCommitted, t.EntropyAdded, t.Undone, t.Redone, t.Forked),
-    *(p.RoundBegan, p.PhaseBegan, p.Locked, p.Decided, p.RollAsked, p.Rolled),
+    *(p.RoundBegan, p.PhaseBegan, p.Locked, p.Decided, p.RollAsked, p.Rolled, FreeRolled),
 )
 _SEED = re.compile(r"(?:[0-9a-f]{2})+")
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")
@@ -40,7 +43,7 @@ def check_dice(log: LogUnderCheck) -> Check:
     return checker.result()
 
 
-def _is_same_roll(origin: p.Rolled, roll: p.Rolled) -> bool:
+def _is_same_roll(origin: AnyRoll, roll: AnyRoll) -> bool:
     """Whether `roll` can take the place of `origin`. With amended faces it may throw other dice."""
     is_amended_expression = roll.source == "table" and roll.expression is not None
     return origin.key == roll.key and (origin.dice == roll.dice or is_amended_expression)
@@ -57,6 +60,8 @@ class _DiceChecker:
         self.past: States = {}
         seeds = [e.seed for e in log.key_events if isinstance(e, t.SeedRevealed) and _SEED.fullmatch(e.seed)]
         self.seeds = {commitment_to(seed): seed for seed in seeds}
+        self.epochs: dict[int, Epoch] = {}  # by the seq at which each began
+        self.shown: set[int] = set()  # the seqs of withheld rolls that were revealed
         self.revealed: set[str] = set()
         self.forks: dict[str, t.Forked] = {}  # by the commitment whose seed stayed with the origin
         self.server_rolls: set[int] = set()  # the seqs of rolls from a seed, carried or not
@@ -79,6 +84,7 @@ class _DiceChecker:
             go_back(combat, self.past[back], event)
         if isinstance(event, _DICE_EVENTS):
             evolve(combat, event)
+            self.epochs[combat.table.epoch.seq] = combat.table.epoch
         elif isinstance(event, p.Hid):
             combat.play.declarers = tuple(id for id in combat.play.declarers if id != event.combatant)
 
@@ -105,21 +111,29 @@ class _DiceChecker:
                     raise CheckFailed(
                         event.seq, f"takes back {event.undo}, which is not an undo that stands."
                     )
-            case p.Rolled():
+            case p.Rolled() | FreeRolled():
                 self._check_roll(event)
+            case RollRevealed():
+                self._check_reveal(event)
 
     def _follows_fork(self, event: Event) -> bool:
         return isinstance(self.log.event(event.seq - 1), t.Forked)
 
-    def _check_roll(self, roll: p.Rolled) -> None:
+    def _check_roll(self, roll: AnyRoll) -> None:
         check_working(roll)
-        self._check_key(roll)
+        table, play = self.combat.table, self.combat.play
+        if isinstance(roll, FreeRolled) or free_keys.is_free(roll.key):
+            self._check_free_key(roll)
+            epoch = free_keys.epoch_for_key(table, roll.key)
+        else:
+            self._check_key(roll)
+            epoch = epoch_for(table, play.round, play.phase)
         if roll.source == "server":
-            self._check_server_roll(roll)
+            self._check_server_roll(roll, epoch)
             self.server_rolls.add(roll.seq)
         elif roll.source == "carried" or roll.origin is not None:
             self._check_origin(roll)
-        elif roll.key not in self.combat.play.wanted and self._sees_all_of(roll.combatant):
+        elif isinstance(roll, p.Rolled) and roll.key not in play.wanted and self._sees_all_of(roll.combatant):
             raise CheckFailed(
                 roll.seq, "is said to be rolled at the table, but the table was not asked for it."
             )
@@ -142,17 +156,42 @@ class _DiceChecker:
         if skips and roll.source == "server" and self._sees_all_of(roll.combatant):
             raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but {before!r} was never rolled.")
 
-    def _check_server_roll(self, roll: p.Rolled) -> None:
-        play = self.combat.play
-        epoch = epoch_for(self.combat.table, play.round, play.phase)
+    def _check_free_key(self, roll: AnyRoll) -> None:
+        """Whoever sees one roll of a series sees them all, so even a seat knows which key is next."""
+        secret = roll.secret if isinstance(roll, FreeRolled) else "own" if roll.audience else None
+        series = free_keys.series_of(roll.combatant, roll.actor, roll.purpose, secret)
+        if bool(secret) != bool(roll.audience):
+            raise CheckFailed(roll.seq, "has an audience that does not fit its secrecy.")
+        if roll.key != (key := free_keys.next_key(self.combat.play, series)):
+            raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but the next for this roll is {key!r}.")
+
+    def _check_reveal(self, reveal: RollRevealed) -> None:
+        """Check that this is the roll that was logged and, if that one is withheld, its faces too."""
+        roll = reveal.event
+        is_earlier = 1 <= reveal.roll == roll.seq < reveal.seq
+        if not is_earlier or digest(encode([roll])[0]) != self.log.entry(roll.seq).digest:
+            raise CheckFailed(reveal.seq, f"reveals another roll than event {reveal.roll}.")
+        if self.log.event(roll.seq) is None and roll.seq not in self.shown:
+            self.shown.add(roll.seq)
+            check_working(roll)
+            if roll.source == "server":
+                if roll.epoch not in self.epochs or roll.epoch > roll.seq:
+                    raise CheckFailed(roll.seq, f"is rolled in epoch {roll.epoch}, which had not begun.")
+                self._check_faces(roll, self.epochs[roll.epoch])
+
+    def _check_server_roll(self, roll: AnyRoll, epoch: Epoch) -> None:
         if not epoch.commitment:
             raise CheckFailed(roll.seq, "is rolled before any seed was committed to.")
         if roll.epoch != epoch.seq:
+            bound = "key" if free_keys.is_free(roll.key) else "phase"
             raise CheckFailed(
-                roll.seq, f"is rolled in epoch {roll.epoch}; its phase is bound to {epoch.seq}."
+                roll.seq, f"is rolled in epoch {roll.epoch}; its {bound} is bound to {epoch.seq}."
             )
         if epoch.commitment in self.revealed:
             raise CheckFailed(roll.seq, "is rolled with a seed that had been revealed already.")
+        self._check_faces(roll, epoch)
+
+    def _check_faces(self, roll: AnyRoll, epoch: Epoch) -> None:
         if epoch.commitment not in self.seeds:
             self.unchecked[epoch.commitment] += 1
             return
@@ -161,13 +200,13 @@ class _DiceChecker:
             raise CheckFailed(roll.seq, f"shows {list(roll.faces)}, but the seed gives {list(faces)}.")
         self.derived += 1
 
-    def _check_origin(self, roll: p.Rolled) -> None:
+    def _check_origin(self, roll: AnyRoll) -> None:
         if roll.origin is None or roll.origin < 1 or not voided_by(self.combat.table, roll.origin):
             raise CheckFailed(roll.seq, f"takes the place of event {roll.origin}, which no undo has voided.")
         origin = self.log.event(roll.origin)
         if origin is None:
             self.carried_unseen += 1
-        elif not isinstance(origin, p.Rolled) or not _is_same_roll(origin, roll):
+        elif not isinstance(origin, AnyRoll) or not _is_same_roll(origin, roll):
             raise CheckFailed(
                 roll.seq, f"takes the place of event {roll.origin}, which is not the same roll."
             )
@@ -192,7 +231,9 @@ class _DiceChecker:
             summary += f" Carried over an undo unchanged: {self.carried:,}."
         status: Status = "partial" if limits else "passed"
         if not self.log.full:
-            limits.append("A hidden combatant's rolls, if there are any, are among the withheld events.")
+            limits.append(
+                "Secret rolls and a hidden combatant's, if there are any, are among the withheld events."
+            )
         return Check(status, summary, tuple(limits))
 
     def _why_unchecked(self, commitment: str, rolls: int) -> str:

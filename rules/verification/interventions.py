@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from events.log.base import Event
-from events.log.play import Corrected, Rolled
+from events.log.free_rolls import AnyRoll
+from events.log.play import Corrected
 from events.log.table import Undone
 from projections.state.timeline import standing_rewinds
 from rules.verification.report import Correction, TableDice, Undoing
@@ -34,12 +35,12 @@ def table_dice_in(events: Sequence[Event]) -> list[TableDice]:
         TableDice(
             seq=e.seq,
             round=e.round,
-            combatant=e.combatant,
+            combatant=e.combatant or e.actor,
             purpose=e.purpose,
             faces=e.faces,
             by=e.actor,
             amends=e.origin,
         )
         for e in events
-        if isinstance(e, Rolled) and e.source == "table"
+        if isinstance(e, AnyRoll) and e.source == "table"
     ]

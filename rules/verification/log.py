@@ -6,8 +6,9 @@ from itertools import islice
 from events.log import table as t
 from events.log.base import Event
 from events.log.export import BrokenChain, Entry, Header, linked_events
+from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.games import vocabulary_of
-from events.log.play import Corrected, Rolled
+from events.log.play import Corrected
 from events.log.spool import Spool
 
 Entries = list[Entry] | Spool
@@ -27,12 +28,14 @@ class LogUnderCheck:
         self._decode = vocabulary_of(header.ruleset).decode
         self.length = self.withheld = 0
         self.key_events: list[Event] = []
+        self.has_free_rolls = False
         self.broken: BrokenChain | None = None
         try:
             for event in linked_events(header, entries):
                 self.length += 1
                 self.withheld += event is None
-                if isinstance(event, _KEY_EVENTS) or (isinstance(event, Rolled) and event.source == "table"):
+                self.has_free_rolls |= isinstance(event, FreeRolled)
+                if isinstance(event, _KEY_EVENTS) or (isinstance(event, AnyRoll) and event.source == "table"):
                     self.key_events.append(event)
         except BrokenChain as broken:
             self.broken = broken

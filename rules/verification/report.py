@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from events.log.commands import UndoDice
+from projections.audit.free_rolls import RollSummary
 from rules.verification.log import LogUnderCheck
 
 # partial: nothing is wrong in what could be checked, and `limits` says what could not.
@@ -73,6 +74,18 @@ class TableDice(Struct, frozen=True, kw_only=True):
     amends: int | None
 
 
+class UndoneRoll(Struct, frozen=True, kw_only=True):
+    """A free roll that the undo at seq `undo` voided. It was `replaced_by` its roller's next few."""
+
+    seq: int
+    round: int
+    combatant: str | None
+    by: str
+    roll: RollSummary
+    undo: int
+    replaced_by: list[RollSummary]
+
+
 class Report(Struct, frozen=True, kw_only=True):
     """The result of verifying a log. It is `sound` if no check failed."""
 
@@ -88,6 +101,7 @@ class Report(Struct, frozen=True, kw_only=True):
     undos: list[Undoing]
     corrections: list[Correction]
     table_dice: list[TableDice]
+    undone_rolls: list[UndoneRoll]
 
 
 class CheckFailed(Exception):

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import structs
 
 from events.log.base import Event
-from events.log.play import Rolled
+from events.log.free_rolls import AnyRoll
 from events.log.table import Commanded
 from events.log.values import tag_of
 from events.refusal import Refusal
@@ -99,7 +99,7 @@ class _RecordedDice:
     """A dice source that returns the log's faces. The dice check tests whether they are honest."""
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self._rolls = {event.key: event for event in events if isinstance(event, Rolled)}
+        self._rolls = {event.key: event for event in events if isinstance(event, AnyRoll)}
 
     def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
         # Any faces will do for a roll that the log lacks: the roll itself is then the first difference.

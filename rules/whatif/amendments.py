@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from events.log.play import Rolled
-from events.log.values import Faces, Note, Seq
+from events.log.free_rolls import AnyRoll, FreeRolled
+from events.log.values import GM, Faces, Note, Seq
 from events.refusal import Forbidden, Illegal, WrongMoment
 from projections.audit.event_index import EventIndex
 from projections.state.combat import AnyCombat, Seat
@@ -18,7 +18,7 @@ from rules.whatif.reexecution import Recording, Reexecution
 class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A correction to a mistyped table roll.
 
-    `roll` is the seq of a `rolled` event, and `faces` what the dice really showed.
+    `roll` is the seq of a `rolled` or `free_rolled` event, and `faces` what the dice really showed.
     """
 
     roll: Seq
@@ -28,7 +28,7 @@ class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def check_amendment(
     combat: AnyCombat, seat: Seat | None, event_index: EventIndex, amendment: Amendment
-) -> Rolled:
+) -> AnyRoll:
     """The roll to amend, if this seat may amend it.
 
     `event_index` must hold the roll, if the caller may see it, and all the rolls that it was carried from.
@@ -36,19 +36,29 @@ def check_amendment(
     roll = event_index.roll(amendment.roll)
     if roll is None:
         raise Illegal("unknown_roll", f"Event {amendment.roll} is not a roll.", field="roll")
-    require_control(seat, roll.combatant)
+    require_control(seat, roll.combatant or roll.actor)
     if voided_by(combat.table, roll.seq):
         detail = f"Roll {roll.seq} is voided. If it was carried over, amend the roll that stands."
         raise WrongMoment("voided_roll", detail, field="roll")
     require_table_faces(event_index, roll, "roll")
-    if seat and roll.seq not in (made.seq for made in combat.play.rolls.values()):
-        raise Forbidden("game_master_only", "That phase is over. Ask the game master, or raise a dispute.")
+    if seat and (why := _too_late_for_seats(combat, roll)):
+        raise Forbidden("game_master_only", f"{why} Ask the game master, or raise a dispute.")
     if read_other_faces(amendment.faces, roll).faces == roll.faces:
         raise Illegal("nothing_to_change", "Those are the faces that were entered.", field="faces")
     return roll
 
 
-def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> None:
+def _too_late_for_seats(combat: AnyCombat, roll: AnyRoll) -> str | None:
+    if not isinstance(roll, FreeRolled):
+        return (
+            None if roll.seq in (made.seq for made in combat.play.rolls.values()) else "That phase is over."
+        )
+    if roll.actor == GM:
+        return "The game master entered that roll."
+    return "Play has gone on since that roll." if combat.play.last_move > roll.seq else None
+
+
+def require_table_faces(event_index: EventIndex, roll: AnyRoll, field: str) -> None:
     """Refuse a roll whose faces came from the server."""
     if event_index.first_shown(roll).source != "table":
         detail = (
@@ -60,7 +70,7 @@ def require_table_faces(event_index: EventIndex, roll: Rolled, field: str) -> No
 def amend(
     recording: Recording, amendment: Amendment, dice: DiceSource, metadata: CommandMetadata
 ) -> Reexecution:
-    """Re-execute with the amended faces. `recording` starts with the command that locked the roll's phase."""
+    """Re-execute with the amended faces. `recording` starts before the roll, and in no locked phase."""
     reexecution = Reexecution(recording, dice, metadata, stored=True)
     faces = read_other_faces(amendment.faces, recording.rolls[amendment.roll])
     reason = amendment.reason or "A mistyped face is amended."

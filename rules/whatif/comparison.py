@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from events.log import play as p
 from events.log.base import Event, PlayEvent
 from events.log.commands import Change
+from events.log.free_rolls import AnyRoll
 from events.log.values import GM, MAX_AMOUNT
 from projections.audit import story
 from projections.audit.contests import AuditedRoll, Contest, audit, audited_roll
@@ -95,7 +96,7 @@ def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Co
     earlier = list(earlier_rolls)
     recorded_index = EventIndex((*earlier, *recorded), was.table, names)
     what_if_index = EventIndex((*earlier, *recording.rolls.values(), *reexecuted), would_be.table, names)
-    throwaway = {e.seq: e for e in reexecuted if isinstance(e, p.Rolled) and e.source == "server"}
+    throwaway = {e.seq: e for e in reexecuted if isinstance(e, AnyRoll) and e.source == "server"}
 
     def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:
         return [

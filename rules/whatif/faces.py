@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from events.log.play import Rolled
+from events.log.free_rolls import AnyRoll
 from rules.commands.declarations import read_faces
 from rules.dice.language import parse, roll_at_table
 from rules.dice.records import refusing
@@ -15,7 +15,7 @@ class Landed(NamedTuple):
     faces: tuple[int, ...]
 
 
-def read_other_faces(typed: tuple[int, ...], roll: Rolled) -> Landed:
+def read_other_faces(typed: tuple[int, ...], roll: AnyRoll) -> Landed:
     """The roll with these faces. An expression may then throw more dice or fewer, as they explode or not."""
     if roll.expression is None:
         return Landed(roll.dice, read_faces(typed, roll.dice))

@@ -17,6 +17,8 @@ from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event, PlayEvent
 from events.log.effects import EffectBegan, EffectEnded
+from events.log.free_rolls import AnyRoll
+from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
 from events.log.table import Commanded
 from events.log.values import GM
 from events.refusal import Refusal, WrongMoment
@@ -31,6 +33,7 @@ from rules.whatif.faces import Landed
 from rules.whatif.throwaway import ThrowawayDice
 
 Moment = tuple[int, int]  # a round and a phase
+_FreeCommand = RollFreely | RequestRolls | DeclineRolls
 
 
 class Step(Struct, frozen=True, kw_only=True):
@@ -70,7 +73,7 @@ class Recording:
             for event in log
             if isinstance(event, Commanded | PlayEvent) and not voided_by(now.table, event.seq)
         ]
-        self.rolls = {event.seq: event for event in self.events if isinstance(event, p.Rolled)}
+        self.rolls = {event.seq: event for event in self.events if isinstance(event, AnyRoll)}
 
     def state_before(self, seq: int | None) -> AnyCombat:
         """The recorded state just before `seq`, or at the recording's end if `seq` is None."""
@@ -83,13 +86,31 @@ class Recording:
         return combat
 
     def steps(self) -> Iterator[Step]:
-        """The steps that repeat the recorded commands."""
+        """The steps that repeat the recorded commands.
+
+        A phase that waited for table dice resolves at once with carried ones. So the free rolls made while it
+        waited come before the command that locked it, where they have the keys that they had.
+        """
+        steps: list[Step] = []
+        began = 0  # where the steps of the latest command begin
+        lock: int | None = None  # where those of the command that locked the phase begin, while it is locked
         for index, event in enumerate(self.events):
-            if isinstance(event, Commanded):
+            if isinstance(event, p.Locked):
+                lock = began
+            elif isinstance(event, p.PhaseBegan | p.Decided):
+                lock = None
+            elif isinstance(event, Commanded):
+                began = len(steps)
                 # Table events are not in the recording, but a command of play has none.
                 outcome = self.events[index + 1 : index + event.size]
                 for command, actor in _commands_to_repeat(event, outcome):
-                    yield Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
+                    step = Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
+                    if lock is not None and isinstance(command, _FreeCommand):
+                        steps.insert(lock, step)
+                        lock += 1
+                    else:
+                        steps.append(step)
+        return iter(steps)
 
     def carried(self, amended: Mapping[int, Landed]) -> c.CarryFaces:
         """The command that carries over the recorded faces, and any still held from before.
@@ -121,6 +142,8 @@ def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Itera
         case c.AddEffect():
             id = next(event.id for event in outcome if isinstance(event, EffectBegan))
             yield structs.replace(command, id=id), commanded.actor
+        case c.Start() | RollFreely() | RequestRolls() | DeclineRolls():
+            yield command, commanded.actor
         case c.Join(combatant=entrant):
             id = next(event.combatant for event in outcome if isinstance(event, p.Enrolled))
             yield c.Join(combatant=structs.replace(entrant, id=id)), commanded.actor
@@ -221,7 +244,8 @@ class Reexecution:
         return any(isinstance(event, p.Locked) for event in trial)
 
     def _repeat(self, step: Step) -> None:
-        if self.combat.play.locked and not isinstance(step.command, c.Declare | c.RuleOnClaim | c.AddNote):
+        may_be_locked = isinstance(step.command, c.Declare | c.RuleOnClaim | c.AddNote | _FreeCommand)
+        if self.combat.play.locked and not may_be_locked:
             self._finish_phase()
         if command := self._with_current_prompts(step.command):
             self._run(command, step.actor, step.repeats)
@@ -236,6 +260,12 @@ class Reexecution:
             command = structs.replace(command, prompt=in_this_era(combat, command.prompt))
             if all(claim_prompt(combat, id) != command.prompt for id in combat.play.claims):
                 return None  # the claim is no longer held: the game master changed it, or the option
+        if isinstance(command, RollFreely) and command.prompt:
+            prompt = self._open_request(command.prompt)
+            return structs.replace(command, prompt=prompt) if prompt else None
+        if isinstance(command, DeclineRolls):
+            prompts = tuple(filter(None, map(self._open_request, command.prompts)))
+            return DeclineRolls(prompts=prompts) if prompts else None
         if isinstance(command, c.EndEffect) and command.effect not in combat.play.effect_ids():
             return self._end_of_counterpart(command.effect)
         return command
@@ -246,6 +276,14 @@ class Reexecution:
         fighter = self.combat.play.fighters.get(ended.combatant)
         alike = (it.id for it in (fighter.effects if fighter else ()) if it.effect.name == ended.name)
         return next((c.EndEffect(effect=it) for it in alike), None)
+
+    def _open_request(self, prompt: str) -> str | None:
+        """The current id of a roll request's prompt, if it is open."""
+        return (
+            in_this_era(self.combat, prompt)
+            if prompt.partition("/")[2] in self.combat.play.requests
+            else None
+        )
 
     def _finish_phase(self) -> None:
         """Answer the prompts that the recording never had: accept claims, and let the server roll."""

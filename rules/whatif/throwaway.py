@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 
 from events.log.base import Event
-from events.log.play import Rolled
+from events.log.free_rolls import AnyRoll
 from projections.state.combat import AnyCombat, Epoch
 from rules.dice.keyed import derive
 from rules.dice.records import with_recorded
@@ -18,7 +18,7 @@ class ThrowawayDice:
 
     def __init__(self, now: AnyCombat, recorded: Iterable[Event]) -> None:
         self._seed = sha256(f"what-if/{now.table.id}/{now.seq}".encode()).hexdigest()
-        self._recorded = {roll.key: roll for roll in recorded if isinstance(roll, Rolled)}
+        self._recorded = {roll.key: roll for roll in recorded if isinstance(roll, AnyRoll)}
 
     def faces(self, epoch: Epoch, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
         return with_recorded(self._recorded.get(key), dice, derive(self._seed, "", key, dice))

@@ -3,7 +3,8 @@
 import asyncio
 
 from events.log.commands import Correct
-from events.log.play import Locked, Rolled
+from events.log.free_rolls import AnyRoll
+from events.log.play import Locked
 from events.log.table import Commanded
 from events.log.values import GM
 from events.refusal import Illegal, Malformed, WrongMoment
@@ -71,7 +72,7 @@ async def amend_roll(work: UnitOfWork, amendment: Amendment) -> Stop | None:
     reader = reader_of(work)
     event_index = await reader.event_index(await reader.at([amendment.roll]), [])
     roll = check_amendment(work.combat, work.seat, event_index, amendment)
-    recording = await _recording(reader, work.combat, await _seq_before_lock(reader, roll), None)
+    recording = await _recording(reader, work.combat, await _seq_before_roll(reader, roll), None)
     _require_room(work, recording, ruling=False)
     metadata = CommandMetadata(reader.viewer.id, work.time)
     reexecution = await asyncio.to_thread(amend, recording, amendment, work.dice, metadata)
@@ -114,7 +115,13 @@ async def _recording(reader: LogReader, combat: AnyCombat, start: int, end: int 
     return Recording(past, combat, await reader.between(start + 1, end))
 
 
-async def _seq_before_lock(reader: LogReader, roll: Rolled) -> int:
+async def _seq_before_roll(reader: LogReader, roll: AnyRoll) -> int:
+    """The seq from which to play again to amend a roll: before its command, or before its phase locked."""
+    then = await reader.history.at(roll.seq)
+    return await _seq_before_lock(reader, roll) if then.play.locked else then.command_first - 1
+
+
+async def _seq_before_lock(reader: LogReader, roll: AnyRoll) -> int:
     """The last seq of the command before the one that locked this roll's phase."""
     combat = reader.loaded.combat
     command = 0

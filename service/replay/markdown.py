@@ -43,14 +43,13 @@ def _blocks(report: r.Report) -> Iterator[str]:
 
 
 def _items(section: r.Section) -> Iterator[str]:
-    contests = {contest.seq: contest for contest in section.phase.contests}
+    contests = {contest.seq for contest in section.phase.contests}
     for line in section.phase.lines:
         text = _escaped(line.text)
         if line.seq in contests:
             text = f"**Contest {line.seq}.** {text}"
         yield f"- ~~{text}~~" if line.voided else f"- {text}"
-        if line.seq in contests:
-            yield from (f"  - {_escaped(note)}" for note in r.footnotes(contests[line.seq]))
+        yield from (f"  - {_escaped(note)}" for note in section.notes.get(line.seq, ()))
 
 
 def _table(chapter: r.Chapter) -> Iterator[str]:

@@ -68,8 +68,10 @@ def _section(element: Element, section: r.Section) -> None:
     for line in section.phase.lines:
         if line.seq in contests:
             _card(_add(story, "li", "card"), contests[line.seq], line.text)
-        elif line.seq not in in_cards:
-            _add(story, "li", f"{line.type} struck" if line.voided else line.type, line.text)
+        elif line.seq not in in_cards or line.seq in section.notes:
+            item = _add(story, "li", f"{line.type} struck" if line.voided else line.type, line.text)
+            for note in section.notes.get(line.seq, ()):
+                _add(item, "span", "note", note)
 
 
 def _card(card: Element, contest: Contest, verdict: str) -> None:
@@ -87,7 +89,10 @@ def _card(card: Element, contest: Contest, verdict: str) -> None:
 def _mark(box: Element, mark: AuditedMark, contest: Contest) -> None:
     _add(box, "h4", text=f"{mark.name}: {words(mark.purpose)}")
     table = _add(box, "table")
-    rows = [(words(mark.skill or "base"), str(mark.base))]
+    roll = next((roll for roll in contest.rolls if roll.seq == mark.roll), None)
+    rows = [("rolled", roll.breakdown)] if roll and roll.breakdown else []
+    if mark.base or not rows:
+        rows.append((words(mark.skill or "base"), str(mark.base)))
     for term in mark.modifiers:
         asserted = f", asserted by {term.by_name}" if term.by_name else ""
         rows.append((f"{term.title} ({term.rule}{asserted})", f"{term.value:+}"))
@@ -101,7 +106,7 @@ def _mark(box: Element, mark: AuditedMark, contest: Contest) -> None:
     for face in mark.faces:
         _add(result, "span", "die", str(face))
     _add(result, "span", text=", ".join(filter(None, (mark.grade, f"counts as {mark.value}"))))
-    if roll := next((roll for roll in contest.rolls if roll.seq == mark.roll), None):
+    if roll:
         amended = f", amended from {'+'.join(map(str, roll.amends.faces))}" if roll.amends else ""
         _add(result, "span", "quiet source", f"{roll.source} dice{amended}")
 

@@ -1,7 +1,8 @@
 """The content of a fight's report, which the text, Markdown and HTML renderers share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from msgspec import Struct
 
@@ -12,21 +13,24 @@ from events.refusal import Missing
 from projections.audit.contests import AuditedMark, Contest
 from projections.audit.disputes import DisputeRecord
 from projections.audit.event_index import EventIndex, Voiding
+from projections.audit.free_rolls import FreeRoll, Replacements, free_rolls
 from projections.audit.rounds import Phase, Round, rounds
 from projections.audit.standings import Standing, standings
 from projections.audit.story import words
 from projections.book import Rule
 from projections.game import rules_of
+from rules.odds.free_rolls import with_chances
 
 ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlog ruling"}
 
 
 class Section(Struct, frozen=True):
-    """One phase of a round. `undo` is the undo that voided it, if any."""
+    """One phase of a round. `undo` is the undo that voided it, if any. `notes` are by a line's seq."""
 
     title: str
     phase: Phase
     undo: Voiding | None
+    notes: dict[int, list[str]]
 
 
 class Chapter(Struct, frozen=True):
@@ -61,7 +65,9 @@ def report_on(log: Log, round: int | None = None) -> Report:
     after = dict(standings(event_index))
     header = log.header
     viewer = "the game master" if header.view == GM else event_index.actor(header.view)
-    chapters = [_chapter(it, after.get(it.round, [])) for it in played]
+    audited = free_rolls(event_index, log.events, Replacements(log.events))
+    rolls = {roll.revealed_at or roll.seq: roll for roll in audited}
+    chapters = [_chapter(it, after.get(it.round, []), rolls) for it in played]
     cited = {id for chapter in chapters for section in chapter.sections for id in _rules_in(section.phase)}
     return Report(
         title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
@@ -72,9 +78,14 @@ def report_on(log: Log, round: int | None = None) -> Report:
     )
 
 
-def _chapter(round: Round, after: list[Standing]) -> Chapter:
-    sections = [Section(_title(phase), phase, None) for phase in round.phases if phase.lines]
-    sections += (Section(_title(phase), phase, span.undo) for span in round.voided for phase in span.phases)
+def _chapter(round: Round, after: list[Standing], rolls: Mapping[int, FreeRoll]) -> Chapter:
+    def section(phase: Phase, undo: Voiding | None) -> Section:
+        notes = {contest.seq: list(_footnotes(contest)) for contest in phase.contests}
+        notes |= {line.seq: list(_roll_notes(rolls[line.seq])) for line in phase.lines if line.seq in rolls}
+        return Section(_title(phase), phase, undo, notes)
+
+    sections = [section(phase, None) for phase in round.phases if phase.lines]
+    sections += (section(phase, span.undo) for span in round.voided for phase in span.phases)
     sections.sort(key=lambda section: section.phase.last)
     return Chapter(f"Round {round.round}" if round.round else "Set-up", sections, round.disputes, after)
 
@@ -99,6 +110,8 @@ def voided_note(undo: Voiding) -> str:
 
 def dispute_heading(dispute: DisputeRecord) -> str:
     subject = f"contest {dispute.contest}" if dispute.contest else "the round"
+    if dispute.roll:
+        subject = f"free roll {dispute.roll}"
     return f"Dispute {dispute.id}: {dispute.by_name} on {subject}"
 
 
@@ -111,7 +124,7 @@ def dispute_lines(dispute: DisputeRecord) -> list[str]:
     return [f"“{dispute.note}”", verdict, *followed]
 
 
-def footnotes(contest: Contest) -> Iterator[str]:
+def _footnotes(contest: Contest) -> Iterator[str]:
     """Notes on what a contest's sentences leave out: unrolled figures, and who asserted a modifier."""
     for mark in contest.marks:
         if mark.roll is None and mark.modifiers:
@@ -119,6 +132,24 @@ def footnotes(contest: Contest) -> Iterator[str]:
         for term in mark.modifiers:
             if term.by_name:
                 yield f"{mark.name}'s {term.value:+} ({term.title}) was asserted by {term.by_name}."
+
+
+def _roll_notes(roll: FreeRoll) -> Iterator[str]:
+    """Notes on a free roll: its odds, and what took its place if it was undone."""
+    odds = with_chances(roll).odds or {}
+    if "success" in odds:
+        yield f"The chance of success was {_percent(odds['success'])}."
+    elif "at_least" in odds and roll.dice:
+        yield f"The chance of at least {roll.total} was {_percent(odds['at_least'])}."
+    if roll.voided:
+        yield f"In its place: {'; '.join(map(str, roll.replaced_by)) or 'nothing'}."
+
+
+def _percent(fraction: str) -> str:
+    chance = Fraction(fraction)
+    if 0 < chance < 0.001 or 0.999 < chance < 1:
+        return "under 0.1%" if chance < 0.5 else "over 99.9%"
+    return f"{float(chance):.1%}"
 
 
 def _working(mark: AuditedMark) -> str:

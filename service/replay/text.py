@@ -39,12 +39,10 @@ def _lines(report: r.Report) -> Iterator[str]:
 def _section(section: r.Section) -> Iterator[str]:
     note = f" ({printable(r.voided_note(section.undo))})" if section.undo else ""
     yield style(f"  {section.title}{note}", bold=True, dim=bool(note))
-    contests = {contest.seq: contest for contest in section.phase.contests}
     for line in section.phase.lines:
         margin = style(f"{line.seq:8} {'x' if line.voided else ' '} ", dim=True)
         yield margin + style(printable(line.text), fg=_COLOURS.get(line.type), dim=line.voided)
-        if line.seq in contests:
-            yield from (f"{'':13}{printable(text)}" for text in r.footnotes(contests[line.seq]))
+        yield from (f"{'':13}{printable(text)}" for text in section.notes.get(line.seq, ()))
 
 
 def _standings(chapter: r.Chapter) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """What a hit does (R24-R29)."""
 
+from msgspec import structs
+
 from clashlog.game import Ask, Hurt, Modifier
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault
@@ -19,8 +21,18 @@ def armour_on(rogue: Rogue, part: Part) -> int:
 
 
 def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
-    victim = assault.foe
-    part, hurt = _roll_hit(phase, assault, blow.part)
+    _suffer(phase, assault.foe, *_roll_hit(phase, assault, blow.part))
+
+
+def deal_blow(phase: Phase, hurt: Hurt) -> None:
+    """A blow that no attack dealt, such as a fall's. It lands where R24 says, and armour is no help."""
+    location = phase.roll(Ask(hurt.combatant, "location", None, (len(LOCATION),)))
+    part = LOCATION[location.total]
+    landed = structs.replace(hurt, part=part, rolls=(*hurt.rolls, location.seq))
+    _suffer(phase, phase.play.fighters[hurt.combatant], part, landed)
+
+
+def _suffer(phase: Phase, victim: Rogue, part: Part, hurt: Hurt) -> None:
     felt = phase.hurt(hurt).amount
     if not felt:
         return

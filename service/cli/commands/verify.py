@@ -14,7 +14,7 @@ from events.log.values import GM
 from events.refusal import Refusal
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
-from rules.verification.report import Correction, Report, TableDice, Undoing, counted
+from rules.verification.report import Correction, Report, TableDice, Undoing, UndoneRoll, counted
 from service.runtime.terminal import encodable, printable
 
 SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
@@ -70,6 +70,7 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _listed("Undos", report.undos)
     yield from _listed("Corrections", report.corrections)
     yield from _listed("Table dice", report.table_dice)
+    yield from _listed("Undone free rolls", report.undone_rolls)
     yield ""
     for name, check in report.checks.by_name().items():
         yield f"{name:9}{'FAILED' if check.status == 'failed' else check.status:9}{check.summary}"
@@ -77,13 +78,13 @@ def _lines(report: Report) -> Iterator[str]:
     yield from ("", _conclusion(report))
 
 
-def _listed(title: str, items: Sequence[Undoing | Correction | TableDice]) -> Iterator[str]:
+def _listed(title: str, items: Sequence[Undoing | Correction | TableDice | UndoneRoll]) -> Iterator[str]:
     if items:
         yield from ("", f"{title} ({len(items):,})")
         yield from (f"  event {item.seq}, round {item.round}: {_described(item)}" for item in items)
 
 
-def _described(item: Undoing | Correction | TableDice) -> str:
+def _described(item: Undoing | Correction | TableDice | UndoneRoll) -> str:
     match item:
         case Undoing():
             dice = "fresh dice" if item.dice == "fresh" else "the same dice"
@@ -94,6 +95,9 @@ def _described(item: Undoing | Correction | TableDice) -> str:
         case TableDice():
             amending = f", amending event {item.amends}" if item.amends else ""
             return f"{item.combatant}, {item.purpose} {list(item.faces)}, entered by {item.by}{amending}"
+        case UndoneRoll():
+            undone = f"{item.combatant or item.by} rolled {item.roll}, undone at event {item.undo}"
+            return f"{undone}; in its place: {'; '.join(map(str, item.replaced_by)) or 'nothing'}"
 
 
 def _conclusion(report: Report) -> str:

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
-from clashlog.game import Ask, Hurt, Modifier, Outcome
+from clashlog.game import Ask, Hurt, Modifier, Outcome, Resolution
 from games.malleus.rules import checks, damage, kit
 from games.malleus.rules.modifiers import STEP
 from games.malleus.rules.resolving.meeting import Attempt, Exchange
@@ -13,6 +13,7 @@ from games.malleus.rules.resolving.wounds import floor, wound
 from games.malleus.state import MOUNTED, PRONE, SERIOUSLY_WOUNDED, UNCONSCIOUS, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import BlowLost
+from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Weapon
 
 
@@ -110,6 +111,16 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     _knock_down(phase, victim, rolled)
     if do.Disarm in move.riders:
         _disarm(phase, attacker, victim, hit.weapon)
+
+
+def deal_blow(emitter: Resolution[MalleusFighter, MalleusOptions], hurt: Hurt) -> None:
+    """A blow that no attack dealt, such as a fall's. Armour is no help, but M46 and M49 hold."""
+    phase = Phase(emitter, declared=False)
+    victim = phase.fighters[hurt.combatant]
+    felt = wound(phase, hurt)
+    if damage.is_serious(victim.sheet, felt):
+        emitter.change_conditions(victim, "M49", [SERIOUSLY_WOUNDED])
+    _knock_down(phase, victim, hurt.rolled)
 
 
 def _more_dice(phase: Phase, hit: Hit) -> int:

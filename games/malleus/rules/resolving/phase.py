@@ -22,7 +22,8 @@ class Check(Struct, frozen=True):
 
 
 class Phase:
-    def __init__(self, emitter: Resolution[MalleusFighter, MalleusOptions]) -> None:
+    def __init__(self, emitter: Resolution[MalleusFighter, MalleusOptions], *, declared: bool = True) -> None:
+        """Without `declared`, nobody has a plan: the declarations that are in may still be secret."""
         play = emitter.play
         self.emitter = emitter
         self.fighters = play.fighters
@@ -30,7 +31,7 @@ class Phase:
         self.plans: dict[str, Plan] = {
             id: plan_of(fighter, play.intents[id].maneuvers)
             for id, fighter in play.fighters.items()
-            if id in play.intents
+            if declared and id in play.intents
         }
         self.hit: set[str] = set()  # M32
         self.damaged: set[str] = set()  # M19

@@ -75,9 +75,9 @@ def odds(expression: Expression, work: int = MAX_WORK) -> Odds:
     return Odds(outcomes, 1 - distribution.mass, exact, *expression.bounds, mean)
 
 
-def chance(left: Expression, relation: Relation, right: Expression) -> Chance:
+def chance(left: Expression, relation: Relation, right: Expression, work: int = MAX_WORK) -> Chance:
     """Return the chance that one roll's total stands in that relation to another's. Raises `TooCostly`."""
-    budget = Budget()
+    budget = Budget(work)
     ours, theirs = _Calculator(left.root, budget), _Calculator(right.root, budget)
     lead = ours.distribution(left.root).combine("-", theirs.distribution(right.root), budget)
     holds = COMPARISONS[_RELATIONS[relation]]

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
+from events.log.free_rolls import is_opposed_roll
 from events.log.table import Disputed
 from events.log.values import Note, Reason, Seq
 from events.refusal import Illegal, Malformed, Refusal, within
@@ -18,6 +19,7 @@ from rules.whatif.comparison import Comparison
 from rules.whatif.reexecution import Stop
 from rules.whatif.throwaway import ThrowawayDice
 from service.combat import reexecution
+from service.combat.free_rolls import find_roll
 from service.combat.handler import CommandResult
 from service.combat.log_reader import LogReader
 from service.combat.phases import start_of_phase
@@ -31,17 +33,19 @@ ReexecutionPlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
 
 
 class Flag(c.Part, frozen=True, kw_only=True):
-    """A request to dispute a `round`, or a `contest` by its id."""
+    """A request to dispute a `round`, a `contest` by its id, or a free `roll` by its seq."""
 
     note: Reason
     round: Number | None = None
     contest: Annotated[str, Meta(max_length=20)] | Seq | None = None
+    roll: Seq | None = None
 
 
 class Rewinding(c.Part, frozen=True, kw_only=True):
     """The undo that a ruling orders.
 
-    Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase.
+    Without `to`, it goes back to the start of the disputed round, or of the disputed contest's phase, or
+    to just before the disputed free roll.
     """
 
     to: Seq | None = None
@@ -86,16 +90,24 @@ class Retaken(Answer, frozen=True, kw_only=True):
 
 @route("POST", f"{COMBAT}/disputes", Access.PLAYER, answer=Flagged, status=201)
 async def raise_dispute(call: Call, body: Flag) -> Flagged:
-    """Flag a round or a contest, with a note. Play goes on."""
+    """Flag a round, a contest or a free roll, with a note. Play goes on."""
     round, contest = body.round, None
     if body.contest is not None:
         contest = str(body.contest)
         round = (await _reader(call).contested(contest)).round
         if body.round not in (None, round):
             raise Illegal("wrong_round", f"Contest {contest} is of round {round}.", field="round")
+    if body.roll is not None:
+        if contest:
+            raise Malformed("malformed", "Name a `contest` or a `roll`, not both.", field="roll")
+        round = (await find_roll(_reader(call), body.roll)).round
+        if body.round not in (None, round):
+            raise Illegal("wrong_round", f"Roll {body.roll} is of round {round}.", field="round")
     if round is None:
-        raise Malformed("malformed", "Name the `round` or the `contest` in dispute.", field="round")
-    result = await call.give(c.RaiseDispute(note=body.note, round=round, contest=contest), play_on=False)
+        raise Malformed("malformed", "Name the `round`, `contest` or `roll` in dispute.", field="round")
+    result = await call.give(
+        c.RaiseDispute(note=body.note, round=round, contest=contest, roll=body.roll), play_on=False
+    )
     id = next(event.dispute for event in result.events if isinstance(event, Disputed))
     return Flagged(id=id, **answer_fields(result))
 
@@ -159,12 +171,22 @@ async def _correct(work: UnitOfWork, correction: c.Correct, dispute: str) -> Non
 async def _undo(work: UnitOfWork, undo: Rewinding, dispute: Dispute, reason: str) -> None:
     reader, to = reexecution.reader_of(work), undo.to
     if to is None:
-        phase = (await reader.contested(dispute.contest)).phase if dispute.contest else 1
-        to = (await start_of_phase(reader.combats, reader.loaded, dispute.round, phase)).seq
+        to = await _before_disputed(reader, dispute)
     with within("undo"):
         if to > reader.loaded.combat.seq:
             raise Illegal("nothing_to_undo", f"The log ends at {reader.loaded.combat.seq}.", field="to")
         await work.run(c.Undo(to=to, dice=undo.dice, reason=reason), dispute=dispute.id)
+
+
+async def _before_disputed(reader: LogReader, dispute: Dispute) -> int:
+    """The seq to which an undo goes back, to take back what is in dispute."""
+    [raised] = await reader.at([int(dispute.id.removeprefix("d"))])
+    assert isinstance(raised, Disputed)
+    contest = await reader.contested(dispute.contest) if dispute.contest else None
+    if roll := contest.marks[0].roll if contest and is_opposed_roll(contest) else raised.disputed_roll:
+        return (await reader.history.at(roll)).command_first - 1
+    phase = contest.phase if contest else 1
+    return (await start_of_phase(reader.combats, reader.loaded, dispute.round, phase)).seq
 
 
 @route("POST", f"{COMBAT}/what-if", Access.GM, answer=Comparison, other_answers=(Retaken,))

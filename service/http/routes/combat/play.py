@@ -5,9 +5,12 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from events.log import commands as c
+from events.log.roll_commands import RollFreely
 from rules.commands.authority import authorise
 from rules.commands.declarations import dry_run
 from rules.engine.game import Cost
+from rules.free_rolls.requests import with_answers_apart
+from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, Query, route
@@ -57,7 +60,7 @@ async def withdraw(call: Call) -> Answer:
 @route("POST", f"{COMBAT}/rolls", Access.PLAYER, batch=True, answer=Answer, cached=True)
 async def enter_rolls(call: Call, body: c.EnterRolls) -> Answer:
     """Enter dice that were rolled at the table."""
-    return answer(await call.give(body))
+    return await _answer_prompts(call, body)
 
 
 @route("POST", f"{COMBAT}/claims", Access.GM, answer=Answer, cached=True)
@@ -68,8 +71,22 @@ async def rule_on_claim(call: Call, body: c.RuleOnClaim) -> Answer:
 
 @route("POST", f"{COMBAT}/advance", Access.GM, answer=Answer, cached=True)
 async def advance(call: Call, body: c.Advance) -> Answer:
-    """Stop waiting. A declaration gets a defensive default, a roll gets server dice, a claim is struck."""
-    return answer(await call.give(body))
+    """Stop waiting. A declaration gets a defensive default, a roll gets server dice, a claim is struck.
+
+    A roll request is answered, with server dice, only if its prompt is named.
+    """
+    return await _answer_prompts(call, body)
+
+
+async def _answer_prompts(call: Call, command: c.EnterRolls | c.Advance) -> Answer:
+    async def plan(work: UnitOfWork) -> None:
+        parts = with_answers_apart(command)
+        for part in parts:
+            await work.give(part)
+        if not isinstance(parts[-1], RollFreely):
+            work.play_on()
+
+    return answer(await call.execute(plan))
 
 
 @route("POST", f"{COMBAT}/corrections", Access.GM, batch=True, answer=Answer, cached=True)
