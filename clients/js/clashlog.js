@@ -323,6 +323,21 @@ export class Combat {
     return this.command("corrections", correction);
   }
 
+  /** @type {(effect: T.Body<"effects">) => Promise<T.Answer>} */
+  addEffect(effect) {
+    return this.command("effects", effect);
+  }
+
+  /** @type {(id: string) => Promise<T.Answer>} */
+  endEffect(id) {
+    return this.command(`effects/${encodeURIComponent(id)}`, undefined, { method: "DELETE" });
+  }
+
+  /** @type {(text: string, options?: { secret?: boolean }) => Promise<T.Answer>} */
+  note(text, { secret = false } = {}) {
+    return this.command("notes", { text, secret });
+  }
+
   /** @type {(body?: T.Body<"undo">) => Promise<T.Answer>} */
   undo(body = {}) {
     return this.command("undo", body);

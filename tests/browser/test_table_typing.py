@@ -30,3 +30,14 @@ def test_the_zero_on_a_d10_can_be_entered(visit, api):
     page.get_by_label("Die 1, d10").fill("0")
     page.keyboard.press("Enter")
     expect(page.get_by_role("article", name="Astrid → Björn")).to_contain_text("Björn takes 1 damage")
+
+
+def test_an_effects_name_and_a_note_stay_text(visit, api):
+    fight = Arranged(api)
+    page = visit(fight.seat("Ann", "astrid"))
+    fight.post("effects", combatant="astrid", name="<b>on_fire</b>", rounds=2, each_round={"damage": 1})
+    fight.post("corrections", combatant="astrid", temp_hp=5, counters={"potions": 2}, reason="A gift")
+    fight.post("notes", text="<i>Smoke</i> rises.")
+    for shown in ("<b>on_fire</b>, 2 rounds", "temp HP 5", "potions 2"):
+        expect(fighter(page, "Astrid")).to_contain_text(shown)
+    expect(page.get_by_text("<i>Smoke</i> rises.")).to_be_visible()

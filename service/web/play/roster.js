@@ -2,7 +2,7 @@
 
 import { nameAmong, sidesOf } from "../table.js";
 import { badge, h } from "../ui/dom.js";
-import { plain, signed, title, words } from "../ui/words.js";
+import { counted, plain, signed, title, words } from "../ui/words.js";
 
 /** @import { Table } from "../table.js" */
 /** @import { Fighter } from "../types.js" */
@@ -11,10 +11,10 @@ import { plain, signed, title, words } from "../ui/words.js";
 /** How full the bar is drawn when only the band is known. */
 const BANDS = { unhurt: 1, scratched: 0.87, wounded: 0.62, badly_wounded: 0.3, down: 0 };
 const MAX_PIPS = 8;
-// The fields that every game has. Any other is the game's own, and is shown by its name.
+// The fields that are shown in a way of their own, or not at all. Any other is shown by its name.
 const SHARED = new Set(
   `id name side hp max_hp health conditions position hidden dormant external_id dice bot modifier yours ready
-   declaration standing_orders sheet`.split(/\s+/),
+   declaration standing_orders sheet effects`.split(/\s+/),
 );
 
 /**
@@ -48,6 +48,9 @@ function card(table, fighter, name, { waiting = [], open }) {
   const status = waiting.includes(fighter.id) ? badge("Waiting", "accent") : fighter.ready && badge("Ready", "good");
   const marks = [
     ...fighter.conditions.map((condition) => badge(words(condition), "warn")),
+    ...fighter.effects.map(({ name, rounds_left }) =>
+      badge(rounds_left ? `${name}, ${counted(rounds_left, "round")}` : name, "accent"),
+    ),
     fighter.hidden && badge("hidden"),
     fighter.dormant && badge("dormant"),
     fighter.bot && badge(`${fighter.bot} bot`),

@@ -180,3 +180,13 @@ test("each named command reaches its route", async () => {
   await combat.redo();
   assert.equal((await combat.close({ reason: "Supper" })).state.status, "closed");
 });
+
+test("effects are put on and taken off, and notes are written", async () => {
+  const combat = await duel();
+  const { state } = await combat.addEffect({ combatant: "astrid", name: "blessed", rounds: 2, id: "välsignad" });
+  const [{ id, rounds_left }] = state.combatants[0].effects;
+  assert.deepEqual([id, rounds_left], ["välsignad", 2]);
+  assert.deepEqual((await combat.endEffect(id)).state.combatants[0].effects, []);
+  const { events } = await combat.note("A trap", { secret: true });
+  assert.deepEqual([events[1].text, events[1].audience], ["A trap", ["gm"]]);
+});
