@@ -11,7 +11,7 @@ _UNPREFIXED = (
     *(m.ChangeGrip, m.Disarm, m.Dodge, m.ExtraAttack, m.ExtraParry),
     *(m.Feint, m.Ignore, m.Parry, m.Pass, m.PickUp),
     *(m.PowerBlow, m.PulledBlow, m.Reload, m.Run, m.Sprint),
-    *(m.Throw, m.UseSkill, m.UseTalent, m.Walk, s.Figures),
+    *(m.Throw, m.UseSkill, m.UseTalent, m.Walk),
     *(s.Grip, s.Spell, s.Talent, state.ActionsView),
 )
 SCHEMA_NAMES: dict[type, str] = {kind: kind.__name__ for kind in _UNPREFIXED} | {

@@ -43,6 +43,7 @@ def test_broken_plug_ins_are_named_at_start_up_and_the_others_serve(plugged):
     lines = [line for line in plugged.service.log.splitlines() if "game_not_served" in line]
     for source, cause in BROKEN.values():
         assert any(source in line and cause in line for line in lines), lines
+    assert "schema_name_taken" not in plugged.service.log
     names = [game["name"] for game in ok(plugged.api.get("/v1/rulesets"))["items"]]
     assert names[:2] + names[-3:] == ["malleus", "rogues", "bare", "lucky", "skirmish"]
     assert Combat(plugged.api, ruleset="rogues").state()["status"] == "running"
