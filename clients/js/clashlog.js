@@ -313,6 +313,26 @@ export class Combat {
     return this.command("rolls", { prompt: id, faces });
   }
 
+  /** @type {(roll: string | T.Body<"free-rolls">) => Promise<T.Reply<"free-rolls", "post">>} */
+  freeRoll(roll) {
+    return this.command("free-rolls", typeof roll === "string" ? { expression: roll } : roll);
+  }
+
+  /** @type {(seq: number) => Promise<T.Answer>} */
+  revealRoll(seq) {
+    return this.command(`free-rolls/${seq}/reveal`);
+  }
+
+  /** @type {(request: T.Body<"roll-requests">) => Promise<T.Answer>} */
+  requestRolls(request) {
+    return this.command("roll-requests", request);
+  }
+
+  /** @type {(prompts: T.Asked[]) => Promise<T.Answer>} */
+  declineRolls(prompts) {
+    return this.command("roll-requests/decline", { prompts: prompts.map(({ id }) => id) });
+  }
+
   /** @type {(prompts: T.Asked[]) => Promise<T.Answer>} */
   advance(prompts) {
     return this.command("advance", { prompts: prompts.map(({ id }) => id) });

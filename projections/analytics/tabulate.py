@@ -7,7 +7,7 @@ import msgspec
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
-from events.log.free_rolls import AnyRoll, FreeRolled
+from events.log.free_rolls import FREE_RULE, AnyRoll, FreeRolled
 from events.log.values import Modifier, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
@@ -262,7 +262,7 @@ class _Tabulator(RowContext):
         row = r.DamageRow(
             **shared,
             **change,
-            cause="effect" if blow.effect else "blow",
+            cause="effect" if blow.effect else "free_roll" if blow.rule == FREE_RULE else "blow",
             declaration=self._declared(was.id),
             contest=blow.contest and self._key(blow.contest),
             dealer=self._combatant_keys[dealer.id] if dealer else None,

@@ -17,7 +17,7 @@ from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event, PlayEvent
 from events.log.effects import EffectBegan, EffectEnded
-from events.log.free_rolls import AnyRoll
+from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
 from events.log.table import Commanded
 from events.log.values import GM
@@ -73,7 +73,12 @@ class Recording:
             for event in log
             if isinstance(event, Commanded | PlayEvent) and not voided_by(now.table, event.seq)
         ]
-        self.rolls = {event.seq: event for event in self.events if isinstance(event, AnyRoll)}
+        self._out_of_turn = _out_of_turn(self.events)
+        self.rolls = {
+            event.seq: event
+            for event in self.events
+            if isinstance(event, AnyRoll) and event.seq not in self._out_of_turn
+        }
 
     def state_before(self, seq: int | None) -> AnyCombat:
         """The recorded state just before `seq`, or at the recording's end if `seq` is None."""
@@ -103,6 +108,8 @@ class Recording:
                 began = len(steps)
                 # Table events are not in the recording, but a command of play has none.
                 outcome = self.events[index + 1 : index + event.size]
+                if any(it.seq in self._out_of_turn for it in outcome):
+                    continue
                 for command, actor in _commands_to_repeat(event, outcome):
                     step = Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
                     if lock is not None and isinstance(command, _FreeCommand):
@@ -129,6 +136,19 @@ class Recording:
 def moment_of(event: Event) -> Moment:
     """The round and phase of an event."""
     return event.round, event.phase
+
+
+def _out_of_turn(events: Sequence[Event]) -> set[int]:
+    """The seqs of the free rolls, made between an undo and its redo, that could not have their keys again."""
+    found, keys, latest = set(), set(), (0, 0)
+    for event in events:
+        if isinstance(event, PlayEvent):
+            latest = max(latest, moment_of(event))
+        if isinstance(event, FreeRolled):
+            if event.key in keys or moment_of(event) < latest:
+                found.add(event.seq)
+            keys.add(event.key)
+    return found
 
 
 def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.AnyCommand, str]]:

@@ -15,11 +15,22 @@ _EVENTS_AT_A_TIME = 1000  # a campaign's log is one long span
 
 async def find_roll(reader: LogReader, seq: str | int) -> FreeRolled:
     """The free roll at this seq. One that the viewer may not see is refused as if there were none."""
-    text = str(seq)
+    seen = await _first_seen(reader, str(seq))
+    return seen.event if isinstance(seen, RollRevealed) else seen
+
+
+async def _first_seen(reader: LogReader, text: str) -> FreeRolled | RollRevealed:
+    """The event in which the viewer first saw the free roll at this seq: its own, or a reveal."""
     is_seq = text.isascii() and text.isdigit() and len(text) < 16 and not text.startswith("0")
-    for event in reader.viewer.among(await reader.at([int(text)] if is_seq else [])):
-        if isinstance(event, FreeRolled):
-            return event
+    for roll in await reader.at([int(text)] if is_seq else []):
+        if not isinstance(roll, FreeRolled):
+            break
+        if reader.viewer.sees(roll):
+            return roll
+        async for page in reader.combats.events(reader.loaded, roll.seq, None):
+            for event in page:
+                if isinstance(event, RollRevealed) and event.roll == roll.seq:
+                    return event
     raise Missing("unknown_roll", f"There is no free roll `{text}`.", field="roll")
 
 
@@ -35,7 +46,7 @@ async def audited_rolls(reader: LogReader, after: int, round: int | None) -> Asy
 
 async def audited_roll(reader: LogReader, seq: str) -> FreeRoll:
     """One free roll, with its odds."""
-    [roll] = await _audit(reader, [await find_roll(reader, seq)])
+    [roll] = await _audit(reader, [await _first_seen(reader, seq)])
     return with_chances(roll)
 
 

@@ -7,13 +7,14 @@ from events.log.free_rolls import AnyRoll
 from events.log.play import Locked
 from events.log.table import Commanded
 from events.log.values import GM
-from events.refusal import Illegal, Malformed, WrongMoment
+from events.refusal import Illegal, Malformed, WrongMoment, within
 from projections.state.combat import AnyCombat
 from projections.state.timeline import spans_of_round, voided_by
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
 from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
 from rules.whatif.comparison import Comparison, as_changes, compare
+from rules.whatif.faces import read_other_faces
 from rules.whatif.reexecution import Recording, Stop
 from service.combat.limits import require_room
 from service.combat.log_reader import LogReader
@@ -142,5 +143,7 @@ async def _require_table_faces(reader: LogReader, recording: Recording, what_if:
     """Refuse to apply other faces for a server roll, since the log would then call them the table's."""
     event_index = await reader.event_index(await reader.at(other.roll for other in what_if.faces), [])
     for index, other in enumerate(what_if.faces):
-        if (roll := recording.rolls.get(other.roll)) and roll.faces != other.faces:
-            require_table_faces(event_index, roll, f"faces[{index}].roll")
+        with within(f"faces[{index}]"):
+            roll = recording.rolls.get(other.roll)
+            if roll and read_other_faces(other.faces, roll).faces != roll.faces:
+                require_table_faces(event_index, roll, "roll")

@@ -1,7 +1,7 @@
 // All that the viewer is asked: declarations, table dice, and claims to rule on.
 
 import { button, fill, h, hint } from "../ui/dom.js";
-import { diceBoxes, form, submit, ticks } from "../ui/forms.js";
+import { diceBoxes, form, submit, text, ticks } from "../ui/forms.js";
 import { notify, reporting } from "../ui/notices.js";
 import { counted, notation, title, words } from "../ui/words.js";
 import { Declaring, declare } from "./declaring.js";
@@ -35,6 +35,7 @@ export function promptList(table) {
     const skip =
       table.isGm &&
       prompt.kind === "roll" &&
+      !prompt.requested &&
       button(
         "Let the server roll",
         reporting(() => table.combat.advance([prompt])),
@@ -118,6 +119,7 @@ export function promptList(table) {
  * @param {RollPrompt} prompt
  */
 function rollForm(table, prompt) {
+  if (prompt.requested) return requestForm(table, prompt);
   const { element, read } = diceBoxes(prompt.dice);
   const against = prompt.against ? ` against ${table.nameOf(prompt.against)}` : "";
   const at = prompt.effective === null ? "" : `, at ${prompt.effective}`;
@@ -126,6 +128,31 @@ function rollForm(table, prompt) {
     { class: "stack", "aria-label": `Roll ${words(prompt.purpose)} for ${table.nameOf(prompt.combatant)}` },
     h("p", {}, "Roll ", h("strong", {}, notation(prompt.dice)), ` for ${words(prompt.purpose)}${against}${at}.`),
     h("div", { class: "actions" }, element, submit("Enter")),
+  );
+}
+
+/**
+ * A free roll that was asked for. Faces are typed as a list, since dice that explode have no fixed number.
+ *
+ * @param {Table} table
+ * @param {RollPrompt} prompt
+ */
+function requestForm(table, prompt) {
+  const { id, combatant, expression, label, against, needs, succeeds } = prompt;
+  const byHand = expression && table.fighter(combatant)?.dice === "table";
+  const typed = text({ "aria-label": "Faces", placeholder: "Faces, if you roll real dice" });
+  const faces = () => typed.value.match(/-?\d+/g)?.map(Number);
+  const terms = [
+    label && ` for “${label}”`,
+    against && ` against ${table.nameOf(against)}`,
+    needs && `, needing ${words(succeeds ?? "")} ${needs}`,
+  ];
+  const decline = reporting(() => table.combat.declineRolls([prompt]));
+  return form(
+    () => table.combat.freeRoll({ prompt: id, faces: faces() }),
+    { class: "stack", "aria-label": `Free roll for ${table.nameOf(combatant)}` },
+    h("p", {}, "Roll ", h("strong", {}, expression ?? "blind"), terms.filter(Boolean).join(""), "."),
+    h("div", { class: "actions" }, byHand && typed, submit("Roll"), button("Decline", decline, { class: "quiet" })),
   );
 }
 

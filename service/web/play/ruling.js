@@ -32,7 +32,7 @@ export function askToUndo(table, point) {
 
 /** @param {Table} table */
 export function askToAdvance(table) {
-  const { prompts } = table.state;
+  const prompts = table.state.prompts.filter((prompt) => !(prompt.kind === "roll" && prompt.requested));
   const labels = prompts.map((prompt) => {
     const what =
       prompt.kind === "roll" ? `${words(prompt.purpose)} roll` : prompt.kind === "claim" ? "claims" : "declaration";

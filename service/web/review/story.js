@@ -37,7 +37,8 @@ export function telling(table, { lines, contests }, how) {
   const items = lines.map((line) => {
     const card = cards.get(line.seq);
     if (card) return h("li", { "data-seq": line.seq }, contestCard(table, card, how));
-    if (onCards.has(line.seq)) return null;
+    // A free roll's sentence has its label and expression, which a card lacks.
+    if (onCards.has(line.seq) && line.type !== "free_rolled") return null;
     const amend =
       !how.supposed &&
       amendable(table, line) &&

@@ -138,3 +138,15 @@ def test_a_roll_of_the_set_up_is_disputed_and_undone(api, subject):
     ok(fight.post(f"disputes/{id}/ruling", verdict="undone"))
     assert standing(fight) == [("1d6", kept["faces"])]
     assert ok(fight.get("rounds/0"))["disputes"][0][subject] == named
+
+
+def test_a_roll_that_shares_its_key_after_a_redo_takes_no_other_rolls_dice_in_an_amendment(fight):
+    mistyped = roll(fight, "d6", faces=[1])
+    first = roll(fight, "5d1000", combatant="astrid")
+    ok(fight.post("undo"))
+    assert roll(fight, "5d1000", fight.red, combatant="astrid")["key"] == first["key"]
+    ok(fight.post("redo"))
+    last = roll(fight, "5d1000", combatant="astrid")
+    ok(fight.post("amendments", roll=mistyped["seq"], faces=[2]))
+    assert [faces for _, faces in standing(fight)] == [[2], first["faces"], last["faces"]]
+    close_and_verify(fight, fight.red)

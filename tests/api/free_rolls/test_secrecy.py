@@ -95,7 +95,7 @@ def test_a_revealed_roll_is_shown_and_checked_by_every_seat(fight):
     shown = audited(fight, fight.blue, combatant="astrid")
     assert [(it["seq"], it["faces"]) for it in shown] == [(it["seq"], it["faces"]) for it in (own, blind)]
     assert len(audited(fight, combatant="astrid")) == 2
-    assert ok(fight.get(f"free-rolls/{own['seq']}"))["label"] == "Sneak"
+    assert ok(fight.get(f"free-rolls/{own['seq']}", fight.blue))["label"] == "Sneak"
     told = f"Player reveals a secret roll. Astrid rolls in secret for “Sneak”: {own['breakdown']}."
     assert told in story(fight, token=fight.blue)
     close_and_verify(fight, fight.red, fight.blue)

@@ -190,3 +190,14 @@ test("effects are put on and taken off, and notes are written", async () => {
   const { events } = await combat.note("A trap", { secret: true });
   assert.deepEqual([events[1].text, events[1].audience], ["A trap", ["gm"]]);
 });
+
+test("free rolls are made, asked for, declined and revealed", async () => {
+  const combat = await duel();
+  assert.equal((await combat.freeRoll("2d1+3")).roll.total, 5);
+  await combat.requestRolls({ combatants: ["astrid", "bjorn"], expression: "1d1", needs: 2, secret: "own" });
+  const [astrid, bjorn] = combat.state.prompts;
+  const { roll } = await combat.freeRoll({ prompt: astrid.id });
+  assert.equal(roll.success, false);
+  assert.deepEqual((await combat.declineRolls([bjorn])).state.prompts, []);
+  assert.equal((await combat.revealRoll(roll.seq)).events.at(-1).roll, roll.seq);
+});
