@@ -11,6 +11,7 @@ PARTS = (
     "copying",
     "limits",
     "undos",
+    "tenants",
     "viewers",
     "memory",
     "dice",

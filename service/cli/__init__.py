@@ -21,6 +21,7 @@ SUBCOMMANDS = (
     "restore",
     "archive",
     "erase",
+    "keys",
     "rotate-key",
 )
 

@@ -24,7 +24,7 @@ ALLOWED = {
     "GET /v1/rulesets": TOKENS,
     "GET /v1/rulesets/{name}": TOKENS,
     "POST /v1/combats": OPENERS,
-    "POST /v1/imports": OPENERS,
+    **{f"POST /v1/{route}": OPENERS for route in ("imports", "archivals", "erasures")},
     "GET /v1/combats": OPENERS | READERS,
     f"DELETE {C}": GM,
     **{f"GET {C}{route}": VIEWERS for route in ("", "/events", "/timeline", "/export", "/stream")},
@@ -35,7 +35,7 @@ ALLOWED = {
         f"POST {C}/{route}": PLAYERS
         for route in ("declarations", "rolls", "entropy", "disputes", "amendments")
     },
-    **{f"POST /v1/{route}": OPERATOR for route in ("keys", "keys/{key}/reissue", "archivals", "erasures")},
+    **{f"POST /v1/{route}": OPERATOR for route in ("keys", "keys/{key}/reissue")},
     **{f"POST /v1/{route}": TOKENS for route in ("odds", "qr", "simulations")},
     "GET /v1/keys": OPERATOR,
     "GET /v1/keys/{key}": OPENERS,

@@ -33,7 +33,7 @@ def command(
     """Move closed combats out of Redis, into a file each.
 
     A combat is dropped only once its file is on disk and has been read back. `clashlog import` brings it
-    back. The operator key is CLASHLOG_API_KEY, or else the data folder's.
+    back. The key is CLASHLOG_API_KEY, or else the data folder's. An `open` key archives what it opened.
     """
     if bool(combats) == all_closed:
         raise click.UsageError("Give either combat ids or --all-closed.")

@@ -15,7 +15,7 @@ from service.runtime.local.folder import DataFolder
 def command(combat: str, url: str, folder: DataFolder) -> None:
     """Erase one combat, with its tokens and seeds.
 
-    The operator key is CLASHLOG_API_KEY, or else the data folder's.
+    The key is CLASHLOG_API_KEY, or else the data folder's. An `open` key erases only what it opened.
     """
     removed = OperatorClient(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
     click.echo(f"Erased combat {combat}, of {removed['seq']:,} events.")

@@ -22,8 +22,9 @@ _TIMEOUT_SECONDS = 600
 @click.command("import")
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @options.url
-@options.key(required=True, help="The operator key.")
-def command(paths: tuple[Path, ...], url: str, key: str) -> None:
+@options.key(required=True, help="The operator key, or an `open` key.")
+@click.option("--opened-by", metavar="ID", help="The `open` key that is to own the combats.")
+def command(paths: tuple[Path, ...], url: str, key: str, opened_by: str | None) -> None:
     """Import full exports into the service at URL. A folder stands for the .jsonl files in it.
 
     Each file goes in whole or not at all, and one that is refused does not stop the others.
@@ -34,7 +35,7 @@ def command(paths: tuple[Path, ...], url: str, key: str) -> None:
         with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service:
             for file in files:
                 try:
-                    click.echo(printable(f"{file}: {_send(service, file)}"))
+                    click.echo(printable(f"{file}: {_send(service, file, opened_by)}"))
                 except Refusal as refusal:
                     click.echo(printable(f"{file}: refused. {refusal.detail}"), err=True)
                     refused += 1
@@ -54,10 +55,10 @@ def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
             raise click.BadParameter(printable(f"There is no .jsonl file in {path}."), param_hint="PATHS")
 
 
-def _send(service: httpx.Client, file: Path) -> str:
+def _send(service: httpx.Client, file: Path, opened_by: str | None) -> str:
     data = export.contents_of(file)
     packed = data if data.startswith(GZIP) else gzip.compress(data, 1)
-    answer = service.post("/v1/imports", content=packed, headers={"Content-Type": "application/octet-stream"})
+    answer = service.post("/v1/imports", content=packed, params={} if opened_by is None else {"opened_by": opened_by}, headers={"Content-Type": "application/octet-stream"})
     try:
         body = answer.json()
         if answer.is_success:
@@ -66,6 +67,6 @@ def _send(service: httpx.Client, file: Path) -> str:
     except (ValueError, KeyError, TypeError):
         detail = f"What answers at --url ({answer.status_code}) does not look like a Clashlog service."
         raise click.ClickException(detail) from None
-    if answer.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+    if refusal.code in ("unauthorised", "forbidden"):
         raise click.ClickException(printable(f"The service refuses the key: {refusal.detail}"))
     raise refusal
