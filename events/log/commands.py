@@ -124,6 +124,24 @@ class AddSeat(Command, frozen=True, kw_only=True):
     combatants: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] = ()
 
 
+class ChangeSeat(Command, frozen=True, kw_only=True):
+    """Change a seat's name, or replace the combatants that it controls. Its token stays good."""
+
+    seat: str
+    name: Name | None = None
+    combatants: Annotated[tuple[Id, ...], Meta(max_length=MAX_COMBATANTS)] | None = None
+
+
+class ReissueGmToken(Command, frozen=True, kw_only=True):
+    """Give the game master a new token. The old one stops working."""
+
+
+class Retitle(Command, frozen=True, kw_only=True):
+    """Give the combat another name."""
+
+    name: Name
+
+
 class ReissueSeat(Command, frozen=True, kw_only=True):
     """Give a seat a new token. The old one stops working."""
 
@@ -328,6 +346,9 @@ AnyCommand = (
     | Join
     | Leave
     | AddSeat
+    | ChangeSeat
+    | ReissueGmToken
+    | Retitle
     | ReissueSeat
     | RevokeSeat
     | Declare

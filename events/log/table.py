@@ -54,6 +54,24 @@ class SeatAdded(TableEvent, frozen=True, kw_only=True):
     combatants: tuple[str, ...]
 
 
+class SeatChanged(TableEvent, frozen=True, kw_only=True):
+    """A seat now has this name, and controls these `combatants`."""
+
+    seat: str
+    name: str
+    combatants: tuple[str, ...]
+
+
+class GmTokenReissued(TableEvent, frozen=True, kw_only=True):
+    """The game master got a new token, and the earlier ones stopped working."""
+
+
+class Retitled(TableEvent, frozen=True, kw_only=True):
+    """The combat was given another name."""
+
+    name: str
+
+
 class SeatReissued(TableEvent, frozen=True, kw_only=True):
     """A seat got a new token, and its earlier ones stopped working."""
 
@@ -124,6 +142,9 @@ EVENTS = (
     Forked,
     Closed,
     SeatAdded,
+    SeatChanged,
+    GmTokenReissued,
+    Retitled,
     SeatReissued,
     SeatRevoked,
     SeedCommitted,

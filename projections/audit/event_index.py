@@ -43,7 +43,7 @@ class EventIndex:
         """Index a whole log, or a part of one given the current `table` and the `names` at its start."""
         self.events = list(events)
         self.by_seq = {event.seq: event for event in self.events}
-        self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded)}
+        self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded | t.SeatChanged)}
         seqs = {*self.by_seq, *(event.roll for event in self.events if isinstance(event, RollRevealed))}
         if table is None:
             self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))

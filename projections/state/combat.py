@@ -195,6 +195,7 @@ class Seat(Struct, frozen=True):
     name: str
     combatants: tuple[str, ...]
     issued: int  # only the token issued at this seq is good
+    recast: int = 0  # the seq at which its combatants last changed, and with them what it sees of the past
 
 
 class Dispute(Struct, frozen=True, kw_only=True):
@@ -266,6 +267,7 @@ class Table(Struct, kw_only=True, gc=False):
     closed: bool = False
     winner: str | None = None
     closing_reason: str = ""
+    gm_issued: int = 0  # the seq at which the game master's token was last replaced
     seats: dict[str, Seat] = {}
     spent: dict[str, int] = {}  # by seat: the events that its requests have added since it was issued
     requester: str = GM  # whose request the latest command belongs to

@@ -104,6 +104,17 @@ def _(combat: AnyCombat, event: t.Forked) -> None:
     table = combat.table
     table.id, table.name, table.origin, table.opened_at = event.id, event.name, event.origin, event.time
     table.closed, table.winner, table.closing_reason = False, None, ""
+    table.gm_issued = 0
+
+
+@on(t.Retitled)
+def _(combat: AnyCombat, event: t.Retitled) -> None:
+    combat.table.name = event.name
+
+
+@on(t.GmTokenReissued)
+def _(combat: AnyCombat, event: t.GmTokenReissued) -> None:
+    combat.table.gm_issued = event.seq
 
 
 @on(t.Closed)
@@ -114,6 +125,14 @@ def _(combat: AnyCombat, event: t.Closed) -> None:
 @on(t.SeatAdded)
 def _(combat: AnyCombat, event: t.SeatAdded) -> None:
     seat = Seat(event.seat, event.name, event.combatants, event.seq)
+    combat.table.seats = {**combat.table.seats, seat.id: seat}
+
+
+@on(t.SeatChanged)
+def _(combat: AnyCombat, event: t.SeatChanged) -> None:
+    was = combat.table.seats[event.seat]
+    recast = was.recast if event.combatants == was.combatants else event.seq
+    seat = structs.replace(was, name=event.name, combatants=event.combatants, recast=recast)
     combat.table.seats = {**combat.table.seats, seat.id: seat}
 
 

@@ -34,8 +34,8 @@ def respelled(command: c.AnyCommand, combat: AnyCombat, *, repeated: bool = Fals
             return replace(command, winner=spelled_as(winner, sides_of(combat)) or None)
         case c.Fork():
             return replace(command, name=optional_name(command.name))
-        case c.AddSeat():
-            return replace(command, name=required_name(command.name, "name"))
+        case c.AddSeat(name=name) | c.Retitle(name=name) | c.ChangeSeat(name=str(name)):
+            return replace(command, name=required_name(name, "name"))
     return command
 
 

@@ -2,7 +2,7 @@
 
 from events.log import commands as c
 from events.log import table as t
-from events.log.base import EVERYONE, seat_audience
+from events.log.base import EVERYONE, GM_ONLY, seat_audience
 from events.refusal import Illegal, Missing, WrongMoment
 from rules.engine.context import CommandContext
 
@@ -13,14 +13,43 @@ MAX_DISPUTES = 500
 def add_seat(context: CommandContext, command: c.AddSeat) -> None:
     if len(context.combat.table.seats) >= MAX_SEATS:
         raise Illegal("too_many_seats", f"A combat has at most {MAX_SEATS} seats.")
-    fighters = context.play.fighters
-    for index, id in enumerate(command.combatants):
-        if id not in fighters:
+    seat, combatants = f"s{context.combat.seq + 1}", _existing_combatants(context, command.combatants)
+    added = t.SeatAdded(seat=seat, name=command.name, combatants=combatants)
+    context.emit(added, _audience_of(context, seat, combatants))
+
+
+def change_seat(context: CommandContext, command: c.ChangeSeat) -> None:
+    seat = context.combat.table.seats[_existing_seat(context, command.seat)]
+    combatants = seat.combatants
+    if command.combatants is not None:
+        combatants = _existing_combatants(context, command.combatants, seat.combatants)
+    changed = t.SeatChanged(seat=seat.id, name=command.name or seat.name, combatants=combatants)
+    context.emit(changed, _audience_of(context, seat.id, combatants))
+
+
+def _existing_combatants(
+    context: CommandContext, ids: tuple[str, ...], held: tuple[str, ...] = ()
+) -> tuple[str, ...]:
+    """The ids without repeats. A seat may keep one that it `held`, though he has left the fight."""
+    for index, id in enumerate(ids):
+        if id not in context.play.fighters and id not in held:
             raise Illegal("unknown_combatant", f"There is no combatant `{id}`.", field=f"combatants[{index}]")
-    seat = f"s{context.combat.seq + 1}"
-    audience = (seat_audience(seat),) if any(fighters[id].hidden for id in command.combatants) else EVERYONE
-    combatants = tuple(dict.fromkeys(command.combatants))
-    context.emit(t.SeatAdded(seat=seat, name=command.name, combatants=combatants), audience)
+    return tuple(dict.fromkeys(ids))
+
+
+def _audience_of(context: CommandContext, seat: str, combatants: tuple[str, ...]) -> tuple[str, ...]:
+    """Who may know that a seat controls these combatants. One who has left may have been hidden."""
+    fighters = context.play.fighters
+    in_sight = all(id in fighters and not fighters[id].hidden for id in combatants)
+    return EVERYONE if in_sight else (seat_audience(seat),)
+
+
+def reissue_gm_token(context: CommandContext, command: c.ReissueGmToken) -> None:
+    context.emit(t.GmTokenReissued(), GM_ONLY)
+
+
+def retitle(context: CommandContext, command: c.Retitle) -> None:
+    context.emit(t.Retitled(name=command.name))
 
 
 def reissue_seat(context: CommandContext, command: c.ReissueSeat) -> None:

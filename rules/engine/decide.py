@@ -46,6 +46,9 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.Redo: history.redo,
     c.CarryFaces: history.carry_faces,
     c.AddSeat: table.add_seat,
+    c.ChangeSeat: table.change_seat,
+    c.ReissueGmToken: table.reissue_gm_token,
+    c.Retitle: table.retitle,
     c.ReissueSeat: table.reissue_seat,
     c.RevokeSeat: table.revoke_seat,
     c.AddEntropy: table.add_entropy,
@@ -57,7 +60,18 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
 }
 
 # A closed combat can still be looked into and argued over.
-_AFTER_CLOSING = (c.AddSeat, c.ReissueSeat, c.RevokeSeat, c.RaiseDispute, c.RuleOnDispute, c.Fork, RevealRoll)
+_AFTER_CLOSING = (
+    c.Retitle,
+    c.ReissueGmToken,
+    c.ChangeSeat,
+    c.AddSeat,
+    c.ReissueSeat,
+    c.RevokeSeat,
+    c.RaiseDispute,
+    c.RuleOnDispute,
+    c.Fork,
+    RevealRoll,
+)
 
 
 class Decision(Struct, frozen=True):

@@ -107,4 +107,4 @@ def export_logs(refs: Iterable[LogRef], out: Path, progress: Progress) -> None:
                     raise Malformed(
                         "other_history", f"It does not continue the log in {file}, which is kept."
                     )
-                write_whole(file, export.write(log.records, log.header.combat, log.header.ruleset))
+                write_whole(file, export.write(log.records, ref.combat, log.header.ruleset))

@@ -108,6 +108,7 @@ class _Listed(Struct):
     id: str
     receipt: str
     seq: int
+    copy_of: str | None = None
 
 
 class _Page(Struct):
@@ -128,17 +129,36 @@ def from_service(url: str, key: str) -> Iterator[LogRef]:
             header, _ = export.scan(data)
             yield LogRef(f"combat {own}", own, header.head, header.events, lambda: data)
             return
-        query = {"limit": 500}
-        while True:
-            page = _decoded(_get(client, "/v1/combats", query), _Page)
-            for item in page.items:
-                if not COMBAT_ID.fullmatch(item.id):
-                    raise _not_clashlog()
-                fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
-                yield LogRef(f"combat {item.id}", item.id, item.receipt, item.seq, fetch)
-            if page.next is None:
-                return
-            query["after"] = page.next
+        seen, copies = set(), []
+        for item in _listed(client):
+            if item.copy_of:
+                copies.append(item)
+            else:
+                seen.add(item.id)
+                yield _ref(client, item)
+        # Copies come last and longest first, so that each combat counts once, and by its original if it can.
+        for copy in sorted(copies, key=lambda copy: -copy.seq):
+            if (ref := _ref(client, copy)).combat not in seen:
+                seen.add(ref.combat)
+                yield ref
+
+
+def _listed(client: httpx.Client) -> Iterator[_Listed]:
+    query = {"limit": 500}
+    while True:
+        page = _decoded(_get(client, "/v1/combats", query), _Page)
+        yield from page.items
+        if page.next is None:
+            return
+        query["after"] = page.next
+
+
+def _ref(client: httpx.Client, item: _Listed) -> LogRef:
+    in_log = item.copy_of or item.id
+    if not (COMBAT_ID.fullmatch(item.id) and COMBAT_ID.fullmatch(in_log)):
+        raise _not_clashlog()
+    fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
+    return LogRef(f"combat {item.id}", in_log, item.receipt, item.seq, fetch)
 
 
 def _get(client: httpx.Client, path: str, query: dict[str, int] | None = None) -> bytes:

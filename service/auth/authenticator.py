@@ -83,6 +83,11 @@ def holder(seat: str, issued: int) -> str:
     return f"{seat}:{issued}"
 
 
+def gm_holder(reissued: int) -> str:
+    """The value stored for a game master's token. `reissued` is its seq, or 0 for the combat's first."""
+    return holder(GM, reissued) if reissued else GM
+
+
 class Authenticator:
     """Turns bearer tokens into callers, and finds a caller's seat in a combat."""
 
@@ -135,7 +140,7 @@ def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:
             raise UnknownCombat(loaded.id)
         return None
     held_by = loaded.secrets.get(f"token:{caller.digest}", "")
-    if held_by == GM:
+    if held_by == gm_holder(loaded.combat.table.gm_issued):
         return None
     seat = loaded.combat.table.seats.get(held_by.partition(":")[0])
     if seat is None or held_by != holder(seat.id, seat.issued):

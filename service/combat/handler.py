@@ -9,20 +9,20 @@ from msgspec import Struct
 from events.log.base import Event
 from events.log.chain import GENESIS
 from events.log.games import vocabulary_of
-from events.log.table import Forked, Opened, SeatAdded, SeatReissued
-from events.log.values import COMBAT_ID_LENGTH, GM
+from events.log.table import Forked, GmTokenReissued, Opened, SeatAdded, SeatReissued
+from events.log.values import COMBAT_ID_LENGTH
 from events.refusal import Illegal, Refusal, WrongMoment
 from events.store import OWNER, AppendRecord
 from projections.state.combat import AnyCombat, Seat
 from projections.state.snapshot import encode_snapshot, is_due
-from service.auth.authenticator import Authenticator, Caller, digest_of, holder, token_field
+from service.auth.authenticator import Authenticator, Caller, digest_of, gm_holder, holder, token_field
 from service.auth.quotas import quotas_of, reserve_combat
 from service.combat.queue import WriteQueue
 from service.combat.repository import CACHED_COMBATS, CombatRepository, LoadedCombat
 from service.combat.snapshots import make_room
 from service.combat.unit_of_work import UnitOfWork
 
-_TOKEN_ISSUING_EVENTS = frozenset((Opened, Forked, SeatAdded, SeatReissued))
+_TOKEN_ISSUING_EVENTS = frozenset((Opened, Forked, GmTokenReissued, SeatAdded, SeatReissued))
 
 # Decides a request's commands. It is run again if another worker appends first: no side effects.
 Plan = Callable[[UnitOfWork], Awaitable[object]]
@@ -187,11 +187,13 @@ class CommandHandler:
 
 def _token_holders(events: Iterable[Event]) -> list[str]:
     """The holders (seats or the game master) to whom these events issue a token."""
-    return [
-        holder(event.seat, event.seq) if isinstance(event, SeatAdded | SeatReissued) else GM
-        for event in events
-        if type(event) in _TOKEN_ISSUING_EVENTS
-    ]
+    return [_holder_of(event) for event in events if type(event) in _TOKEN_ISSUING_EVENTS]
+
+
+def _holder_of(event: Event) -> str:
+    if isinstance(event, SeatAdded | SeatReissued):
+        return holder(event.seat, event.seq)
+    return gm_holder(event.seq if isinstance(event, GmTokenReissued) else 0)
 
 
 def _mint_tokens(id: str, caller: Caller, nonce: str, holders: list[str]) -> dict[str, str]:

@@ -51,4 +51,4 @@ def _limit_for(command: c.AnyCommand | None, ruling: bool) -> int:
 
 
 def _uses_reserve(command: c.AnyCommand | None, ruling: bool) -> bool:
-    return ruling or isinstance(command, c.ReissueSeat)
+    return ruling or isinstance(command, c.ReissueSeat | c.ReissueGmToken)

@@ -16,8 +16,11 @@ MAX_SCANNED = 2000  # a filter that matches little gives a short page, not a slo
 LOAD_BATCH = 16
 
 
-class CombatSummary(Struct, frozen=True, kw_only=True):
-    """A combat as it is listed. `receipt` is the hash of its log up to `seq`."""
+class CombatSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A combat as it is listed. `receipt` is the hash of its log up to `seq`.
+
+    An `open` key's import has `copy_of`, the id that its log bears.
+    """
 
     id: str
     ruleset: str
@@ -29,6 +32,7 @@ class CombatSummary(Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...]
     opened_at: str
     combatants: int
+    copy_of: str | None = None
 
 
 class CombatPage(Struct, frozen=True):
@@ -92,4 +96,5 @@ async def summary_of(combats: CombatRepository, id: str) -> CombatSummary | None
         tags=table.tags,
         opened_at=table.opened_at,
         combatants=len(combat.play.fighters),
+        copy_of=None if table.id == id else table.id,
     )

@@ -47,7 +47,7 @@ class _Fields(Struct):
     undo: int = 0
 
 
-_MATTERING = (table.Opened, table.Forked, table.Closed, table.Undone, table.Redone)
+_MATTERING = (table.Opened, table.Forked, table.Retitled, table.Closed, table.Undone, table.Redone)
 _KINDS = {tag_of(it): it for it in (*_MATTERING, play.RoundBegan, play.Decided, play.Enrolled, play.Left)}
 
 
@@ -64,6 +64,8 @@ async def read_outline(store: Store, id: str) -> Outline:
                     outline.ruleset, outline.tags = event.ruleset, event.tags
                 if kind in (table.Opened, table.Forked):
                     outline.name, outline.opened_at, closed = event.name, envelope.time, False
+                if kind is table.Retitled:
+                    outline.name = event.name
                 closed |= kind is table.Closed
                 now = _progress_after(kind, event, progress)
             progress.append(now)

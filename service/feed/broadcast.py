@@ -48,7 +48,7 @@ class Broadcast:
             self.loaded = loaded
             if events is None:
                 self._end(frames.RESET)
-            elif events:
+            elif events or loaded.next != previous.next:
                 self._send(events)
 
     async def _run(self) -> None:
@@ -88,7 +88,7 @@ class Broadcast:
         ]
 
     async def _drop_revoked(self, loaded: LoadedCombat) -> None:
-        """End the feeds of revoked subscribers. It runs before new events are sent, so that they get none."""
+        """End the feeds of revoked or changed seats. It runs before new events are sent, so they get none."""
         in_use = {subscriber.caller.digest for subscriber in self.subscribers if subscriber.caller.key}
         revoked = await self._combats.store.access_keys.missing_among(in_use)
         for subscriber in list(self.subscribers):
@@ -96,6 +96,9 @@ class Broadcast:
             if refusal:
                 self.subscribers.remove(subscriber)
                 subscriber.end(frames.end(refusal))
+            elif subscriber.is_recast_at(loaded):
+                self.subscribers.remove(subscriber)
+                subscriber.end(frames.RECAST)
 
     def _send(self, events: list[Event]) -> None:
         @cache

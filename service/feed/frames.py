@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 import msgspec
-from msgspec import structs
 
 from events.log.base import Event
 from events.refusal import Refusal
@@ -21,6 +20,7 @@ def _named(name: str, **data: object) -> bytes:
 
 OPENING = b"retry: 1000\n\n"
 RESET = b"id: 0\n" + _named("reset", detail="The log is not the one that you followed. It starts again.")
+RECAST = b"id: 0\n" + _named("reset", detail="This seat's combatants have changed. The log starts again.")
 
 
 def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> bytes:
@@ -31,7 +31,7 @@ def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> byt
 
 def state(loaded: LoadedCombat, seat: Seat | None) -> bytes:
     """The `state` message, as a seat may see it."""
-    shown = structs.replace(state_for(loaded.combat, seat), id=loaded.id)
+    shown = state_for(loaded, seat)
     return _named("state", seq=loaded.combat.seq, receipt=loaded.head, state=shown)
 
 

@@ -62,6 +62,9 @@ class Hub:
             if refusal := subscriber.refusal_at(present):
                 yield frames.end(refusal)
                 return
+            if subscriber.is_recast_at(present):
+                yield frames.RECAST
+                return
             broadcast.subscribers.add(subscriber)
             async for chunk in self._replay(subscriber, present, loaded.combat.seq, loaded.head):
                 yield chunk
@@ -74,6 +77,9 @@ class Hub:
     ) -> AsyncIterator[bytes]:
         if not await log_matches(self._combats, loaded, after, receipt):
             yield frames.RESET
+            after = 0
+        elif subscriber.seat and 0 < after < subscriber.seat.recast:
+            yield frames.RECAST
             after = 0
         async for page in self._combats.events(loaded, after + 1):
             yield frames.events(loaded, subscriber.seat, page)

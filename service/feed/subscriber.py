@@ -14,10 +14,14 @@ class Subscriber:
     """One feed's caller and queue of frames. Iterate over it to take the frames.
 
     `seat` is None for a game master's view. `until` is when its ticket expires, if it came with one.
+    `gm_issued` is the combat's own as of when it was let in, if it came with the game master's token.
     """
 
-    def __init__(self, caller: Caller, seat: Seat | None, until: int | None) -> None:
+    def __init__(
+        self, caller: Caller, seat: Seat | None, until: int | None, gm_issued: int | None = None
+    ) -> None:
         self.caller, self.seat, self.until = caller, seat, until
+        self.gm_issued = gm_issued
         self.dropped = asyncio.Event()
         self._waiting: list[bytes] = []
         self._queued_bytes = 0
@@ -26,11 +30,20 @@ class Subscriber:
 
     def refusal_at(self, loaded: LoadedCombat) -> Unauthorised | None:
         """Why the subscriber may no longer follow the combat in this state, or None if it may."""
-        if self.seat and loaded.combat.table.seats.get(self.seat.id) != self.seat:
+        table = loaded.combat.table
+        if self.gm_issued not in (None, table.gm_issued):
+            return Unauthorised("The game master's token has been replaced.")
+        if self.seat and (
+            self.seat.id not in table.seats or table.seats[self.seat.id].issued != self.seat.issued
+        ):
             return Unauthorised("This seat has been revoked, or given a new token.")
         if self.until and self.until <= time.time():
             return Unauthorised("That ticket has expired.")
         return None
+
+    def is_recast_at(self, loaded: LoadedCombat) -> bool:
+        """Whether its seat has other combatants in this state, and so sees another past than it was sent."""
+        return self.seat is not None and loaded.combat.table.seats[self.seat.id].recast != self.seat.recast
 
     def put(self, frames: bytes) -> None:
         """Queue frames, or drop the subscriber if it is too far behind. It can reconnect where it left off.

@@ -58,7 +58,12 @@ def _files_in(paths: tuple[Path, ...]) -> Iterator[Path]:
 def _send(service: httpx.Client, file: Path, opened_by: str | None) -> str:
     data = export.contents_of(file)
     packed = data if data.startswith(GZIP) else gzip.compress(data, 1)
-    answer = service.post("/v1/imports", content=packed, params={} if opened_by is None else {"opened_by": opened_by}, headers={"Content-Type": "application/octet-stream"})
+    answer = service.post(
+        "/v1/imports",
+        content=packed,
+        params={} if opened_by is None else {"opened_by": opened_by},
+        headers={"Content-Type": "application/octet-stream"},
+    )
     try:
         body = answer.json()
         if answer.is_success:

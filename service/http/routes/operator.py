@@ -40,7 +40,9 @@ async def archive_combat(call: Call, body: Archival) -> removal.Removed:
 
     The service keeps no copy. Importing the export brings the log back.
     """
-    return await _out_of_reach(call, body.combat) or await removal.archive(call.services, body.combat, call.identity(), body.receipt)
+    return await _out_of_reach(call, body.combat) or await removal.archive(
+        call.services, body.combat, call.identity(), body.receipt
+    )
 
 
 @route("POST", "/v1/erasures", Access.OPENER, answer=removal.Removed)
@@ -49,7 +51,9 @@ async def erase_combat(call: Call, body: Erasure) -> removal.Removed:
 
     Its forks are combats of their own, and keep the history that they share with it.
     """
-    return await _out_of_reach(call, body.combat) or await removal.erase(call.services, body.combat, call.identity())
+    return await _out_of_reach(call, body.combat) or await removal.erase(
+        call.services, body.combat, call.identity()
+    )
 
 
 async def _out_of_reach(call: Call, id: str) -> removal.Removed | None:

@@ -99,7 +99,7 @@ def test_an_open_key_archives_imports_exports_and_erases_only_its_own(api, servi
     assert as_anna("import", tmp_path / "archive").exit_code == 0
     [imported] = anna.listed()
     assert as_anna("export", "--format", "jsonl", "--out", tmp_path / "logs").exit_code == 0
-    assert run("verify", tmp_path / "logs" / f"{imported}.jsonl").exit_code == 0
+    assert run("verify", tmp_path / "logs" / f"{own.id}.jsonl").exit_code == 0
     assert as_anna("erase", imported, "--yes").exit_code == 0
     run("import", tmp_path / "archive", "--opened-by", anna.id, "--url", service.url, key=service.key)
     assert anna.listed() == [own.id]

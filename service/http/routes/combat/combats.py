@@ -105,6 +105,12 @@ async def close_combat(call: Call, body: Closing) -> Answer:
     return answer(await call.execute(plan))
 
 
+@route("PATCH", COMBAT, Access.GM, answer=Answer, cached=True)
+async def rename_combat(call: Call, body: c.Retitle) -> Answer:
+    """Give the combat another name. The log keeps the old one."""
+    return answer(await call.give(body, play_on=False))
+
+
 async def _erased_before(call: Call) -> removal.Removed | None:
     return await removal.erased_before(call.services, call.path["id"], call.identity())
 

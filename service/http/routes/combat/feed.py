@@ -73,7 +73,10 @@ async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
         after, receipt = int(last), None
     ticket = _ticket_in(call)
     subscriber = Subscriber(
-        call.caller, call.seat_as(query.seat), tickets.expiry_of(ticket) if ticket else None
+        call.caller,
+        call.seat_as(query.seat),
+        tickets.expiry_of(ticket) if ticket else None,
+        call.combat.table.gm_issued if call.caller.combat == call.loaded.id and not call.seat else None,
     )
     hub = call.services.part(Hub)
     hub.check_room_for(subscriber)

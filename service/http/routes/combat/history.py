@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, field
 
 from events.log.base import Event
 from events.log.values import Seq
@@ -81,8 +81,7 @@ async def get_state(call: Call, query: StateQuery) -> CombatView:
         combat = await combats.state_at(call.loaded, query.at or call.combat.seq)
     else:
         combat = await start_of_phase(combats, call.loaded, query.round, query.phase or 1)
-    # In the part of a fork that it inherited, the log names the origin, which the caller may not reach.
-    return structs.replace(state_for(combat, seat), id=call.loaded.id)
+    return state_for(call.loaded, seat, combat)
 
 
 @route("GET", f"{COMBAT}/events", Access.VIEWER, answer=EventPage)

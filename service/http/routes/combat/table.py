@@ -1,12 +1,30 @@
-"""Routes for a combat's combatants, seats, entropy and dice seed."""
+"""Routes for a combat's combatants, seats, tokens, entropy and dice seed."""
+
+from typing import Annotated
+
+from msgspec import Meta
 
 from events.log import commands as c
 from events.log.play import Enrolled
+from events.log.values import GM, Id, Name, Value
 from service.combat.handler import CommandResult
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Joined, Seated, answer, answer_fields
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
+
+
+class SeatChange(Value, frozen=True, kw_only=True):
+    """A change to a seat. What is left out stays, and `combatants` replace all that it controlled."""
+
+    name: Name | None = None
+    combatants: Annotated[tuple[Id, ...], Meta(max_length=c.MAX_COMBATANTS)] | None = None
+
+
+class GmToken(Answer, frozen=True, kw_only=True):
+    """The result of replacing the game master's token, with the new one."""
+
+    gm_token: str
 
 
 @route("POST", f"{COMBAT}/combatants", Access.GM, answer=Joined, status=201, cached=True)
@@ -27,6 +45,23 @@ async def remove_combatant(call: Call) -> Answer:
 async def add_seat(call: Call, body: c.AddSeat) -> Seated:
     """Add a seat, and get its token."""
     return _seated(await call.give(body, play_on=False))
+
+
+@route("PATCH", f"{COMBAT}/seats/{{seat}}", Access.GM, answer=Answer, cached=True)
+async def change_seat(call: Call, body: SeatChange) -> Answer:
+    """Rename a seat, or change whom it controls. Its token stays good.
+
+    From then on it sees all of the log, the past too, as a seat of its new combatants does.
+    """
+    command = c.ChangeSeat(seat=call.path["seat"], name=body.name, combatants=body.combatants)
+    return answer(await call.give(command, play_on=False))
+
+
+@route("POST", f"{COMBAT}/gm-token", Access.OPENER, answer=GmToken, cached=True)
+async def reissue_gm_token(call: Call) -> GmToken:
+    """Replace the game master's token. The old one stops working, with its tickets and feeds."""
+    result = await call.give(c.ReissueGmToken(), play_on=False)
+    return GmToken(gm_token=result.tokens[GM], **answer_fields(result))
 
 
 @route("POST", f"{COMBAT}/seats/{{seat}}/reissue", Access.GM, answer=Seated, cached=True)
