@@ -6,7 +6,18 @@ A game is one `Game` value, named by an entry point in the group `clashlog.games
 from events.log.base import FighterEvent
 from events.log.effects import EachRound, Effect, Until
 from events.log.play import Contested, Healed, Hurt, Mark, Outcome
-from events.log.values import Id, Maneuver, Modifier, Options, Position, Reference, Sheet, Situation, Value
+from events.log.values import (
+    Id,
+    Maneuver,
+    Modifier,
+    Options,
+    Position,
+    Reference,
+    Sheet,
+    Situation,
+    Value,
+    targets_of,
+)
 from events.refusal import AgainstRule
 from projections.book import Book
 from projections.state.combat import Fighter, Play
@@ -21,6 +32,7 @@ from rules.engine.presets import Presets
 from rules.engine.resolution import Ask, Resolution
 from rules.engine.spellings import Spellings
 from rules.engine.throws import Throw, Thrown
+from rules.odds.expressions import dice_names, dice_odds
 from rules.odds.model import OddsModel, Prospect, Rehearsal
 
 __all__ = [  # noqa: RUF022
@@ -47,6 +59,7 @@ __all__ = [  # noqa: RUF022
     "Input",
     "AgainstRule",
     "Spellings",
+    "targets_of",
     # Resolving
     "EventEmitter",
     "Resolution",
@@ -64,6 +77,8 @@ __all__ = [  # noqa: RUF022
     "EachRound",
     # The dice language
     "parse_dice",
+    "dice_names",
+    "dice_odds",
     "Expression",
     "DiceError",
     "Throw",

@@ -1404,9 +1404,9 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
-        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
-        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
+        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"] | components["schemas"]["FreeformAct"] | components["schemas"]["FreeformDelay"] | components["schemas"]["FreeformPick"];
+        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"] | components["schemas"]["FreeformOptions"];
+        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"] | components["schemas"]["FreeformSheet"];
         /**
          * Application
          * @description What a roll's total does to a combatant. A `blow` also does what the game's own hit would.
@@ -2887,7 +2887,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -3405,7 +3405,7 @@ export interface components {
             name: string;
             side: string;
         };
-        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"];
+        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"] | components["schemas"]["FreeformCharacterView"];
         /**
          * Figures
          * @description The results of all runs of one scenario.
@@ -3494,6 +3494,358 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "forked";
+        };
+        /**
+         * Act
+         * @description Use an `action` of the sheet, by default its first attack, on `target` and on each of `targets`.
+         */
+        FreeformAct: {
+            /** @default null */
+            action?: string | null;
+            /** @default null */
+            edge?: ("advantage" | "disadvantage") | null;
+            /** @default {} */
+            situation?: components["schemas"]["FreeformSituation"];
+            /** @default null */
+            target?: string | null;
+            /** @default [] */
+            targets?: string[];
+            /** @enum {unknown} */
+            type: "act";
+        };
+        /**
+         * Action
+         * @description One thing that a fighter can do in a turn. `against` reads the target's sheet, and all else his own.
+         */
+        FreeformAction: {
+            /** @default false */
+            adds_margin?: boolean;
+            /** @default null */
+            against?: string | number | null;
+            /** @default null */
+            critical?: components["schemas"]["FreeformCritical"] | null;
+            /** @default null */
+            damage?: string | number | null;
+            /** @default null */
+            effect?: components["schemas"]["FreeformAftereffect"] | null;
+            /** @default [] */
+            fumble_on?: number[];
+            /** @default null */
+            heal?: string | number | null;
+            id: string;
+            /** @default null */
+            max_targets?: number | null;
+            /** @default null */
+            needs?: string | number | null;
+            /**
+             * @default nothing
+             * @enum {unknown}
+             */
+            on_miss?: "half" | "nothing";
+            /** @default null */
+            roll?: string | number | null;
+            /** @default null */
+            spends?: string | null;
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+            /**
+             * @default hit
+             * @enum {unknown}
+             */
+            ties?: "hit" | "miss";
+        };
+        /**
+         * ActionLost
+         * @description A declared action came to nothing, since the fighter or all his targets had fallen by then.
+         */
+        FreeformActionLost: {
+            action: string;
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "action_lost";
+        };
+        /**
+         * Aftereffect
+         * @description The effect that an action leaves on its target (F18). It lasts for `rounds`, or `until` a turn.
+         */
+        FreeformAftereffect: {
+            /** @default [] */
+            applies_to?: string[];
+            /** @default null */
+            each_round?: components["schemas"]["EachRound"] | null;
+            /** @default 0 */
+            modifier?: number;
+            name: string;
+            /** @default null */
+            rounds?: number | null;
+            /** @default null */
+            until?: components["schemas"]["FreeformEnding"] | null;
+        };
+        /**
+         * CharacterView
+         * @description A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next.
+         */
+        FreeformCharacterView: {
+            bot: ("random" | "sensible") | null;
+            conditions: string[];
+            counters: {
+                [key: string]: number;
+            } | null;
+            declaration: components["schemas"]["DeclarationView"] | null;
+            /** @enum {unknown} */
+            dice: "server" | "table";
+            dormant: boolean;
+            effects: components["schemas"]["EffectView"][];
+            external_id: string | null;
+            /** @enum {unknown} */
+            health: "badly_wounded" | "down" | "scratched" | "unhurt" | "wounded";
+            hidden: boolean;
+            hp: number | null;
+            id: string;
+            initiative: number | null;
+            max_hp: number | null;
+            modifier: number;
+            name: string;
+            picked: boolean;
+            position: components["schemas"]["Position"] | null;
+            ready: boolean;
+            sheet: components["schemas"]["AnySheet"] | null;
+            side: string;
+            standing_orders: {
+                [key: string]: components["schemas"]["AnyManeuver"][];
+            } | null;
+            temp_hp: number | null;
+            /** @enum {unknown} */
+            turn: "delayed" | "due" | "missed" | "taken";
+            yours: boolean;
+        };
+        /**
+         * Critical
+         * @description The natural values that make a critical, and the `damage` that then replaces the action's (F10).
+         */
+        FreeformCritical: {
+            /** @default null */
+            damage?: string | number | null;
+            on: number[];
+        };
+        /**
+         * Delay
+         * @description Take this turn after the others have had theirs.
+         */
+        FreeformDelay: {
+            /** @enum {unknown} */
+            type: "delay";
+        };
+        /**
+         * Ending
+         * @description The next start or end of a turn: that of whoever acted, or of the target.
+         */
+        FreeformEnding: {
+            /** @enum {unknown} */
+            at: "turn_end" | "turn_start";
+            /** @enum {unknown} */
+            combatant: "actor" | "target";
+        };
+        /**
+         * FreeformOptions
+         * @description The options of a Freeform fight.
+         */
+        FreeformOptions: {
+            /**
+             * @description Whether a player's favourable situation waits for the game master's word.
+             * @default trusted
+             * @enum {unknown}
+             */
+            claims?: "held" | "trusted";
+            /**
+             * @description Whether a declaration is hidden until all are in.
+             * @default secret
+             * @enum {unknown}
+             */
+            declarations?: "open" | "secret";
+            /**
+             * @description Whether other sides see a fighter's sheet and exact HP.
+             * @default secret
+             * @enum {unknown}
+             */
+            sheets?: "open" | "secret";
+            /**
+             * @description Who acts when (F02 to F06).
+             * @default initiative
+             * @enum {unknown}
+             */
+            turn_order?: "each_round" | "initiative" | "popcorn" | "sides" | "simultaneous";
+        };
+        /**
+         * Pick
+         * @description In `popcorn` order, name who goes next. It may stand beside an `act` or a `delay`.
+         */
+        FreeformPick: {
+            target: string;
+            /** @enum {unknown} */
+            type: "pick";
+        };
+        /**
+         * PickSet
+         * @description A fighter was picked to go next, or is no longer.
+         */
+        FreeformPickSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            picked: boolean;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "pick_set";
+        };
+        /**
+         * RollDiscarded
+         * @description Of two rolls made with an edge, the one at seq `roll`, which came to `total`, does not count.
+         */
+        FreeformRollDiscarded: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @enum {unknown} */
+            edge: "advantage" | "disadvantage";
+            kept: number;
+            /** @default -1 */
+            phase: number;
+            roll: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            total: number;
+            /** @enum {unknown} */
+            type: "roll_discarded";
+        };
+        /**
+         * FreeformSheet
+         * @description A fighter's numbers and actions (F01). Wherever dice are asked for, a plain number will do.
+         */
+        FreeformSheet: {
+            /** @default [] */
+            actions?: components["schemas"]["FreeformAction"][];
+            /** @default {} */
+            counters?: {
+                [key: string]: number;
+            };
+            hp: number;
+            /** @default 0 */
+            initiative?: string | number;
+            /** @default 0 */
+            soak?: string | number;
+            /** @default {} */
+            stats?: {
+                [key: string]: number | {
+                    [key: string]: number;
+                };
+            };
+        };
+        /**
+         * FreeformSituation
+         * @description What the moment adds to the roll, as `modifier`, and to the `damage` (F12). Either may be negative.
+         */
+        FreeformSituation: {
+            /** @default 0 */
+            damage?: number;
+            /** @default 0 */
+            modifier?: number;
+        };
+        /**
+         * SoakRolled
+         * @description A fighter's soak was rolled, at seq `roll`, for the blow that follows.
+         */
+        FreeformSoakRolled: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            roll: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "soak_rolled";
+        };
+        /**
+         * TurnSet
+         * @description A fighter's turn in this round became due, or was delayed, taken or missed.
+         */
+        FreeformTurnSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            rule: string;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            turn: "delayed" | "due" | "missed" | "taken";
+            /** @enum {unknown} */
+            type: "turn_set";
         };
         /**
          * FreeRoll
@@ -4198,7 +4550,8 @@ export interface components {
          *
          *     It can be a whole declaration if it stands `alone`; if not, it `needs` one of those types beside it.
          *     It never shares a declaration with a type that is not in `combines_with`. `example` is a whole
-         *     declaration that holds it and would be accepted.
+         *     declaration that holds it and would be accepted. A type that is offered several times, such as once for
+         *     each action of a sheet, has a `label` on each offer.
          */
         Legal: {
             alone: boolean;
@@ -4208,6 +4561,8 @@ export interface components {
             example: components["schemas"]["AnyManeuver"][];
             /** @default [] */
             fields?: components["schemas"]["Input"][];
+            /** @default null */
+            label?: string | null;
             /** @default [] */
             needs?: string[];
             role: string;

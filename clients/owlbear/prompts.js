@@ -64,15 +64,17 @@ function declaration(combat, state, prompt) {
   function offer() {
     const fits = (/** @type {Schemas["Legal"]} */ { type }) =>
       [...picked].every(({ legal }) => legal.combines_with?.includes(type));
-    const options = prompt.legal.filter(fits).map(({ type, cost }) => new Option(`${spoken(type)} (${cost})`, type));
+    const options = prompt.legal
+      .filter(fits)
+      .map((it) => new Option(`${spoken(it.label ?? it.type)} (${it.cost})`, keyOf(it)));
     adder.replaceChildren(new Option("Add a maneuver…", ""), ...options);
     adder.hidden = !options.length;
     adder.required = !picked.size && !prompt.may_be_empty;
   }
 
-  /** @param {Record<string, any>} given */
-  function pick(given) {
-    const legal = prompt.legal.find(({ type }) => type === given.type);
+  /** @type {(chosen: Schemas["Legal"], given: Record<string, any>) => void} */
+  function pick(chosen, given) {
+    const legal = chosen.type === given.type ? chosen : prompt.legal.find(({ type }) => type === given.type);
     if (!legal) return;
     const entry = { legal, controls: controlsFor(legal, given, state, here) };
     const remove = button("Remove", () => {
@@ -84,7 +86,7 @@ function declaration(combat, state, prompt) {
     const element = make(
       "fieldset",
       {},
-      make("div", { className: "row" }, make("strong", {}, spoken(legal.type)), remove),
+      make("div", { className: "row" }, make("strong", {}, spoken(legal.label ?? legal.type)), remove),
       ...entry.controls.filter((control) => !circumstances.includes(control)).map(({ element }) => element),
       circumstances.length > 0 &&
         make("details", {}, make("summary", {}, "Situation"), ...circumstances.map(({ element }) => element)),
@@ -94,14 +96,19 @@ function declaration(combat, state, prompt) {
   }
 
   adder.onchange = () => {
-    const example = prompt.legal.find(({ type }) => type === adder.value)?.example ?? [];
-    (picked.size ? example.filter(({ type }) => type === adder.value).slice(0, 1) : example).forEach(pick);
+    const chosen = prompt.legal.find((legal) => keyOf(legal) === adder.value);
+    if (!chosen) return;
+    const own = chosen.example.filter(({ type }) => type === chosen.type).slice(0, 1);
+    for (const given of picked.size ? own : chosen.example) pick(chosen, given);
     offer();
   };
   offer();
   const maneuvers = () => Promise.all([...picked].map(({ legal, controls }) => maneuverOf(legal.type, controls)));
   return [[list, adder], async () => combat.declare(prompt, await maneuvers())];
 }
+
+/** @type {(legal: Schemas["Legal"]) => string} */
+const keyOf = ({ type, label }) => (label ? `${type}/${label}` : type);
 
 /** @type {(type: string, controls: Control[]) => Promise<any>} */
 async function maneuverOf(type, controls) {
@@ -138,7 +145,7 @@ function fieldFor({ name, kind, required = false, choices = [], most }, value, s
     const select = make("select", { multiple: kind === "choices", required });
     if (kind === "choice") select.add(new Option("", ""));
     choices.forEach((choice, index) => {
-      const text = name === "target" ? nameOf(state, String(choice)) : spoken(String(choice));
+      const text = ["target", "targets"].includes(name) ? nameOf(state, String(choice)) : spoken(String(choice));
       select.add(new Option(text, String(index), false, [value].flat().includes(choice)));
     });
     const chosen = () => [...select.selectedOptions].filter(({ value }) => value).map(({ value }) => choices[+value]);

@@ -51,7 +51,8 @@ def _blocks(game: str) -> Iterator[str]:
     yield table(("Preset", "Name", "Summary"), fighters)
     columns = list(dict.fromkeys(name for weapon in presets.weapons.values() for name in weapon))
     weapons = [(f"`{id}`", *(cell(w.get(name, "")) for name in columns)) for id, w in presets.weapons.items()]
-    yield table(("Weapon", *(f"`{name}`" for name in columns)), weapons)
+    if weapons:
+        yield table(("Weapon", *(f"`{name}`" for name in columns)), weapons)
 
 
 def _rule(rule: Rule) -> Iterator[str]:

@@ -134,7 +134,7 @@ class Maneuver(
     tag_field="type",
     tag=snake_case,
 ):
-    """One action that a fighter declares. Shared code reads only `target` and `situation`, if present."""
+    """One action that a fighter declares. Shared code reads only its `target`, `targets` and `situation`."""
 
     favourable: ClassVar[tuple[str, ...]] = ()  # its own attributes that are claims about the map
     stealthy: ClassVar[bool] = False  # naming a target with it does not give a hidden fighter away
@@ -185,3 +185,9 @@ def tag_of(struct: Struct | type[Struct]) -> str:
 def target_of(maneuver: Maneuver) -> str | None:
     target: str | None = getattr(maneuver, "target", None)
     return target
+
+
+def targets_of(*maneuvers: Maneuver) -> list[str]:
+    """The ids in the maneuvers' `target` and `targets`, in order and each once."""
+    named = (id for it in maneuvers for id in (target_of(it), *getattr(it, "targets", ())))
+    return list(dict.fromkeys(filter(None, named)))

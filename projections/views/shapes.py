@@ -41,7 +41,8 @@ class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     It can be a whole declaration if it stands `alone`; if not, it `needs` one of those types beside it.
     It never shares a declaration with a type that is not in `combines_with`. `example` is a whole
-    declaration that holds it and would be accepted.
+    declaration that holds it and would be accepted. A type that is offered several times, such as once for
+    each action of a sheet, has a `label` on each offer.
     """
 
     type: str
@@ -56,6 +57,7 @@ class Legal(Struct, frozen=True, kw_only=True, omit_defaults=True):
     target_required: bool = False
     weapons: tuple[str, ...] = ()
     fields: tuple[Input, ...] = ()
+    label: str | None = None
 
     @classmethod
     def of(cls, example: Maneuver, rule: str, targets: Iterable[str] = ()) -> Self:

@@ -11,8 +11,6 @@ from rules.commands.declarations import with_standing_orders
 
 def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
     """The next command of standing orders or bots, with its actor, or None if they have none."""
-    if not any(fighter.bot or fighter.orders for fighter in combat.play.fighters.values()):
-        return None
     if combat.status != "running" or combat.play.locked:
         return None
     if with_standing_orders(combat):

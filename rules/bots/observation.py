@@ -35,7 +35,7 @@ class VisibleFoe(Struct, frozen=True, gc=False):
 
 
 class Observation(Generic[F, O]):
-    """What a bot knows: `me`, `foes`, and the fight's `options`, `step` and `declarers`.
+    """What a bot knows: `me`, `foes`, `friends`, and the fight's `options`, `step` and `declarers`.
 
     It is far cheaper than a seat's whole view, which a simulation would build a million times.
     """
@@ -50,6 +50,12 @@ class Observation(Generic[F, O]):
             VisibleFoe(foe.id, health_of(foe), foe.conditions, foe.position, me.distance_to(foe))
             for foe in play.foes_of(me)
         ]
+
+    @property
+    def friends(self) -> list[F]:
+        """The others of his side who are in sight, fallen or not. A side sees its own sheets."""
+        ours = (it for it in self._play.fighters.values() if it.side == self.me.side)
+        return [it for it in ours if it.in_sight and it is not self.me]
 
     def prey(self, rng: Random) -> VisibleFoe | None:
         """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""

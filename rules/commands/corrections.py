@@ -22,7 +22,7 @@ from projections.state.combat import Fighter
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.roster import check_conditions
-from rules.commands.sheets import as_json, read_options, read_sheet
+from rules.commands.sheets import as_json, read_options, sheet_for
 from rules.engine import flow
 from rules.engine.context import CommandContext
 from rules.engine.health import wounds_after
@@ -128,7 +128,7 @@ def _change_sheet_and_health(context: CommandContext, fighter: Fighter, change: 
     """
     game, was = context.game, copy(fighter)
     if change.sheet:
-        sheet = read_sheet(game, as_json(game.current_sheet(fighter)), change.sheet)
+        sheet = sheet_for(fighter.name, game, as_json(game.current_sheet(fighter)), change.sheet)
         max_hp = game.max_hp(sheet)
         former = was.max_hp if max_hp != was.max_hp else None
         context.emit(SheetSet(combatant=fighter.id, sheet=sheet, max_hp=max_hp, max_hp_before=former))

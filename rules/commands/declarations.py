@@ -3,7 +3,7 @@
 from events.log.base import EVERYONE
 from events.log.commands import Advance, Declaration, Declare, EnterRolls, FollowOrders, RuleOnClaim, Withdraw
 from events.log.play import ClaimRuled, Declared, OrderLapsed, Ready, Withdrawn
-from events.log.values import target_of
+from events.log.values import targets_of
 from events.refusal import Illegal, Refusal, WrongMoment, within
 from projections.state.combat import AnyCombat, Fighter, WantedRoll
 from projections.state.prompts import claim_prompt, declare_prompt, roll_prompt
@@ -96,9 +96,10 @@ def withdraw(context: CommandContext, command: Withdraw) -> None:
 
 
 def with_standing_orders(combat: AnyCombat) -> list[Fighter]:
-    """The fighters who are waited for and have a standing order for this step."""
+    """The fighters who are waited for and have a standing order for this step. In an automatic step, all."""
+    is_automatic = combat.play.step in ruleset_of(combat.table.ruleset).automatic_steps
     fighters = (combat.play.fighters[id] for id in combat.play.undeclared)
-    return [fighter for fighter in fighters if combat.play.step in fighter.orders]
+    return [fighter for fighter in fighters if is_automatic or combat.play.step in fighter.orders]
 
 
 def follow_orders(context: CommandContext, command: FollowOrders) -> None:
@@ -111,8 +112,11 @@ def follow_orders(context: CommandContext, command: FollowOrders) -> None:
 
 
 def _follow_order(context: CommandContext, fighter: Fighter) -> None:
+    if context.play.step in context.game.automatic_steps:
+        context.emit(Declared(combatant=fighter.id, maneuvers=(), by=context.metadata.actor))
+        return
     order = fighter.orders[context.play.step]
-    targets = [context.play.fighters.get(id) for id in map(target_of, order.maneuvers) if id]
+    targets = [context.play.fighters.get(id) for id in targets_of(*order.maneuvers)]
     try:
         context.game.check(context.play, fighter, order.maneuvers)
     except Refusal as refusal:

@@ -1,7 +1,7 @@
 """Ends the standing orders whose target a correction or a departure has taken away."""
 
 from events.log.play import OrderLapsed, Withdrawn
-from events.log.values import target_of
+from events.log.values import targets_of
 from projections.state.combat import AnyPlay
 from rules.engine.context import CommandContext
 
@@ -14,7 +14,7 @@ def lapse_orders(context: CommandContext, before: AnyPlay) -> None:
     play = context.play
     for id, fighter in play.fighters.items():
         for step, order in fighter.orders.items():
-            targets = filter(None, map(target_of, order.maneuvers))
+            targets = targets_of(*order.maneuvers)
             if any(_target_is_lost(id, target, before, play) for target in targets):
                 context.emit(OrderLapsed(combatant=id, rule=None, step=step))
                 if step == play.step and id in play.intents:

@@ -22,7 +22,7 @@ from projections.state.combat import (
 )
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
-from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
+from rules.commands.sheets import as_json, preset_of, sheet_for, sheet_of_preset
 from rules.engine import flow
 from rules.engine.context import CommandContext
 from rules.engine.game import Game, ruleset_of
@@ -56,7 +56,7 @@ def enrol(
         sheet = sheet_of_preset(game, entrant.preset)
     else:
         base = preset.sheet if preset else to_builtins(entrant.sheet, order="sorted") if carried else {}
-        sheet = read_sheet(game, base, entrant.sheet)
+        sheet = sheet_for(name, game, base, entrant.sheet)
     check_conditions(game, entrant.conditions, "conditions")
     id = entrant.id or next(
         id for n in count(context.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)

@@ -9,7 +9,7 @@ from events.log.games import vocabulary_of
 from events.log.values import Json, Options, Sheet
 from events.names import match_key, one_line, spelled_as
 from events.reading import read, suggestion
-from events.refusal import Malformed, within
+from events.refusal import Malformed, Refusal, within
 from rules.engine.game import Game
 from rules.engine.presets import Preset
 
@@ -52,7 +52,18 @@ def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
             if isinstance(items := sheet.get(part), list | tuple):
                 sheet[part] = [expanded_gear(game, part, item, index) for index, item in enumerate(items)]
         _match_hands(sheet)
-        return read(sheet, shape)
+        result = read(sheet, shape)
+        game.check_sheet(result)
+        return result
+
+
+def sheet_for(name: str, game: Game, base: Json, changes: Json) -> Sheet:
+    """`read_sheet` for the fighter of this name, whom a refusal then names."""
+    try:
+        return read_sheet(game, base, changes)
+    except Refusal as refusal:
+        refusal.detail = f"{one_line(name)}'s sheet: {refusal.detail}"
+        raise
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,7 @@ from events.log.play import (
     RoundBegan,
     Withdrawn,
 )
-from events.log.values import GM, target_of
+from events.log.values import GM, targets_of
 from events.refusal import Refusal
 from projections.state.combat import AnyPlay, Fighter
 from projections.state.evolve import BOT
@@ -42,9 +42,9 @@ def lock_if_ready(context: CommandContext) -> None:
     if len(play.intents) < len(play.declarers):
         return
     context.emit(Locked())
-    for id in play.declarers:
+    for id in () if play.step in context.game.automatic_steps else play.declarers:
         fighter, intent = play.fighters[id], play.intents[id]
-        if fighter.hidden and any(target_of(m) and not m.stealthy for m in intent.maneuvers):
+        if fighter.hidden and any(targets_of(m) and not m.stealthy for m in intent.maneuvers):
             context.show(fighter)
         context.emit(Revealed(combatant=id, maneuvers=intent.maneuvers))
         held = play.options.claims == "held" and intent.by not in (GM, BOT)

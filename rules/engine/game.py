@@ -89,6 +89,11 @@ class Game:
 
     By default a round is one phase, `action`, for everyone who is active.
     """
+    automatic_steps: frozenset[str] = frozenset()
+    """Steps with nothing to choose, such as rolling initiative. In these `check` must accept an empty list.
+
+    The service declares that for all who are asked, so that such a phase waits only for table dice.
+    """
     turn_of: Callable[[AnyPlay], Collection[str]] = defaults.turn_of
     """`(play)`: the ids of those whose turn this phase is, for effects. By default all who declare."""
     turn_to_come: Callable[[AnyPlay, Any], bool] = defaults.turn_to_come
@@ -124,6 +129,11 @@ class Game:
     Only a change for the worse may put him out, so that whoever was spared stays so. By default he follows
     `out_by_wounds`, and healing wakes him but does not raise the dead.
     """
+    check_sheet: Callable[[Any], None] = defaults.nothing
+    """`(sheet)`: raise `AgainstRule`, with the field, for a mistake that the sheet's types let through.
+
+    It is called whenever a sheet is given, and never on reading a log.
+    """
     on_sheet_set: Callable[[_Emitter, Any, Collection[str] | None], None] = defaults.nothing
     """`(emitter, fighter, changed)`: bring his state in line with the `changed` fields; None on joining."""
     after_correction: Callable[[_Emitter], None] = defaults.nothing
@@ -156,8 +166,8 @@ class Game:
 
     # Odds, bots and presets
 
-    odds: Callable[[Contested], Outcomes] | None = None
-    """`(contest)`: the chance that each outcome had before the dice fell. Without it, chances are null."""
+    odds: Callable[[Contested], Outcomes | None] | None = None
+    """`(contest)`: the chance that each outcome had before the dice fell. None if it is unknown."""
     odds_model: OddsModel[Any, Any] | None = None
     """Gives the odds of a declaration that is only thought of. Without it, the odds routes refuse."""
     riposte: Callable[[Contested], Contested | None] = defaults.nothing

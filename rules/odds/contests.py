@@ -20,12 +20,12 @@ _NEVER = Fraction()
 def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction] | None:
     """The chance that each outcome had, from the attacker's side. They add up to 1.
 
-    None in a game that gives no odds.
+    None if the game gives no odds, or none for this contest.
     """
     odds = ruleset_of(ruleset).odds
-    if odds is None:
+    chances = odds(contest) if odds else None
+    if chances is None:
         return None
-    chances = odds(contest)
     return {outcome: chances.get(outcome, _NEVER) for outcome in OUTCOMES}
 
 

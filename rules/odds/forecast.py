@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
-from events.log.values import GM, AnyManeuver, AnySheet, Id, Json, target_of
+from events.log.values import GM, AnyManeuver, AnySheet, Id, Json, targets_of
 from events.refusal import Illegal, Missing, Refusal, WrongMoment, within
 from projections.state.combat import AnyCombat, Fighter
 from projections.views.visibility import Viewer, fighter_view
@@ -87,7 +87,7 @@ def forecast(
         maneuvers = play.intents[id].maneuvers
     maneuvers = respelled_maneuvers(maneuvers, play.fighters[id].sheet)
     odds_model.check(play, play.fighters[id], maneuvers)
-    foes = list(dict.fromkeys(filter(None, map(target_of, maneuvers))))
+    foes = list(dict.fromkeys(targets_of(*maneuvers)))
     if len(foes) > MAX_FOES:
         raise Illegal("too_many_foes", f"Odds are given against at most {MAX_FOES} foes.", field="maneuvers")
     if idle := [guessed for guessed in guesses if guessed not in foes]:
@@ -131,9 +131,9 @@ class _Model:
 
     def narrowed_to(self, foes: list[str], declarations: Mapping[str, tuple[Any, ...]]) -> AnyCombat:
         """The attacker first, and of the others only those who are named."""
-        named = [target_of(maneuver) for maneuvers in declarations.values() for maneuver in maneuvers]
+        named = [id for maneuvers in declarations.values() for id in targets_of(*maneuvers)]
         play = self._combat.play
-        play.fighters = {id: play.fighters[id] for id in (self._attacker, *foes, *named) if id}
+        play.fighters = {id: play.fighters[id] for id in (self._attacker, *foes, *named)}
         return self._combat
 
     def _sheet(self, base: Json, guess: Guess) -> Any:

@@ -10,7 +10,7 @@ GAME = """
     Game Book Presets Value Sheet Options Maneuver Situation FighterEvent Position Id Reference Play
     Fighter FighterView Legal Input AgainstRule Spellings EventEmitter Resolution Dice Ask Modifier Mark
     Contested Outcome Hurt Healed Effect Until EachRound parse_dice Expression DiceError Throw Thrown
-    Observation VisibleFoe OddsModel Rehearsal Prospect
+    Observation VisibleFoe OddsModel Rehearsal Prospect targets_of dice_names dice_odds
 """
 TESTING = "Fight GameChecks do"
 REQUIRED_FIELDS = "name version book sheet maneuvers legal resolve"
@@ -18,7 +18,7 @@ OPTIONAL_FIELDS = """
     options fighter events evolve fighter_view view conditions begin_round next_phase turn_of turn_to_come
     check may_be_empty fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction
     current_sheet lasting_sheet lasting_conditions values blow describe tell explain odds odds_model
-    riposte sensible presets schema_names listing_order
+    riposte sensible presets schema_names listing_order automatic_steps check_sheet
 """
 MEMBERS = {
     testing.GameChecks: "seeds phases options fighter",

@@ -6,6 +6,6 @@ from docs.rules.generate import page, path_of
 from tests.support.games import GAMES
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "freeform"])
 def test_the_rule_page_has_not_drifted_from_its_book(game):
     assert path_of(game).read_text("utf-8") == page(game), "run: python -m docs.rules.generate"

@@ -99,8 +99,8 @@ export class Declaring {
   /** A target is filled in unasked, and on a phone its menu may be out of sight when Declare is not. */
   get #aim() {
     const { draft } = this;
-    const chosen = draft.maneuvers.filter(({ type }) => (draft.legal(type)?.targets?.length ?? 0) > 1);
-    const targets = [...new Set(chosen.flatMap(({ target }) => target ?? []))];
+    const chosen = draft.maneuvers.filter((maneuver) => (draft.legal(maneuver)?.targets?.length ?? 0) > 1);
+    const targets = [...new Set(chosen.flatMap(({ target, targets }) => [target ?? [], targets ?? []].flat()))];
     return targets.length > 0 && `→ ${listed(targets.map(this.#table.nameOf))} · `;
   }
 

@@ -15,9 +15,18 @@ export class Draft {
     return this.maneuvers.length > 0 || this.prompt.may_be_empty;
   }
 
-  /** @param {string} type */
-  legal(type) {
-    return this.prompt.legal.find((legal) => legal.type === type);
+  /**
+   * The offer that a maneuver takes up.
+   *
+   * @param {Maneuver} maneuver
+   */
+  legal(maneuver) {
+    return this.prompt.legal.find((legal) => covers(legal, maneuver));
+  }
+
+  /** @param {Legal} legal */
+  takes(legal) {
+    return this.maneuvers.some((maneuver) => covers(legal, maneuver));
   }
 
   /** @param {string} type */
@@ -36,7 +45,7 @@ export class Draft {
 
   /** @param {Legal} legal */
   toggle(legal) {
-    if (this.has(legal.type)) this.#keep(({ type }) => type !== legal.type);
+    if (this.takes(legal)) this.#keep((maneuver) => !covers(legal, maneuver));
     else this.add(legal);
   }
 
@@ -73,8 +82,8 @@ export class Draft {
    */
   allows(maneuvers) {
     if (!maneuvers.length) return this.prompt.may_be_empty;
-    return maneuvers.every(({ type, target, weapon }) => {
-      const legal = this.legal(type);
+    return maneuvers.every((maneuver) => {
+      const [legal, { target, weapon }] = [this.legal(maneuver), maneuver];
       return legal && (!target || legal.targets?.includes(target)) && (!weapon || legal.weapons?.includes(weapon));
     });
   }
@@ -87,12 +96,24 @@ export class Draft {
   /** @param {(maneuver: Maneuver) => boolean} wanted */
   #keep(wanted) {
     this.maneuvers = this.maneuvers.filter(wanted);
-    this.maneuvers = this.maneuvers.filter(({ type }) => {
-      const legal = this.legal(type);
+    this.maneuvers = this.maneuvers.filter((maneuver) => {
+      const legal = this.legal(maneuver);
       return legal && this.#supported(legal);
     });
   }
 }
+
+/**
+ * The fields that tell a labelled offer from others of its type. Each has one value, so it needs no control.
+ *
+ * @param {Legal} legal
+ */
+export const fixedIn = ({ label, fields = [] }) =>
+  label ? fields.filter(({ kind, required, choices }) => kind === "choice" && required && choices?.length === 1) : [];
+
+/** @type {(legal: Legal, maneuver: Maneuver) => boolean} */
+const covers = (legal, maneuver) =>
+  legal.type === maneuver.type && fixedIn(legal).every(({ name, choices }) => valueAt(maneuver, name) === choices?.[0]);
 
 /**
  * @param {Maneuver} maneuver

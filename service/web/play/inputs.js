@@ -3,7 +3,7 @@
 import { h } from "../ui/dom.js";
 import { checkbox, field, number, select, text, tick, ticks } from "../ui/forms.js";
 import { title } from "../ui/words.js";
-import { setValue, valueAt } from "./draft.js";
+import { fixedIn, setValue, valueAt } from "./draft.js";
 
 /** @import { Input, Legal, Maneuver } from "../types.js" */
 
@@ -15,12 +15,13 @@ import { setValue, valueAt } from "./draft.js";
  * @param {(id: string) => string} nameOf
  */
 export function inputsOf(maneuver, legal, nameOf) {
-  const { targets = [], weapons = [], fields = [] } = legal;
+  const { targets = [], weapons = [] } = legal;
+  const fields = (legal.fields ?? []).filter((input) => !fixedIn(legal).includes(input));
   /**
    * @param {Input} input
    * @param {(choice: string) => string} [label]
    */
-  const control = (input, label = title) =>
+  const control = (input, label = input.name === "targets" ? nameOf : title) =>
     CONTROLS[input.kind](title(input.name.split(".").at(-1) ?? ""), input, {
       value: valueAt(maneuver, input.name),
       set: (value) => setValue(maneuver, input.name, value),
@@ -62,7 +63,7 @@ const CONTROLS = {
   },
 
   number(name, { required, most }, { value, set }) {
-    const box = number({ value, required, min: 0, max: most, step: "any" });
+    const box = number({ value, required, max: most, step: "any" });
     box.oninput = () => set(box.value === "" ? undefined : box.valueAsNumber);
     return field(name, box);
   },

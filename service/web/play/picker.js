@@ -29,9 +29,9 @@ export function picker(table, draft, changed = () => {}) {
    * @param {number} index
    */
   function chip(legal, index) {
-    const chosen = draft.has(legal.type);
+    const chosen = draft.takes(legal);
     return button(
-      title(legal.type),
+      title(legal.label ?? legal.type),
       then(() => draft.toggle(legal)),
       {
         class: ["chip", !chosen && !draft.fits(legal) && "replaces"],
@@ -47,9 +47,9 @@ export function picker(table, draft, changed = () => {}) {
    * @param {number} index
    */
   function entry(maneuver, index) {
-    const legal = draft.legal(maneuver.type);
+    const legal = draft.legal(maneuver);
     if (!legal) return null;
-    const name = title(maneuver.type);
+    const name = title(legal.label ?? legal.type);
     /** @type {(sign: string, label: string, change: () => void) => HTMLElement} */
     const tool = (sign, label, change) =>
       button(sign, then(change), { class: "quiet", "aria-label": label, title: label });

@@ -1,0 +1,1 @@
+"""Freeform: a game whose sheets define their own actions."""

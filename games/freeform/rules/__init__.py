@@ -1,0 +1,1 @@
+"""The rules of Freeform, which cite `book.toml` by id."""

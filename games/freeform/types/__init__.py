@@ -1,0 +1,1 @@
+"""The types that Freeform adds to the log."""
