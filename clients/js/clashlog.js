@@ -283,6 +283,26 @@ export class Combat {
     return this.command("close", body);
   }
 
+  /** @type {(name: string) => Promise<T.Answer>} */
+  rename(name) {
+    return this.command("", { name }, { method: "PATCH" });
+  }
+
+  /** @type {(body?: T.Body<"next">) => Promise<T.Opening>} */
+  next(body = {}) {
+    return this.command("next", body);
+  }
+
+  /** @returns {Promise<T.Schemas["Removed"]>} */
+  erase() {
+    return this.request("DELETE", "");
+  }
+
+  /** @returns {Promise<T.Reply<"gm-token", "post">>} */
+  reissueGmToken() {
+    return this.command("gm-token");
+  }
+
   /** @type {(combatant: T.Body<"combatants">) => Promise<T.Answer>} */
   join(combatant) {
     return this.command("combatants", combatant);
@@ -291,6 +311,11 @@ export class Combat {
   /** @type {(name: string, combatants?: string[]) => Promise<T.Seating>} */
   addSeat(name, combatants = []) {
     return this.command("seats", { name, combatants });
+  }
+
+  /** @type {(seat: string, change: T.Schemas["SeatChange"]) => Promise<T.Answer>} */
+  changeSeat(seat, change) {
+    return this.command(`seats/${encodeURIComponent(seat)}`, change, { method: "PATCH" });
   }
 
   /** @type {(seat: string) => Promise<T.Answer>} */
@@ -445,7 +470,11 @@ export class Combat {
    * @param {T.CombatEvent[]} [events]
    */
   #take(state, events = []) {
-    const newest = this.state && this.state.seq >= state.seq ? this.state : state;
+    // The link to the next fight comes without an event, and a command's answer leaves it out.
+    const held = this.state;
+    if (held?.next && !state.next) state = { ...state, next: held.next };
+    const isNews = !held || held.seq < state.seq || (held.seq === state.seq && held.next !== state.next);
+    const newest = isNews ? state : held;
     this.state = newest;
     if (events.length) this.#tell("events", events);
     if (newest === state) this.#tell("state", state);

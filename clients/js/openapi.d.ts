@@ -48,7 +48,7 @@ export interface paths {
          * Drop a closed combat from the store, having saved its export.
          * @description The service keeps no copy. Importing the export brings the log back.
          *
-         *     For the operator.
+         *     For the operator, or an `open` key.
          */
         post: operations["archive_combat"];
         delete?: never;
@@ -104,7 +104,11 @@ export interface paths {
         delete: operations["erase_own_combat"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Give the combat another name. The log keeps the old one.
+         * @description For the game master.
+         */
+        patch: operations["rename_combat"];
         trace?: never;
     };
     "/v1/combats/{id}/advance": {
@@ -559,6 +563,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/combats/{id}/gm-token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace the game master's token. The old one stops working, with its tickets and feeds.
+         * @description For the operator, or an `open` key.
+         */
+        post: operations["reissue_gm_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/combats/{id}/next": {
         parameters: {
             query?: never;
@@ -758,7 +782,13 @@ export interface paths {
         delete: operations["revoke_seat"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Rename a seat, or change whom it controls. Its token stays good.
+         * @description From then on it sees all of the log, the past too, as a seat of its new combatants does.
+         *
+         *     For the game master.
+         */
+        patch: operations["change_seat"];
         trace?: never;
     };
     "/v1/combats/{id}/seats/{seat}/reissue": {
@@ -984,7 +1014,7 @@ export interface paths {
          * Erase a combat for good, open or closed, with its tokens and seeds.
          * @description Its forks are combats of their own, and keep the history that they share with it.
          *
-         *     For the operator.
+         *     For the operator, or an `open` key.
          */
         post: operations["erase_combat"];
         delete?: never;
@@ -1404,9 +1434,9 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"] | components["schemas"]["FreeformAct"] | components["schemas"]["FreeformDelay"] | components["schemas"]["FreeformPick"];
-        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"] | components["schemas"]["FreeformOptions"];
-        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"] | components["schemas"]["FreeformSheet"];
+        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
+        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
+        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
         /**
          * Application
          * @description What a roll's total does to a combatant. A `blow` also does what the game's own hit would.
@@ -1710,6 +1740,19 @@ export interface components {
             weapon?: string | null;
         };
         /**
+         * ChangeSeat
+         * @description Change a seat's name, or replace the combatants that it controls. Its token stays good.
+         */
+        ChangeSeat: {
+            /** @default null */
+            combatants?: string[] | null;
+            /** @enum {unknown} */
+            command: "change_seat";
+            /** @default null */
+            name?: string | null;
+            seat: string;
+        };
+        /**
          * Checked
          * @description An unopposed roll was graded. `roll` is the seq of its `rolled` event.
          */
@@ -1887,9 +1930,13 @@ export interface components {
         /**
          * CombatSummary
          * @description A combat as it is listed. `receipt` is the hash of its log up to `seq`.
+         *
+         *     An `open` key's import has `copy_of`, the id that its log bears.
          */
         CombatSummary: {
             combatants: number;
+            /** @default null */
+            copy_of?: string | null;
             id: string;
             name: string;
             opened_at: string;
@@ -1952,7 +1999,7 @@ export interface components {
             contest?: string | null;
             /** @default null */
             dispute?: string | null;
-            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["AddEffect"] | components["schemas"]["EndEffect"] | components["schemas"]["AddNote"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"] | components["schemas"]["RollFreely"] | components["schemas"]["RequestRolls"] | components["schemas"]["DeclineRolls"] | components["schemas"]["RevealRoll"];
+            input: components["schemas"]["Open"] | components["schemas"]["Fork"] | components["schemas"]["Start"] | components["schemas"]["Close"] | components["schemas"]["Join"] | components["schemas"]["Leave"] | components["schemas"]["AddSeat"] | components["schemas"]["ChangeSeat"] | components["schemas"]["ReissueGmToken"] | components["schemas"]["Retitle"] | components["schemas"]["ReissueSeat"] | components["schemas"]["RevokeSeat"] | components["schemas"]["Declare"] | components["schemas"]["Withdraw"] | components["schemas"]["FollowOrders"] | components["schemas"]["EnterRolls"] | components["schemas"]["RuleOnClaim"] | components["schemas"]["Advance"] | components["schemas"]["Correct"] | components["schemas"]["AddEffect"] | components["schemas"]["EndEffect"] | components["schemas"]["AddNote"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["CarryFaces"] | components["schemas"]["AddEntropy"] | components["schemas"]["RevealSeed"] | components["schemas"]["RaiseDispute"] | components["schemas"]["RuleOnDispute"] | components["schemas"]["RollFreely"] | components["schemas"]["RequestRolls"] | components["schemas"]["DeclineRolls"] | components["schemas"]["RevealRoll"];
             /** @default -1 */
             phase: number;
             /** @default null */
@@ -2887,7 +2934,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -3405,7 +3452,7 @@ export interface components {
             name: string;
             side: string;
         };
-        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"] | components["schemas"]["FreeformCharacterView"];
+        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"];
         /**
          * Figures
          * @description The results of all runs of one scenario.
@@ -3494,358 +3541,6 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "forked";
-        };
-        /**
-         * Act
-         * @description Use an `action` of the sheet, by default its first attack, on `target` and on each of `targets`.
-         */
-        FreeformAct: {
-            /** @default null */
-            action?: string | null;
-            /** @default null */
-            edge?: ("advantage" | "disadvantage") | null;
-            /** @default {} */
-            situation?: components["schemas"]["FreeformSituation"];
-            /** @default null */
-            target?: string | null;
-            /** @default [] */
-            targets?: string[];
-            /** @enum {unknown} */
-            type: "act";
-        };
-        /**
-         * Action
-         * @description One thing that a fighter can do in a turn. `against` reads the target's sheet, and all else his own.
-         */
-        FreeformAction: {
-            /** @default false */
-            adds_margin?: boolean;
-            /** @default null */
-            against?: string | number | null;
-            /** @default null */
-            critical?: components["schemas"]["FreeformCritical"] | null;
-            /** @default null */
-            damage?: string | number | null;
-            /** @default null */
-            effect?: components["schemas"]["FreeformAftereffect"] | null;
-            /** @default [] */
-            fumble_on?: number[];
-            /** @default null */
-            heal?: string | number | null;
-            id: string;
-            /** @default null */
-            max_targets?: number | null;
-            /** @default null */
-            needs?: string | number | null;
-            /**
-             * @default nothing
-             * @enum {unknown}
-             */
-            on_miss?: "half" | "nothing";
-            /** @default null */
-            roll?: string | number | null;
-            /** @default null */
-            spends?: string | null;
-            /**
-             * @default at_least
-             * @enum {unknown}
-             */
-            succeeds?: "at_least" | "at_most";
-            /**
-             * @default hit
-             * @enum {unknown}
-             */
-            ties?: "hit" | "miss";
-        };
-        /**
-         * ActionLost
-         * @description A declared action came to nothing, since the fighter or all his targets had fallen by then.
-         */
-        FreeformActionLost: {
-            action: string;
-            /** @default  */
-            actor: string;
-            /** @default [] */
-            audience?: string[];
-            combatant: string;
-            /** @default null */
-            contest?: string | null;
-            /** @default -1 */
-            phase: number;
-            /** @default -1 */
-            round: number;
-            /** @default null */
-            salt?: string | null;
-            /** @default 0 */
-            seq: number;
-            /** @default  */
-            time: string;
-            /** @enum {unknown} */
-            type: "action_lost";
-        };
-        /**
-         * Aftereffect
-         * @description The effect that an action leaves on its target (F18). It lasts for `rounds`, or `until` a turn.
-         */
-        FreeformAftereffect: {
-            /** @default [] */
-            applies_to?: string[];
-            /** @default null */
-            each_round?: components["schemas"]["EachRound"] | null;
-            /** @default 0 */
-            modifier?: number;
-            name: string;
-            /** @default null */
-            rounds?: number | null;
-            /** @default null */
-            until?: components["schemas"]["FreeformEnding"] | null;
-        };
-        /**
-         * CharacterView
-         * @description A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next.
-         */
-        FreeformCharacterView: {
-            bot: ("random" | "sensible") | null;
-            conditions: string[];
-            counters: {
-                [key: string]: number;
-            } | null;
-            declaration: components["schemas"]["DeclarationView"] | null;
-            /** @enum {unknown} */
-            dice: "server" | "table";
-            dormant: boolean;
-            effects: components["schemas"]["EffectView"][];
-            external_id: string | null;
-            /** @enum {unknown} */
-            health: "badly_wounded" | "down" | "scratched" | "unhurt" | "wounded";
-            hidden: boolean;
-            hp: number | null;
-            id: string;
-            initiative: number | null;
-            max_hp: number | null;
-            modifier: number;
-            name: string;
-            picked: boolean;
-            position: components["schemas"]["Position"] | null;
-            ready: boolean;
-            sheet: components["schemas"]["AnySheet"] | null;
-            side: string;
-            standing_orders: {
-                [key: string]: components["schemas"]["AnyManeuver"][];
-            } | null;
-            temp_hp: number | null;
-            /** @enum {unknown} */
-            turn: "delayed" | "due" | "missed" | "taken";
-            yours: boolean;
-        };
-        /**
-         * Critical
-         * @description The natural values that make a critical, and the `damage` that then replaces the action's (F10).
-         */
-        FreeformCritical: {
-            /** @default null */
-            damage?: string | number | null;
-            on: number[];
-        };
-        /**
-         * Delay
-         * @description Take this turn after the others have had theirs.
-         */
-        FreeformDelay: {
-            /** @enum {unknown} */
-            type: "delay";
-        };
-        /**
-         * Ending
-         * @description The next start or end of a turn: that of whoever acted, or of the target.
-         */
-        FreeformEnding: {
-            /** @enum {unknown} */
-            at: "turn_end" | "turn_start";
-            /** @enum {unknown} */
-            combatant: "actor" | "target";
-        };
-        /**
-         * FreeformOptions
-         * @description The options of a Freeform fight.
-         */
-        FreeformOptions: {
-            /**
-             * @description Whether a player's favourable situation waits for the game master's word.
-             * @default trusted
-             * @enum {unknown}
-             */
-            claims?: "held" | "trusted";
-            /**
-             * @description Whether a declaration is hidden until all are in.
-             * @default secret
-             * @enum {unknown}
-             */
-            declarations?: "open" | "secret";
-            /**
-             * @description Whether other sides see a fighter's sheet and exact HP.
-             * @default secret
-             * @enum {unknown}
-             */
-            sheets?: "open" | "secret";
-            /**
-             * @description Who acts when (F02 to F06).
-             * @default initiative
-             * @enum {unknown}
-             */
-            turn_order?: "each_round" | "initiative" | "popcorn" | "sides" | "simultaneous";
-        };
-        /**
-         * Pick
-         * @description In `popcorn` order, name who goes next. It may stand beside an `act` or a `delay`.
-         */
-        FreeformPick: {
-            target: string;
-            /** @enum {unknown} */
-            type: "pick";
-        };
-        /**
-         * PickSet
-         * @description A fighter was picked to go next, or is no longer.
-         */
-        FreeformPickSet: {
-            /** @default  */
-            actor: string;
-            /** @default [] */
-            audience?: string[];
-            combatant: string;
-            /** @default null */
-            contest?: string | null;
-            /** @default -1 */
-            phase: number;
-            picked: boolean;
-            /** @default -1 */
-            round: number;
-            /** @default null */
-            salt?: string | null;
-            /** @default 0 */
-            seq: number;
-            /** @default  */
-            time: string;
-            /** @enum {unknown} */
-            type: "pick_set";
-        };
-        /**
-         * RollDiscarded
-         * @description Of two rolls made with an edge, the one at seq `roll`, which came to `total`, does not count.
-         */
-        FreeformRollDiscarded: {
-            /** @default  */
-            actor: string;
-            /** @default [] */
-            audience?: string[];
-            combatant: string;
-            /** @default null */
-            contest?: string | null;
-            /** @enum {unknown} */
-            edge: "advantage" | "disadvantage";
-            kept: number;
-            /** @default -1 */
-            phase: number;
-            roll: number;
-            /** @default -1 */
-            round: number;
-            /** @default null */
-            salt?: string | null;
-            /** @default 0 */
-            seq: number;
-            /** @default  */
-            time: string;
-            total: number;
-            /** @enum {unknown} */
-            type: "roll_discarded";
-        };
-        /**
-         * FreeformSheet
-         * @description A fighter's numbers and actions (F01). Wherever dice are asked for, a plain number will do.
-         */
-        FreeformSheet: {
-            /** @default [] */
-            actions?: components["schemas"]["FreeformAction"][];
-            /** @default {} */
-            counters?: {
-                [key: string]: number;
-            };
-            hp: number;
-            /** @default 0 */
-            initiative?: string | number;
-            /** @default 0 */
-            soak?: string | number;
-            /** @default {} */
-            stats?: {
-                [key: string]: number | {
-                    [key: string]: number;
-                };
-            };
-        };
-        /**
-         * FreeformSituation
-         * @description What the moment adds to the roll, as `modifier`, and to the `damage` (F12). Either may be negative.
-         */
-        FreeformSituation: {
-            /** @default 0 */
-            damage?: number;
-            /** @default 0 */
-            modifier?: number;
-        };
-        /**
-         * SoakRolled
-         * @description A fighter's soak was rolled, at seq `roll`, for the blow that follows.
-         */
-        FreeformSoakRolled: {
-            /** @default  */
-            actor: string;
-            /** @default [] */
-            audience?: string[];
-            combatant: string;
-            /** @default null */
-            contest?: string | null;
-            /** @default -1 */
-            phase: number;
-            roll: number;
-            /** @default -1 */
-            round: number;
-            /** @default null */
-            salt?: string | null;
-            /** @default 0 */
-            seq: number;
-            /** @default  */
-            time: string;
-            /** @enum {unknown} */
-            type: "soak_rolled";
-        };
-        /**
-         * TurnSet
-         * @description A fighter's turn in this round became due, or was delayed, taken or missed.
-         */
-        FreeformTurnSet: {
-            /** @default  */
-            actor: string;
-            /** @default [] */
-            audience?: string[];
-            combatant: string;
-            /** @default null */
-            contest?: string | null;
-            /** @default -1 */
-            phase: number;
-            /** @default -1 */
-            round: number;
-            rule: string;
-            /** @default null */
-            salt?: string | null;
-            /** @default 0 */
-            seq: number;
-            /** @default  */
-            time: string;
-            /** @enum {unknown} */
-            turn: "delayed" | "due" | "missed" | "taken";
-            /** @enum {unknown} */
-            type: "turn_set";
         };
         /**
          * FreeRoll
@@ -3973,6 +3668,43 @@ export interface components {
         FreeRollPage: {
             items: components["schemas"]["FreeRoll"][];
             next: number | null;
+        };
+        /**
+         * GmToken
+         * @description The result of replacing the game master's token, with the new one.
+         */
+        GmToken: {
+            events: components["schemas"]["Event"][];
+            gm_token: string;
+            receipt: string;
+            seq: number;
+            state: components["schemas"]["CombatView"];
+            /** @default [] */
+            warnings?: components["schemas"]["InputWarning"][];
+        };
+        /**
+         * GmTokenReissued
+         * @description The game master got a new token, and the earlier ones stopped working.
+         */
+        GmTokenReissued: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "gm_token_reissued";
         };
         /**
          * Grip
@@ -5441,6 +5173,14 @@ export interface components {
             undo: number;
         };
         /**
+         * ReissueGmToken
+         * @description Give the game master a new token. The old one stops working.
+         */
+        ReissueGmToken: {
+            /** @enum {unknown} */
+            command: "reissue_gm_token";
+        };
+        /**
          * ReissueSeat
          * @description Give a seat a new token. The old one stops working.
          */
@@ -5543,6 +5283,40 @@ export interface components {
             stopped: components["schemas"]["Stop"] | null;
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
+        };
+        /**
+         * Retitle
+         * @description Give the combat another name.
+         */
+        Retitle: {
+            /** @enum {unknown} */
+            command?: "retitle";
+            name: string;
+        };
+        /**
+         * Retitled
+         * @description The combat was given another name.
+         */
+        Retitled: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            contest?: string | null;
+            name: string;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "retitled";
         };
         /**
          * Revealed
@@ -6368,6 +6142,43 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "seat_added";
+        };
+        /**
+         * SeatChange
+         * @description A change to a seat. What is left out stays, and `combatants` replace all that it controlled.
+         */
+        SeatChange: {
+            /** @default null */
+            combatants?: string[] | null;
+            /** @default null */
+            name?: string | null;
+        };
+        /**
+         * SeatChanged
+         * @description A seat now has this name, and controls these `combatants`.
+         */
+        SeatChanged: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatants: string[];
+            /** @default null */
+            contest?: string | null;
+            name: string;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            seat: string;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "seat_changed";
         };
         /**
          * Seated
@@ -7719,6 +7530,106 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Removed"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_combat: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Retitle"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
                 };
             };
             /** @description Bad Request */
@@ -10350,6 +10261,111 @@ export interface operations {
             };
         };
     };
+    reissue_gm_token: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GmToken"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     next_fight: {
         parameters: {
             query?: never;
@@ -11335,6 +11351,107 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_seat: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SeatChange"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {

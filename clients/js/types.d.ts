@@ -36,7 +36,7 @@ export type Maneuver = Schemas["Declaration"]["maneuvers"][number];
 export type DeclareOptions = Pick<Schemas["Declaration"], "revision" | "standing">;
 export type Asked = Pick<Prompt, "id" | "combatant">;
 
-export type Method = "GET" | "POST" | "DELETE";
+export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 export type Query = Record<string, string | number | boolean | string[] | null | undefined>;
 export type Connection = "connecting" | "live" | "reconnecting" | "stopped";
 
