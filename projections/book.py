@@ -24,12 +24,17 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Book(Struct, frozen=True, forbid_unknown_fields=True):
-    """A game's title, its summary, the credit to its authors, and its rules."""
+    """A game's title, its summary, the credit to its authors, and its rules.
+
+    `modifiers` are the ids of the rules whose modifiers the game passes through `Options.house_ruled`.
+    House rules can change these, and no others.
+    """
 
     title: str
     summary: str
     credit: str = ""
     rules: tuple[Rule, ...] = ()
+    modifiers: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -45,6 +45,8 @@ def _blocks(game: str) -> Iterator[str]:
     yield from shapes.maneuvers()
     yield "## Options"
     yield table(("Option", "Values, default first", "Meaning"), _options(vocabulary.options))
+    if book.modifiers:
+        yield f"[House rules](../setting-up.md#house-rules) can change {', '.join(book.modifiers)}."
     yield "## Presets"
     yield presets.note
     fighters = [(f"`{id}`", preset.name, preset.summary) for id, preset in presets.fighters.items()]
@@ -65,6 +67,8 @@ def _rule(rule: Rule) -> Iterator[str]:
 
 def _options(options: type) -> Iterator[Sequence[str]]:
     for name, schema in msgspec.json.schema(options)["$defs"][options.__name__]["properties"].items():
+        if name == "house_rules":
+            continue
         values = dict.fromkeys((schema["default"], *schema.get("enum", ())))
         others = "" if "enum" in schema else f", or any {kind_of(schema)}"
         if schema.get("type") == "boolean":

@@ -43,6 +43,9 @@ class Entrant(Part, frozen=True, kw_only=True):
 
     `sheet` overrides `preset`. `wounds`, `bruises` and `conditions` let the combatant start hurt. One who is
     `spared` is not killed or knocked out by those starting wounds.
+
+    `count` makes that many numbered copies. `shown_as` is the name that other sides see, until a correction
+    lifts it.
     """
 
     side: Name
@@ -60,6 +63,8 @@ class Entrant(Part, frozen=True, kw_only=True):
     bruises: Amount = 0
     conditions: Conditions = ()
     spared: bool = False
+    count: Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] | None = None
+    shown_as: Name | None = None
     temp_hp: Amount = 0
     counters: Annotated[dict[Name, Count], Meta(max_length=MAX_COUNTERS)] = {}
 
@@ -106,9 +111,10 @@ class Close(Command, frozen=True, kw_only=True):
 
 
 class Join(Command, frozen=True, kw_only=True):
-    """Add a combatant."""
+    """Add a combatant, or his copies. When played again, `ids` has the ids that the copies first got."""
 
     combatant: Entrant
+    ids: tuple[Id, ...] = ()
 
 
 class Leave(Command, frozen=True, kw_only=True):
@@ -213,6 +219,7 @@ class Advance(Command, frozen=True, kw_only=True):
 class Change(Part, frozen=True, kw_only=True):
     """A correction to one combatant. `sheet` is merged into the current sheet, equipment included.
 
+    A `shown_as` of null lifts his alias.
     `temp_hp` is set before `damage` is dealt. `counters` are merged too, and null removes one.
     """
 
@@ -233,6 +240,7 @@ class Change(Part, frozen=True, kw_only=True):
     dormant: bool | None = None
     dice: DiceMode | UnsetType | None = UNSET
     bot: Policy | UnsetType | None = UNSET
+    shown_as: Name | UnsetType | None = UNSET
     temp_hp: Amount | None = None
     counters: Annotated[dict[Name, Count | None], Meta(max_length=MAX_COUNTERS)] = {}
     initiative: Count | UnsetType | None = UNSET

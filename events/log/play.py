@@ -45,9 +45,20 @@ class Left(FighterEvent, frozen=True, kw_only=True):
 
 
 class Renamed(FighterEvent, frozen=True, kw_only=True):
-    """A combatant's name changed."""
+    """The name that everyone knows a combatant by changed. If it is his true one, it `lifts` that alias."""
 
     name: str
+    lifts: str | None = None
+
+
+class Aliased(FighterEvent, frozen=True, kw_only=True):
+    """The combatant whom other events call `shown_as` is really `name`. Only his own side sees this.
+
+    It follows each event that names him by his alias.
+    """
+
+    name: str
+    shown_as: str
 
 
 class SideChanged(FighterEvent, frozen=True, kw_only=True):
@@ -150,6 +161,12 @@ class ClaimRuled(FighterEvent, frozen=True, kw_only=True):
 
     struck: tuple[str, ...]
     maneuvers: tuple[AnyManeuver, ...]
+
+
+class OppositionSet(PlayEvent, frozen=True, kw_only=True):
+    """One side started alone, or has since been `opposed`. Until it is, it cannot win."""
+
+    opposed: bool
 
 
 class Decided(PlayEvent, frozen=True, kw_only=True):
@@ -368,6 +385,7 @@ EVENTS = (
     Hid,
     Left,
     Renamed,
+    Aliased,
     SideChanged,
     DormancySet,
     ControlSet,
@@ -383,6 +401,7 @@ EVENTS = (
     Revealed,
     ClaimHeld,
     ClaimRuled,
+    OppositionSet,
     Decided,
     RollAsked,
     Rolled,

@@ -8,13 +8,15 @@ from collections.abc import Collection, Iterable
 from math import hypot
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
+MAX_ID_LENGTH = 64
+MAX_NAME_LENGTH = 200
 # Ids go into URLs and roll keys, so they hold no separators. Python's `$` alone lets a last newline through.
-Id = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^[^\x00-\x20/\\?#%]+$(?!\n)")]
+Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH, pattern=r"^[^\x00-\x20/\\?#%]+$(?!\n)")]
 # Names something that has an `Id`, whatever the letter case and outer spaces.
 Reference = Annotated[str, Meta(min_length=1, max_length=64, pattern=r"^ *[^\x00-\x20/\\?#%]+ *$(?!\n)")]
-Name = Annotated[str, Meta(min_length=1, max_length=200)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Note = Annotated[str, Meta(max_length=2000)]
 Reason = Annotated[str, Meta(min_length=1, max_length=2000)]
 Seq = Annotated[int, Meta(ge=1, le=2**53 - 1)]
@@ -84,13 +86,14 @@ class Modifier(Value, frozen=True, omit_defaults=True):
     """A bonus or penalty, with the rule that gives it.
 
     `by` is the actor who asserted it, if it rests on a claim about the map. `name` is that of the effect
-    that gives it, if one does.
+    that gives it, if one does. If a house rule set its `value`, the book's figure is `before_house_rule`.
     """
 
     rule: str
     value: int
     by: str | None = None
     name: str | None = None
+    before_house_rule: int | None = None
 
 
 class Origin(Value, frozen=True):
@@ -162,8 +165,15 @@ class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
         return ()
 
 
+class _Figures(dict[str, int]):
+    """Figures by rule id that can be hashed, since games keep options in the keys of their caches."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
 class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[misc]
-    """The options that every game has."""
+    """The options that every game has. A game's own `__post_init__` must call this one."""
 
     declarations: Annotated[
         Literal["secret", "open"], Meta(description="Whether a declaration is hidden until all are in.")
@@ -175,6 +185,28 @@ class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[mis
         Literal["trusted", "held"],
         Meta(description="Whether a player's favourable situation waits for the game master's word."),
     ] = "trusted"
+    # Unset rather than empty, so that it is left out of events, as it is in those stored without it.
+    house_rules: (
+        Annotated[
+            dict[str, Bonus],
+            Meta(description="Figures in place of modifiers, by rule id. A figure of 0 drops the modifier."),
+        ]
+        | UnsetType
+    ) = UNSET
+
+    def __post_init__(self) -> None:
+        structs.force_setattr(self, "house_rules", _Figures(self.house_rules) if self.house_rules else UNSET)
+
+    def house_ruled(self, modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+        """The modifiers, with the figures of the house rules in place of the book's."""
+        if not (figures := self.house_rules):
+            return tuple(modifiers)
+        return tuple(
+            structs.replace(it, value=figures[it.rule], before_house_rule=it.value)
+            if it.value and it.before_house_rule is None and figures.get(it.rule, it.value) != it.value
+            else it
+            for it in modifiers
+        )
 
 
 def tag_of(struct: Struct | type[Struct]) -> str:

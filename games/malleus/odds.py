@@ -10,8 +10,6 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, cast
 
-from msgspec import structs
-
 from clashlog.game import Contested, Dice, Hurt, Mark, OddsModel, Outcome, Prospect, Rehearsal
 from games.malleus.rules import checks, damage, kit, rounds
 from games.malleus.rules.checks import D20, Result
@@ -29,7 +27,7 @@ Declarations = Mapping[str, tuple[Any, ...]]
 _FACES = range(1, D20[0] + 1)
 _FAILING: dict[tuple[int, ...], tuple[int, ...]] = {D20: (20,)}
 _WOUNDING = ("melee", "ranged")
-_PROOF = 10**6  # armour that nothing gets through
+_PROOF = 10**6  # temporary HP that nothing gets through
 _PLENTY = 100  # actions, for a foe whose own are secret
 _NO_BLOW = (Dice(()), 0)
 _SEEN = ("guard", "desperate_rolls", "feints", "aim", "contacts")
@@ -152,7 +150,7 @@ class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
 
     def prospects(self, fight: Fight, attacker: str, declarations: Declarations) -> list[Prospect]:
         fighter = fight.play.fighters[attacker]
-        fighter.sheet = structs.replace(fighter.sheet, armour=_PROOF)
+        fighter.temp_hp = _PROOF
         rehearsals = _Rehearsals(fight, declarations)
         prospects = []
         for contest in rehearsals.first.contests:

@@ -15,17 +15,17 @@ from games.rogues.rules import checks, sums
 from games.rogues.rules.rounds import STANCES, TURN
 from games.rogues.rules.tables import CHECK_DICE, LOCATION
 from games.rogues.rules.upkeep import hands_after_drawing
-from games.rogues.rules.wounds import armour_on
+from games.rogues.rules.wounds import protection
 from games.rogues.state import Rogue, RoguesPlay
 from games.rogues.types.events import Skipped
 from games.rogues.types.maneuvers import Aim, Attack, Attempt, Blow, Guard, QuickDraw, Sidestep, Stance
-from games.rogues.types.sheet import BARE_HANDS, PARTS, RoguesOptions, Shield, Weapon
+from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Shield, Weapon
 
 Outcomes = Mapping[Outcome, Fraction]
 Declarations = Mapping[str, tuple[Any, ...]]
 
 _SEVENS: dict[tuple[int, ...], tuple[int, ...]] = {CHECK_DICE: (3, 4)}
-_PROOF = dict.fromkeys(PARTS, 10**6)  # armour that nothing gets through
+_PROOF = 10**6  # temporary HP that nothing gets through
 _USUAL_SHIELD = Shield(armour=4, parts=2)
 _PLACE = re.compile(r"maneuvers\[(\d+)\](.*)")
 _SEEN = (
@@ -48,14 +48,21 @@ def _outcomes(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
 
 
 def _damage(
-    hit: Fraction, weapon: Weapon, bonus: int, blow: Blow, foe: Rogue, *, surprise: bool
+    hit: Fraction,
+    weapon: Weapon,
+    bonus: int,
+    blow: Blow,
+    foe: Rogue,
+    options: RoguesOptions,
+    *,
+    surprise: bool,
 ) -> dict[int, Fraction]:
     """R16, R24 and R25. `bonus` is what effects add to the damage."""
     rolls = {sums.full_damage(weapon.dice): Fraction(1)} if surprise else weapon.dice.totals()
     parts = OddsModel.shares(Counter([blow.part] if blow.part else LOCATION.values()))
     damage = defaultdict(Fraction, {0: 1 - hit})
     for part, part_chance in parts.items():
-        armour = armour_on(foe, part)
+        armour = -sum(term.value for term in protection(foe, part, options))
         for rolled, roll_chance in rolls.items():
             damage[sums.wounds_from(rolled + bonus, armour, part)] += hit * part_chance * roll_chance
     return damage
@@ -89,7 +96,7 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
             fight = fight.run(STANCES, stances, _SEVENS)
         as_they_are = fight.play.copy().fighters
         for rogue in fight.play.fighters.values():
-            rogue.sheet = structs.replace(rogue.sheet, armour=_PROOF)
+            rogue.temp_hp = _PROOF
         actions = _split(declarations[attacker])[1]
         events = fight.run(TURN, {attacker: actions}, _SEVENS).events
         attempts = [it for it in actions if isinstance(it, Attempt) and not isinstance(it, Aim)]
@@ -99,18 +106,24 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
             if isinstance(e, Contested) or (isinstance(e, Skipped) and e.action != Aim.tag())
         ]
         return [
-            self._prospect(contest, attempt, as_they_are[attacker], as_they_are[contest.defender])
+            self._prospect(
+                contest, attempt, as_they_are[attacker], as_they_are[contest.defender], fight.play.options
+            )
             for attempt, contest in zip(attempts, fates, strict=True)
             if isinstance(contest, Contested)
         ]
 
-    def _prospect(self, contest: Contested, attempt: Attempt, rogue: Rogue, foe: Rogue) -> Prospect:
+    def _prospect(
+        self, contest: Contested, attempt: Attempt, rogue: Rogue, foe: Rogue, options: RoguesOptions
+    ) -> Prospect:
         chances, damage = outcomes(contest), {0: Fraction(1)}
         if isinstance(attempt, Blow):
             weapon = rogue.sheet.weapon(contest.weapon) or BARE_HANDS
             surprise = any(term.rule == "R16" for term in contest.marks[0].modifiers)
             bonus = sum(term.value for term in rogue.modifiers("damage", check=False))
-            damage = _damage(chances.get("win", Fraction()), weapon, bonus, attempt, foe, surprise=surprise)
+            damage = _damage(
+                chances.get("win", Fraction()), weapon, bonus, attempt, foe, options, surprise=surprise
+            )
         return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, chances, damage)
 
     def check(self, play: RoguesPlay, fighter: Rogue, maneuvers: tuple[Any, ...]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from clashlog.game import Observation, VisibleFoe
 from games.rogues.rules import sums
+from games.rogues.rules.modifiers import extra_actions
 from games.rogues.rules.rounds import STANCES
 from games.rogues.rules.skills import cannot_fight
 from games.rogues.rules.tables import MAX_ACTIONS, RUN, WALK
@@ -66,8 +67,8 @@ def _fight(observation: View, foe: VisibleFoe) -> Maneuvers:
         blows += (m.OffHandAttack(target=foe.id),)
     taken = me.stance_actions + len(plan)
     for earlier in range(taken, MAX_ACTIONS):
-        penalty = 3 * (earlier if observation.options.extra_actions == "cumulative" else 1)
-        if earlier > taken and _edge(me, blade) - penalty < _LEAST_EDGE:
+        [haste] = observation.options.house_ruled([extra_actions(earlier, observation.options)])
+        if earlier > taken and _edge(me, blade) + haste.value < _LEAST_EDGE:
             break
         plan += blows
     return tuple(plan)

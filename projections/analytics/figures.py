@@ -199,7 +199,7 @@ class StatsCollector:
                 score.side, viewer = event.side, self._viewer
                 if not viewer.controls(event.combatant) and side_audience(event.side) not in viewer.audiences:
                     score.hp = score.wounds = None
-            case p.Renamed():
+            case p.Renamed() | p.Aliased():
                 score.name = event.name
             case p.Left():
                 score.present = False

@@ -86,7 +86,7 @@ class RowContext:
         return self._of_event(event) | {
             "voided": self._voided(event),
             "combatant": self._combatant_keys[id],
-            "name": fighter.name,
+            "name": fighter.own_name,
             "side": fighter.side,
             "external_id": fighter.external_id,
             "bot": intent.by == BOT if intent else fighter.bot is not None,

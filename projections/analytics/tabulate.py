@@ -125,7 +125,7 @@ class _Tabulator(RowContext):
     def _finish_combatant(self, fighter: Fighter) -> r.CombatantRow:
         """Update a combatant's row to the fighter's last state, and return it."""
         row = self._combatants[self._combatant_keys[fighter.id]]
-        row.name, row.side, row.conditions = fighter.name, fighter.side, fighter.conditions
+        row.name, row.side, row.conditions = fighter.own_name, fighter.side, fighter.conditions
         row.max_hp, row.hp = fighter.max_hp, fighter.hp
         row.wounds, row.bruises = fighter.wounds, fighter.bruises
         row.bot, row.table_dice = fighter.bot is not None, dice_of(self._now.table, fighter) == "table"
@@ -221,7 +221,7 @@ class _Tabulator(RowContext):
             weapon=event.weapon,
             declaration=self._declared(event.attacker),
             defender=self._combatant_keys[event.defender],
-            defender_name=defender.name,
+            defender_name=defender.own_name,
             defender_external_id=defender.external_id,
             defender_declaration=self._declared(event.defender),
             attack_roll=rolls.get(event.attacker),
@@ -266,7 +266,7 @@ class _Tabulator(RowContext):
             declaration=self._declared(was.id),
             contest=blow.contest and self._key(blow.contest),
             dealer=self._combatant_keys[dealer.id] if dealer else None,
-            dealer_name=dealer.name if dealer else None,
+            dealer_name=dealer.own_name if dealer else None,
             dealer_external_id=dealer.external_id if dealer else None,
             dealer_declaration=self._declared(dealer.id) if dealer else None,
             weapon=blow.weapon,

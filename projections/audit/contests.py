@@ -25,10 +25,11 @@ class Citation(Struct, frozen=True):
     origin: RuleOrigin
 
 
-class Term(Struct, frozen=True):
+class Term(Struct, frozen=True, omit_defaults=True):
     """One modifier of a sum. Its `title` is its rule's, or the name of the effect that gives it.
 
-    `by` is the actor who asserted it, if it rests on a claim about the map.
+    `by` is the actor who asserted it, if it rests on a claim about the map. If a house rule set its `value`,
+    the book's figure is `before_house_rule`.
     """
 
     value: int
@@ -37,6 +38,7 @@ class Term(Struct, frozen=True):
     origin: RuleOrigin
     by: str | None
     by_name: str | None
+    before_house_rule: int | None = None
 
 
 class Amended(Struct, frozen=True):
@@ -285,7 +287,15 @@ def _damage(event_index: EventIndex, blow: p.Hurt) -> Damage:
 def _terms(event_index: EventIndex, modifiers: Iterable[Modifier]) -> list[Term]:
     cited = ((modifier, _citation(event_index, modifier.rule)) for modifier in modifiers)
     return [
-        Term(it.value, rule.id, it.name or rule.title, rule.origin, it.by, it.by and event_index.actor(it.by))
+        Term(
+            it.value,
+            rule.id,
+            it.name or rule.title,
+            rule.origin,
+            it.by,
+            it.by and event_index.actor(it.by),
+            it.before_house_rule,
+        )
         for it, rule in cited
     ]
 

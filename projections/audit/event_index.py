@@ -55,7 +55,7 @@ class EventIndex:
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}
         self._naming_seqs, self._namings = [0], [dict(names or {})]
         for event in self.events:
-            if isinstance(event, p.Enrolled | p.Shown | p.Renamed):
+            if isinstance(event, p.Enrolled | p.Shown | p.Renamed | p.Aliased):
                 self._add_naming(event.seq, {**self._namings[-1], event.combatant: event.name})
             elif earlier := restored_seq(event):
                 self._add_naming(event.seq, self._namings[-1] | self._namings[self._naming_at(earlier)])

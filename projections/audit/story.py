@@ -118,6 +118,10 @@ def _of_roster(event: FighterEvent, name: Names) -> str | None:
             return f"{who} drops out of sight."
         case p.Left():
             return f"{who} leaves the fight."
+        case p.Aliased(name=true_name, shown_as=alias):
+            return f"{one_line(alias)} is really {one_line(true_name)}."
+        case p.Renamed(lifts=str(alias)):
+            return f"{one_line(alias)} turns out to be {one_line(event.name)}."
         case p.Renamed():
             return f"Combatant {event.combatant} is now called {one_line(event.name)}."
         case p.SideChanged(side=side):
@@ -195,9 +199,14 @@ def _terms(event_index: EventIndex, terms: Iterable[Modifier]) -> str:
         if term.name:
             return term.name
         rule = rules_of(event_index.game.name).get(term.rule)
-        return f"{rule.title}, {rule.id}" if rule else term.rule
+        return (f"{rule.title}, {rule.id}" if rule else term.rule) + house_rule_note(term.before_house_rule)
 
     return "".join(f" {'-' if term.value < 0 else '+'} {abs(term.value)} ({label(term)})" for term in terms)
+
+
+def house_rule_note(before: int | None) -> str:
+    """What follows a modifier's rule if a house rule has changed its figure from `before`."""
+    return "" if before is None else f", house rule in place of {before:+}"
 
 
 def faces(shown: Sequence[int]) -> str:

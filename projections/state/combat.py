@@ -59,8 +59,9 @@ class Fighter(Struct, kw_only=True, gc=False):
     """The state that a combatant has in every game.
 
     The fields that a game adds need defaults and immutable values, and only its `evolve` assigns to them.
-    `external_id`, `dice`, `bot`, `one_off`, `orders` and `effects` are the engine's, and a game may read all
-    else.
+    `name` is what other sides know him by, so it is safe in any message.
+    `true_name`, `external_id`, `dice`, `bot`, `one_off`, `orders` and `effects` are the engine's, and a game
+    may read all else.
     """
 
     MELEE_DISTANCE: ClassVar[int] = 2  # metres
@@ -85,6 +86,12 @@ class Fighter(Struct, kw_only=True, gc=False):
     effects: tuple[ActiveEffect, ...] = ()
     one_off: int = 0
     orders: dict[str, Intent] = {}  # standing orders, by step
+    true_name: str | None = None  # while `name` is an alias
+
+    @property
+    def own_name(self) -> str:
+        """The name that his own side and the game master know him by."""
+        return self.true_name or self.name
 
     @property
     def hp(self) -> int:
@@ -144,6 +151,8 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     phase: int = 0
     step: str = ""
     fighters: dict[str, F] = {}  # in the order they joined
+    former_names: ChunkedList[str] = ChunkedList()  # of those who left or were renamed
+    opposed: bool = True  # false while a side that started alone has met no other
     last_move: int = 0  # the first seq of the last command that a person played
     free_places: dict[str, Place] = {}  # by series of free rolls: the last key that was used
     requests: dict[str, RollRequested] = {}  # the roll requests that are open, by key

@@ -225,10 +225,16 @@ def _(combat: AnyCombat, event: p.Enrolled) -> None:
     )
 
 
+def _retire(play: AnyPlay, *names: str | None) -> None:
+    for name in filter(None, names):
+        play.former_names = play.former_names.appended(name)
+
+
 @on(p.Left)
 def _(combat: AnyCombat, event: p.Left) -> None:
     free_rolls.drop_requests_of(combat.play, event.combatant)
     leaver = combat.play.fighters.pop(event.combatant)
+    _retire(combat.play, leaver.name, leaver.true_name)
     for fighter in combat.play.fighters.values():
         fighter.effects = effects.keeping_place(fighter.effects, leaver.id, leaver.initiative)
 
@@ -240,7 +246,19 @@ def _(combat: AnyCombat, event: p.Shown | p.Hid) -> None:
 
 @on(p.Renamed)
 def _(combat: AnyCombat, event: p.Renamed) -> None:
-    combat.play.fighters[event.combatant].name = event.name
+    fighter = combat.play.fighters[event.combatant]
+    _retire(combat.play, fighter.name)
+    fighter.name = event.name
+    if event.lifts:
+        fighter.true_name = None
+
+
+@on(p.Aliased)
+def _(combat: AnyCombat, event: p.Aliased) -> None:
+    fighter = combat.play.fighters[event.combatant]
+    if fighter.true_name != event.name:
+        _retire(combat.play, fighter.true_name)
+    fighter.true_name = event.name
 
 
 @on(p.SideChanged)
@@ -335,6 +353,11 @@ def _(combat: AnyCombat, event: p.PhaseBegan) -> None:
     play = combat.play
     _clear_phase(play)
     play.phase, play.step, play.declarers = event.number, event.step, event.declarers
+
+
+@on(p.OppositionSet)
+def _(combat: AnyCombat, event: p.OppositionSet) -> None:
+    combat.play.opposed = event.opposed
 
 
 @on(p.Decided)

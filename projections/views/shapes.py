@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from events.log.commands import Policy
 from events.log.effects import EachRound, Until
@@ -147,6 +147,7 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     """A combatant as one viewer sees it.
 
     What the viewer may not know is null. `yours` is whether the viewer may act for this combatant.
+    `shown_as` is present only if he has an alias and the viewer knows his true `name`.
     """
 
     id: str
@@ -168,6 +169,7 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     declaration: DeclarationView | None
     standing_orders: dict[str, tuple[AnyManeuver, ...]] | None
     sheet: AnySheet | None
+    shown_as: str | UnsetType = UNSET
     temp_hp: int | None
     counters: dict[str, int] | None
     initiative: int | None

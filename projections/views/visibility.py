@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import UNSET, Struct, structs
 
 from events.log.base import Event, combatant_audience, seat_audience, side_audience
 from events.log.free_rolls import RollRequested
@@ -54,6 +54,12 @@ class Viewer(Struct, frozen=True):
 
     def knows_of(self, fighter: Fighter) -> bool:
         return not fighter.hidden or self.controls(fighter.id)
+
+    def name_of(self, fighter: Fighter) -> str:
+        """The name that this viewer knows a fighter by: his alias, if he has one and is of another side."""
+        if fighter.true_name and (self.controls(fighter.id) or side_audience(fighter.side) in self.audiences):
+            return fighter.true_name
+        return fighter.name
 
     def effects_on(self, fighter: Fighter) -> tuple[ActiveEffect, ...]:
         """Those of a fighter's effects that this viewer knows of."""
@@ -122,9 +128,11 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
     declaration = None
     if intent and (yours or play.locked or play.options.declarations == "open"):
         declaration = DeclarationView(declare_prompt(combat, fighter.id), intent.maneuvers)
+    name = viewer.name_of(fighter)
     shared = {
         "id": fighter.id,
-        "name": fighter.name,
+        "name": name,
+        "shown_as": UNSET if name == fighter.name else fighter.name,
         "side": fighter.side,
         "hp": fighter.hp if sees_sheet else None,
         "max_hp": fighter.max_hp if sees_sheet else None,

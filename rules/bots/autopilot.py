@@ -13,6 +13,8 @@ def next_move(combat: AnyCombat, rng: Random) -> tuple[AnyCommand, str] | None:
     """The next command of standing orders or bots, with its actor, or None if they have none."""
     if combat.status != "running" or combat.play.locked:
         return None
+    if not combat.play.opposed and all(it.bot for it in combat.play.fighters.values() if it.active):
+        return None  # bots alone would pass round after round before a foe could join
     if with_standing_orders(combat):
         return FollowOrders(), ORDERS
     declare = declare_for_bots(combat, rng)

@@ -86,7 +86,7 @@ def _change(context: CommandContext, fighter: Fighter, change: Change, reason: s
     if fighter.hidden and change.hidden is False:
         _change_name_and_side(context, fighter, change)  # first, so that the old ones stay secret
         context.show(fighter)
-        change = structs.replace(change, name=None, side=None)
+        change = structs.replace(change, name=None, side=None, shown_as=UNSET)
     _emit_corrected(context, fighter, changed, reason)
     if change.hidden and not fighter.hidden:
         context.emit(Hid(combatant=fighter.id))
@@ -96,10 +96,18 @@ def _change(context: CommandContext, fighter: Fighter, change: Change, reason: s
 
 
 def _change_name_and_side(context: CommandContext, fighter: Fighter, change: Change) -> None:
-    if change.name is not None:
-        context.emit(Renamed(combatant=fighter.id, name=change.name))
+    """Apply changes to the name, alias and side. Under an alias, a new `name` is as secret as the old."""
+    if (change.name, change.shown_as, change.side) == (None, UNSET, None):
+        return
+    name, former_alias = change.name or fighter.own_name, fighter.name if fighter.true_name else None
+    alias = former_alias if change.shown_as is UNSET else change.shown_as
+    if alias and alias != fighter.name:
+        context.emit(Renamed(combatant=fighter.id, name=alias))
+    elif not alias and (change.name or former_alias):
+        context.emit(Renamed(combatant=fighter.id, name=name, lifts=former_alias))
     if change.side is not None:
         context.emit(SideChanged(combatant=fighter.id, side=change.side))
+    context.confide_name(fighter, name if alias else None)
 
 
 def _change_participation(context: CommandContext, fighter: Fighter, change: Change) -> None:

@@ -1,14 +1,15 @@
 """Who is in the fight: joining, leaving, starting, and going on to the next one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import count
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from events.log.commands import MAX_COMBATANTS, Encounter, Entrant, Join, Leave, Start
 from events.log.play import Enrolled, Left
-from events.log.values import MAX_AMOUNT
+from events.log.values import MAX_AMOUNT, Sheet
 from events.reading import suggestion
 from events.refusal import Illegal, Malformed, WrongMoment
 from projections.state.combat import (
@@ -20,6 +21,7 @@ from projections.state.combat import (
     AnyCombat,
     Fighter,
 )
+from rules.commands.copies import copies_of
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.sheets import as_json, preset_of, sheet_for, sheet_of_preset
@@ -30,22 +32,26 @@ from rules.engine.game import Game, ruleset_of
 
 def join(context: CommandContext, command: Join) -> None:
     context.require_unlocked()
-    enrol(context, command.combatant)
+    enrol(context, command.combatant, ids=command.ids)
     flow.take_stock(context)
 
 
 def enrol(
-    context: CommandContext, entrant: Entrant, reserved: Collection[str | None] = (), *, carried: bool = False
+    context: CommandContext,
+    entrant: Entrant,
+    others: Sequence[Entrant] = (),
+    *,
+    ids: Sequence[str] = (),
+    carried: bool = False,
 ) -> None:
-    """Add a fighter to the combat. `reserved` are ids that others in the same command have chosen.
+    """Add a combatant or his copies, which get `ids` if any are given. `others` join in the same command.
 
     A sheet that is `carried` from another fight keeps its skills as spelled, even both `Axe` and `axe`.
     """
-    game, fighters = context.game, context.play.fighters
-    if len(fighters) >= MAX_COMBATANTS:
-        raise Illegal("too_many_combatants", f"A combat holds at most {MAX_COMBATANTS} combatants.")
-    if entrant.id in fighters:
-        raise Illegal("id_taken", f"Another combatant has the id `{entrant.id}`.", field="id")
+    game = context.game
+    if len(context.play.fighters) + (entrant.count or 1) > MAX_COMBATANTS:
+        detail = f"A combat holds at most {MAX_COMBATANTS} combatants."
+        raise Illegal("too_many_combatants", detail, field="count" if entrant.count else None)
     if entrant.id in (".", ".."):
         raise Malformed("malformed", f"`{entrant.id}` cannot stand in a URL, so it is no id.", field="id")
     preset = preset_of(game, entrant.preset) if entrant.preset else None
@@ -58,12 +64,24 @@ def enrol(
         base = preset.sheet if preset else to_builtins(entrant.sheet, order="sorted") if carried else {}
         sheet = sheet_for(name, game, base, entrant.sheet)
     check_conditions(game, entrant.conditions, "conditions")
+    reserved = [other.id for other in others]
+    for index, it in enumerate(copies_of(entrant, name, context.play, others)):
+        _enrol_one(context, replace(it, id=ids[index]) if ids else it, sheet, reserved)
+
+
+def _enrol_one(
+    context: CommandContext, entrant: Entrant, sheet: Sheet, reserved: Collection[str | None]
+) -> None:
+    game, fighters = context.game, context.play.fighters
+    if entrant.id in fighters:
+        raise Illegal("id_taken", f"Another combatant has the id `{entrant.id}`.", field="id")
+    assert entrant.name
     id = entrant.id or next(
         id for n in count(context.combat.seq + 1) if (id := f"c{n}") not in (*fighters, *reserved)
     )
     enrolled = Enrolled(
         combatant=id,
-        name=name,
+        name=entrant.shown_as or entrant.name,
         side=entrant.side,
         sheet=sheet,
         max_hp=game.max_hp(sheet),
@@ -78,6 +96,7 @@ def enrol(
     fighter = fighters[id]
     if not fighter.hidden:
         context.show(fighter)
+    context.confide_name(fighter, entrant.name if entrant.shown_as else None)
     game.on_sheet_set(context, fighter, None)
     if entrant.wounds or entrant.bruises:
         was = copy(fighter)
@@ -111,8 +130,9 @@ def leave(context: CommandContext, command: Leave) -> None:
 def start(context: CommandContext, command: Start) -> None:
     if context.play.status != "setup":
         raise WrongMoment("already_started", "The combat has started already.")
-    if len(flow.sides_standing(context.play)) < 2:
-        raise Illegal("no_opponents", "A fight needs combatants standing on at least two sides.")
+    if not (sides := flow.sides_standing(context.play)):
+        raise Illegal("no_opponents", "A fight needs at least one combatant who is standing.")
+    flow.set_opposed(context, len(sides) > 1)
     flow.begin_round(context)
 
 
@@ -134,7 +154,8 @@ def _as_entrant(game: Game, fighter: Fighter) -> Entrant:
     shared = [condition for condition in fighter.conditions if condition in (UNCONSCIOUS, SURRENDERED)]
     return Entrant(
         id=fighter.id,
-        name=fighter.name,
+        name=fighter.own_name,
+        shown_as=fighter.name if fighter.true_name else None,
         side=fighter.side,
         sheet=as_json(game.lasting_sheet(fighter)),
         hidden=fighter.hidden,

@@ -10,6 +10,8 @@ from events.log.values import Json, Options, Sheet
 from events.names import match_key, one_line, spelled_as
 from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal, within
+from projections.game import projection_of
+from rules.commands.house_rules import respelled_house_rules
 from rules.engine.game import Game
 from rules.engine.presets import Preset
 
@@ -75,6 +77,7 @@ def sheet_of_preset(game: Game, id: str) -> Sheet:
 def read_options(game: str, base: Json, changes: Json) -> Options:
     shape = vocabulary_of(game).options
     with within("options"):
+        changes = respelled_house_rules(projection_of(game).book, changes)
         return read(merged(base, changes) | _unknown(changes, shape), shape)
 
 

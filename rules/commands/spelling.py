@@ -96,14 +96,19 @@ def _maneuver(maneuver: Maneuver, sheet: Sheet) -> Maneuver:
 
 
 def _entrant(entrant: c.Entrant, sides: list[str]) -> c.Entrant:
-    return replace(entrant, name=optional_name(entrant.name), side=_side(entrant.side, sides))
+    name, side = optional_name(entrant.name), _side(entrant.side, sides)
+    alias = entrant.shown_as and required_name(entrant.shown_as, "shown_as")
+    return replace(entrant, name=name, side=side, shown_as=alias)
 
 
 def _changes(changes: Iterable[c.Change], sides: list[str]) -> Iterator[c.Change]:
     for index, change in enumerate(changes):
         with within(f"items[{index}]"):
             side = change.side and _side(change.side, sides)
-        yield replace(change, name=optional_name(change.name), side=side)
+            alias = change.shown_as
+            if isinstance(alias, str):
+                alias = required_name(alias, "shown_as")
+        yield replace(change, name=optional_name(change.name), side=side, shown_as=alias)
 
 
 def _side(typed: str, sides: list[str]) -> str:

@@ -125,10 +125,9 @@ def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decis
     context = CommandContext(begin(opened, 0), metadata, dice)
     context.events.append(opened)
     context.emit(SeedCommitted(commitment=command.commitment))
-    chosen_ids = [entrant.id for entrant in encounter.combatants]
     for index, entrant in enumerate(encounter.combatants):
         with within(f"combatants[{index}]"):
-            roster.enrol(context, entrant, chosen_ids, carried=command.after is not None)
+            roster.enrol(context, entrant, encounter.combatants, carried=command.after is not None)
     context.game.after_correction(context)
     return _conclude(context, command, 0, 0)
 

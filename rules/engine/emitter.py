@@ -29,7 +29,7 @@ from events.log.effects import (
     TempHpSet,
 )
 from events.log.games import installed
-from events.log.play import ConditionsChanged, Healed, HealthSet, Hurt, Moved, OneOffSet, Shown
+from events.log.play import Aliased, ConditionsChanged, Healed, HealthSet, Hurt, Moved, OneOffSet, Shown
 from events.log.values import Modifier, Position
 from projections.book import ONE_OFF
 from projections.state.combat import Combat, F, O, Play
@@ -103,6 +103,14 @@ class EventEmitter(Generic[F, O]):
 
     def show(self, fighter: F) -> None:
         self.emit(Shown(combatant=fighter.id, name=fighter.name, side=fighter.side), EVERYONE)
+        self.confide_name(fighter, fighter.true_name)
+
+    def confide_name(self, fighter: F, true_name: str | None) -> None:
+        """Tell a fighter's own side his true name, if he has an alias. Open sheets do not widen that."""
+        if true_name:
+            sides = () if fighter.hidden else (side_audience(fighter.side),)
+            aliased = Aliased(combatant=fighter.id, name=true_name, shown_as=fighter.name)
+            self.emit(aliased, (combatant_audience(fighter.id), *sides))
 
     def change_conditions(
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()

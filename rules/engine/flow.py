@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from events.log.base import GM_ONLY
 from events.log.play import (
     ClaimHeld,
     Decided,
     Excused,
     Locked,
+    OppositionSet,
     PhaseBegan,
     Prompted,
     Revealed,
@@ -15,7 +17,7 @@ from events.log.play import (
     Withdrawn,
 )
 from events.log.values import GM, targets_of
-from events.refusal import Refusal
+from events.refusal import Illegal, Refusal
 from projections.state.combat import AnyPlay, Fighter
 from projections.state.evolve import BOT
 from rules.engine import effects
@@ -27,6 +29,18 @@ from rules.engine.resolution import Entered, FacesWanted, Resolution
 def sides_standing(play: AnyPlay) -> set[str]:
     """Someone both hidden and dormant is a reinforcement who has not come yet."""
     return {f.side for f in play.fighters.values() if f.standing and not (f.hidden and f.dormant)}
+
+
+def set_opposed(context: CommandContext, opposed: bool) -> None:
+    """Record whether the fight has had two sides. That is secret, as the second may be hidden."""
+    if opposed != context.play.opposed:
+        context.emit(OppositionSet(opposed=opposed), GM_ONLY)
+
+
+def require_opponents(play: AnyPlay) -> None:
+    """Refuse to simulate or weigh a fight that nobody could win."""
+    if len(sides_standing(play)) < 2:
+        raise Illegal("no_opponents", "A fight needs combatants standing on at least two sides.")
 
 
 def begin_round(context: CommandContext) -> None:
@@ -125,10 +139,12 @@ def take_stock(context: CommandContext) -> None:
 
 
 def _has_ended(play: AnyPlay) -> bool:
-    return len(sides_standing(play)) < 2
+    return len(sides_standing(play)) < (2 if play.opposed else 1)
 
 
 def _is_decided(context: CommandContext) -> bool:
+    if not context.play.opposed:
+        set_opposed(context, len(sides_standing(context.play)) > 1)
     if not _has_ended(context.play):
         return False
     winner = next(iter(sides_standing(context.play)), None)

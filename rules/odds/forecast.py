@@ -21,6 +21,7 @@ from rules.commands.spelling import respelled_maneuvers
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
+from rules.engine.flow import require_opponents
 from rules.engine.game import ruleset_of
 from rules.odds.model import OddsModel, Prospect, Rehearsal
 
@@ -180,4 +181,5 @@ def first_phase(encounter: c.Encounter) -> AnyCombat:
     """A combat that is opened and started only to be asked about."""
     dice, metadata = KeyedDice({}), CommandMetadata(GM, "")
     opened = decide(None, c.Open(id="odds", encounter=encounter, commitment=""), dice, metadata)
+    require_opponents(opened.combat.play)
     return decide(opened.combat, c.Start(), dice, metadata).combat

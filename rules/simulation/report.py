@@ -151,7 +151,7 @@ def _figures(scenario: Scenario, tally: Tally, baseline: Figures | None = None) 
         fighters=[
             FighterFigures(
                 id=fighter.id,
-                name=fighter.name,
+                name=fighter.own_name,
                 side=fighter.side,
                 policy=fighter.bot,
                 falls=rate(("falls", fighter.id)),

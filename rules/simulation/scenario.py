@@ -20,6 +20,7 @@ from rules.commands.warnings import InputWarning, warnings_about
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import CommandMetadata
+from rules.engine.flow import require_opponents
 
 TAG = "simulation"
 _MAX_TAGS = 30
@@ -127,6 +128,8 @@ class PreparedScenario:
             yield from run(c.Correct(reason=TAG, items=handed_over))
         if self._scenario.changes:
             yield from run(self._scenario.changes)
+        if combat.play.status == "setup" or not combat.play.opposed:
+            require_opponents(combat.play)
         if combat.play.status == "setup":
             yield from run(c.Start())
 

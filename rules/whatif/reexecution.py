@@ -165,8 +165,11 @@ def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Itera
         case c.Start() | RollFreely() | RequestRolls() | DeclineRolls():
             yield command, commanded.actor
         case c.Join(combatant=entrant):
-            id = next(event.combatant for event in outcome if isinstance(event, p.Enrolled))
-            yield c.Join(combatant=structs.replace(entrant, id=id)), commanded.actor
+            ids = tuple(event.combatant for event in outcome if isinstance(event, p.Enrolled))
+            if entrant.count:
+                yield c.Join(combatant=entrant, ids=ids), commanded.actor
+            else:
+                yield c.Join(combatant=structs.replace(entrant, id=ids[0])), commanded.actor
         case c.Advance() | c.FollowOrders():
             # These choose by the state, which may now differ. What they chose then is what is repeated.
             for event in outcome:

@@ -70,9 +70,7 @@ class LogReader:
         names: dict[str, str] = {}
         for seq in starts:
             fighters = (await self.history.at(seq)).play.fighters.values()
-            names = {
-                fighter.id: fighter.name for fighter in fighters if self.viewer.knows_of(fighter)
-            } | names
+            names = {it.id: self.viewer.name_of(it) for it in fighters if self.viewer.knows_of(it)} | names
         whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
         return EventIndex(
             self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names

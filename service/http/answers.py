@@ -27,9 +27,10 @@ class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Joined(Answer, frozen=True, kw_only=True):
-    """The result of adding a combatant, with the combatant's `id`."""
+    """The result of adding a combatant, with his `id`. With a `count`, that is the first of `ids`."""
 
     id: str
+    ids: list[str]
 
 
 class Seated(Answer, frozen=True, kw_only=True):

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from projections.audit.contests import AuditedMark, Contest
 from projections.audit.standings import Standing
-from projections.audit.story import words
+from projections.audit.story import house_rule_note, words
 from service.replay import report as r
 from service.runtime.terminal import printable
 
@@ -95,7 +95,8 @@ def _mark(box: Element, mark: AuditedMark, contest: Contest) -> None:
         rows.append((words(mark.skill or "base"), str(mark.base)))
     for term in mark.modifiers:
         asserted = f", asserted by {term.by_name}" if term.by_name else ""
-        rows.append((f"{term.title} ({term.rule}{asserted})", f"{term.value:+}"))
+        note = house_rule_note(term.before_house_rule)
+        rows.append((f"{term.title} ({term.rule}{note}{asserted})", f"{term.value:+}"))
     if mark.modifiers:
         rows.append(("effective", str(mark.effective)))
     for label, figure in rows:

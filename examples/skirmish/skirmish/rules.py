@@ -28,9 +28,10 @@ def resolve(phase: Phase) -> None:
 def strike(phase: Phase, fighter: Brawler, foe: Brawler, *, guarded: bool) -> None:
     poise = (Modifier("S3", 3),) if fighter.poised else ()
     guard = (Modifier("S2", phase.play.options.guard_bonus),) if guarded else ()
-    bonuses = (*poise, *phase.modifiers(fighter, "attack"))
+    house_ruled = phase.play.options.house_ruled
+    bonuses = (*house_ruled(poise), *phase.modifiers(fighter, "attack"))
     attack = Ask(fighter.id, "attack", foe.id, STRIKE_DICE, base=fighter.sheet.skill, modifiers=bonuses)
-    cover = (*guard, *foe.modifiers("defence", check=False))
+    cover = (*house_ruled(guard), *foe.modifiers("defence", check=False))
     defence = Ask(foe.id, "defence", fighter.id, (), base=foe.sheet.defence, modifiers=cover)
     roll = phase.roll(attack)
     total = attack.effective + roll.total
@@ -53,7 +54,7 @@ def strike(phase: Phase, fighter: Brawler, foe: Brawler, *, guarded: bool) -> No
 def wound(phase: Phase, fighter: Brawler, foe: Brawler) -> None:
     roll = phase.roll(Ask(fighter.id, "damage", foe.id, (fighter.sheet.damage_die,)))
     armour = (Modifier("S5", -foe.sheet.armour),) if foe.sheet.armour else ()
-    terms = (*fighter.modifiers("damage", check=False), *armour)
+    terms = (*fighter.modifiers("damage", check=False), *phase.play.options.house_ruled(armour))
     blow = Hurt(
         combatant=foe.id,
         by=fighter.id,

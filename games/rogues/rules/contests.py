@@ -37,7 +37,8 @@ def melee(phase: Phase, assault: Assault) -> Contested:
         against = defence.mark(defence.effective + defence_roll.total, defence_roll)
     else:
         roll = phase.roll(attack)
-        defence = structs.replace(defence, modifiers=(*defence.modifiers, Modifier("R05", FIXED_DEFENCE)))
+        fixed = assault.options.house_ruled([Modifier("R05", FIXED_DEFENCE)])
+        defence = structs.replace(defence, modifiers=defence.modifiers + fixed)
         against = defence.mark(defence.effective)
     total = attack.effective + roll.total
     won = sums.blow_lands(total, against.value)
@@ -63,10 +64,10 @@ def shot(phase: Phase, assault: Assault, distance: float) -> Contested:
 
 
 def _with_table_modifiers(phase: Phase, ask: Ask) -> Ask:
-    """The check with what effects and the game master add to it. An off-hand attack is an attack too."""
+    """The check with house rules, effects and the game master's modifier. Off-hand attacks are attacks."""
     purposes = (ask.purpose, ask.purpose.removeprefix("offhand_"), ask.skill or ask.purpose)
     added = phase.modifiers(phase.play.fighters[ask.combatant], *purposes)
-    return structs.replace(ask, modifiers=ask.modifiers + added) if added else ask
+    return structs.replace(ask, modifiers=phase.play.options.house_ruled(ask.modifiers) + added)
 
 
 def _contested(

@@ -61,11 +61,16 @@ def melee_weapon(rogue: Rogue) -> Weapon:
     return weapon if weapon and weapon.range is None else BARE_HANDS
 
 
+def extra_actions(earlier: int, options: RoguesOptions) -> Modifier:
+    """R03, after that many `earlier` actions in the round."""
+    return Modifier("R03", -3 * (earlier if options.extra_actions == "cumulative" else min(earlier, 1)))
+
+
 def _any_attack(assault: Assault) -> Iterator[Modifier]:
     attacker, maneuver, options = assault.attacker, assault.maneuver, assault.options
     # R20 is the price of one run before a shot, so R03 does not charge for it again.
     earlier = assault.earlier_actions - (assault.has_run and isinstance(maneuver, Shoot))
-    yield Modifier("R03", -3 * (earlier if options.extra_actions == "cumulative" else min(earlier, 1)))
+    yield extra_actions(earlier, options)
     if maneuver.situation.stationary:
         yield Modifier("R14", +3, assault.by)
     if attacker.quick_draw:

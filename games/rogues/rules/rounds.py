@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import structs
+
 from clashlog.game import Maneuver, Modifier
 from games.rogues.rules.modifiers import dexterity_check
 from games.rogues.rules.sums import wounded_dexterity
@@ -59,6 +61,7 @@ def _take_stances(phase: Phase, rogue: Rogue, stances: Sequence[Maneuver]) -> No
 
 def _roll_initiative(phase: Phase, rogues: list[Rogue]) -> None:
     asks = [dexterity_check(rogue, "initiative", None, None, _initiative_terms(rogue)) for rogue in rogues]
+    asks = [structs.replace(ask, modifiers=phase.play.options.house_ruled(ask.modifiers)) for ask in asks]
     rolls = phase.roll_together(asks)
     scores = {
         rogue.id: (ask.effective + roll.total, wounded_dexterity(rogue.sheet.dexterity, rogue.wound_level))

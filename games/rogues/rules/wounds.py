@@ -9,7 +9,7 @@ from games.rogues.rules.tables import LOCATION
 from games.rogues.rules.upkeep import Phase, RoguesEmitter, tidy, wipe_aim
 from games.rogues.state import CRITICAL_WOUND, DEAD, LIMBS, UNCONSCIOUS, WOUND_LEVELS, Rogue, disabled, lost
 from games.rogues.types.maneuvers import Blow
-from games.rogues.types.sheet import Part
+from games.rogues.types.sheet import Part, RoguesOptions
 
 
 def armour_on(rogue: Rogue, part: Part) -> int:
@@ -18,6 +18,13 @@ def armour_on(rogue: Rogue, part: Part) -> int:
     return (
         sums.layered(worn, shield.armour) if shield and rogue.has_shield and part in rogue.guarded else worn
     )
+
+
+def protection(rogue: Rogue, part: Part, options: RoguesOptions) -> tuple[Modifier, ...]:
+    """The terms that his armour and his shield take from a hit on that part."""
+    worn = rogue.sheet.armour.get(part, 0)
+    terms = (Modifier("R25", -worn), Modifier("R13" if worn else "R12", worn - armour_on(rogue, part)))
+    return options.house_ruled([term for term in terms if term.value])
 
 
 def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
@@ -83,13 +90,13 @@ def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part
     surprise = Modifier("R16", damage - rolled, assault.by)
     effects = attacker.modifiers("damage", check=False)
     damage += sum(term.value for term in effects)
-    worn, armour = victim.sheet.armour.get(part, 0), armour_on(victim, part)
+    protected = protection(victim, part, assault.options)
+    armour = -sum(term.value for term in protected)
     amount = sums.wounds_from(damage, armour, part)
     terms = (
         surprise,
         *effects,
-        Modifier("R25", -worn),
-        Modifier("R13" if worn else "R12", worn - armour),
+        *protected,
         Modifier("R25", amount - max(0, damage - armour)),  # the head's double
     )
     return part, Hurt(
@@ -98,7 +105,7 @@ def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part
         weapon=assault.weapon.id,
         rolls=tuple([roll.seq for roll in rolls]),
         rolled=rolled,
-        terms=tuple([term for term in terms if term.value]),
+        terms=tuple([term for term in terms if term.value or term.before_house_rule]),
         amount=amount,
         rule="R25",
         part=part,
@@ -132,7 +139,13 @@ def _withstands(
 ) -> bool:
     """1d6, at or under an attribute."""
     ask = Ask(
-        rogue.id, purpose, None, (6,), attribute, score, (*terms, *phase.modifiers(rogue, purpose, attribute))
+        rogue.id,
+        purpose,
+        None,
+        (6,),
+        attribute,
+        score,
+        phase.play.options.house_ruled(terms) + phase.modifiers(rogue, purpose, attribute),
     )
     roll = phase.roll(ask)
     passed = roll.total <= ask.effective

@@ -58,12 +58,17 @@ class Schemas(Struct, frozen=True):
 
 
 class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
-    """A game's rules, options, presets and schemas. `conditions` are those that a correction may set."""
+    """A game's rules, options, presets and schemas.
+
+    `conditions` are those that a correction may set. `options` are the ones with a single value, and
+    `modifiers` the ids of the rules that the option `house_rules` may name.
+    """
 
     credit: str
     rules: tuple[Rule, ...]
     options: list[Option]
     conditions: list[str]
+    modifiers: tuple[str, ...]
     presets: Presets
     schemas: Schemas
 
@@ -116,10 +121,12 @@ def _detail(game: str) -> RulesetDetail:
         credit=book.credit,
         rules=book.rules,
         options=[
-            _option(*field)
-            for field in schemas.options["$defs"][vocabulary.options.__name__]["properties"].items()
+            _option(name, schema)
+            for name, schema in schemas.options["$defs"][vocabulary.options.__name__]["properties"].items()
+            if name != "house_rules"
         ],
         conditions=sorted(ruleset.conditions | SHARED_CONDITIONS),
+        modifiers=book.modifiers,
         presets=ruleset.presets,
         schemas=schemas,
     )

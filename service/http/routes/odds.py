@@ -1,22 +1,32 @@
 """Routes for exact odds: between any two fighters, and of a declaration in a live combat."""
 
 import asyncio
+import re
 from fractions import Fraction
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
 from events.log.games import vocabulary_of
 from events.log.play import Outcome
-from events.log.values import Amount, Id, Json, Modifier, Position, Value
+from events.log.values import Amount, Id, Json, Modifier, Position, Value, target_of
 from events.reading import read
 from events.refusal import Refusal, within
 from projections.views.visibility import GAME_MASTER
 from rules.commands.authority import require_control
 from rules.commands.warnings import InputWarning, missing_skills
 from rules.odds.contests import HITS, OUTCOMES
-from rules.odds.forecast import Assumed, Forecast, Guess, Maneuvers, first_phase, forecast, odds_model_of
+from rules.odds.forecast import (
+    MAX_FOES,
+    Assumed,
+    Forecast,
+    Guess,
+    Maneuvers,
+    first_phase,
+    forecast,
+    odds_model_of,
+)
 from rules.odds.model import Prospect
 from service.http.call import Call
 from service.http.routing import COMBAT, Access, route
@@ -25,7 +35,10 @@ ATTACKER, DEFENDER = "attacker", "defender"
 
 
 class Duellist(Value, frozen=True, kw_only=True):
-    """One side of a duel. It is given like a combatant, and its id is `attacker` or `defender`."""
+    """One side of a duel. It is given like a combatant, and its id is `attacker` or `defender`.
+
+    With a `count`, further copies have the ids `defender-2` and so on.
+    """
 
     preset: Id | None = None
     sheet: Json = {}
@@ -34,6 +47,7 @@ class Duellist(Value, frozen=True, kw_only=True):
     bruises: Amount = 0
     conditions: c.Conditions = ()
     maneuvers: Annotated[tuple[Json, ...], Meta(max_length=40)] | None = None
+    count: Annotated[int, Meta(ge=1, le=MAX_FOES)] = 1
 
 
 class Duel(Value, frozen=True, kw_only=True):
@@ -130,20 +144,22 @@ async def declaration_odds(call: Call, body: Question) -> Odds:
 
 
 def _odds_of(duel: Duel) -> Odds:
-    entrants = (_entrant(ATTACKER, duel.attacker), _entrant(DEFENDER, duel.defender))
+    (attacker, *friends), defenders = _entrants(ATTACKER, duel.attacker), _entrants(DEFENDER, duel.defender)
+    entrants = (attacker, *defenders, *friends)
     encounter = c.Encounter(ruleset=duel.ruleset, options=duel.options, combatants=entrants)
     attack = _maneuvers(duel, ATTACKER, duel.attacker)
     if attack is None:
         attack = odds_model_of(duel.ruleset).plain_attack(DEFENDER)
     defence = _maneuvers(duel, DEFENDER, duel.defender)
-    guesses = {} if defence is None else {DEFENDER: Guess(maneuvers=defence)}
+    meeting = [it.id for it in defenders if it.id in map(target_of, attack)] or [DEFENDER]
+    guesses = {id: Guess(maneuvers=defence) for id in meeting if id and defence is not None}
     try:
         combat = first_phase(encounter)
         found = forecast(combat, GAME_MASTER, ATTACKER, attack, guesses)
     except Refusal as refusal:
         for inner, outer in _FIELDS.items():
             if refusal.field and refusal.field.startswith(inner):
-                refusal.field = outer + refusal.field.removeprefix(inner)
+                refusal.field = outer + re.sub(r"^-\d+", "", refusal.field.removeprefix(inner))
         raise
     warnings = (it for fighter in combat.play.fighters.values() for it in missing_skills(fighter))
     return _as_response(found, tuple(warnings))
@@ -158,8 +174,8 @@ _FIELDS = {
 }
 
 
-def _entrant(role: str, it: Duellist) -> c.Entrant:
-    return c.Entrant(
+def _entrants(role: str, it: Duellist) -> list[c.Entrant]:
+    first = c.Entrant(
         id=role,
         name=role.title(),
         side=role,
@@ -170,6 +186,10 @@ def _entrant(role: str, it: Duellist) -> c.Entrant:
         bruises=it.bruises,
         conditions=it.conditions,
     )
+    others = (
+        structs.replace(first, id=f"{role}-{n}", name=f"{first.name} {n}") for n in range(2, it.count + 1)
+    )
+    return [first, *others]
 
 
 def _maneuvers(duel: Duel, role: str, it: Duellist) -> tuple[Any, ...] | None:

@@ -125,11 +125,12 @@ function mark(table, contest, side) {
  * @param {Table} table
  * @param {Schemas["Term"]} modifier
  */
-function term(table, { title, rule, value, by_name }) {
+function term(table, { title, rule, value, by_name, before_house_rule: before }) {
+  const note = before != null && `, house rule in place of ${signed(before)}`;
   return h(
     "li",
     {},
-    h("span", {}, title, by_name && `, says ${by_name}`, " ", cite(table, rule)),
+    h("span", {}, title, note, by_name && `, says ${by_name}`, " ", cite(table, rule)),
     h("b", {}, signed(value)),
   );
 }

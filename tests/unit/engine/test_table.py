@@ -138,9 +138,9 @@ def test_names_may_repeat_and_never_make_ids():
     assert all(id.isascii() for id in fight.play.fighters)
 
 
-def test_a_fight_needs_two_sides_and_starts_once():
-    with pytest.raises(Illegal, match="two sides"):
-        Fight("malleus", party("r1", "r2"))
+def test_a_fight_needs_someone_standing_and_starts_once():
+    with pytest.raises(Illegal, match="at least one combatant"):
+        Fight("malleus", [])
     with pytest.raises(WrongMoment):
         Fight("malleus", party("r1", "b1")).send("start")
 

@@ -83,7 +83,8 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     dice = damage.damage_dice(attacker.sheet, hit.weapon, more)
     purpose = "offhand_damage" if hit.attack.purpose == "offhand_attack" else "damage"
     rolled, rolls = phase.roll_damage(attacker, purpose, victim, dice)
-    terms = attacker.modifiers("damage", check=False) + damage.protection(victim.sheet.armour, parry)
+    protection = phase.options.house_ruled(damage.protection(victim.sheet.armour, parry))
+    terms = attacker.modifiers("damage", check=False) + protection
     amount = damage.taken(rolled, -sum(term.value for term in terms))
     pulled = do.PulledBlow in move.riders
     phase.hit.add(victim.id)

@@ -38,7 +38,8 @@ def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: Mal
         phase.emitter.change_conditions(victim, "M19", [spell.condition])
     elif spell.damage:
         rolled, rolls = phase.roll_damage(caster, "damage", victim, Dice.parse(spell.damage))
-        terms = caster.modifiers("damage", check=False) + damage.protection(victim.sheet.armour)
+        protection = phase.options.house_ruled(damage.protection(victim.sheet.armour))
+        terms = caster.modifiers("damage", check=False) + protection
         hurt = Hurt(
             combatant=victim.id,
             by=caster.id,

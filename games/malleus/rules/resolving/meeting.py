@@ -165,7 +165,7 @@ class Meeting:
         common = modifiers.on_any_check(fighter, skill, attempt.foe, self.phase.talents_of(fighter))
         effects = fighter.modifiers(*modifiers.purposes(attempt.purpose, skill))
         terms = (*self._modifiers(attempt, foes_weapon), *common, *effects)
-        return fighter.sheet.level(skill) + sum(term.value for term in terms)
+        return fighter.sheet.level(skill) + sum(term.value for term in self.phase.options.house_ruled(terms))
 
     def _modifiers(self, attempt: Attempt, foes_weapon: Weapon) -> tuple[Modifier, ...]:
         intent = self.phase.emitter.play.intents.get(attempt.fighter.id)

@@ -53,7 +53,9 @@ class Phase:
         common = modifiers.on_any_check(roller, skill, foe, self.talents_of(roller))
         level = roller.sheet.level(skill) if base is None else base
         terms = (*own, *common, *self.emitter.modifiers(roller, *modifiers.purposes(purpose, skill)))
-        return Ask(roller.id, purpose, foe.id if foe else None, D20, skill, level, terms)
+        return Ask(
+            roller.id, purpose, foe.id if foe else None, D20, skill, level, self.options.house_ruled(terms)
+        )
 
     def roll(self, *asks: Ask) -> list[Check]:
         if not asks:  # as for errands and spells, in most phases
