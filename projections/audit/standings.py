@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 
 from events.log import play as p
 from events.log.base import FighterEvent
+from events.log.effects import EffectBegan, EffectEnded
 from projections.audit.event_index import EventIndex
 
 _HEALTH = frozenset(("damage", "heal", "hp"))
@@ -20,6 +21,7 @@ class Standing(Struct, kw_only=True):
     max_hp: int | None = None
     taken: int = 0
     conditions: tuple[str, ...] = ()
+    effects: dict[str, str] = {}  # names, by id
     hidden: bool = False
 
 
@@ -71,6 +73,10 @@ def _update(fighter: Standing, event: FighterEvent) -> None:
             fighter.max_hp = max_hp
         case p.ConditionsChanged(gained=gained, lost=lost):
             fighter.conditions = tuple(sorted({*fighter.conditions, *gained}.difference(lost)))
+        case EffectBegan(id=id, effect=effect):
+            fighter.effects = {**fighter.effects, id: effect.name}
+        case EffectEnded(id=ended):
+            fighter.effects = {id: name for id, name in fighter.effects.items() if id != ended}
         case p.SideChanged(side=side):
             fighter.side = side
         case p.Hid():

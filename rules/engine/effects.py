@@ -51,12 +51,10 @@ def expire_with_round(emitter: Emitter) -> None:
 
 def _expire_at(emitter: Emitter, at: TurnMoment, whose: Collection[str], acting: Collection[str]) -> None:
     play = emitter.play
-    everyone = bool(acting) and all(it.id in acting for it in play.fighters.values() if it.active)
     _expire(
         emitter,
         lambda active: (
-            turns.is_up(active, play, at, whose)
-            or turns.is_missed(active, play, at, acting, everyone=everyone)
+            turns.is_up(active, play, at, whose) or turns.is_missed(emitter.game, active, play, at, acting)
         ),
     )
 

@@ -42,21 +42,38 @@ def is_in_last_round(active: ActiveEffect, play: AnyPlay) -> bool:
 
 
 def is_missed(
-    active: ActiveEffect, play: AnyPlay, at: TurnMoment, acting: Collection[str], *, everyone: bool
+    game: "Game", active: ActiveEffect, play: AnyPlay, at: TurnMoment, acting: Collection[str]
 ) -> bool:
-    """Whether the effect waits for one who cannot act, and his turn would have come by now.
+    """Whether the effect waits for one who cannot act, and the moment would have come by now.
 
-    The turns of `acting` are starting or ending, as `at` says. If they are `everyone`, his is among them.
+    The turns of `acting` are starting or ending, as `at` says.
     """
     until = active.effect.until
-    if until is None or not is_in_last_round(active, play):
+    if until is None or not acting or not is_in_last_round(active, play):
         return False
     fighter = play.fighters.get(until.combatant)
     if fighter and fighter.active:
         return False
-    if at == "turn_start" and _goes_before(fighter.initiative if fighter else active.place, play, acting):
-        return True
-    return everyone and at == until.at
+    if at == until.at and all(it.id in acting for it in play.fighters.values() if it.active):
+        return True  # everyone acts at once
+    if at == "turn_end":
+        return False
+    if fighter is None:
+        return _goes_before(active.place, play, acting)
+    if not game.turn_to_come(play, fighter):
+        return _goes_before(fighter.initiative, play, acting)
+    would_act = _acting_if_up(game, play, fighter.id)
+    # If he would act beside these, his turn has started but not ended.
+    return fighter.id in would_act and (until.at == "turn_start" or would_act.isdisjoint(acting))
+
+
+def _acting_if_up(game: "Game", play: AnyPlay, id: str) -> set[str]:
+    """Whose turn the game would make this phase, if that fighter were on his feet."""
+    supposed = play.copy()
+    supposed.fighters[id].conditions, supposed.fighters[id].dormant = (), False
+    supposed.phase -= 1
+    step, declarers = game.next_phase(supposed)
+    return {it.id for it in declarers} if step == play.step else set()
 
 
 def _goes_before(initiative: int | None, play: AnyPlay, acting: Collection[str]) -> bool:

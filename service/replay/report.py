@@ -164,4 +164,6 @@ def hit_points(fighter: Standing) -> str:
 
 
 def conditions(fighter: Standing) -> str:
-    return ", ".join(map(words, (*fighter.conditions, *["hidden"] * fighter.hidden)))
+    return ", ".join(
+        (*map(words, fighter.conditions), *fighter.effects.values(), *["hidden"] * fighter.hidden)
+    )

@@ -108,3 +108,16 @@ def test_a_missing_round_and_a_changed_log_get_one_line():
     ]:
         assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
         assert cause in result.stderr
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_report_has_effects_and_notes_as_text_and_a_seats_has_no_secret_ones(format):
+    fight = disputed_fight()
+    fight.send("add_effect", combatant="bjorn", name="<b>burning</b>", rounds=3, each_round={"damage": 2})
+    fight.send("add_effect", combatant="astrid", name="cursed", secret=True)
+    fight.send("add_note", text="Smoke rises.")
+    fight.send("advance")
+    full, seats = (replay(exported(fight, it), "--format", format).stdout for it in (None, fight.seat))
+    assert ("cursed" in full, "cursed" in seats, "Smoke rises" in seats) == (True, False, True)
+    assert seats.count("burning") == 4  # put on, one burn, and the standings of two rounds
+    assert format == "text" or "<b>burning" not in seats

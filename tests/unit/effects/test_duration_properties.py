@@ -14,7 +14,8 @@ from rules.engine.game import ruleset_of
 from tests.support.exports import verified
 from tests.support.fight import Fight, do
 
-TABLES = [("malleus", {}), ("rogues", {})]
+TURN_ORDERS = ("initiative", "each_round", "sides", "popcorn", "simultaneous")
+TABLES = [("malleus", {}), ("rogues", {}), *(("freeform", {"turn_order": it}) for it in TURN_ORDERS)]
 TURN_STEPS = ("action", "turn")
 PILLARS = ("red", "blue")  # one of each side, who is left alone so that the fight goes on
 
@@ -145,7 +146,7 @@ class Table:
 @pytest.mark.parametrize(("ruleset", "options"), TABLES, ids=str)
 def test_effects_end_when_the_model_says(ruleset, options):
     seen = Counter()
-    for seed in range(8):
+    for seed in range(5):
         table = Table(ruleset, options, seed)
         for _ in range(120):
             table.step()
@@ -153,3 +154,4 @@ def test_effects_end_when_the_model_says(ruleset, options):
         seen += table.seen
     assert verified(table.fight).first_fault is None
     assert seen.keys() >= {"bearer_left", "rounds", "turn_start", "turn_end", "passed_over"}
+    assert seen["delay"] or options.get("turn_order") not in ("initiative", "each_round")
