@@ -22,6 +22,10 @@ export function nameOf({ combatants }, id) {
 export function formFor(combat, state, prompt) {
   const name = nameOf(state, prompt.combatant);
   if (prompt.kind === "declare") return form(name, "Declare", ...declaration(combat, state, prompt));
+  if (prompt.kind === "roll" && prompt.requested) {
+    const asked = [prompt.expression ?? "a blind roll", prompt.label].filter(Boolean).join(" for ");
+    return form(`${name}: ${asked}`, "Roll", [], () => combat.freeRoll({ prompt: prompt.id }));
+  }
   if (prompt.kind === "roll") {
     const dice = prompt.dice.map((sides) => {
       const min = sides === 10 || sides === 100 ? "0" : "1"; // a real d10 shows 0 for 10

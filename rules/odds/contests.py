@@ -7,9 +7,11 @@ from typing import get_args
 from msgspec import structs
 
 from events.log.base import Event
+from events.log.free_rolls import is_opposed_roll
 from events.log.play import Contested, Outcome
 from projections.audit.contests import Contest
 from rules.engine.game import ruleset_of
+from rules.odds.free_rolls import opposed_odds
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 HITS: tuple[Outcome, ...] = ("critical", "win", "partial_win")
@@ -22,7 +24,7 @@ def contest_odds(ruleset: str, contest: Contested) -> dict[str, Fraction] | None
 
     None if the game gives no odds, or none for this contest.
     """
-    odds = ruleset_of(ruleset).odds
+    odds = opposed_odds if is_opposed_roll(contest) else ruleset_of(ruleset).odds
     chances = odds(contest) if odds else None
     if chances is None:
         return None

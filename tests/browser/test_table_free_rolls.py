@@ -22,4 +22,3 @@ def test_a_player_answers_requests_and_sees_free_rolls_in_the_story(visit, api):
     fight.post("free-rolls", expression="1d4 # Fall", apply={"combatant": "bjorn", "as": "blow"})
     expect(page.get_by_role("article", name="Astrid → Björn")).to_contain_text("opposed")
     expect(page.get_by_text("as a blow to Björn")).to_be_visible()
-    page.screenshot(path="/tmp/rolls/page.png", full_page=True)

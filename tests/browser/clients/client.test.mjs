@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import * as sdk from "../../clients/js/clashlog.js";
+import * as sdk from "../../../clients/js/clashlog.js";
 
 const { CLASHLOG_URL: url, CLASHLOG_API_KEY: key } = process.env;
 

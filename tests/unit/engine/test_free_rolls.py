@@ -20,7 +20,8 @@ from tests.support.combat import DUEL
 from tests.support.exports import exported, verified
 from tests.support.fight import Fight
 
-ROGUES = [{"id": id, "side": id, "preset": "knight"} for id in ("astrid", "bjorn")]
+KNIGHTS = [{"id": id, "side": id, "preset": "knight"} for id in ("astrid", "bjorn")]
+SOAKING = [{**knight, "sheet": {"soak": "1d2"}} for knight in KNIGHTS]
 
 
 def applied(fight, amount, how):
@@ -44,7 +45,7 @@ def test_the_server_makes_the_check_that_a_blow_calls_for_even_on_table_dice():
 
 @pytest.mark.parametrize(("how", "purposes"), [("blow", {"location"}), ("damage", set())])
 def test_in_rogues_only_a_blow_lands_somewhere(how, purposes):
-    fight = Fight("rogues", ROGUES)
+    fight = Fight("rogues", KNIGHTS)
     applied(fight, 1, how)
     assert (fight["astrid"].wounds, {roll.purpose for roll in fight.all(Rolled)}) == (1, purposes)
 
@@ -95,7 +96,9 @@ def random_command(fight, random, seats):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("ruleset", "fighters"), [("malleus", DUEL), ("rogues", ROGUES)])
+@pytest.mark.parametrize(
+    ("ruleset", "fighters"), [("malleus", DUEL), ("rogues", KNIGHTS), ("freeform", SOAKING)]
+)
 def test_a_random_evening_folds_verifies_and_is_reported_on(ruleset, fighters, seed):
     fight, random = Fight(ruleset, fighters, dice="server", seed=seed), Random(seed)
     seats = {id: fight.send("add_seat", name=id, combatants=[id])[1].seat for id in ("astrid", "bjorn")}
