@@ -175,6 +175,17 @@ export class Clashlog {
     return this.request("GET", `/v1/rulesets/${encodeURIComponent(name)}`);
   }
 
+  /**
+   * The exact odds of a dice expression. Nothing is rolled.
+   *
+   * @param {string} expression
+   * @param {Record<string, unknown>} [values] The numbers for its `@` names.
+   * @returns {Promise<T.Schemas["DiceOdds"]>}
+   */
+  diceOdds(expression, values) {
+    return this.request("POST", "/v1/dice", { body: { expression, values } });
+  }
+
   /** @param {string} [id] A game master's or a seat's token names its own combat. */
   combat(id = /^(.+)\.[^.]+$/.exec(this.#token)?.[1]) {
     if (!id) throw new TypeError("This token is not of one combat: pass the combat's id.");

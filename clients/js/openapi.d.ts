@@ -203,7 +203,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Add a combatant. He acts from the next round, and reopens a decided fight.
+         * Add a combatant, or `count` copies of him. He acts from the next round, and reopens a decided fight.
          * @description For the game master.
          */
         post: operations["add_combatant"];
@@ -1394,6 +1394,35 @@ export interface components {
             weapon?: string | null;
         };
         /**
+         * Aliased
+         * @description The combatant whom other events call `shown_as` is really `name`. Only his own side sees this.
+         *
+         *     It follows each event that names him by his alias.
+         */
+        Aliased: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            name: string;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            shown_as: string;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "aliased";
+        };
+        /**
          * Alive
          * @description The result of a health or readiness check.
          */
@@ -1434,9 +1463,9 @@ export interface components {
             /** @default [] */
             warnings?: components["schemas"]["InputWarning"][];
         };
-        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"];
-        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"];
-        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"];
+        AnyManeuver: components["schemas"]["events.malleus.maneuvers.Attack"] | components["schemas"]["Parry"] | components["schemas"]["Dodge"] | components["schemas"]["Throw"] | components["schemas"]["Run"] | components["schemas"]["Cast"] | components["schemas"]["Disarm"] | components["schemas"]["ChangeGrip"] | components["schemas"]["events.malleus.maneuvers.CloseIn"] | components["schemas"]["events.malleus.maneuvers.BreakAway"] | components["schemas"]["events.malleus.maneuvers.Draw"] | components["schemas"]["ExtraAttack"] | components["schemas"]["ExtraParry"] | components["schemas"]["Feint"] | components["schemas"]["UseSkill"] | components["schemas"]["UseTalent"] | components["schemas"]["Walk"] | components["schemas"]["Ignore"] | components["schemas"]["PowerBlow"] | components["schemas"]["AimedBlow"] | components["schemas"]["PickUp"] | components["schemas"]["PulledBlow"] | components["schemas"]["events.malleus.maneuvers.OffHandAttack"] | components["schemas"]["Reload"] | components["schemas"]["events.malleus.maneuvers.Aim"] | components["schemas"]["events.malleus.maneuvers.Shoot"] | components["schemas"]["Sprint"] | components["schemas"]["Pass"] | components["schemas"]["Sidestep"] | components["schemas"]["Guard"] | components["schemas"]["QuickDraw"] | components["schemas"]["Move"] | components["schemas"]["events.rogues.maneuvers.Draw"] | components["schemas"]["RoguesStow"] | components["schemas"]["events.rogues.maneuvers.Aim"] | components["schemas"]["events.rogues.maneuvers.CloseIn"] | components["schemas"]["events.rogues.maneuvers.BreakAway"] | components["schemas"]["events.rogues.maneuvers.Attack"] | components["schemas"]["events.rogues.maneuvers.OffHandAttack"] | components["schemas"]["events.rogues.maneuvers.Shoot"] | components["schemas"]["FreeformAct"] | components["schemas"]["FreeformDelay"] | components["schemas"]["FreeformPick"];
+        AnyOptions: components["schemas"]["MalleusOptions"] | components["schemas"]["RoguesOptions"] | components["schemas"]["FreeformOptions"];
+        AnySheet: components["schemas"]["MalleusSheet"] | components["schemas"]["RoguesSheet"] | components["schemas"]["FreeformSheet"];
         /**
          * Application
          * @description What a roll's total does to a combatant. A `blow` also does what the game's own hit would.
@@ -1684,6 +1713,7 @@ export interface components {
          * Change
          * @description A correction to one combatant. `sheet` is merged into the current sheet, equipment included.
          *
+         *     A `shown_as` of null lifts his alias.
          *     `temp_hp` is set before `damage` is dealt. `counters` are merged too, and null removes one.
          */
         Change: {
@@ -1720,6 +1750,7 @@ export interface components {
             rest?: boolean;
             /** @default {} */
             sheet?: Record<string, never>;
+            shown_as?: string | null;
             /** @default null */
             side?: string | null;
             /** @default null */
@@ -2630,12 +2661,16 @@ export interface components {
         /**
          * Duellist
          * @description One side of a duel. It is given like a combatant, and its id is `attacker` or `defender`.
+         *
+         *     With a `count`, further copies have the ids `defender-2` and so on.
          */
         Duellist: {
             /** @default 0 */
             bruises?: number;
             /** @default [] */
             conditions?: string[];
+            /** @default 1 */
+            count?: number;
             /** @default null */
             maneuvers?: Record<string, never>[] | null;
             /** @default null */
@@ -2864,6 +2899,9 @@ export interface components {
          *
          *     `sheet` overrides `preset`. `wounds`, `bruises` and `conditions` let the combatant start hurt. One who is
          *     `spared` is not killed or knocked out by those starting wounds.
+         *
+         *     `count` makes that many numbered copies. `shown_as` is the name that other sides see, until a correction
+         *     lifts it.
          */
         Entrant: {
             /** @default null */
@@ -2872,6 +2910,8 @@ export interface components {
             bruises?: number;
             /** @default [] */
             conditions?: string[];
+            /** @default null */
+            count?: number | null;
             /** @default {} */
             counters?: {
                 [key: string]: number;
@@ -2894,6 +2934,8 @@ export interface components {
             preset?: string | null;
             /** @default {} */
             sheet?: Record<string, never>;
+            /** @default null */
+            shown_as?: string | null;
             side: string;
             /** @default false */
             spared?: boolean;
@@ -2934,7 +2976,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["Aliased"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["OppositionSet"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -3452,7 +3494,7 @@ export interface components {
             name: string;
             side: string;
         };
-        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"];
+        FighterView: components["schemas"]["MalleusFighterView"] | components["schemas"]["RogueView"] | components["schemas"]["FreeformCharacterView"];
         /**
          * Figures
          * @description The results of all runs of one scenario.
@@ -3541,6 +3583,363 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "forked";
+        };
+        /**
+         * Act
+         * @description Use an `action` of the sheet, by default its first attack, on `target` and on each of `targets`.
+         */
+        FreeformAct: {
+            /** @default null */
+            action?: string | null;
+            /** @default null */
+            edge?: ("advantage" | "disadvantage") | null;
+            /** @default {} */
+            situation?: components["schemas"]["FreeformSituation"];
+            /** @default null */
+            target?: string | null;
+            /** @default [] */
+            targets?: string[];
+            /** @enum {unknown} */
+            type: "act";
+        };
+        /**
+         * Action
+         * @description One thing that a fighter can do in a turn. `against` reads the target's sheet, and all else his own.
+         */
+        FreeformAction: {
+            /** @default false */
+            adds_margin?: boolean;
+            /** @default null */
+            against?: string | number | null;
+            /** @default null */
+            critical?: components["schemas"]["FreeformCritical"] | null;
+            /** @default null */
+            damage?: string | number | null;
+            /** @default null */
+            effect?: components["schemas"]["FreeformAftereffect"] | null;
+            /** @default [] */
+            fumble_on?: number[];
+            /** @default null */
+            heal?: string | number | null;
+            id: string;
+            /** @default null */
+            max_targets?: number | null;
+            /** @default null */
+            needs?: string | number | null;
+            /**
+             * @default nothing
+             * @enum {unknown}
+             */
+            on_miss?: "half" | "nothing";
+            /** @default null */
+            roll?: string | number | null;
+            /** @default null */
+            spends?: string | null;
+            /**
+             * @default at_least
+             * @enum {unknown}
+             */
+            succeeds?: "at_least" | "at_most";
+            /**
+             * @default hit
+             * @enum {unknown}
+             */
+            ties?: "hit" | "miss";
+        };
+        /**
+         * ActionLost
+         * @description A declared action came to nothing, since the fighter or all his targets had fallen by then.
+         */
+        FreeformActionLost: {
+            action: string;
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "action_lost";
+        };
+        /**
+         * Aftereffect
+         * @description The effect that an action leaves on its target (F18). It lasts for `rounds`, or `until` a turn.
+         */
+        FreeformAftereffect: {
+            /** @default [] */
+            applies_to?: string[];
+            /** @default null */
+            each_round?: components["schemas"]["EachRound"] | null;
+            /** @default 0 */
+            modifier?: number;
+            name: string;
+            /** @default null */
+            rounds?: number | null;
+            /** @default null */
+            until?: components["schemas"]["FreeformEnding"] | null;
+        };
+        /**
+         * CharacterView
+         * @description A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next.
+         */
+        FreeformCharacterView: {
+            bot: ("random" | "sensible") | null;
+            conditions: string[];
+            counters: {
+                [key: string]: number;
+            } | null;
+            declaration: components["schemas"]["DeclarationView"] | null;
+            /** @enum {unknown} */
+            dice: "server" | "table";
+            dormant: boolean;
+            effects: components["schemas"]["EffectView"][];
+            external_id: string | null;
+            /** @enum {unknown} */
+            health: "badly_wounded" | "down" | "scratched" | "unhurt" | "wounded";
+            hidden: boolean;
+            hp: number | null;
+            id: string;
+            initiative: number | null;
+            max_hp: number | null;
+            modifier: number;
+            name: string;
+            picked: boolean;
+            position: components["schemas"]["Position"] | null;
+            ready: boolean;
+            sheet: components["schemas"]["AnySheet"] | null;
+            shown_as?: string;
+            side: string;
+            standing_orders: {
+                [key: string]: components["schemas"]["AnyManeuver"][];
+            } | null;
+            temp_hp: number | null;
+            /** @enum {unknown} */
+            turn: "delayed" | "due" | "missed" | "taken";
+            yours: boolean;
+        };
+        /**
+         * Critical
+         * @description The natural values that make a critical, and the `damage` that then replaces the action's (F10).
+         */
+        FreeformCritical: {
+            /** @default null */
+            damage?: string | number | null;
+            on: number[];
+        };
+        /**
+         * Delay
+         * @description Take this turn after the others have had theirs.
+         */
+        FreeformDelay: {
+            /** @enum {unknown} */
+            type: "delay";
+        };
+        /**
+         * Ending
+         * @description The next start or end of a turn: that of whoever acted, or of the target.
+         */
+        FreeformEnding: {
+            /** @enum {unknown} */
+            at: "turn_end" | "turn_start";
+            /** @enum {unknown} */
+            combatant: "actor" | "target";
+        };
+        /**
+         * FreeformOptions
+         * @description The options of a Freeform fight.
+         */
+        FreeformOptions: {
+            /**
+             * @description Whether a player's favourable situation waits for the game master's word.
+             * @default trusted
+             * @enum {unknown}
+             */
+            claims?: "held" | "trusted";
+            /**
+             * @description Whether a declaration is hidden until all are in.
+             * @default secret
+             * @enum {unknown}
+             */
+            declarations?: "open" | "secret";
+            /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
+            house_rules?: {
+                [key: string]: number;
+            };
+            /**
+             * @description Whether other sides see a fighter's sheet and exact HP.
+             * @default secret
+             * @enum {unknown}
+             */
+            sheets?: "open" | "secret";
+            /**
+             * @description Who acts when (F02 to F06).
+             * @default initiative
+             * @enum {unknown}
+             */
+            turn_order?: "each_round" | "initiative" | "popcorn" | "sides" | "simultaneous";
+        };
+        /**
+         * Pick
+         * @description In `popcorn` order, name who goes next. It may stand beside an `act` or a `delay`.
+         */
+        FreeformPick: {
+            target: string;
+            /** @enum {unknown} */
+            type: "pick";
+        };
+        /**
+         * PickSet
+         * @description A fighter was picked to go next, or is no longer.
+         */
+        FreeformPickSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            picked: boolean;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "pick_set";
+        };
+        /**
+         * RollDiscarded
+         * @description Of two rolls made with an edge, the one at seq `roll`, which came to `total`, does not count.
+         */
+        FreeformRollDiscarded: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @enum {unknown} */
+            edge: "advantage" | "disadvantage";
+            kept: number;
+            /** @default -1 */
+            phase: number;
+            roll: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            total: number;
+            /** @enum {unknown} */
+            type: "roll_discarded";
+        };
+        /**
+         * FreeformSheet
+         * @description A fighter's numbers and actions (F01). Wherever dice are asked for, a plain number will do.
+         */
+        FreeformSheet: {
+            /** @default [] */
+            actions?: components["schemas"]["FreeformAction"][];
+            /** @default {} */
+            counters?: {
+                [key: string]: number;
+            };
+            hp: number;
+            /** @default 0 */
+            initiative?: string | number;
+            /** @default 0 */
+            soak?: string | number;
+            /** @default {} */
+            stats?: {
+                [key: string]: number | {
+                    [key: string]: number;
+                };
+            };
+        };
+        /**
+         * FreeformSituation
+         * @description What the moment adds to the roll, as `modifier`, and to the `damage` (F12). Either may be negative.
+         */
+        FreeformSituation: {
+            /** @default 0 */
+            damage?: number;
+            /** @default 0 */
+            modifier?: number;
+        };
+        /**
+         * SoakRolled
+         * @description A fighter's soak was rolled, at seq `roll`, for the blow that follows.
+         */
+        FreeformSoakRolled: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            roll: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "soak_rolled";
+        };
+        /**
+         * TurnSet
+         * @description A fighter's turn in this round became due, or was delayed, taken or missed.
+         */
+        FreeformTurnSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            rule: string;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            turn: "delayed" | "due" | "missed" | "taken";
+            /** @enum {unknown} */
+            type: "turn_set";
         };
         /**
          * FreeRoll
@@ -4061,7 +4460,7 @@ export interface components {
          */
         InputWarning: {
             /** @enum {unknown} */
-            code: "missing_skill" | "nothing_to_change";
+            code: "missing_skill" | "nothing_to_change" | "true_name_shown";
             combatant: string | null;
             detail: string;
         };
@@ -4098,20 +4497,23 @@ export interface components {
         };
         /**
          * Join
-         * @description Add a combatant.
+         * @description Add a combatant, or his copies. When played again, `ids` has the ids that the copies first got.
          */
         Join: {
             combatant: components["schemas"]["Entrant"];
             /** @enum {unknown} */
             command: "join";
+            /** @default [] */
+            ids?: string[];
         };
         /**
          * Joined
-         * @description The result of adding a combatant, with the combatant's `id`.
+         * @description The result of adding a combatant, with his `id`. With a `count`, that is the first of `ids`.
          */
         Joined: {
             events: components["schemas"]["Event"][];
             id: string;
+            ids: string[];
             receipt: string;
             seq: number;
             state: components["schemas"]["CombatView"];
@@ -4403,6 +4805,7 @@ export interface components {
             ready: boolean;
             sheet: components["schemas"]["AnySheet"] | null;
             shield: boolean;
+            shown_as?: string;
             side: string;
             spellwork: {
                 [key: string]: number;
@@ -4438,6 +4841,10 @@ export interface components {
              * @default false
              */
             desperate_damage?: boolean;
+            /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
+            house_rules?: {
+                [key: string]: number;
+            };
             /**
              * @description M04: how fractions are rounded.
              * @default nearest
@@ -4551,9 +4958,11 @@ export interface components {
          * @description A bonus or penalty, with the rule that gives it.
          *
          *     `by` is the actor who asserted it, if it rests on a claim about the map. `name` is that of the effect
-         *     that gives it, if one does.
+         *     that gives it, if one does. If a house rule set its `value`, the book's figure is `before_house_rule`.
          */
         Modifier: {
+            /** @default null */
+            before_house_rule?: number | null;
             /** @default null */
             by?: string | null;
             /** @default null */
@@ -4720,6 +5129,31 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "opened";
+        };
+        /**
+         * OppositionSet
+         * @description One side started alone, or has since been `opposed`. Until it is, it cannot win.
+         */
+        OppositionSet: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            /** @default null */
+            contest?: string | null;
+            opposed: boolean;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "opposition_set";
         };
         /**
          * Option
@@ -5212,7 +5646,7 @@ export interface components {
         };
         /**
          * Renamed
-         * @description A combatant's name changed.
+         * @description The name that everyone knows a combatant by changed. If it is his true one, it `lifts` that alias.
          */
         Renamed: {
             /** @default  */
@@ -5222,6 +5656,8 @@ export interface components {
             combatant: string;
             /** @default null */
             contest?: string | null;
+            /** @default null */
+            lifts?: string | null;
             name: string;
             /** @default -1 */
             phase: number;
@@ -5414,6 +5850,10 @@ export interface components {
              * @enum {unknown}
              */
             extra_actions?: "cumulative" | "flat";
+            /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
+            house_rules?: {
+                [key: string]: number;
+            };
             /**
              * @description R21: the light that everyone fights in.
              * @default normal
@@ -5537,6 +5977,7 @@ export interface components {
             ready: boolean;
             sheet: components["schemas"]["AnySheet"] | null;
             shield: boolean;
+            shown_as?: string;
             side: string;
             sidestep: boolean;
             standing_orders: {
@@ -6032,11 +6473,15 @@ export interface components {
         };
         /**
          * RulesetDetail
-         * @description A game's rules, options, presets and schemas. `conditions` are those that a correction may set.
+         * @description A game's rules, options, presets and schemas.
+         *
+         *     `conditions` are those that a correction may set. `options` are the ones with a single value, and
+         *     `modifiers` the ids of the rules that the option `house_rules` may name.
          */
         RulesetDetail: {
             conditions: string[];
             credit: string;
+            modifiers: string[];
             name: string;
             options: components["schemas"]["Option"][];
             presets: components["schemas"]["Presets"];
@@ -6710,9 +7155,12 @@ export interface components {
          * Term
          * @description One modifier of a sum. Its `title` is its rule's, or the name of the effect that gives it.
          *
-         *     `by` is the actor who asserted it, if it rests on a claim about the map.
+         *     `by` is the actor who asserted it, if it rests on a claim about the map. If a house rule set its `value`,
+         *     the book's figure is `before_house_rule`.
          */
         Term: {
+            /** @default null */
+            before_house_rule?: number | null;
             by: string | null;
             by_name: string | null;
             /** @enum {unknown} */
@@ -8598,6 +9046,7 @@ export interface operations {
                     rest?: boolean;
                     /** @default {} */
                     sheet?: Record<string, never>;
+                    shown_as?: string | null;
                     /** @default null */
                     side?: string | null;
                     /** @default null */

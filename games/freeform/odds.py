@@ -14,6 +14,7 @@ from clashlog.game import (
     Contested,
     DiceError,
     Expression,
+    Modifier,
     OddsModel,
     Outcome,
     Prospect,
@@ -86,11 +87,18 @@ def _kept_of_two(rolls: Chances[tuple[int, Luck]], judge: Judge) -> Chances[tupl
     return kept
 
 
-def _damage(verdicts: Verdicts, actor: Character, act: Act, target: Character) -> Chances[int]:
+def _damage(
+    verdicts: Verdicts, actor: Character, act: Act, target: Character, options: FreeformOptions
+) -> Chances[int]:
+    def ruled(rule: str, value: int) -> int:
+        return options.house_ruled([Modifier(rule, value)])[0].value
+
     action, sheet = action_of(actor, act), actor.sheet
-    bonus = act.situation.damage + sum(it.value for it in actor.modifiers("damage", check=False))
-    cases = _grouped(verdicts, lambda it: (it[0], blows.margin_added(action, *it)))
-    soak = totals(target.sheet.dice(target.sheet.soak))
+    bonus = ruled("F12", act.situation.damage) + sum(
+        it.value for it in actor.modifiers("damage", check=False)
+    )
+    cases = _grouped(verdicts, lambda it: (it[0], ruled("F15", blows.margin_added(action, *it))))
+    soak = _grouped(totals(target.sheet.dice(target.sheet.soak)), lambda it: ruled("F16", -max(0, it)))
     damage: dict[int, Fraction] = defaultdict(Fraction)
     for outcome in dict.fromkeys(outcome for outcome, _ in cases):
         added = {bonus + margin: chance for (it, margin), chance in cases.items() if it == outcome}
@@ -101,8 +109,8 @@ def _damage(verdicts: Verdicts, actor: Character, act: Act, target: Character) -
         dealt = _combined(added, totals(sheet.dice(formula)), lambda extra, rolled: extra + rolled)
         halved: dict[int, Fraction] = defaultdict(Fraction)
         for amount, chance in dealt.items():
-            halved[amount - blows.spared_by(outcome, amount)] += chance
-        for amount, chance in _combined(halved, soak, lambda it, off: max(0, it - max(0, off))).items():
+            halved[amount + ruled("F14", -blows.spared_by(outcome, amount))] += chance
+        for amount, chance in _combined(halved, soak, lambda it, term: max(0, it + term)).items():
             damage[amount] += chance
     return damage
 
@@ -180,6 +188,6 @@ def _prospects(fight: Rehearsal[Character, FreeformOptions], actor: Character, a
             verdicts = _verdicts(contest) if contest else _SURE_HIT
             kind, marks = (contest.kind, contest.marks) if contest else ("attack", ())
             chances = _grouped(verdicts, lambda verdict: verdict[0])
-            damage = _damage(verdicts, actor, act, target)
+            damage = _damage(verdicts, actor, act, target, fight.play.options)
             prospects.append(Prospect(kind, target.id, action.id, marks, chances, damage))
     return prospects

@@ -3,9 +3,11 @@
 import re
 
 import pytest
+from click.testing import CliRunner
 
 from events.log import export
 from rules.verification import verify
+from service.cli import main
 from tests.support.combat import DUEL, Combat, attack, ok, refused
 
 HERO = DUEL[0]
@@ -39,7 +41,7 @@ def fetched_by(combat, token):
 
 
 @pytest.mark.parametrize(("ruleset", "sheets"), [("malleus", "open"), ("rogues", "secret")])
-def test_nothing_that_a_foes_seat_can_fetch_holds_the_true_name(api, ruleset, sheets):
+def test_nothing_that_a_foes_seat_can_fetch_holds_the_true_name(api, tmp_path, ruleset, sheets):
     combat = Combat(api, [HERO, STRANGER | {"hidden": True}], ruleset, options={"sheets": sheets})
     token = combat.seat("astrid")["token"]
     ok(combat.correct("x", hidden=False, position={"x": 50, "y": 0}))
@@ -61,6 +63,10 @@ def test_nothing_that_a_foes_seat_can_fetch_holds_the_true_name(api, ruleset, sh
     )
     ok(combat.post("undo"))
     ok(combat.post("redo"))
+    ok(combat.post("effects", combatant="x", name="cursed", rounds=1))
+    versus = {"combatant": "x", "expression": "d6"}
+    ok(combat.post("free-rolls", combatant="astrid", expression="d6", versus=versus))
+    seen.append(combat.post("free-rolls", token, combatant="astrid", expression="d6", versus=versus).text)
     seen.append(combat.post("disputes", token, round=1, note="Who?").text)
     following = Combat(api, opened=ok(combat.post("next")))
     seen += fetched_by(following, following.opened["seats"][0]["token"])
@@ -73,6 +79,10 @@ def test_nothing_that_a_foes_seat_can_fetch_holds_the_true_name(api, ruleset, sh
     assert "against Stranger" in text
     for viewer in (token, None):
         assert verify(*export.scan(combat.get("export", viewer).content)).first_fault is None
+    (log := tmp_path / "seat.jsonl").write_bytes(combat.get("export", token).content)
+    report = CliRunner().invoke(main, ["replay", str(log)]).output
+    assert "Stranger" in report
+    assert not TRUE_NAMES.search(report)
 
 
 def test_his_own_side_and_the_game_master_know_both_names(api):

@@ -111,8 +111,24 @@ def test_a_rogues_bot_strikes_more_often_when_extra_actions_cost_nothing(api):
     assert blows(house_rules={"R03": 0}) > blows()
 
 
-@pytest.mark.parametrize("game", ["malleus", "rogues"])
+def test_freeforms_soak_and_half_damage_follow_house_rules_in_play_and_in_the_odds(api):
+    blast = {"id": "blast", "roll": "1", "against": "2", "damage": "8", "on_miss": "half"}
+    fighters = [
+        {"id": id, "name": id, "side": id, "sheet": {"hp": 20, "soak": "3", "actions": [blast]}}
+        for id in "ab"
+    ]
+    for rules, amount in (({}, 1), ({"F16": 0}, 4), ({"F14": 0, "F16": -1}, 7)):
+        combat = Combat(api, fighters, "freeform", options={"house_rules": rules})
+        actor = combat.state()["prompts"][0]["combatant"]
+        act = [{"type": "act", "action": "blast", "target": "ab".replace(actor, "")}]
+        odds = ok(combat.post("odds", combatant=actor, maneuvers=act))
+        events = ok(combat.declare(actor, act))["events"]
+        assert [it["amount"] for it in events if it["type"] == "hurt"] == [amount]
+        assert odds["attacks"][0]["mean_damage"]["value"] == amount
+
+
+@pytest.mark.parametrize("game", ["malleus", "rogues", "freeform"])
 def test_the_book_lists_every_rule_that_gives_a_modifier(game):
     source = "".join(path.read_text("utf-8") for path in Path("games", game, "rules").rglob("*.py"))
     cited = set(re.findall(r'Modifier\("(\w+)"', source))
-    assert cited <= set(ruleset_of(game).book.modifiers) <= set(re.findall(r'"([MR]\d\d)"', source))
+    assert cited <= set(ruleset_of(game).book.modifiers) <= set(re.findall(r'"([MRF]\d\d)"', source))

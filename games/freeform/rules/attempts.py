@@ -61,7 +61,8 @@ def _throws(phase: Phase, deed: Deed, target: Character) -> list[Throw]:
     actor, action = deed.actor, deed.action
     if action.roll is None:
         return []
-    modifiers = deed.claimed(deed.act.situation.modifier) + phase.modifiers(actor, "attack")
+    claimed = phase.play.options.house_ruled(deed.claimed(deed.act.situation.modifier))
+    modifiers = claimed + phase.modifiers(actor, "attack")
     other = None if target is actor else target
     roll = _throw(actor, "attack", other, actor.sheet.dice(action.roll), modifiers)
     if action.against is None:

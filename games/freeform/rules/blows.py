@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from clashlog.game import Hurt, Modifier, Outcome, Throw, Thrown
+from clashlog.game import Hurt, Modifier, Options, Outcome, Throw, Thrown
 from games.freeform.rules.attempts import Deed, Result
 from games.freeform.state import Phase
 from games.freeform.types.events import SoakRolled
@@ -38,7 +38,7 @@ def strike(phase: Phase, deed: Deed, results: Sequence[Result]) -> None:
     )
     for result, formula in blows:
         with phase.following(result.contest):
-            deal(phase, _hurt(deed, result, thrown[formulas.index(formula)]))
+            deal(phase, _hurt(deed, result, thrown[formulas.index(formula)], phase.play.options))
 
 
 def deal(phase: Phase, hurt: Hurt) -> None:
@@ -48,25 +48,26 @@ def deal(phase: Phase, hurt: Hurt) -> None:
     if soak.seq:
         phase.emit(SoakRolled(combatant=victim.id, roll=soak.seq))
     if soak.total > 0:
-        terms = (*hurt.terms, Modifier("F16", -soak.total))
-        hurt = structs.replace(hurt, terms=terms, amount=max(0, hurt.amount - soak.total))
+        [soaked] = phase.play.options.house_ruled([Modifier("F16", -soak.total)])
+        hurt = structs.replace(hurt, terms=(*hurt.terms, soaked), amount=max(0, hurt.amount + soaked.value))
     phase.hurt(hurt)
 
 
-def _hurt(deed: Deed, result: Result, damage: Thrown) -> Hurt:
+def _hurt(deed: Deed, result: Result, damage: Thrown, options: Options) -> Hurt:
     terms = [*deed.claimed(deed.act.situation.damage), *deed.actor.modifiers("damage", check=False)]
     if margin := margin_added(deed.action, result.outcome, result.margin):
         terms.append(Modifier("F15", margin))
-    amount = damage.total + sum(term.value for term in terms)
+    amount = damage.total + sum(term.value for term in options.house_ruled(terms))
     if spared := spared_by(result.outcome, amount):
         terms.append(Modifier("F14", -spared))
+    ruled = options.house_ruled(terms)
     return Hurt(
         combatant=result.target.id,
         by=deed.actor.id,
         weapon=deed.action.id,
         rolls=damage.rolls,
         rolled=damage.total,
-        terms=tuple(terms),
-        amount=max(0, amount - spared),
+        terms=ruled,
+        amount=max(0, damage.total + sum(term.value for term in ruled)),
         rule="F13",
     )
