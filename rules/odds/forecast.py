@@ -119,6 +119,8 @@ class _Model:
             id: copy(self._real[id]) if view.sheet else self._stand_in(id, usual)
             for id, view in self._views.items()
         }
+        for id, fighter in fighters.items():
+            fighter.effects = viewer.effects_on(self._real[id])
         play = structs.replace(combat.play, fighters=fighters, intents={})
         self._combat = structs.replace(combat, play=play)
 
@@ -127,7 +129,7 @@ class _Model:
         basis: Basis = "known" if known else "default"
         if guess.preset or guess.sheet:
             basis, sheet = "given", self._sheet(as_json(fighters[id].sheet), guess)
-            fighters[id] = self._stand_in(id, sheet)
+            fighters[id] = structs.replace(self._stand_in(id, sheet), effects=fighters[id].effects)
         return Assumed(id, basis, fighters[id].sheet, *self._maneuvers(fighters[id], guess))
 
     def narrowed_to(self, foes: list[str], declarations: Mapping[str, tuple[Any, ...]]) -> AnyCombat:
@@ -154,6 +156,7 @@ class _Model:
             position=view.position,
             conditions=view.conditions,
             one_off=view.modifier,
+            initiative=view.initiative,
         )
         self._odds_model.dress(fighter, self._real[id])
         return fighter
