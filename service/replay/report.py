@@ -16,7 +16,7 @@ from projections.audit.event_index import EventIndex, Voiding
 from projections.audit.free_rolls import FreeRoll, Replacements, free_rolls
 from projections.audit.rounds import Phase, Round, rounds
 from projections.audit.standings import Standing, standings
-from projections.audit.story import words
+from projections.audit.story import house_rule_note, words
 from projections.book import Rule
 from projections.game import rules_of
 from rules.odds.free_rolls import with_chances
@@ -153,7 +153,10 @@ def _percent(fraction: str) -> str:
 
 
 def _working(mark: AuditedMark) -> str:
-    terms = (f"{term.value:+} ({term.title}, {term.rule})" for term in mark.modifiers)
+    terms = (
+        f"{term.value:+} ({term.title}, {term.rule}{house_rule_note(term.before_house_rule)})"
+        for term in mark.modifiers
+    )
     return " ".join((f"{words(mark.skill or 'base')} {mark.base}", *terms))
 
 
