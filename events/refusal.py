@@ -19,6 +19,11 @@ class Refusal(Exception):
         self.field = f"{path}.{self.field}" if self.field else path
         return self
 
+    def outside(self, path: str) -> "Refusal":
+        """Take from `field` the path of a wrapper that the caller did not write."""
+        self.field = (self.field and self.field.removeprefix(path).removeprefix(".")) or None
+        return self
+
 
 class Malformed(Refusal):
     """The request cannot be read."""

@@ -9,12 +9,18 @@ from typing import Any, Protocol, runtime_checkable
 import msgspec
 from msgspec import inspect
 
-from events.log import effects, free_rolls, play, table
+from events.log import campaign, effects, free_rolls, play, table
 from events.log.base import Event, FighterEvent
 from events.log.values import AnyManeuver, AnyOptions, AnySheet, Maneuver, Options, Sheet, tag_of
 from events.reading import PartError
 
-SHARED_EVENTS: tuple[type[Event], ...] = (*table.EVENTS, *play.EVENTS, *free_rolls.EVENTS, *effects.EVENTS)
+SHARED_EVENTS: tuple[type[Event], ...] = (
+    *table.EVENTS,
+    *play.EVENTS,
+    *free_rolls.EVENTS,
+    *effects.EVENTS,
+    *campaign.EVENTS,
+)
 
 
 @runtime_checkable

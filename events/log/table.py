@@ -29,6 +29,7 @@ class Opened(TableEvent, frozen=True, kw_only=True):
     options: AnyOptions
     tags: tuple[str, ...] = ()
     after: Origin | None = None  # the fight that these fighters came from
+    campaign: str | None = None  # the campaign that it is a fight of
 
 
 class Forked(TableEvent, frozen=True, kw_only=True):

@@ -33,6 +33,20 @@ GM = "gm"
 _ARMS_LENGTH = 1  # metres: where a fighter stops short of a foe
 COMBAT_ID_LENGTH = 20
 COMBAT_ID = re.compile(f"[0-9a-f]{{{COMBAT_ID_LENGTH}}}")
+CAMPAIGN_PREFIX = "campaign-"
+CAMPAIGN_ID = re.compile(CAMPAIGN_PREFIX + COMBAT_ID.pattern)
+LOG_ID = re.compile(f"(?:{CAMPAIGN_PREFIX})?{COMBAT_ID.pattern}")  # a combat's or a campaign's
+CAMPAIGN_SEAT_PREFIX = "cs"  # a combat's own seats have `s`, so a fight can hold both kinds
+
+
+def is_campaign(id: str | None) -> bool:
+    """Whether this is the id of a campaign, and not of a combat."""
+    return id is not None and id.startswith(CAMPAIGN_PREFIX)
+
+
+def is_campaign_seat(id: str) -> bool:
+    """Whether this is the id of a seat that a campaign gave out."""
+    return id.startswith(CAMPAIGN_SEAT_PREFIX)
 
 
 def to_millimetre(metres: float) -> float:

@@ -7,6 +7,7 @@ from events.store.append_record import AppendRecord
 from events.store.connection import answers_ping
 from events.store.drafts import Pages
 from events.store.errors import STORE_ERRORS, BadUrl, CommandRefused, UnfitServer, cause_of
+from events.store.index import Index
 from events.store.jobs import LEASE_SECONDS, JobRecords
 from events.store.key_names import INDEX, NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecord
@@ -25,6 +26,7 @@ __all__ = [
     "BadUrl",
     "CommandRefused",
     "Dump",
+    "Index",
     "JobRecords",
     "OutcomeRecord",
     "Pages",

@@ -5,10 +5,10 @@ its log is written and until after it is removed, and readers skip ids that have
 """
 
 import time
-from collections.abc import Callable
 from typing import Any
 
-from events.store.key_names import OWNER, Keys, owned_index
+from events.log.values import is_campaign
+from events.store.key_names import CAMPAIGN_INDEX, INDEX, OWNER, keys_of, owned_index
 from events.store.writer import Writer
 
 BATCH = 1000
@@ -30,15 +30,15 @@ def _now() -> int:
 
 
 class Index:
-    """The ids of the logs whose keys `keys_of` names, newest first, in the sorted set `name`."""
+    """The ids of the combats, or of the `campaigns`, newest first."""
 
-    def __init__(self, redis: Any, writer: Writer, name: str, keys_of: Callable[[str], Keys]) -> None:
+    def __init__(self, redis: Any, writer: Writer, *, campaigns: bool = False) -> None:
         self._redis, self._writer = redis, writer
-        self._name, self._keys_of = name, keys_of
+        self._campaigns, self._name = campaigns, CAMPAIGN_INDEX if campaigns else INDEX
 
     async def owner_of(self, id: str) -> str | None:
         """The id of the key that owns a log. None if it has no owner, or there is no such log."""
-        owner: bytes | None = await self._redis.hget(self._keys_of(id).secrets, OWNER)
+        owner: bytes | None = await self._redis.hget(keys_of(id).secrets, OWNER)
         return owner.decode() if owner else None
 
     async def add(self, id: str, owner: str | None, place: int | None = None) -> None:
@@ -75,9 +75,10 @@ class Index:
         """Rebuild every list from the logs, if the list of them all is missing."""
         if await self._redis.exists(self._name):
             return
-        async for key in self._redis.scan_iter(match=self._keys_of("*").events, count=BATCH):
+        async for key in self._redis.scan_iter(match=keys_of("*").events, count=BATCH):
             id = key.decode().partition("{")[2].partition("}")[0]
-            await self.add(id, await self.owner_of(id))
+            if is_campaign(id) == self._campaigns:
+                await self.add(id, await self.owner_of(id))
 
     def _lists(self, owner: str | None) -> tuple[str, ...]:
         """The sorted sets that hold an id with this owner, the narrowest first."""
@@ -90,7 +91,7 @@ class Index:
         while page := await self.page(owner, before, BATCH):
             owners = self._redis.pipeline(transaction=False)
             for id, _ in page:
-                owners.hget(self._keys_of(id).secrets, OWNER)
+                owners.hget(keys_of(id).secrets, OWNER)
             found = zip(page, await owners.execute(), strict=True)
             if strays := [id for (id, _), stored in found if stored != owner.encode()]:
                 await self._writer.write(name, ("ZREM", name, *strays))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 INDEX = "clashlog:combats"
+CAMPAIGN_INDEX = "clashlog:campaigns"
 ACCESS_KEYS = "clashlog:keys"
 QUOTAS = f"clashlog:{{{ACCESS_KEYS}}}:quotas"
 

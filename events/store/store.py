@@ -12,6 +12,7 @@ import msgspec
 from redis.exceptions import NoScriptError
 
 from events.log.chain import GENESIS, Record
+from events.log.values import is_campaign
 from events.store.access_keys import AccessKeys
 from events.store.admin.checks import Checks
 from events.store.admin.dumps import Dumps
@@ -21,7 +22,7 @@ from events.store.connection import connect
 from events.store.drafts import Drafts, Pages
 from events.store.index import Index
 from events.store.jobs import JobRecords
-from events.store.key_names import INDEX, NEXT, OWNER, keys_of, wake_channel
+from events.store.key_names import NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecords
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
@@ -70,11 +71,16 @@ class Store:
         self.checks = Checks(redis, replicas)
         self.outcomes = OutcomeRecords(redis)
         self.access_keys = AccessKeys(redis, self._writer, self.outcomes)
-        self.index = Index(redis, self._writer, INDEX, keys_of)
-        self.remover = Remover(redis, self._writer, self.index)
-        self.dumps = Dumps(redis, self.pages, self._drafts, self.index)
+        self.index = Index(redis, self._writer)
+        self.campaign_index = Index(redis, self._writer, campaigns=True)
+        self.remover = Remover(redis, self._writer, self.index_of)
+        self.dumps = Dumps(redis, self.pages, self._drafts, self.index_of)
         self.jobs = JobRecords(redis)
         self.wakeups = Wakeups(redis)
+
+    def index_of(self, id: str) -> Index:
+        """The index that lists the combat or campaign with this id."""
+        return self.campaign_index if is_campaign(id) else self.index
 
     async def close(self) -> None:
         await self.wakeups.close()
@@ -122,7 +128,7 @@ class Store:
         )
         async with nullcontext() if earlier is None else self._drafts.write(combat, earlier) as draft:
             if head == GENESIS:
-                await self.index.add(combat, secrets.get(OWNER) if secrets else None)
+                await self.index_of(combat).add(combat, secrets.get(OWNER) if secrets else None)
             keys = (*keys_of(combat), draft) if draft else keys_of(combat)
             return await self._run_append(combat, keys, arguments)
 
@@ -240,3 +246,4 @@ class Store:
     async def rebuild_index(self) -> None:
         """Rebuild the lists of logs, if they are missing."""
         await self.index.rebuild()
+        await self.campaign_index.rebuild()

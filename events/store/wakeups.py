@@ -6,6 +6,7 @@ connection is thrown away, and the next `listen` opens another.
 
 import asyncio
 from contextlib import suppress
+from itertools import chain
 
 import structlog
 from redis.asyncio import ConnectionPool, Redis, RedisCluster
@@ -29,13 +30,13 @@ class Wakeups:
         """Have `wakeup` set at each append, and once the subscription is made. It is cheap to call again."""
         channel = wake_channel(combat)
         subscriber = self._subscriber_for(channel)
-        if subscriber.wakeups.get(channel) is not wakeup:
-            self.forget(combat)  # Its slot may have moved here from another shard.
+        if wakeup not in subscriber.wakeups.get(channel, ()):
+            self.forget(combat, wakeup)  # Its slot may have moved here from another shard.
             subscriber.add(channel, wakeup)
 
-    def forget(self, combat: str) -> None:
+    def forget(self, combat: str, wakeup: asyncio.Event) -> None:
         for subscriber in self._subscribers.values():
-            subscriber.remove(wake_channel(combat))
+            subscriber.remove(wake_channel(combat), wakeup)
 
     async def close(self) -> None:
         for subscriber in self._subscribers.values():
@@ -56,21 +57,24 @@ class Wakeups:
 
 
 class _Subscriber:
-    """One Pub/Sub connection, and the event to set for each channel that is wanted on it."""
+    """One Pub/Sub connection, and the events to set for each channel that is wanted on it."""
 
     def __init__(self, pubsub: PubSub) -> None:
-        self.wakeups: dict[str, asyncio.Event] = {}
+        self.wakeups: dict[str, set[asyncio.Event]] = {}
         self._pubsub = pubsub
         self._changed: asyncio.Queue[str] = asyncio.Queue()
         self.task = asyncio.create_task(self._run())
 
     def add(self, channel: str, wakeup: asyncio.Event) -> None:
-        self.wakeups[channel] = wakeup
+        self.wakeups.setdefault(channel, set()).add(wakeup)
         self._changed.put_nowait(channel)
 
-    def remove(self, channel: str) -> None:
-        if self.wakeups.pop(channel, None):
-            self._changed.put_nowait(channel)
+    def remove(self, channel: str, wakeup: asyncio.Event) -> None:
+        if wakeup in (waiting := self.wakeups.get(channel, set())):
+            waiting.remove(wakeup)
+            if not waiting:
+                del self.wakeups[channel]
+                self._changed.put_nowait(channel)
 
     async def _run(self) -> None:
         try:
@@ -84,7 +88,7 @@ class _Subscriber:
             with suppress(*_CONNECTION_ERRORS):
                 await self._pubsub.aclose()
         await asyncio.sleep(PAUSE_AFTER_FAILURE)
-        for wakeup in self.wakeups.values():
+        for wakeup in chain.from_iterable(self.wakeups.values()):
             wakeup.set()
 
     async def _subscribe(self) -> None:
@@ -96,7 +100,8 @@ class _Subscriber:
     async def _receive(self) -> None:
         while True:
             message = await self._pubsub.get_message(timeout=None)
-            if message and (wakeup := self.wakeups.get(channel := message["channel"].decode())):
+            if message and (waiting := self.wakeups.get(channel := message["channel"].decode())):
                 if message["type"] == "sunsubscribe":  # The slot has moved, or a viewer came straight back.
                     del self.wakeups[channel]
-                wakeup.set()
+                for wakeup in waiting:
+                    wakeup.set()

@@ -70,6 +70,7 @@ GAME = Game(
     current_sheet=_current_sheet,
     lasting_conditions=lambda rogue: tuple(it for it in rogue.conditions if it in _MAIMINGS),
     blow=wounds.deal_blow,
+    on_rest=wounds.on_rest,
     describe=words.describe,
     tell=words.tell,
     explain=words.explain,

@@ -11,10 +11,21 @@ from msgspec.structs import replace
 
 from events.log.commands import CarriedRoll, Policy, Verdict
 from events.log.free_rolls import RollRequested
-from events.log.values import GM, AnyManeuver, AnySheet, DiceMode, Modifier, Options, Origin, Position
+from events.log.values import (
+    GM,
+    AnyManeuver,
+    AnySheet,
+    DiceMode,
+    Modifier,
+    Options,
+    Origin,
+    Position,
+    is_campaign,
+)
 from events.refusal import AgainstRule
 from projections.state.chunked_list import ChunkedList
 from projections.state.effects import ActiveEffect, modifiers_of
+from projections.state.ledger import Ledger
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
 _OUT = frozenset((UNCONSCIOUS, DEAD))
@@ -153,6 +164,7 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
     fighters: dict[str, F] = {}  # in the order they joined
     former_names: ChunkedList[str] = ChunkedList()  # of those who left or were renamed
     opposed: bool = True  # false while a side that started alone has met no other
+    departed: dict[str, F] = {}  # in a campaign's fight: those who left, as they were then
     last_move: int = 0  # the first seq of the last command that a person played
     free_places: dict[str, Place] = {}  # by series of free rolls: the last key that was used
     requests: dict[str, RollRequested] = {}  # the roll requests that are open, by key
@@ -273,6 +285,8 @@ class Table(Struct, kw_only=True, gc=False):
     opened_at: str
     after: Origin | None = None
     origin: Origin | None = None
+    campaign: str | None = None  # the campaign whose fight this is, or was forked from
+    ledger: Ledger = Ledger()  # empty unless this is a campaign
     closed: bool = False
     winner: str | None = None
     closing_reason: str = ""
@@ -295,6 +309,16 @@ class Table(Struct, kw_only=True, gc=False):
         tail=((1, 0),)
     )  # (seq, round) wherever the log changes round
 
+    @property
+    def is_campaign(self) -> bool:
+        """Whether this is a campaign, which is kept as a combat that never starts."""
+        return is_campaign(self.id)
+
+    @property
+    def booked_by(self) -> str | None:
+        """The campaign that settles this fight, if one does. None settles a fork."""
+        return None if self.origin else self.campaign
+
 
 class Combat(Struct, Generic[F, O], kw_only=True, gc=False):
     """A combat's whole state after the event at `seq`."""
@@ -313,6 +337,11 @@ class Combat(Struct, Generic[F, O], kw_only=True, gc=False):
     @property
     def status(self) -> Status:
         return "closed" if self.table.closed else self.play.status
+
+    @property
+    def has_started(self) -> bool:
+        """Whether a round has ever begun, even one that was undone."""
+        return any(round for _, round in self.table.legs)
 
 
 AnyCombat = Combat[Any, Any]

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
+from events.log import campaign
 from events.log import effects as e
 from events.log import free_rolls as f
 from events.log import play as p
@@ -26,6 +27,7 @@ from projections.state.combat import (
     Table,
     WantedRoll,
 )
+from projections.state.ledger import Ledger, LedgerEvent
 from projections.state.spending import count_against_seat
 
 # Actors that play without anyone asking. A plain undo steps over their moves.
@@ -59,6 +61,7 @@ def begin(opened: t.Opened, size: int) -> AnyCombat:
         tags=opened.tags,
         opened_at=opened.time,
         after=opened.after,
+        campaign=opened.campaign,
     )
     return Combat(table=table, play=Play(options=opened.options), seq=2, command_first=1, command_last=size)
 
@@ -104,6 +107,7 @@ def _(combat: AnyCombat, event: t.Forked) -> None:
     table = combat.table
     table.id, table.name, table.origin, table.opened_at = event.id, event.name, event.origin, event.time
     table.closed, table.winner, table.closing_reason = False, None, ""
+    table.ledger = Ledger(table.ledger.members)  # a campaign's fights stay with the original
     table.gm_issued = 0
 
 
@@ -134,6 +138,16 @@ def _(combat: AnyCombat, event: t.SeatChanged) -> None:
     recast = was.recast if event.combatants == was.combatants else event.seq
     seat = structs.replace(was, name=event.name, combatants=event.combatants, recast=recast)
     combat.table.seats = {**combat.table.seats, seat.id: seat}
+
+
+@on(campaign.SeatShared)
+def _(combat: AnyCombat, event: campaign.SeatShared) -> None:
+    table, seat = combat.table, Seat(event.seat, event.name, event.combatants, event.issued)
+    was = table.seats.get(seat.id, seat)
+    recast = was.recast if seat.combatants == was.combatants else event.seq
+    table.seats = {**table.seats, seat.id: structs.replace(seat, recast=recast)}
+    if seat.issued != was.issued:
+        table.spent = _without(table.spent, seat.id)
 
 
 @on(t.SeatReissued)
@@ -205,6 +219,13 @@ def _(combat: AnyCombat, event: t.Ruled) -> None:
     combat.table.disputes = {**disputes, ruled.id: ruled}
 
 
+@on(
+    campaign.Filed, campaign.FightBooked, campaign.CharacterSent, campaign.FightStarted, campaign.FightSettled
+)
+def _(combat: AnyCombat, event: LedgerEvent) -> None:
+    combat.table.ledger = combat.table.ledger.after(event)
+
+
 # The fighters
 
 
@@ -234,6 +255,10 @@ def _retire(play: AnyPlay, *names: str | None) -> None:
 def _(combat: AnyCombat, event: p.Left) -> None:
     free_rolls.drop_requests_of(combat.play, event.combatant)
     leaver = combat.play.fighters.pop(event.combatant)
+    if combat.table.is_campaign:
+        combat.table.ledger = combat.table.ledger.after(event)
+    elif combat.table.booked_by:
+        combat.play.departed = {**combat.play.departed, leaver.id: leaver}
     _retire(combat.play, leaver.name, leaver.true_name)
     for fighter in combat.play.fighters.values():
         fighter.effects = effects.keeping_place(fighter.effects, leaver.id, leaver.initiative)

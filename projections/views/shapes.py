@@ -190,6 +190,8 @@ class CombatView(Struct, frozen=True, kw_only=True, gc=False):
     `prompts` are the viewer's to answer; `waiting_for` names every combatant in sight who has one.
 
     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
+
+    `campaign` is present if this is a fight of one.
     """
 
     id: str
@@ -210,6 +212,7 @@ class CombatView(Struct, frozen=True, kw_only=True, gc=False):
     tags: tuple[str, ...]
     origin: Origin | None
     after: Origin | None
+    campaign: str | UnsetType = UNSET
     combatants: list[FighterView]
     prompts: list[Prompt]
     waiting_for: list[str]

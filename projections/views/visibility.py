@@ -107,6 +107,7 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
         tags=table.tags,
         origin=table.origin,
         after=table.after,
+        campaign=table.booked_by or UNSET,
         combatants=[fighter_view(combat, fighter, viewer) for fighter in known.values()],
         prompts=[] if table.closed else _prompts(combat, viewer, prompter),
         waiting_for=[id for id in known if id in awaited],
@@ -198,12 +199,16 @@ def _prompts(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> list[Prom
         for key, roll in play.wanted.items()
         if viewer.controls(roll.combatant)
     )
-    prompts += (
+    return [*prompts, *requested_of(combat, viewer)]
+
+
+def requested_of(combat: AnyCombat, viewer: Viewer) -> list[RollPrompt]:
+    """The prompts of the free rolls that the viewer is asked for."""
+    return [
         _request_prompt(roll_prompt(combat, key), request, viewer)
-        for key, request in play.requests.items()
+        for key, request in combat.play.requests.items()
         if viewer.is_gm or (viewer.controls(request.combatant) and request.is_for_seats)
-    )
-    return prompts
+    ]
 
 
 def _request_prompt(id: str, request: RollRequested, viewer: Viewer) -> RollPrompt:

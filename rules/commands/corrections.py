@@ -84,18 +84,18 @@ def _change(context: CommandContext, fighter: Fighter, change: Change, reason: s
     not_held = tuple(it for it in change.remove_conditions if it not in fighter.conditions)
     check_conditions(context.game, not_held, "remove_conditions")
     if fighter.hidden and change.hidden is False:
-        _change_name_and_side(context, fighter, change)  # first, so that the old ones stay secret
+        change_name_and_side(context, fighter, change)  # first, so that the old ones stay secret
         context.show(fighter)
         change = structs.replace(change, name=None, side=None, shown_as=UNSET)
     _emit_corrected(context, fighter, changed, reason)
     if change.hidden and not fighter.hidden:
         context.emit(Hid(combatant=fighter.id))
-    _change_name_and_side(context, fighter, change)
+    change_name_and_side(context, fighter, change)
     _change_participation(context, fighter, change)
     _change_sheet_and_health(context, fighter, change)
 
 
-def _change_name_and_side(context: CommandContext, fighter: Fighter, change: Change) -> None:
+def change_name_and_side(context: CommandContext, fighter: Fighter, change: Change) -> None:
     """Apply changes to the name, alias and side. Under an alias, a new `name` is as secret as the old."""
     if (change.name, change.shown_as, change.side) == (None, UNSET, None):
         return

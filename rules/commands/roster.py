@@ -49,20 +49,15 @@ def enrol(
     A sheet that is `carried` from another fight keeps its skills as spelled, even both `Axe` and `axe`.
     """
     game = context.game
-    if len(context.play.fighters) + (entrant.count or 1) > MAX_COMBATANTS:
+    if (
+        len(context.play.fighters) + (entrant.count or 1) > MAX_COMBATANTS
+        and not context.combat.table.is_campaign
+    ):
         detail = f"A combat holds at most {MAX_COMBATANTS} combatants."
         raise Illegal("too_many_combatants", detail, field="count" if entrant.count else None)
     if entrant.id in (".", ".."):
         raise Malformed("malformed", f"`{entrant.id}` cannot stand in a URL, so it is no id.", field="id")
-    preset = preset_of(game, entrant.preset) if entrant.preset else None
-    name = entrant.name or (preset and preset.name)
-    if not name:
-        raise Malformed("malformed", "A combatant needs a `name`, or a `preset`.", field="name")
-    if entrant.preset and not entrant.sheet:
-        sheet = sheet_of_preset(game, entrant.preset)
-    else:
-        base = preset.sheet if preset else to_builtins(entrant.sheet, order="sorted") if carried else {}
-        sheet = sheet_for(name, game, base, entrant.sheet)
+    name, sheet = name_and_sheet(game, entrant, carried=carried)
     check_conditions(game, entrant.conditions, "conditions")
     reserved = [other.id for other in others]
     for index, it in enumerate(copies_of(entrant, name, context.play, others)):
@@ -108,6 +103,20 @@ def _enrol_one(
     set_counters(context, fighter, entrant.counters)
 
 
+def name_and_sheet(game: Game, entrant: Entrant, *, carried: bool = False) -> tuple[str, Sheet]:
+    """An entrant's name and sheet, with his preset filling in what he does not give."""
+    preset = preset_of(game, entrant.preset) if entrant.preset else None
+    name = entrant.name or (preset and preset.name)
+    if not name:
+        raise Malformed("malformed", "A combatant needs a `name`, or a `preset`.", field="name")
+    if entrant.preset and not entrant.sheet:
+        sheet = sheet_of_preset(game, entrant.preset)
+    else:
+        base = preset.sheet if preset else to_builtins(entrant.sheet, order="sorted") if carried else {}
+        sheet = sheet_for(name, game, base, entrant.sheet)
+    return name, sheet
+
+
 def check_conditions(game: Game, conditions: tuple[str, ...], field: str) -> None:
     known = game.conditions | SHARED_CONDITIONS
     for condition in conditions:
@@ -146,11 +155,12 @@ def survivors(combat: AnyCombat) -> Encounter:
         options=as_json(combat.play.options),
         dice=table.dice,
         tags=table.tags,
-        combatants=tuple(_as_entrant(game, fighter) for fighter in left),
+        combatants=tuple(as_entrant(game, fighter) for fighter in left),
     )
 
 
-def _as_entrant(game: Game, fighter: Fighter) -> Entrant:
+def as_entrant(game: Game, fighter: Fighter) -> Entrant:
+    """A fighter as he would enter another fight."""
     shared = [condition for condition in fighter.conditions if condition in (UNCONSCIOUS, SURRENDERED)]
     return Entrant(
         id=fighter.id,

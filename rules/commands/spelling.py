@@ -30,6 +30,8 @@ def respelled(command: c.AnyCommand, combat: AnyCombat, *, repeated: bool = Fals
             return replace(command, combatant=_entrant(command.combatant, sides_of(combat)))
         case c.Correct() if not repeated:
             return replace(command, items=tuple(_changes(command.items, sides_of(combat))))
+        case c.FileCharacters():
+            return replace(command, items=tuple(_filings(command.items, sides_of(combat))))
         case c.Close(winner=str(winner)):
             return replace(command, winner=spelled_as(winner, sides_of(combat)) or None)
         case c.Fork():
@@ -99,6 +101,13 @@ def _entrant(entrant: c.Entrant, sides: list[str]) -> c.Entrant:
     name, side = optional_name(entrant.name), _side(entrant.side, sides)
     alias = entrant.shown_as and required_name(entrant.shown_as, "shown_as")
     return replace(entrant, name=name, side=side, shown_as=alias)
+
+
+def _filings(filings: Iterable[c.Filing], sides: list[str]) -> Iterator[c.Filing]:
+    for index, filing in enumerate(filings):
+        with within(f"items[{index}]"):
+            entrant = _entrant(filing.combatant, sides)
+        yield replace(filing, combatant=entrant)
 
 
 def _changes(changes: Iterable[c.Change], sides: list[str]) -> Iterator[c.Change]:

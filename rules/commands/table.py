@@ -3,6 +3,7 @@
 from events.log import commands as c
 from events.log import table as t
 from events.log.base import EVERYONE, GM_ONLY, seat_audience
+from events.log.values import CAMPAIGN_SEAT_PREFIX
 from events.refusal import Illegal, Missing, WrongMoment
 from rules.engine.context import CommandContext
 
@@ -13,7 +14,8 @@ MAX_DISPUTES = 500
 def add_seat(context: CommandContext, command: c.AddSeat) -> None:
     if len(context.combat.table.seats) >= MAX_SEATS:
         raise Illegal("too_many_seats", f"A combat has at most {MAX_SEATS} seats.")
-    seat, combatants = f"s{context.combat.seq + 1}", _existing_combatants(context, command.combatants)
+    prefix = CAMPAIGN_SEAT_PREFIX if context.combat.table.is_campaign else "s"
+    seat, combatants = f"{prefix}{context.combat.seq + 1}", _existing_combatants(context, command.combatants)
     added = t.SeatAdded(seat=seat, name=command.name, combatants=combatants)
     context.emit(added, _audience_of(context, seat, combatants))
 

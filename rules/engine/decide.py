@@ -15,6 +15,8 @@ from events.refusal import within
 from projections.state.combat import AnyCombat
 from projections.state.evolve import begin
 from projections.state.spending import count_against_seat
+from rules.campaign import characters, fights, seats
+from rules.campaign.guards import guard
 from rules.commands import corrections, declarations, effects, history, roster, table
 from rules.commands.sheets import read_options
 from rules.commands.spelling import respelled, respelled_opening
@@ -57,6 +59,14 @@ _DECIDERS: dict[type[c.Command], Callable[[CommandContext, Any], None]] = {
     c.RuleOnDispute: table.rule_on_dispute,
     c.Fork: table.fork,
     c.Close: table.close,
+    c.FileCharacters: characters.file_characters,
+    c.SetKind: characters.set_kind,
+    c.Rest: characters.rest,
+    c.BookFight: fights.book,
+    c.SendCharacter: fights.send,
+    c.AnnounceFight: fights.announce,
+    c.SettleFight: fights.settle,
+    c.ShareSeats: seats.share,
 }
 
 # A closed combat can still be looked into and argued over.
@@ -97,6 +107,7 @@ def decide(
     assert combat is not None
     if not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
+    guard(combat, command, metadata.actor)
     command = respelled(command, combat, repeated=metadata.repeats is not None)
     context = CommandContext(combat.copy(), metadata, dice, past)
     context.combat.seq = context.combat.command_first = combat.seq + 1
@@ -121,6 +132,7 @@ def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decis
         options=read_options(encounter.ruleset, {}, encounter.options),
         tags=encounter.tags,
         after=command.after,
+        campaign=command.campaign,
     )
     context = CommandContext(begin(opened, 0), metadata, dice)
     context.events.append(opened)

@@ -78,7 +78,7 @@ class EventEmitter(Generic[F, O]):
         if audience is None and isinstance(event, FighterEvent):
             fighter = play.fighters[event.combatant]
             secrecy = "own" if fighter.hidden else event.secrecy
-            if secrecy != "public":
+            if secrecy != "public" or combat.table.is_campaign:
                 audience = self.audience_of(fighter.id, fighter.side, secrecy)
         event = replace(
             event,
@@ -95,14 +95,19 @@ class EventEmitter(Generic[F, O]):
         return event
 
     def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
+        table = self.combat.table
+        # A campaign shows a character to his own side at most, and a creature to nobody.
+        if table.is_campaign and not table.ledger.is_character(combatant):
+            return GM_ONLY
         if secrecy == "own":
             return (combatant_audience(combatant),)
-        if secrecy == "public" or self.play.options.sheets == "open":
+        if not table.is_campaign and (secrecy == "public" or self.play.options.sheets == "open"):
             return EVERYONE
         return (combatant_audience(combatant), side_audience(side))
 
     def show(self, fighter: F) -> None:
-        self.emit(Shown(combatant=fighter.id, name=fighter.name, side=fighter.side), EVERYONE)
+        shown = Shown(combatant=fighter.id, name=fighter.name, side=fighter.side)
+        self.emit(shown, self.audience_of(fighter.id, fighter.side, "public"))
         self.confide_name(fighter, fighter.true_name)
 
     def confide_name(self, fighter: F, true_name: str | None) -> None:
@@ -110,7 +115,8 @@ class EventEmitter(Generic[F, O]):
         if true_name:
             sides = () if fighter.hidden else (side_audience(fighter.side),)
             aliased = Aliased(combatant=fighter.id, name=true_name, shown_as=fighter.name)
-            self.emit(aliased, (combatant_audience(fighter.id), *sides))
+            is_creature = self.audience_of(fighter.id, fighter.side, "own") == GM_ONLY
+            self.emit(aliased, GM_ONLY if is_creature else (combatant_audience(fighter.id), *sides))
 
     def change_conditions(
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()

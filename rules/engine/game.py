@@ -144,6 +144,8 @@ class Game:
     """`(fighter)`: the sheet that he takes into the next fight. By default `current_sheet`."""
     lasting_conditions: Callable[[Any], tuple[str, ...]] = defaults.lasting_conditions
     """`(fighter)`: those of `conditions` that follow him into the next fight. By default none."""
+    on_rest: Callable[[_Emitter, Any], None] = defaults.nothing
+    """`(emitter, fighter)`: what else a rest between fights does, once it has healed him and woken him."""
 
     # Free rolls
 

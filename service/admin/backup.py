@@ -8,6 +8,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Literal
 
@@ -16,6 +17,7 @@ from msgspec import Struct
 
 from events.log.chain import GENESIS, Record, digest, link
 from events.log.jsonlines import GZIP
+from events.log.values import is_campaign
 from events.refusal import Malformed
 from events.store import Dump, Store
 from events.text import encoding_of
@@ -84,7 +86,7 @@ def check(path: Path) -> int:
 async def restore(store: Store, path: Path) -> Restored:
     """Add the combats that the store lacks, each whole or not at all. Nothing is overwritten."""
     outcome = Restored()
-    for part in _read(path):
+    for part in _campaigns_last(path):
         if isinstance(part, Header):
             await store.dumps.restore_access_keys(part.keys, part.quotas)
         elif await store.dumps.restore(Dump(part.id, part.place, part.requests, part.secrets, part.records)):
@@ -92,6 +94,16 @@ async def restore(store: Store, path: Path) -> Restored:
         else:
             outcome.already_there += 1
     return outcome
+
+
+def _campaigns_last(path: Path) -> Iterator[Header | SavedCombat]:
+    """A backup's parts. A running service would give up, or open anew, a campaign's fight that is missing."""
+
+    def is_a_combat(part: Header | SavedCombat) -> bool:
+        return isinstance(part, SavedCombat) and not is_campaign(part.id)
+
+    yield from (part for part in _read(path) if isinstance(part, Header) or is_a_combat(part))
+    yield from takewhile(lambda part: not is_a_combat(part), islice(_read(path), 1, None))
 
 
 def _read(path: Path) -> Iterator[Header | SavedCombat]:

@@ -23,7 +23,7 @@ from msgspec import Struct
 from events.log import export
 from events.log.jsonlines import damaged, unzipped
 from events.log.spool import Spool, write_spool
-from events.log.values import COMBAT_ID, COMBAT_ID_LENGTH
+from events.log.values import COMBAT_ID_LENGTH, LOG_ID
 from events.refusal import Illegal, Malformed, Refusal
 from rules.verification import verify
 
@@ -78,7 +78,7 @@ def _check(upload: IO[bytes], spool: IO[bytes]) -> export.Header:
         raise Illegal("partial_log", "This is a seat's export. Only the game master's can be imported.")
     if fault := report.first_fault:
         raise Illegal("unsound_log", f"Line {fault.line}: {fault.why}")
-    if not COMBAT_ID.fullmatch(header.combat):
+    if not LOG_ID.fullmatch(header.combat):
         raise Illegal("bad_combat_id", f"Line 1: a combat's id is {COMBAT_ID_LENGTH} hexadecimal digits.")
     return header
 

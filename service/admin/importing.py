@@ -74,7 +74,7 @@ class Importer:
         """
         if tenant is None or await self._store.index.owner_of(in_log) == tenant:
             return in_log
-        return digest_of(f"import/{tenant}/{in_log}")[:COMBAT_ID_LENGTH]
+        return in_log[:-COMBAT_ID_LENGTH] + digest_of(f"import/{tenant}/{in_log}")[:COMBAT_ID_LENGTH]
 
     async def _store_what_is_new(
         self, id: str, log: Spool, identity: RequestIdentity, owner: str | None

@@ -5,7 +5,11 @@ from contextlib import suppress
 import structlog
 from msgspec import Struct
 
+from events.log.values import is_campaign
 from events.refusal import Missing, WrongMoment
+from events.store import CommandRefused
+from service.campaign.removal import fights_of, settle_before_removal
+from service.campaign.upkeep import the_service
 from service.combat.handler import KeyReused, RequestIdentity
 from service.combat.history import UnknownCombat
 from service.runtime.services import Services
@@ -20,7 +24,14 @@ class Removed(Struct, frozen=True):
 
 
 async def erase(services: Services, id: str, identity: RequestIdentity) -> Removed:
-    """Delete a combat, open or closed. No event is read, so an unreadable log can be erased too."""
+    """Delete a combat, or a campaign with its fights, open or closed. An unreadable log can be erased too."""
+    if is_campaign(id):
+        async for fight in fights_of(services, id):
+            with suppress(CommandRefused):  # erasing is how room is made in a full store
+                await settle_before_removal(services, fight)
+            await _remove(services, fight, the_service(), "")
+    else:
+        await settle_before_removal(services, id)
     removed = await _remove(services, id, identity, "")
     if removed is None:
         raise UnknownCombat(id, "combat")
@@ -43,6 +54,7 @@ async def archive(services: Services, id: str, identity: RequestIdentity, receip
     with suppress(Missing):  # It may be a repeat.
         if (await services.combats.current(id)).combat.status != "closed":
             raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")
+    await settle_before_removal(services, id)
     if removed := await _remove(services, id, identity, receipt):
         return removed
     await services.combats.current(id)  # Refuses if there is no such combat.

@@ -9,17 +9,17 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from events.log.values import COMBAT_ID, GM
+from events.log.values import GM, LOG_ID
 from events.refusal import Forbidden, Missing, Refusal
 from events.store import OWNER
-from projections.state.combat import Seat
+from projections.state.combat import AnyCombat, Seat
 from service.combat.history import UnknownCombat
 from service.combat.repository import CombatRepository, LoadedCombat
 
 KeyScope = Literal["open", "read"]
 Scope = Literal["operator", "open", "read", "combat"]
 
-_COMBAT_TOKEN = re.compile(rf"({COMBAT_ID.pattern})\.\w+")
+_COMBAT_TOKEN = re.compile(rf"({LOG_ID.pattern})\.\w+")
 
 
 class Unauthorised(Refusal):
@@ -126,11 +126,32 @@ class Authenticator:
 
     async def admit(self, caller: Caller, loaded: LoadedCombat) -> tuple[LoadedCombat, Seat | None]:
         """The combat, reloaded if it lacked the token, and the caller's seat or None for the game master."""
+        if caller.combat not in (None, loaded.id):
+            return loaded, await self._seat_by_campaign(caller, loaded)
         try:
             return loaded, seat_of(caller, loaded)
         except (Unauthorised, UnknownCombat):
             loaded = await self._combats.with_fresh_secrets(await self._combats.current(loaded.id))
             return loaded, seat_of(caller, loaded)
+
+    async def _seat_by_campaign(self, caller: Caller, fight: LoadedCombat) -> Seat | None:
+        """The seat that a campaign's token has in a fight. The campaign says whether the token is good."""
+        assert caller.combat
+        try:
+            campaign, seat = await self.admit(caller, await self._combats.current(caller.combat))
+        except Missing:
+            raise Unauthorised from None
+        if seat and not fight.combat.has_started:
+            fight = await self._combats.current(fight.id)  # it may be an old state from the cache
+        if not fight.belongs_to(campaign) or (seat and not is_open_to_seats(fight.combat)):
+            raise UnknownCombat(fight.id)
+        # A seat that was added after the fight closed has no copy there, and watches.
+        return seat and fight.combat.table.seats.get(seat.id, Seat(seat.id, seat.name, (), seat.issued))
+
+
+def is_open_to_seats(fight: AnyCombat) -> bool:
+    """Whether a campaign's seats may see this fight of it."""
+    return fight.has_started and fight.table.booked_by is not None
 
 
 def seat_of(caller: Caller, loaded: LoadedCombat) -> Seat | None:

@@ -43,5 +43,9 @@ async def quotas_of(store: Store, owner: str | None) -> Quotas:
 
 async def reserve_combat(store: Store, id: str, owner: str | None, quotas: Quotas) -> None:
     """Count a combat that is about to be stored against its owner's quota, or refuse it."""
-    if owner and quotas.combats is not None and not await store.index.reserve(id, owner, quotas.combats):
+    if (
+        owner
+        and quotas.combats is not None
+        and not await store.index_of(id).reserve(id, owner, quotas.combats)
+    ):
         raise OverQuota(f"{quotas.combats:,} combats", "Export and erase one")

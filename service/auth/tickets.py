@@ -36,11 +36,13 @@ async def redeem(services: Services, combat: str, ticket: str) -> Caller:
         raise Unauthorised("That is not a ticket. Get one from POST tickets; a token never goes in a URL.")
     scope, until = _SCOPES[parts[1]], int(parts[3])
     loaded = await services.combats.current(combat)
-    if not loaded.ticket_key:
+    if not loaded.ticket_key or loaded.combat.table.campaign:
         loaded = await services.combats.with_fresh_secrets(loaded)
     digests = map(digest_of, services.settings.operator_keys) if scope == "operator" else [parts[2]]
     for digest in digests if loaded.ticket_key else ():
-        caller = Caller("", digest, scope, combat if scope == "combat" else None)
+        # A token that the fight itself did not give out is its campaign's.
+        issuer = combat if f"token:{digest}" in loaded.secrets else loaded.combat.table.campaign or combat
+        caller = Caller("", digest, scope, issuer if scope == "combat" else None)
         if hmac.compare_digest(parts[4], _signature(loaded, caller, until)):
             break
     else:

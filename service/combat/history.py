@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.log.base import Event
 from events.log.games import NotInstalled, is_installed, vocabulary_of
+from events.log.values import is_campaign
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
 from projections.state.combat import AnyCombat
@@ -18,8 +19,9 @@ from service.combat import snapshots
 class UnknownCombat(Missing):
     """There is no such combat, or the caller may not know of it."""
 
-    def __init__(self, id: str, field: str | None = None) -> None:
-        super().__init__("unknown_combat", f"There is no combat `{id}`.", field=field)
+    def __init__(self, id: str, field: str | None = None, kind: str | None = None) -> None:
+        kind = kind or ("campaign" if is_campaign(id) else "combat")
+        super().__init__(f"unknown_{kind}", f"There is no {kind} `{id}`.", field=field)
 
 
 class _OpeningEvent(Struct):

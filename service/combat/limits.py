@@ -31,6 +31,8 @@ def require_room(
     """
     if isinstance(command, c.RevokeSeat | c.RuleOnDispute | c.Close):
         return  # each happens once to a seat, a dispute or a combat, and a full log takes no new ones
+    if isinstance(command, c.AnnounceFight | c.SettleFight | c.ShareSeats):
+        return  # each follows from a command that had room in another log
     if combat.seq + events > _limit_for(command, ruling):
         detail = f"A combat holds at most {MAX_EVENTS:,} events. Close it, and go on with `next`."
         raise WrongMoment("log_full", detail)

@@ -8,7 +8,8 @@ from msgspec import DecodeError, Struct, structs
 
 from events.log.games import NotInstalled
 from events.refusal import Missing
-from projections.state.combat import Status
+from events.store import Index
+from projections.state.combat import AnyCombat, Status
 from service.combat.outline import read_outline
 from service.combat.repository import CombatRepository
 
@@ -44,6 +45,7 @@ class CombatPage(Struct, frozen=True):
 
 async def page_of_combats(
     combats: CombatRepository,
+    index: Index,
     owner: str | None,
     wanted: Callable[[CombatSummary], bool],
     after: int | None,
@@ -53,13 +55,13 @@ async def page_of_combats(
 
     async def listed(id: str) -> CombatSummary | None:
         # An id that a failed removal left in the list may since have been imported for someone else.
-        if owner and await combats.store.index.owner_of(id) != owner:
+        if owner and await index.owner_of(id) != owner:
             return None
         return await summary_of(combats, id)
 
     items: list[CombatSummary] = []
     for _ in range(MAX_SCANNED // LOAD_BATCH):
-        ids = await combats.store.index.page(owner, after, LOAD_BATCH)
+        ids = await index.page(owner, after, LOAD_BATCH)
         summaries = await asyncio.gather(*(listed(id) for id, _ in ids))
         for summary, (_, place) in zip(summaries, ids, strict=True):
             if summary and wanted(summary):
@@ -84,6 +86,11 @@ async def summary_of(combats: CombatRepository, id: str) -> CombatSummary | None
     except DecodeError as error:  # such as a log that a later release wrote; the others can still be listed
         structlog.get_logger().error("unreadable_log", combat=id, cause=str(error))
         return None
+    return summarised(id, combat, head)
+
+
+def summarised(id: str, combat: AnyCombat, head: str) -> CombatSummary:
+    """The summary of a combat in this state."""
     table = combat.table
     return CombatSummary(
         id=id,

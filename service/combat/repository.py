@@ -47,6 +47,10 @@ class LoadedCombat(Struct, frozen=True):
         """Whether the current dice seed is stored. An imported combat has none, and is read-only."""
         return f"seed:{self.combat.table.epoch.commitment}" in self.secrets
 
+    def belongs_to(self, campaign: "LoadedCombat") -> bool:
+        """Whether this is a fight of the campaign, or a fork of one. An import may falsely claim so."""
+        return self.combat.table.campaign == campaign.id and self.owner in (None, campaign.owner)
+
     def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "LoadedCombat":
         """This combat after more events, which led to the given state and head."""
         secrets = self.secrets | new_secrets if new_secrets else self.secrets

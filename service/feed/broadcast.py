@@ -9,12 +9,13 @@ import structlog
 
 from events.log.base import Event
 from events.refusal import Missing
-from events.store import STORE_ERRORS, Wakeups
+from events.store import STORE_ERRORS
 from projections.state.combat import Seat
 from service.auth.authenticator import Unauthorised
 from service.combat.repository import CombatRepository, LoadedCombat
 from service.feed import frames
 from service.feed.subscriber import Subscriber
+from service.runtime.services import Services
 
 # After so long with no wake-up it looks anyway, in case one was lost, and sends a heartbeat.
 QUIET_SECONDS = 10.0
@@ -23,10 +24,14 @@ QUIET_SECONDS = 10.0
 class Broadcast:
     """Sends a combat's new events to its `subscribers`, who each have all they may see up to `loaded`."""
 
-    def __init__(self, combats: CombatRepository, wakeups: Wakeups, loaded: LoadedCombat) -> None:
+    def __init__(self, services: Services, loaded: LoadedCombat) -> None:
         self.loaded = loaded
         self.subscribers: set[Subscriber] = set()
-        self._combats, self._wakeups = combats, wakeups
+        self._combats, self._wakeups = services.combats, services.store.wakeups
+        self._authenticator = services.authenticator
+        # Its campaign too, where a token may be revoked.
+        self._watched = [id for id in (loaded.id, loaded.combat.table.campaign) if id]
+        self._wakeup = asyncio.Event()
         self._lock = asyncio.Lock()
         self._last_sent = time.monotonic()
         self._stopped = False
@@ -35,7 +40,8 @@ class Broadcast:
     def stop(self) -> None:
         self._stopped = True  # a cancellation that lands inside a Redis call can be swallowed
         self._task.cancel()
-        self._wakeups.forget(self.loaded.id)
+        for id in self._watched:
+            self._wakeups.forget(id, self._wakeup)
 
     async def catch_up(self) -> None:
         """Read the events after `loaded`, and send them to the subscribers."""
@@ -52,11 +58,11 @@ class Broadcast:
                 self._send(events)
 
     async def _run(self) -> None:
-        wakeup = asyncio.Event()
         while not self._stopped:
             try:
-                self._wakeups.listen(self.loaded.id, wakeup)
-                await self._wait_for(wakeup)
+                for id in self._watched:
+                    self._wakeups.listen(id, self._wakeup)
+                await self._wait_for(self._wakeup)
                 await self.catch_up()
             except Missing as gone:
                 self._end(frames.end(gone))
@@ -91,6 +97,7 @@ class Broadcast:
         """End the feeds of revoked or changed seats. It runs before new events are sent, so they get none."""
         in_use = {subscriber.caller.digest for subscriber in self.subscribers if subscriber.caller.key}
         revoked = await self._combats.store.access_keys.missing_among(in_use)
+        revoked |= await self._revoked_in_campaign(loaded)
         for subscriber in list(self.subscribers):
             refusal = Unauthorised() if subscriber.caller.digest in revoked else subscriber.refusal_at(loaded)
             if refusal:
@@ -99,6 +106,18 @@ class Broadcast:
             elif subscriber.is_recast_at(loaded):
                 self.subscribers.remove(subscriber)
                 subscriber.end(frames.RECAST)
+
+    async def _revoked_in_campaign(self, loaded: LoadedCombat) -> set[str]:
+        """The digests of those subscribers' tokens that a campaign gave out and has ended."""
+        revoked = set()
+        callers = {it.caller.digest: it.caller for it in self.subscribers}
+        for digest, caller in callers.items():
+            try:
+                if caller.combat != loaded.id:
+                    await self._authenticator.check_combat_token(caller)
+            except Unauthorised:
+                revoked.add(digest)
+        return revoked
 
     def _send(self, events: list[Event]) -> None:
         @cache

@@ -31,7 +31,7 @@ class Hub:
     def __init__(self, services: Services) -> None:
         self.subscribers = 0
         self._combats = services.combats
-        self._wakeups = services.store.wakeups
+        self._services = services
         self._broadcasts: dict[str, Broadcast] = {}
         self._by_combat: Counter[str] = Counter()
         self._by_token: Counter[str] = Counter()
@@ -88,7 +88,7 @@ class Hub:
     def _subscribed(self, subscriber: Subscriber, loaded: LoadedCombat) -> Iterator[Broadcast]:
         """The combat's broadcast, kept running. The exit does not await, so it works when cancelled."""
         if loaded.id not in self._broadcasts:
-            self._broadcasts[loaded.id] = Broadcast(self._combats, self._wakeups, loaded)
+            self._broadcasts[loaded.id] = Broadcast(self._services, loaded)
         broadcast = self._broadcasts[loaded.id]
         self._count(subscriber, loaded, +1)
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 
+from events.log.values import is_campaign
 from projections.state.combat import Seat
 from service.auth.authenticator import Caller, Unauthorised
 from service.combat.repository import LoadedCombat
@@ -33,8 +34,11 @@ class Subscriber:
         table = loaded.combat.table
         if self.gm_issued not in (None, table.gm_issued):
             return Unauthorised("The game master's token has been replaced.")
-        if self.seat and (
-            self.seat.id not in table.seats or table.seats[self.seat.id].issued != self.seat.issued
+        # A campaign answers for its own tokens, whose seats a closed fight may lack.
+        if (
+            self.seat
+            and not is_campaign(self.caller.combat)
+            and (self.seat.id not in table.seats or table.seats[self.seat.id].issued != self.seat.issued)
         ):
             return Unauthorised("This seat has been revoked, or given a new token.")
         if self.until and self.until <= time.time():
@@ -43,7 +47,8 @@ class Subscriber:
 
     def is_recast_at(self, loaded: LoadedCombat) -> bool:
         """Whether its seat has other combatants in this state, and so sees another past than it was sent."""
-        return self.seat is not None and loaded.combat.table.seats[self.seat.id].recast != self.seat.recast
+        seats = loaded.combat.table.seats
+        return self.seat is not None and seats.get(self.seat.id, self.seat).recast != self.seat.recast
 
     def put(self, frames: bytes) -> None:
         """Queue frames, or drop the subscriber if it is too far behind. It can reconnect where it left off.

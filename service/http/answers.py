@@ -78,5 +78,9 @@ def answer(result: CommandResult) -> Answer:
 def created(result: CommandResult) -> Created:
     """The response to a request that created a combat."""
     table = result.combat.table
-    seats = [SeatToken(seat.id, seat.name, result.tokens[seat.id]) for seat in table.seats.values()]
+    seats = [
+        SeatToken(seat.id, seat.name, result.tokens[seat.id])
+        for seat in table.seats.values()
+        if seat.id in result.tokens
+    ]
     return Created(id=table.id, gm_token=result.tokens[GM], seats=seats, **answer_fields(result))

@@ -11,13 +11,13 @@ import structlog
 from litestar.enums import ScopeType
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from events.log.values import COMBAT_ID
+from events.log.values import LOG_ID
 from service.runtime.metrics import count_request
 
 # Other methods are logged as `unknown`, or callers could create any number of metric series.
 _METHODS = frozenset(HTTPMethod)
 _SAFE_ID = re.compile(rb"[\w.-]{1,64}")
-_COMBAT_PATH = re.compile(f"/v1/combats/({COMBAT_ID.pattern})(?:/|$)")
+_COMBAT_PATH = re.compile(f"/v1/(?:combats|campaigns)/({LOG_ID.pattern})(?:/|$)")
 
 
 class RequestLogger:

@@ -7,12 +7,14 @@ from importlib import import_module
 from typing import Any, TypeVar, get_type_hints
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from service.auth.authenticator import Caller
 from service.http import routes
 from service.http.call import Call
 
 COMBAT = "/v1/combats/{id}"
+CAMPAIGN = "/v1/campaigns/{id}"
 
 Function = Callable[..., Awaitable[Any]]
 Fn = TypeVar("Fn", bound=Function)
@@ -63,6 +65,7 @@ class Route(Struct, frozen=True):
 
 
 _ROUTES: list[Route] = []
+IN_A_CAMPAIGN: dict[Function, Route] = {}  # by the function of the route that each stands in for
 
 
 def route(method: str, path: str, access: Access, **details: Any) -> Callable[[Fn], Fn]:
@@ -76,6 +79,19 @@ def route(method: str, path: str, access: Access, **details: Any) -> Callable[[F
         types = get_type_hints(function)
         _ROUTES.append(
             Route(function, method, path, access, body=types.get("body"), query=types.get("query"), **details)
+        )
+        return function
+
+    return register
+
+
+def in_a_campaign(ordinary: Function) -> Callable[[Fn], Fn]:
+    """Register a function that serves a combat's route in place of `ordinary`, in a campaign's fight."""
+
+    def register(function: Fn) -> Fn:
+        [served] = (it for it in _ROUTES if it.function is ordinary)
+        IN_A_CAMPAIGN[ordinary] = replace(
+            served, function=function, body=get_type_hints(function).get("body")
         )
         return function
 

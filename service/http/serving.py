@@ -10,14 +10,16 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
 
 from events.log.games import vocabulary_of
-from events.log.values import COMBAT_ID
+from events.log.values import CAMPAIGN_ID, COMBAT_ID, is_campaign
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Refusal
 from service.auth.authenticator import Caller, Unauthorised, require_gm
+from service.campaign.opening import open_booked
+from service.campaign.upkeep import settle, share_seats
 from service.combat.history import UnknownCombat
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
-from service.http.routing import COMBAT, Access, Query, Route
+from service.http.routing import CAMPAIGN, COMBAT, IN_A_CAMPAIGN, Access, Query, Route
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
 
@@ -50,6 +52,8 @@ async def _dispatch(route: Route, call: Call) -> object:
             if route.if_gone and (first_answer := await route.if_gone(call)):
                 return first_answer
             raise
+    if call.has_combat and call.combat.table.booked_by:
+        route = IN_A_CAMPAIGN.get(route.function, route)
     arguments: dict[str, object] = {}
     if route.query:
         arguments["query"] = _parse_query(call, route.query)
@@ -67,8 +71,8 @@ async def _dispatch(route: Route, call: Call) -> object:
             arguments["body"] = body
         return await route.function(call, **arguments)
     except Refusal as refusal:
-        if single and refusal.field:
-            refusal.field = refusal.field.removeprefix("items[0]").removeprefix(".") or None
+        if single:
+            refusal.outside("items[0]")
         raise
 
 
@@ -88,22 +92,40 @@ async def _authorise(route: Route, call: Call) -> None:
         raise TooMany(
             "too_many_requests", f"A token may make {services.throttle.per_second} requests a second."
         )
-    id = call.path["id"] if route.path.startswith(COMBAT) else None
+    id = call.path["id"] if route.path.startswith((COMBAT, CAMPAIGN)) else None
     if caller.combat != id or caller.scope not in access.scopes:
         await services.authenticator.check_combat_token(caller)
     if caller.scope not in access.scopes:
         raise Forbidden("forbidden", f"This is for {access.who}.")
     if id is None:
         return
-    if caller.combat not in (None, id):
-        raise Forbidden("other_combat", "That token belongs to another combat.")
-    if not COMBAT_ID.fullmatch(id):
-        raise UnknownCombat(id)
+    of_campaign = route.path.startswith(CAMPAIGN)
+    if caller.combat not in (None, id) and (of_campaign or not is_campaign(caller.combat)):
+        raise Forbidden("other_combat", "That token belongs to another combat or campaign.")
+    if not (CAMPAIGN_ID if of_campaign else COMBAT_ID).fullmatch(id):
+        raise UnknownCombat(id, kind="campaign" if of_campaign else "combat")
     await services.authenticator.require_reach(caller, id)
     loaded = await (services.combats.cached(id) if route.cached else services.combats.current(id))
     call.set_combat(*await services.authenticator.admit(caller, loaded))
     if not access.seats:
         require_gm(call.seat)
+    if of_campaign or call.combat.table.booked_by:
+        await _catch_up(call, route)
+
+
+async def _catch_up(call: Call, route: Route) -> None:
+    """Finish what is due between a campaign and its fights, before either is read or written."""
+    services, loaded = call.services, call.loaded
+    if route.method == "DELETE" and route.path in (COMBAT, CAMPAIGN):
+        return  # it must work on a full store, and sees to this itself
+    if not loaded.combat.table.is_campaign:
+        loaded = await share_seats(services, loaded)
+    else:
+        if call.seat is None:
+            await open_booked(services, loaded)
+        loaded = await settle(services, loaded)
+    if loaded is not call.loaded:
+        call.set_combat(*await services.authenticator.admit(call.caller, loaded))
 
 
 def _parse_query(call: Call, shape: type[Query]) -> Query:

@@ -9,7 +9,7 @@ from events.log.chain import Record
 from events.store.append_record import AppendRecord
 from events.store.drafts import Drafts
 from events.store.index import Index
-from events.store.key_names import ACCESS_KEYS, INDEX, OWNER, QUOTAS, keys_of
+from events.store.key_names import ACCESS_KEYS, CAMPAIGN_INDEX, INDEX, OWNER, QUOTAS, keys_of
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
 
@@ -38,17 +38,25 @@ class Dump(NamedTuple):
 class Dumps:
     """Reads every combat for a backup, and restores them from one."""
 
-    def __init__(self, redis: Any, pages: ReadPages, drafts: Drafts, index: Index) -> None:
-        self._index = index
+    def __init__(
+        self, redis: Any, pages: ReadPages, drafts: Drafts, index_of: Callable[[str], Index]
+    ) -> None:
+        self._index_of = index_of
         self._drafts = drafts
         self._redis = redis
         self._pages = pages
 
     async def read_all(self) -> AsyncIterator[Dump]:
-        """A consistent dump of each combat in the store."""
+        """A consistent dump of each campaign, and then of each combat.
+
+        In that order, a campaign has settled no fight whose dump is still open.
+        """
         # A scan, unlike paging, misses no id when two share a place or others are erased meanwhile.
-        listed = {id.decode(): int(place) async for id, place in self._redis.zscan_iter(INDEX, count=BATCH)}
-        for id, place in listed.items():
+        combats, campaigns = [
+            {id.decode(): int(place) async for id, place in self._redis.zscan_iter(index, count=BATCH)}
+            for index in (INDEX, CAMPAIGN_INDEX)
+        ]
+        for id, place in (campaigns | combats).items():
             keys = keys_of(id)
             last, secrets = await self._redis.eval(_READ_LENGTH_AND_SECRETS, 2, keys.events, keys.secrets)
             requests = await self._requests(keys.requests, last)
@@ -72,7 +80,7 @@ class Dumps:
         async with self._drafts.write(dump.id, _in_pages(dump.records)) as draft:
             await self._fill(keys.requests, dump.requests)
             await self._fill(keys.secrets, dump.secrets)
-            await self._index.add(dump.id, dump.secrets.get(OWNER), dump.place)
+            await self._index_of(dump.id).add(dump.id, dump.secrets.get(OWNER), dump.place)
             return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
 
     async def restore_access_keys(self, by_digest: Mapping[str, str], quotas: Mapping[str, str]) -> None:
@@ -82,7 +90,7 @@ class Dumps:
         """
         for owner, limits in quotas.items():
             await self._redis.hsetnx(QUOTAS, owner, limits)
-        if not await self._redis.exists(INDEX):
+        if not (await self._redis.exists(INDEX) or await self._redis.exists(CAMPAIGN_INDEX)):
             await self._fill(ACCESS_KEYS, by_digest)
 
     async def _fill(self, key: str, fields: Mapping[str, str]) -> None:

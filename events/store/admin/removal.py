@@ -1,5 +1,6 @@
 """Taking a whole combat out of Redis. Nothing else ever deletes from a log."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -39,8 +40,8 @@ class Removal(NamedTuple):
 class Remover:
     """Deletes combats, for erasure and archiving."""
 
-    def __init__(self, redis: Any, writer: Writer, index: Index) -> None:
-        self._index = index
+    def __init__(self, redis: Any, writer: Writer, index_of: Callable[[str], Index]) -> None:
+        self._index_of = index_of
         self._redis = redis
         self._writer = writer
 
@@ -50,12 +51,12 @@ class Remover:
         None if there is no such combat, or if a `head` is given and the log ends at another.
         Whatever the answer, the replicas agree with it: an earlier try may have reached only the master.
         """
-        keys, owner = keys_of(combat), await self._index.owner_of(combat)
+        keys, owner = keys_of(combat), await self._index_of(combat).owner_of(combat)
         used = (removal_key(combat, request or ""), *keys)
         arguments = (head, digest, KEPT_SECONDS, wake_channel(combat))
         record = await self._writer.write(keys.events, ("EVAL", _REMOVE, len(used), *used, *arguments))
         if not await self._redis.exists(keys.events):  # Before a repeat, it may have been imported again.
-            await self._index.remove(combat, owner)
+            await self._index_of(combat).remove(combat, owner)
         await self._writer.wait_for_replicas(combat)
         return msgspec.json.decode(record, type=Removal) if record else None
 

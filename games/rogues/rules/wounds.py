@@ -64,6 +64,12 @@ def on_health_set(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
         emitter.change_conditions(rogue, "R27", lose=[UNCONSCIOUS])
 
 
+def on_rest(emitter: RoguesEmitter, rogue: Rogue) -> None:
+    """R28: a disabled limb mends with the last wound."""
+    if not rogue.wounds:
+        emitter.change_conditions(rogue, "R28", lose=map(disabled, LIMBS))
+
+
 def _grade(emitter: RoguesEmitter, rogue: Rogue, *, may_kill: bool) -> None:
     """R26 and R29."""
     level = sums.wound_level(rogue.wounds, rogue.max_hp)

@@ -17,7 +17,7 @@ from projections.game import projection_of
 from projections.views.shapes import FighterView
 from service.http import problems
 from service.http.openapi.schema_names import REF, name_in, named_schemas, reserved_names
-from service.http.routing import COMBAT, Access, Route, all_routes
+from service.http.routing import COMBAT, IN_A_CAMPAIGN, Access, Route, all_routes
 
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
 
@@ -43,7 +43,7 @@ def _families(game: str) -> dict[str, Sequence[Any]]:
 
 def _shared_types() -> list[Any]:
     """The types of the service itself: its problems, its events, and what its routes take and give."""
-    routes = [route for route in all_routes() if route.documented]
+    routes = [route for route in all_routes() if route.documented] + [*IN_A_CAMPAIGN.values()]
     shared = [problems.Problem, *SHARED_EVENTS]
     shared += [
         kind for r in routes for kind in (r.body, r.query, r.answer, *r.other_answers) if kind is not None
@@ -121,6 +121,8 @@ def _operation(route: Route, schemas: dict[Any, Json], components: Json) -> Json
         operation["requestBody"] = {"required": True, "content": content}
     elif route.body:
         schema, required = _body(route, schemas[route.body], components)
+        if (in_a_campaign := IN_A_CAMPAIGN.get(route.function, route).body) is not route.body:
+            schema = {"anyOf": [schema, schemas[in_a_campaign]]}
         operation["requestBody"] = {"required": required, "content": {"application/json": {"schema": schema}}}
     return operation
 

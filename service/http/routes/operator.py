@@ -6,24 +6,24 @@ from litestar import Response
 from msgspec import Meta
 
 from events.log.export import Hash
-from events.log.values import COMBAT_ID, COMBAT_ID_LENGTH, Value
+from events.log.values import LOG_ID, Value
 from service.admin import removal
 from service.combat.history import UnknownCombat
 from service.http.call import Call
 from service.http.routing import Access, route
 from service.runtime import metrics
 
-CombatId = Annotated[str, Meta(pattern=f"^{COMBAT_ID.pattern}$", max_length=COMBAT_ID_LENGTH)]
+CombatId = Annotated[str, Meta(pattern=f"^{LOG_ID.pattern}$(?!\\n)")]
 
 
 class Erasure(Value, frozen=True, kw_only=True):
-    """A request to erase a combat."""
+    """A request to erase a combat, or a campaign with its fights."""
 
     combat: CombatId
 
 
 class Archival(Value, frozen=True, kw_only=True):
-    """A request to archive a combat. `receipt` is the `head` of the export that you have kept."""
+    """A request to archive a combat or campaign. `receipt` is the `head` of the export that you have kept."""
 
     combat: CombatId
     receipt: Hash

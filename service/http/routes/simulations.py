@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, structs
 from events.log import commands as c
 from events.log.chain import GENESIS
 from events.log.export import MEDIA_TYPE, line_of
+from events.log.values import is_campaign
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store
 from rules.commands.warnings import InputWarning
@@ -141,7 +142,11 @@ async def _admit(call: Call, request: SimulationRequest) -> LoadedCombat | None:
         if caller.scope not in Access.OPENER.scopes:
             raise Forbidden("forbidden", f"Simulating an encounter is for {Access.OPENER.who}.")
         return None
-    if caller.scope not in Access.OPENER.scopes and caller.combat != request.combat:
+    if (
+        caller.scope not in Access.OPENER.scopes
+        and caller.combat != request.combat
+        and not is_campaign(caller.combat)
+    ):
         raise Forbidden("game_master_only", "Only a combat's game master may simulate it.")
     await call.services.authenticator.require_reach(caller, request.combat)
     loaded = await call.services.combats.current(request.combat)

@@ -10,6 +10,7 @@ from events.log import commands as c
 from events.log.values import Name, Note, Origin, Seq, Value
 from events.names import match_key
 from events.refusal import Illegal
+from events.store import Index
 from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
 from rules.commands.spelling import optional_name, respelled_entrants, sides_of
@@ -73,14 +74,19 @@ async def list_combats(call: Call, query: CombatFilter) -> CombatPage:
 
     A filtered page can be short or empty; go on until `next` is null.
     """
+    return await page_for(call, query, call.services.store.index)
+
+
+async def page_for(call: Call, query: CombatFilter, index: Index) -> CombatPage:
+    """The page of an index that the caller asks for and may see."""
     owner = call.caller.owner or query.opened_by
     if query.opened_by not in (None, owner):
         return CombatPage([], None)
-    wanted = partial(_matches, wanted=query)
-    return await page_of_combats(call.services.combats, owner, wanted, query.after, query.limit)
+    wanted = partial(matches, wanted=query)
+    return await page_of_combats(call.services.combats, index, owner, wanted, query.after, query.limit)
 
 
-def _matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
+def matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
     return (
         wanted.ruleset in (None, summary.ruleset)
         and wanted.status in (None, summary.status)
@@ -111,11 +117,11 @@ async def rename_combat(call: Call, body: c.Retitle) -> Answer:
     return answer(await call.give(body, play_on=False))
 
 
-async def _erased_before(call: Call) -> removal.Removed | None:
+async def erased_before(call: Call) -> removal.Removed | None:
     return await removal.erased_before(call.services, call.path["id"], call.identity())
 
 
-@route("DELETE", COMBAT, Access.GM, answer=removal.Removed, if_gone=_erased_before)
+@route("DELETE", COMBAT, Access.GM, answer=removal.Removed, if_gone=erased_before)
 async def erase_own_combat(call: Call) -> removal.Removed:
     """Erase the combat for good, open or closed, with its tokens and seeds. Its forks stay."""
     return await removal.erase(call.services, call.loaded.id, call.identity())

@@ -11,6 +11,7 @@ from projections.audit.free_rolls import FreeRoll
 from projections.views.visibility import viewer_at
 from rules.odds.free_rolls import with_chances
 from service.combat.free_rolls import audited_roll, audited_rolls, find_roll
+from service.combat.handler import CommandResult
 from service.combat.log_reader import LogReader
 from service.combat.reexecution import reader_of
 from service.combat.unit_of_work import UnitOfWork
@@ -59,22 +60,31 @@ async def roll_freely(call: Call, body: RollFreely) -> RolledFreely:
     """Roll any dice, at any moment before closing. Only the game master may `apply` the total."""
     # Bots must not play on after a mere roll: that would cost the game master his redo.
     result = await call.give(body, play_on=body.apply is not None)
+    return RolledFreely(roll=roll_in(result), **answer_fields(result))
+
+
+def roll_in(result: CommandResult) -> RollResult:
+    """The free roll that a request made, as far as its caller may see it."""
     rolled = next(it for it in result.events if isinstance(it, FreeRolled) and it.purpose == "free")
-    roll = RollResult(rolled.seq)
-    if viewer_at(result.combat, result.seat).sees(rolled):
-        roll = RollResult(rolled.seq, rolled.expression, rolled.total, rolled.success, rolled.breakdown)
-    return RolledFreely(roll=roll, **answer_fields(result))
+    if not viewer_at(result.combat, result.seat).sees(rolled):
+        return RollResult(rolled.seq)
+    return RollResult(rolled.seq, rolled.expression, rolled.total, rolled.success, rolled.breakdown)
 
 
 @route("POST", f"{COMBAT}/free-rolls/{{seq}}/reveal", Access.PLAYER, answer=Answer)
 async def reveal_roll(call: Call) -> Answer:
     """Show a secret free roll to everyone. A seat may reveal its `own`."""
+    return answer(await reveal(call))
+
+
+async def reveal(call: Call) -> CommandResult:
+    """Reveal the roll that the path names."""
 
     async def plan(work: UnitOfWork) -> None:
         rolled = await find_roll(reader_of(work), call.path["seq"])
         await work.give(RevealRoll(event=to_builtins(rolled)))
 
-    return answer(await call.execute(plan))
+    return await call.execute(plan)
 
 
 @route("POST", f"{COMBAT}/roll-requests", Access.GM, answer=Answer, cached=True)

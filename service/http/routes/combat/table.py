@@ -30,7 +30,11 @@ class GmToken(Answer, frozen=True, kw_only=True):
 @route("POST", f"{COMBAT}/combatants", Access.GM, answer=Joined, status=201, cached=True)
 async def add_combatant(call: Call, body: c.Entrant) -> Joined:
     """Add a combatant, or `count` copies of him. He acts from the next round, and reopens a decided fight."""
-    result = await call.give(c.Join(combatant=body))
+    return joined(await call.give(c.Join(combatant=body)))
+
+
+def joined(result: CommandResult) -> Joined:
+    """The response to a request that added a combatant."""
     ids = [event.combatant for event in result.events if isinstance(event, Enrolled)]
     return Joined(id=ids[0], ids=ids, **answer_fields(result))
 

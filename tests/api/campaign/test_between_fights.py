@@ -1,0 +1,66 @@
+"""Free rolls and notes in a campaign's own log."""
+
+import pytest
+
+from events.log import export
+from rules.verification import verify
+from tests.support.campaign import Campaign
+from tests.support.combat import ok, refused
+
+
+@pytest.fixture
+def campaign(api):
+    return Campaign(api)
+
+
+def test_a_player_rolls_from_his_sheet_and_checks_the_dice(campaign):
+    token, wits = campaign.seat("astrid")["token"], campaign.characters()["astrid"]["sheet"]["wits"]
+    ok(campaign.post("entropy", token, entropy="rain"))
+    roll = ok(campaign.post("free-rolls", token, combatant="astrid", expression="1d20+@wits"))["roll"]
+    assert roll["expression"] == f"1d20+{wits}"
+    refused(campaign.post("free-rolls", token, combatant="bjorn", expression="1d20"), 403)
+    ok(campaign.post("seed"))
+    assert [it["total"] for it in ok(campaign.get("free-rolls", token))["items"]] == [roll["total"]]
+    for viewer in (token, None):
+        assert verify(*export.scan(campaign.get("export", viewer).content)).checks.dice.status == "passed"
+
+
+def test_secret_notes_and_rolls_stay_secret_until_revealed(campaign):
+    token = campaign.seat("astrid")["token"]
+    ok(campaign.post("notes", text="You reach the inn."))
+    ok(campaign.post("notes", text="The host is a spy.", secret=True))
+    seq = ok(campaign.post("free-rolls", expression="1d20", secret="gm"))["roll"]["seq"]
+    assert [it["text"] for it in campaign.events(token) if it["type"] == "noted"] == ["You reach the inn."]
+    refused(campaign.get(f"free-rolls/{seq}", token), 404)
+    ok(campaign.post(f"free-rolls/{seq}/reveal"))
+    assert len(ok(campaign.get("free-rolls", token))["items"]) == 1
+
+
+def test_a_requested_roll_is_a_prompt(campaign):
+    token = campaign.seat("astrid")["token"]
+    ok(campaign.post("roll-requests", combatants=["astrid", "bjorn"], expression="1d6", needs=1))
+    [prompt] = campaign.state(token)["prompts"]
+    assert ok(campaign.post("free-rolls", token, prompt=prompt["id"]))["roll"]["success"] is True
+    [left] = campaign.state()["prompts"]
+    assert ok(campaign.post("roll-requests/decline", prompts=[left["id"]]))["state"]["prompts"] == []
+
+
+def test_a_roll_cannot_probe_the_bestiary(campaign):
+    token = campaign.seat("astrid")["token"]
+    ok(campaign.post("characters", id="villain", preset="knight", side="foes"))
+
+    def refusal(id):
+        body = {"combatant": "astrid", "expression": "1d6", "versus": {"combatant": id}}
+        return campaign.post("free-rolls", token, **body).text.replace(id, "ID")
+
+    assert refusal("bandit") == refusal("villain") == refusal("nobody")
+    refused(campaign.post("free-rolls", combatant="bandit", expression="1d6"), 422, "not_a_character")
+
+
+def test_a_trap_wounds_only_whom_no_fight_holds(campaign):
+    trap = {"expression": "1d2", "apply": {"combatant": "astrid", "as": "damage"}}
+    total = ok(campaign.post("free-rolls", **trap))["roll"]["total"]
+    fight = campaign.fight()
+    refused(campaign.post("free-rolls", **trap), 409, "in_a_fight")
+    ok(fight.post("close"))
+    assert campaign.lost("astrid") == total
