@@ -89,11 +89,11 @@ def _unknown(changes: Json, shape: type[msgspec.Struct]) -> Json:
 def _skills(changes: Json, base: Json) -> Json:
     """Changes to skills, each under the spelling that the sheet has for it, if it has one.
 
-    Names are taken in sorted order, since the log does not keep the order in which they were typed.
+    The log does not keep the order of typing, so removals are taken first and then names in sorted order.
     """
     spellings = {match_key(name): name for name in sorted(base, reverse=True)}
     skills = {}
-    for typed in sorted(changes, key=str):
+    for typed in sorted(changes, key=lambda it: (changes[it] is not None, str(it))):
         if not isinstance(typed, str):
             raise Malformed("malformed", f"A skill has a name, and `{typed}` is none.", field="skills")
         name = typed if typed in base else spellings.setdefault(match_key(typed), one_line(typed) or typed)

@@ -14,7 +14,7 @@ import asyncio, sys
 from hypercorn.asyncio import serve
 from hypercorn.config import Config
 from service.http.app import create_app
-from service.settings import Settings
+from service.runtime.settings import Settings
 
 descriptor, redis_url, key = sys.argv[1:]
 app = create_app(Settings(redis_url=redis_url, operator_keys=(key,)))

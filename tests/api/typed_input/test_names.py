@@ -194,3 +194,10 @@ def test_the_next_fight_keeps_both_spellings_of_a_stored_skill(game):
     opening = Open(id="1" * 20, encounter=survivors(fold(fight.events)), commitment="", after=after)
     following = decide(None, opening, KeyedDice({}), CommandMetadata("gm", "")).combat
     assert following.play.fighters["b"].sheet.skills == {"Axe": 5, "axe": 12}
+
+
+def test_a_skill_that_is_removed_and_set_in_another_spelling_is_kept():
+    fight = duel(start=False)
+    fight.correct("b", sheet={"skills": {"riding": 5}})
+    fight.correct("b", sheet={"skills": {"riding": None, "Riding": 9}})
+    assert fight["b"].sheet.skills["riding"] == 9
