@@ -8,6 +8,8 @@ import msgspec
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
+from litestar.response.base import ASGIResponse
+from litestar.types import ASGIApp, Receive, Scope, Send
 
 from events.log.games import vocabulary_of
 from events.log.values import CAMPAIGN_ID, COMBAT_ID, is_campaign
@@ -27,21 +29,28 @@ from service.runtime.services import Services
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
     """The Litestar handler that serves a route. A `GET` route also answers `HEAD`."""
 
-    async def handle(request: Request[Any, Any, Any]) -> Response[Any]:
-        result = await _dispatch(route, Call(request.scope, request.receive, services))
-        if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
-            return Stream((), headers=result.headers, media_type=result.media_type)
-        if isinstance(result, Response):
-            return result
-        return Response(msgspec.json.encode(result), status_code=route.status)
+    async def serve(scope: Any, receive: Receive, send: Send) -> None:
+        result = await _dispatch(route, Call(scope, receive, services))
+        await _response(result, route, scope)(scope, receive, send)
+
+    # Litestar runs an ASGI app that a handler returns. Its own `asgi` routes cannot have path parameters.
+    async def handle() -> ASGIApp:
+        return serve
 
     methods: Any = ["GET", "HEAD"] if route.method == "GET" else [route.method]
-    return HTTPRouteHandler(
-        re.sub(r"\{(\w+)\}", r"{\1:str}", route.path),
-        http_method=methods,
-        status_code=200,
-        media_type=route.media_type,
-    )(handle)
+    path = re.sub(r"\{(\w+)\}", r"{\1:str}", route.path)
+    return HTTPRouteHandler(path, http_method=methods, status_code=200)(handle)
+
+
+def _response(result: object, route: Route, scope: Scope) -> ASGIApp:
+    """What a route returned, ready to be sent: its own `Response`, or any other value as JSON."""
+    if not isinstance(result, Response):
+        body = msgspec.json.encode(result)
+        return ASGIResponse(body=body, status_code=route.status, media_type=route.media_type)
+    request: Request[Any, Any, Any] = Request(scope)
+    if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
+        result = Stream((), headers=result.headers, media_type=result.media_type)
+    return result.to_asgi_response(None, request, media_type=route.media_type)
 
 
 async def _dispatch(route: Route, call: Call) -> object:
