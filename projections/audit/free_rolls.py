@@ -81,15 +81,18 @@ class Replacements:
 
     def __init__(self, events: Iterable[Event]) -> None:
         self._rolls: defaultdict[tuple[int, str], list[FreeRolled]] = defaultdict(list)
+        self._by_origin: dict[int | None, FreeRolled] = {}
         for event in events:
             if isinstance(event, FreeRolled):
                 self._rolls[_round_and_roller(event)].append(event)
+                self._by_origin.setdefault(event.origin, event)
 
     def of(self, roll: FreeRolled, undo: int) -> list[RollSummary]:
-        """The first rolls that the same roller made in the same round, after the undo at that seq."""
+        """The roll that repeats or amends this one, or else its roller's next few after that undo."""
         rolls = self._rolls[_round_and_roller(roll)]
         first = bisect_right(rolls, undo, key=attrgetter("seq"))
-        following = rolls[first : first + MAX_REPLACEMENTS]
+        repeated = self._by_origin.get(roll.seq)
+        following = [repeated] if repeated else rolls[first : first + MAX_REPLACEMENTS]
         return [summary_of(later) for later in following if later.seq <= undo + REPLACEMENT_WINDOW]
 
 

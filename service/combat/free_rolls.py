@@ -1,5 +1,6 @@
 """Finds a log's free rolls, and audits them as one viewer may see them."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 
 from events.log.base import Event
@@ -11,6 +12,7 @@ from rules.odds.free_rolls import with_chances
 from service.combat.log_reader import LogReader
 
 _EVENTS_AT_A_TIME = 1000  # a campaign's log is one long span
+_STEPS_FOR_ONE_ROLL = 300_000
 
 
 async def find_roll(reader: LogReader, seq: str | int) -> FreeRolled:
@@ -47,7 +49,7 @@ async def audited_rolls(reader: LogReader, after: int, round: int | None) -> Asy
 async def audited_roll(reader: LogReader, seq: str) -> FreeRoll:
     """One free roll, with its odds."""
     [roll] = await _audit(reader, [await _first_seen(reader, seq)])
-    return with_chances(roll)
+    return await asyncio.to_thread(with_chances, roll, _STEPS_FOR_ONE_ROLL)
 
 
 async def _audit(reader: LogReader, events: Sequence[Event]) -> list[FreeRoll]:

@@ -84,6 +84,7 @@ def test_an_amended_roll_may_explode_and_all_later_play_keeps_its_dice(api):
     assert (fight.state()["status"], fight.fighter("astrid")["hp"]) == ("running", full - 6)
     assert standing(fight) == [("1d4!", [4, 2]), ("5d1000", later["faces"])]
     assert audited(fight, voided="false")[0]["amends"] == {"seq": mistyped["seq"], "faces": [1]}
+    assert [it["faces"] for it in audited(fight)[0]["replaced_by"]] == [[4, 2]]
     refused(fight.post("amendments", roll=audited(fight)[-1]["seq"], faces=[1] * 5), 422, "server_roll")
     close_and_verify(fight)
 

@@ -38,6 +38,27 @@ def test_a_check_reads_the_sheet_and_has_its_odds(fight):
     assert f"{told}: a success." in story(fight)
 
 
+@pytest.mark.parametrize(
+    ("expression", "needs", "success"),
+    [
+        ("1d6!", 8, "5/36"),
+        ("9-1d6!", 2, "31/36"),
+        ("1d6", 7, "0"),
+        ("1d6!", 900, None),
+        ("1d6!-1d6!", 0, None),
+    ],
+)
+def test_a_checks_odds_are_exact_or_left_out(fight, expression, needs, success):
+    roll(fight, expression, needs=needs)
+    assert (audited(fight)[0]["odds"] or {}).get("success") == success
+
+
+def test_a_roll_that_is_read_alone_gets_odds_that_are_too_costly_for_a_list(fight):
+    seq = roll(fight, "1d1000", needs=1000)["seq"]
+    assert audited(fight)[0]["odds"] is None
+    assert ok(fight.get(f"free-rolls/{seq}"))["odds"]["success"] == "1/1000"
+
+
 def test_what_a_check_needs_may_be_rolled(fight):
     checked = roll(fight, "1d20", fight.red, combatant="astrid", needs="2d6+3")
     assert [it["total"] for it in audited(fight)] == [checked["needs"], checked["total"]]
