@@ -19,7 +19,7 @@ import msgspec
 from rules.dice.language import MAX_WORK, DiceError, Expression, TooCostly, Unfinished, odds, parse
 from service.dice.messages import DiceOdds, Question, Reply, TotalChance
 
-QUICK_WORK = 30_000  # steps: enough for 100d6
+QUICK_WORK = 12_000  # steps: enough for 8d6! and its like
 MAX_WAITING = 8
 MAX_WAIT = 0.5  # seconds
 NICENESS = 5  # play comes first, but a busy machine must not starve this
@@ -29,6 +29,7 @@ _output = threading.Lock()
 
 def main() -> None:
     os.nice(NICENESS)
+    sys.setswitchinterval(0.001)  # so that the second thread soon gives way
     waiting: Queue[tuple[float, Question]] = Queue(MAX_WAITING)
     threading.Thread(target=_answer_costly, args=(waiting,), daemon=True).start()
     for line in sys.stdin.buffer:

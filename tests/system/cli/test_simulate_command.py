@@ -200,3 +200,12 @@ def test_a_variant_that_changes_nothing_or_lacks_a_skill_gets_a_warning():
 def test_an_alias_that_holds_itself_is_refused():
     with pytest.raises(Refusal, match="too deeply"):
         EncounterFile("a.yaml", b"ruleset: rogues\ncombatants: [{side: a, sheet: &s {x: *s}}]")
+
+
+def test_copies_are_simulated_and_a_house_rule_can_be_compared(tmp_path):
+    (file := tmp_path / "pair.yaml").write_text(
+        "{ruleset: malleus, combatants: [{side: a, preset: knight}, {side: b, preset: bandit, count: 2}]}"
+    )
+    result = json.loads(simulate(file, "--json", "--compare", "options.house_rules.M45=0").stdout)
+    assert [it["name"] for it in result["variant"]["fighters"]] == ["Knight", "Bandit 1", "Bandit 2"]
+    assert result["variant"]["fighters"] != result["baseline"]["fighters"]
