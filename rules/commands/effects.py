@@ -8,8 +8,8 @@ from events.log.effects import EachRound, Effect, Noted
 from events.refusal import Illegal, Malformed, Missing, within
 from projections.state.combat import Fighter
 from rules.commands.spelling import required_name
-from rules.dice.language import DiceError, parse
 from rules.engine.context import CommandContext
+from rules.free_rolls.rolling import read_expression
 
 MAX_EFFECTS = 20  # on one fighter
 
@@ -40,10 +40,7 @@ def add_effect(context: CommandContext, command: AddEffect) -> None:
 def _filled_in(context: CommandContext, fighter: Fighter, each_round: EachRound) -> EachRound:
     """The dice in canonical form, with the numbers on his sheet as they are now for their `@names`."""
     field = "heal" if each_round.damage is None else "damage"
-    try:
-        expression = parse(str(getattr(each_round, field)), context.game.values(fighter))
-    except DiceError as error:
-        raise Illegal("bad_dice", str(error), field=f"each_round.{field}") from None
+    expression = read_expression(context, fighter, getattr(each_round, field), f"each_round.{field}")
     return EachRound(**{field: str(expression)})
 
 
