@@ -11,7 +11,7 @@ from projections.book import EFFECT, FREE_ROLL, ONE_OFF, Book, Rule
 from projections.state.combat import Fighter
 from projections.views.shapes import FighterView
 
-# Gives a combatant's name for his id.
+# Gives a combatant's name for his id, and for `KIND/ID` the name of a thing on the acting combatant's sheet.
 Names = Callable[[str], str]
 
 

@@ -170,6 +170,10 @@ class Sheet(Value, AnySheet, frozen=True, kw_only=True):  # type: ignore[misc]
         """The names that a maneuver's `weapon`, `skill`, `spell` or `talent` can refer to."""
         return ()
 
+    def display_names(self) -> dict[str, str]:
+        """What sentences call the things on the sheet that have a name, by `KIND/ID`: `weapon/sword`."""
+        return {}
+
     def rated_skills(self) -> Collection[str]:
         """The skills that the sheet gives a level for."""
         return ()

@@ -58,7 +58,7 @@ def _plain(id: str) -> str:
 
 
 def describe(maneuver: do.MalleusManeuver, name: Names) -> str:
-    weapon = _plain(maneuver.weapon or "weapon")
+    weapon = name(f"weapon/{maneuver.weapon or 'weapon'}")
     whom = name(maneuver.target) if maneuver.target else ""
     on_whom = f" on {whom}" if whom else ""
     match maneuver:
@@ -98,9 +98,10 @@ def tell(event: FighterEvent, name: Names) -> str | None:
     who = name(event.combatant)
     match event:
         case m.KitChanged(change="reloaded") if left := dict(event.kit.empty).get(event.weapon or ""):
-            return f"{who} is loading the {_plain(event.weapon or '')}, with {left} to go ({event.rule})."
+            return f"{who} is loading the {name(f'weapon/{event.weapon}')}, with {left} to go ({event.rule})."
         case m.KitChanged() if sentence := _KIT_CHANGES.get(event.change):
-            return f"{sentence.format(who=who, weapon=_plain(event.weapon or ''))} ({event.rule})."
+            weapon = name(f"weapon/{event.weapon or ''}")
+            return f"{sentence.format(who=who, weapon=weapon)} ({event.rule})."
         case m.FeintsSet() if event.foes:
             return f"{who}'s feint gives +5 against {' and '.join(map(name, event.foes))} next phase (M26)."
         case m.AimSet() if event.target:

@@ -46,9 +46,9 @@ def describe(maneuver: Maneuver, name: Names) -> str:
         case m.Guard(parts=parts):
             return f"guards the {' and '.join(map(_spaced, parts))}"
         case m.QuickDraw(weapon=weapon):
-            return f"quick-draws the {_spaced(weapon)}" if weapon else "goes for speed"
+            return f"quick-draws the {name(f'weapon/{weapon}')}" if weapon else "goes for speed"
         case m.Draw(weapon=weapon, hand=hand):
-            return f"draws the {_spaced(weapon)}{' with the off hand' if hand == 'off' else ''}"
+            return f"draws the {name(f'weapon/{weapon}')}{' with the off hand' if hand == 'off' else ''}"
         case m.Stow(hand=hand):
             return f"puts away the weapon in the {hand} hand"
         case m.Move(run=run, to=to):
@@ -56,9 +56,8 @@ def describe(maneuver: Maneuver, name: Names) -> str:
         case m.Attempt():
             phrase = f"{_VERBS[maneuver.tag()]} {name(maneuver.target)}"
             if maneuver.weapon:
-                phrase += (
-                    " unarmed" if maneuver.weapon == "unarmed" else f" with the {_spaced(maneuver.weapon)}"
-                )
+                held = name(f"weapon/{maneuver.weapon}")
+                phrase += " unarmed" if maneuver.weapon == "unarmed" else f" with the {held}"
             if isinstance(maneuver, m.Blow) and maneuver.part:
                 phrase += f", going for the {_spaced(maneuver.part)}"
             return phrase
@@ -73,7 +72,7 @@ def tell(event: FighterEvent, name: Names) -> str | None:
         case p.Skipped(action=action, target=target, why=why, rule=rule):
             return f"{who} skips `{action}` against {name(target)}: {_HINDRANCES[why]} ({rule})."
         case p.HandsSet(rule=str(rule)):
-            held = " and the ".join(_spaced(id) for id in (event.main_hand, event.off_hand) if id)
+            held = " and the ".join(name(f"weapon/{id}") for id in (event.main_hand, event.off_hand) if id)
             return f"{who} now holds {f'the {held}' if held else 'no weapon'} ({rule})."
         case p.AimSet(target=str(target), bonus=bonus):
             return f"{who}'s aim at {name(target)} is worth +{bonus} (R10)."

@@ -194,7 +194,7 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
                 it.seq,
                 it.combatant,
                 it.maneuvers,
-                story.declaration(event_index, it.combatant, it.maneuvers, name),
+                story.declaration(event_index, it.combatant, it.maneuvers, event.seq),
             )
             for it in map(event_index.by_seq.get, event.declared)
             if isinstance(it, p.Revealed | p.ClaimRuled)

@@ -6,6 +6,7 @@ It needs no state, so it also works on a seat's export, which cannot be folded.
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,7 +14,7 @@ from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
 from events.log.free_rolls import AnyRoll, RollRevealed
-from events.log.values import GM
+from events.log.values import GM, Sheet
 from events.names import one_line
 from projections.game import Names, projection_of
 from projections.state.combat import Table
@@ -38,9 +39,13 @@ class EventIndex:
     """The look-ups that the audit needs over a list of events."""
 
     def __init__(
-        self, events: Iterable[Event], table: Table | None = None, names: Mapping[str, str] | None = None
+        self,
+        events: Iterable[Event],
+        table: Table | None = None,
+        names: Mapping[str, str] | None = None,
+        sheets: Mapping[str, Sheet] | None = None,
     ) -> None:
-        """Index a whole log, or a part of one given the current `table` and the `names` at its start."""
+        """Index a whole log, or a part of one given the current `table` and the first names and sheets."""
         self.events = list(events)
         self.by_seq = {event.seq: event for event in self.events}
         self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded | t.SeatChanged)}
@@ -53,17 +58,31 @@ class EventIndex:
             voided = (seq for seq in seqs if voided_by(table, seq))
             self._voided = first_voided_by(table.rewinds, voided)
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}
+        self._things = {id: [(0, sheet.display_names())] for id, sheet in (sheets or {}).items()}
         self._naming_seqs, self._namings = [0], [dict(names or {})]
         for event in self.events:
+            if isinstance(event, p.Enrolled | p.SheetSet):
+                self._add_things(event.seq, event.combatant, event.sheet)
             if isinstance(event, p.Enrolled | p.Shown | p.Renamed | p.Aliased):
                 self._add_naming(event.seq, {**self._namings[-1], event.combatant: event.name})
             elif earlier := restored_seq(event):
                 self._add_naming(event.seq, self._namings[-1] | self._namings[self._naming_at(earlier)])
+                for id, known in self._things.items():
+                    if known[-1][0] > earlier:
+                        known.append((event.seq, self._things_at(id, earlier)))
         self._labels: dict[int, dict[str, str]] = {}
 
     def _add_naming(self, seq: int, names: dict[str, str]) -> None:
         self._naming_seqs.append(seq)
         self._namings.append(names)
+
+    def _add_things(self, seq: int, combatant: str, sheet: Any) -> None:
+        self._things.setdefault(combatant, []).append((seq, sheet.display_names()))
+
+    def _things_at(self, combatant: str, seq: int) -> dict[str, str]:
+        known = self._things.get(combatant, [])
+        later = bisect_right(known, seq, key=lambda entry: entry[0])
+        return known[later - 1][1] if later else {}
 
     def _naming_at(self, seq: int) -> int:
         return bisect_right(self._naming_seqs, seq) - 1
@@ -77,6 +96,16 @@ class EventIndex:
             self._labels[index] = {id: n if uses[n] == 1 else f"{n} ({id})" for id, n in names.items()}
         labels = self._labels[index]
         return lambda id: labels.get(id, id)
+
+    def names_for(self, combatant: str, seq: int) -> Names:
+        """`names_at`, and the things on one fighter's sheet. One that has no name goes by its id."""
+        fighters, things = self.names_at(seq), self._things_at(combatant, seq)
+
+        def name(id: str) -> str:
+            _, slash, thing = id.partition("/")  # no fighter's id has a slash
+            return (one_line(things.get(id, "")) or thing.replace("_", " ")) if slash else fighters(id)
+
+        return name
 
     def actor(self, id: str) -> str:
         """The name to show for an actor's id."""

@@ -75,7 +75,7 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
         case p.Declared(defaulted=True):
             return f"The game master stops waiting for {who}."
         case p.Revealed(maneuvers=maneuvers):
-            return declaration(event_index, event.combatant, maneuvers, name)
+            return declaration(event_index, event.combatant, maneuvers, event.seq)
         case p.OrderLapsed(rule=rule):
             return f"{who}'s standing order lapses{_cite(rule)}."
         case p.ClaimHeld(claims=claims):
@@ -104,7 +104,13 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
             return f"{who} moves to ({to.x:g}, {to.y:g})." if to else f"{who} is taken off the map."
         case p.OneOffSet(value=value) if value:
             return f"{who} has {value:+} on the next check."
-    return event_index.game.tell(event, name) if type(event) in event_index.game.events else None
+    return _of_game(event_index, event)
+
+
+def _of_game(event_index: EventIndex, event: FighterEvent) -> str | None:
+    if type(event) not in event_index.game.events:
+        return None
+    return event_index.game.tell(event, event_index.names_for(event.combatant, event.seq))
 
 
 def _of_roster(event: FighterEvent, name: Names) -> str | None:
@@ -158,8 +164,9 @@ def _of_table(event_index: EventIndex, event: Event) -> str | None:
     return None
 
 
-def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Maneuver], name: Names) -> str:
-    """The sentence that describes a combatant's maneuvers."""
+def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Maneuver], seq: int) -> str:
+    """The sentence that describes a combatant's maneuvers, with the names that held at `seq`."""
+    name = event_index.names_for(combatant, seq)
     phrases = [event_index.game.describe(maneuver, name) for maneuver in maneuvers]
     return f"{name(combatant)} {_joined(phrases) or 'declares nothing'}."
 

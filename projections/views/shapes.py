@@ -191,6 +191,8 @@ class CombatView(Struct, frozen=True, kw_only=True, gc=False):
 
     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
 
+    `next` is the id of the fight that follows, once there is one. A command's answer leaves it out.
+
     `campaign` is present if this is a fight of one.
     """
 
@@ -212,6 +214,7 @@ class CombatView(Struct, frozen=True, kw_only=True, gc=False):
     tags: tuple[str, ...]
     origin: Origin | None
     after: Origin | None
+    next: str | UnsetType = UNSET
     campaign: str | UnsetType = UNSET
     combatants: list[FighterView]
     prompts: list[Prompt]

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, structs
 
 from events.log.base import Event, combatant_audience, seat_audience, side_audience
 from events.log.free_rolls import RollRequested
-from events.log.values import GM
+from events.log.values import GM, Options
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Fighter, Seat
 from projections.state.effects import ActiveEffect
@@ -51,6 +51,10 @@ class Viewer(Struct, frozen=True):
 
     def controls(self, combatant: str) -> bool:
         return self.id == GM or combatant in self.combatants
+
+    def sees_sheet(self, fighter: Fighter, options: Options) -> bool:
+        own_side = side_audience(fighter.side) in self.audiences
+        return own_side or self.controls(fighter.id) or options.sheets == "open"
 
     def knows_of(self, fighter: Fighter) -> bool:
         return not fighter.hidden or self.controls(fighter.id)
@@ -124,7 +128,7 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
     """One fighter as `viewer` may see it."""
     play = combat.play
     yours = viewer.controls(fighter.id)
-    sees_sheet = yours or play.options.sheets == "open" or side_audience(fighter.side) in viewer.audiences
+    sees_sheet = viewer.sees_sheet(fighter, play.options)
     intent = play.intents.get(fighter.id)
     declaration = None
     if intent and (yours or play.locked or play.options.declarations == "open"):

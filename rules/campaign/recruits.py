@@ -11,7 +11,7 @@ from events.reading import read
 from events.refusal import Illegal
 from projections.state.combat import DEAD, SHARED_CONDITIONS, SURRENDERED, AnyCombat, Fighter
 from rules.campaign.characters import member
-from rules.commands.roster import as_entrant
+from rules.commands.roster import as_entrant, check_taken
 from rules.commands.sheets import as_json, read_sheet
 from rules.engine.game import Game, ruleset_of
 
@@ -103,11 +103,7 @@ def going_on(
     """
     game, is_character = ruleset_of(campaign.table.ruleset), campaign.table.ledger.is_character
     fighters = {id: it for id, it in fight.play.departed.items() if is_character(id)} | fight.play.fighters
-    for index, id in enumerate(chosen or ()):
-        if id not in fighters:
-            raise Illegal("unknown_combatant", f"There is no combatant `{id}`.", field=f"take[{index}]")
-        if DEAD in fighters[id].conditions:
-            raise Illegal("dead", f"{fighters[id].name} is dead.", field=f"take[{index}]")
+    check_taken(fighters, chosen or ())
 
     def goes_on(fighter: Fighter) -> bool:
         if chosen is not None:

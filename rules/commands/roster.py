@@ -145,10 +145,23 @@ def start(context: CommandContext, command: Start) -> None:
     flow.begin_round(context)
 
 
-def survivors(combat: AnyCombat) -> Encounter:
-    """The next fight's set-up: everyone who is neither dead nor fled, with what lasts of this one."""
+def check_taken(fighters: dict[str, Fighter], take: Sequence[str]) -> None:
+    """Refuse to take anyone to the next fight who is unknown or dead."""
+    for index, id in enumerate(take):
+        if id not in fighters:
+            raise Illegal("unknown_combatant", f"There is no combatant `{id}`.", field=f"take[{index}]")
+        if DEAD in fighters[id].conditions:
+            raise Illegal("dead", f"{fighters[id].name} is dead.", field=f"take[{index}]")
+
+
+def survivors(combat: AnyCombat, take: Sequence[str] | None = None) -> Encounter:
+    """The next fight's set-up, with what lasts of this one: those in `take`, or all not dead or fled."""
     game, table = ruleset_of(combat.table.ruleset), combat.table
-    left = [f for f in combat.play.fighters.values() if not {DEAD, FLED}.intersection(f.conditions)]
+    fighters = combat.play.fighters
+    if take is None:
+        take = [id for id, f in fighters.items() if not {DEAD, FLED}.intersection(f.conditions)]
+    check_taken(fighters, take)
+    left = [f for f in fighters.values() if f.id in take]
     return Encounter(
         ruleset=table.ruleset,
         name=table.name,

@@ -112,7 +112,7 @@ class Importer:
     async def _require_quota(self, id: str, owner: str | None, events: int) -> None:
         quotas = await quotas_of(self._store, owner)
         if quotas.events and events > quotas.events:
-            raise OverQuota(f"{quotas.events:,} events in a combat, and this has {events:,}", "Keep the file")
+            raise OverQuota(f"{quotas.events:,} events in a log, and this has {events:,}", "Keep the file")
         await reserve_combat(self._store, id, owner, quotas)
 
     async def _stored_prefix(self, id: str, log: Spool) -> LoadedCombat | None:

@@ -3,6 +3,7 @@
 import hmac
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from typing import Literal
 
@@ -32,13 +33,15 @@ class Unauthorised(Refusal):
 class Key(Struct, frozen=True, omit_defaults=True):
     """An API key that can do less than the operator's. Its token is not part of it.
 
-    A `read` key with `opened_by` reads only what the `open` key with that id owns.
+    A `read` key with `opened_by` reads only what the `open` key with that id owns, and one with
+    `campaign` only that campaign and its fights.
     """
 
     id: str
     name: str
     scope: KeyScope
     opened_by: str | None = None
+    campaign: str | None = None
 
 
 class Caller(Struct, frozen=True):
@@ -60,8 +63,13 @@ class Caller(Struct, frozen=True):
             return None
         return self.key.id if self.key.scope == "open" else self.key.opened_by
 
+    @property
+    def campaign(self) -> str | None:
+        """The id of the campaign to which the caller's key is limited."""
+        return self.key.campaign if self.key else None
+
     def reaches(self, secrets: Mapping[str, str]) -> bool:
-        """Whether the limits on the caller's key, if it has any, take in the log with these secrets."""
+        """Whether the log with these secrets has the owner that the caller is confined to, if any."""
         return self.owner in (None, secrets.get(OWNER))
 
     def derive(self, *words: object) -> str:
@@ -126,6 +134,8 @@ class Authenticator:
 
     async def admit(self, caller: Caller, loaded: LoadedCombat) -> tuple[LoadedCombat, Seat | None]:
         """The combat, reloaded if it lacked the token, and the caller's seat or None for the game master."""
+        if caller.campaign and caller.campaign != loaded.id:
+            await self._require_fight_of(caller.campaign, loaded)
         if caller.combat not in (None, loaded.id):
             return loaded, await self._seat_by_campaign(caller, loaded)
         try:
@@ -133,6 +143,12 @@ class Authenticator:
         except (Unauthorised, UnknownCombat):
             loaded = await self._combats.with_fresh_secrets(await self._combats.current(loaded.id))
             return loaded, seat_of(caller, loaded)
+
+    async def _require_fight_of(self, campaign: str, loaded: LoadedCombat) -> None:
+        with suppress(Missing):
+            if loaded.belongs_to(await self._combats.current(campaign)):
+                return
+        raise UnknownCombat(loaded.id)
 
     async def _seat_by_campaign(self, caller: Caller, fight: LoadedCombat) -> Seat | None:
         """The seat that a campaign's token has in a fight. The campaign says whether the token is good."""

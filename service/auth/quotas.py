@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-from events.log.values import Value
+from events.log.values import Value, is_campaign
 from events.refusal import Forbidden
 from events.store import Store
 
@@ -18,10 +18,12 @@ _Count = Annotated[int, Meta(ge=0, le=2**31)]
 class Quotas(Value, frozen=True, kw_only=True):
     """The most that an `open` key may hold. What is null or left out is not limited.
 
-    `combats` counts all that it has in the store, forks and imports too. `events` is the length of each log.
+    `combats` and `campaigns` count all that it has in the store, forks and imports too. `events` is the
+    length of each log.
     """
 
     combats: _Count | None = None
+    campaigns: _Count | None = None
     events: Annotated[int, Meta(ge=100, le=2**31)] | None = None
 
 
@@ -42,10 +44,7 @@ async def quotas_of(store: Store, owner: str | None) -> Quotas:
 
 
 async def reserve_combat(store: Store, id: str, owner: str | None, quotas: Quotas) -> None:
-    """Count a combat that is about to be stored against its owner's quota, or refuse it."""
-    if (
-        owner
-        and quotas.combats is not None
-        and not await store.index_of(id).reserve(id, owner, quotas.combats)
-    ):
-        raise OverQuota(f"{quotas.combats:,} combats", "Export and erase one")
+    """Count a combat or campaign that is about to be stored against its owner's quota, or refuse it."""
+    most, kind = (quotas.campaigns, "campaigns") if is_campaign(id) else (quotas.combats, "combats")
+    if owner and most is not None and not await store.index_of(id).reserve(id, owner, most):
+        raise OverQuota(f"{most:,} {kind}", "Export and erase one")

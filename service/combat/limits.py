@@ -37,7 +37,7 @@ def require_room(
         detail = f"A combat holds at most {MAX_EVENTS:,} events. Close it, and go on with `next`."
         raise WrongMoment("log_full", detail)
     if quota and combat.seq + events > quota + (QUOTA_RESERVE if _uses_reserve(command, ruling) else 0):
-        raise OverQuota(f"{quota:,} events in a combat", "Close this one and go on with `next`")
+        raise OverQuota(f"{quota:,} events in a log", "Go on in a new one")
     if seat and combat.table.spent.get(seat.id, 0) + events > MAX_SEAT_EVENTS:
         detail = (
             f"A seat adds at most {MAX_SEAT_EVENTS:,} events to a combat. "

@@ -7,6 +7,7 @@ from msgspec import json, structs
 from events.log.base import Event, PlayEvent
 from events.log.play import Contested
 from events.log.table import Commanded
+from events.log.values import Sheet
 from events.refusal import Missing
 from projections.audit.contests import Contest, audit
 from projections.audit.disputes import DisputeRecord, disputes
@@ -68,12 +69,15 @@ class LogReader:
         `starts` are the first seqs of the spans that `events` come from. Combatants' names are read there.
         """
         names: dict[str, str] = {}
+        sheets: dict[str, Sheet] = {}
         for seq in starts:
-            fighters = (await self.history.at(seq)).play.fighters.values()
-            names = {it.id: self.viewer.name_of(it) for it in fighters if self.viewer.knows_of(it)} | names
+            play = (await self.history.at(seq)).play
+            known = [it for it in play.fighters.values() if self.viewer.knows_of(it)]
+            names = {it.id: self.viewer.name_of(it) for it in known} | names
+            sheets = {it.id: it.sheet for it in known if self.viewer.sees_sheet(it, play.options)} | sheets
         whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
         return EventIndex(
-            self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names
+            self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names, sheets
         )
 
     # Contests

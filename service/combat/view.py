@@ -1,6 +1,6 @@
 """A combat's state as one caller may see it."""
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
 from projections.state.combat import AnyCombat, Seat
 from projections.views.shapes import CombatView
@@ -14,4 +14,4 @@ def state_for(loaded: LoadedCombat, seat: Seat | None, earlier: AnyCombat | None
     combat = earlier or loaded.combat
     shown = view(combat, viewer_at(combat, seat), prompt_for)
     # The log may name another combat, which the caller cannot reach: a fork's origin, or an import's.
-    return structs.replace(shown, id=loaded.id)
+    return structs.replace(shown, id=loaded.id, next=loaded.next or UNSET)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from events.log.export import Log
-from events.log.table import Forked, Opened
+from events.log.table import Forked, Opened, Retitled
 from events.log.values import GM
 from events.refusal import Missing
 from projections.audit.contests import AuditedMark, Contest
@@ -70,7 +70,9 @@ def report_on(log: Log, round: int | None = None) -> Report:
     chapters = [_chapter(it, after.get(it.round, []), rolls) for it in played]
     cited = {id for chapter in chapters for section in chapter.sections for id in _rules_in(section.phase)}
     return Report(
-        title=next(event.name for event in reversed(log.events) if isinstance(event, Opened | Forked)),
+        title=next(
+            event.name for event in reversed(log.events) if isinstance(event, Opened | Forked | Retitled)
+        ),
         subtitle=f"{event_index.game.book.title}, as {viewer} saw it",
         chapters=chapters,
         rules=[rule for id, rule in rules_of(event_index.game.name).items() if id in cited],

@@ -80,6 +80,18 @@ export class Table {
 
   nameOf = (/** @type {string} */ id) => nameAmong(this.state.combatants, id);
 
+  /**
+   * A look-up of the display names of a fighter's weapons. It knows none of a sheet that is secret.
+   *
+   * @param {string} combatant
+   * @returns {(weapon: string) => string | undefined}
+   */
+  weaponNames(combatant) {
+    /** @type {any} */
+    const sheet = this.state.combatants.find(({ id }) => id === combatant)?.sheet;
+    return (weapon) => sheet?.weapons?.find((/** @type {{ id: string }} */ it) => it.id === weapon)?.name;
+  }
+
   /** Each fighter's id and name, for a menu. */
   get cast() {
     return this.state.combatants.map(({ id }) => /** @type {const} */ ([id, this.nameOf(id)]));

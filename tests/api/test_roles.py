@@ -32,14 +32,14 @@ ALLOWED = {
     f"POST {C}/gm-token": {"operator", "owner"},
     **{f"GET {C}{route}": VIEWERS for route in ("", "/events", "/timeline", "/export", "/stream")},
     **{f"GET {C}/{route}": VIEWERS for route in ("contests", "contests/{contest}", "rounds/{round}")},
-    **{f"GET {C}/{route}": VIEWERS for route in ("disputes", "stats")},
+    **{f"GET {C}/{route}": VIEWERS for route in ("disputes", "stats", "free-rolls", "free-rolls/{seq}")},
     **{f"POST {C}/{route}": VIEWERS for route in ("tickets", "odds")},
     **{
         f"POST {C}/{route}": PLAYERS
         for route in ("declarations", "rolls", "entropy", "disputes", "amendments")
     },
     **{f"POST /v1/{route}": OPERATOR for route in ("keys", "keys/{key}/reissue")},
-    **{f"POST /v1/{route}": TOKENS for route in ("odds", "qr", "simulations")},
+    **{f"POST /v1/{route}": TOKENS for route in ("dice", "odds", "qr", "simulations")},
     "GET /v1/keys": OPERATOR,
     "GET /v1/keys/{key}": OPENERS,
     "PATCH /v1/keys/{key}": OPERATOR,
@@ -57,6 +57,12 @@ ALLOWED = {
     f"DELETE {C}/declarations/{{combatant}}": GM | {"player"},
     f"DELETE {C}/combatants/{{combatant}}": GM,
     f"DELETE {C}/seats/{{seat}}": GM,
+    f"DELETE {C}/effects/{{effect}}": GM,
+    **{f"POST {C}/{route}": GM for route in ("effects", "notes", "roll-requests")},
+    **{
+        f"POST {C}/{route}": PLAYERS
+        for route in ("free-rolls", "free-rolls/{seq}/reveal", "roll-requests/decline")
+    },
 }
 
 

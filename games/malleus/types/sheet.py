@@ -55,9 +55,11 @@ class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
 
     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
     `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
+    `name` is shown in place of `id` to whoever sees the sheet.
     """
 
     id: Id
+    name: Name | None = None
     skill: Name
     kind: Literal["melee", "thrown", "missile"] = "melee"
     length: Length = 2
@@ -175,6 +177,9 @@ class MalleusSheet(Sheet, frozen=True, kw_only=True):
             return self.skills[skill]
         name = Spellings.find(skill, self.rated_skills())
         return self.skills.get(name, getattr(self, name) if name in ATTRIBUTES else 0)
+
+    def display_names(self) -> dict[str, str]:
+        return {f"weapon/{weapon.id}": weapon.name for weapon in self.weapons if weapon.name}
 
     def names(self, field: str) -> Collection[str]:
         if field == "weapon":

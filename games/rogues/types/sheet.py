@@ -23,9 +23,13 @@ Armour = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Weapon(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """A `range`, in metres, makes it a ranged weapon. A `close` one is made for infighting."""
+    """A `range`, in metres, makes it a ranged weapon. A `close` one is made for infighting.
+
+    `name` is shown in place of `id` to whoever sees the sheet.
+    """
 
     id: Id
+    name: Name | None = None
     skill: Name
     damage: Notation
     attack: WeaponBonus = 0
@@ -83,6 +87,9 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
 
     def level(self, skill: str) -> int:
         return self.skills.get(Spellings.find(skill, tuple(self.skills)), 0)
+
+    def display_names(self) -> dict[str, str]:
+        return {f"weapon/{weapon.id}": weapon.name for weapon in self.weapons if weapon.name}
 
     def names(self, field: str) -> Collection[str]:
         return [weapon.id for weapon in (*self.weapons, BARE_HANDS)]

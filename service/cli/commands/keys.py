@@ -14,6 +14,7 @@ from service.runtime.terminal import printable
 
 _QUOTAS = {
     "combats": "The most combats that it may have in the store.",
+    "campaigns": "The most campaigns that it may have in the store.",
     "events": "The most events in each of its logs.",
 }
 
@@ -44,9 +45,11 @@ def _line(key: dict[str, Any]) -> str:
     """A key as `GET /v1/keys/{key}` gives it, in one line."""
     if key["scope"] == "open":
         quotas = ", ".join(f"{most:,} {name}" for name, most in key["quotas"].items() if most is not None)
-        reach = f"combats: {key['combats']:,}; quotas: {quotas or 'none'}"
+        reach = f"combats: {key['combats']:,}; campaigns: {key['campaigns']:,}; quotas: {quotas or 'none'}"
     elif "opened_by" in key:
         reach = f"reads what {key['opened_by']} opened"
+    elif "campaign" in key:
+        reach = f"reads {key['campaign']}"
     else:
         reach = "reads everything"
     return printable(f"{key['id']}  {key['scope']}  {key['name']}  ({reach})")
@@ -78,6 +81,7 @@ def list_keys(operator: OperatorClient) -> None:
 @click.argument("name")
 @_with_quotas
 @click.option("--opened-by", metavar="ID", help="Limit a `read` key to what this `open` key opened.")
+@click.option("--campaign", metavar="ID", help="Limit a `read` key to this campaign and its fights.")
 @_as_operator
 def issue(operator: OperatorClient, scope: str, name: str, **limits: Any) -> None:
     """Issue a key, and print its token."""

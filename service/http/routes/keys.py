@@ -4,30 +4,34 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
-from events.log.values import Name, Value
+from events.log.values import CAMPAIGN_ID, Name, Value
 from events.refusal import Illegal
 from events.store import Store
 from rules.commands.spelling import required_name
 from service.auth import keys
 from service.auth.authenticator import Key, KeyScope
 from service.auth.quotas import NO_QUOTAS, Quotas, quotas_of
+from service.combat.history import UnknownCombat
 from service.http.call import Call
 from service.http.routing import Access, route
 
 KeyId = Annotated[str, Meta(max_length=64, description="The id of an `open` key.")]
+CampaignId = Annotated[str, Meta(pattern=rf"^{CAMPAIGN_ID.pattern}$(?!\n)")]
 
 
 class KeyRequest(Value, frozen=True, kw_only=True):
     """A request for an API key.
 
     An `open` key opens combats, and rules those that it opened, within its `quotas`. A `read` key reads
-    combats, secrets included, and writes none: all of them, or only those `opened_by` one `open` key.
+    combats, secrets included, and writes none: all of them, those `opened_by` one `open` key, or one
+    `campaign` with its fights.
     """
 
     name: Name
     scope: KeyScope
     quotas: Quotas = NO_QUOTAS
     opened_by: KeyId | None = None
+    campaign: CampaignId | None = None
 
 
 class KeyChange(Value, frozen=True, kw_only=True):
@@ -49,22 +53,20 @@ class KeyList(Struct, frozen=True):
 
 
 class KeyUsage(Key, frozen=True, kw_only=True):
-    """An API key, with its quotas and the number of `combats` that it owns."""
+    """An API key, with its quotas and the number of `combats` and `campaigns` that it owns."""
 
     quotas: Quotas
     combats: int
+    campaigns: int
 
 
 @route("POST", "/v1/keys", Access.OPERATOR, answer=IssuedKey, status=201)
 async def issue_key(call: Call, body: KeyRequest) -> IssuedKey:
     """Issue a narrower key. Its token is not shown again."""
     store = call.services.store
-    new = Key(keys.new_id(), required_name(body.name, "name"), body.scope, body.opened_by)
+    new = Key(keys.new_id(), required_name(body.name, "name"), body.scope, body.opened_by, body.campaign)
     keys.require_fitting(new, body.quotas)
-    if body.opened_by is not None:
-        if body.scope != "read":
-            raise Illegal("not_a_read_key", "Only a `read` key can be limited.", field="opened_by")
-        await keys.require_open_key(store, body.opened_by, "opened_by")
+    await _check_limit(store, body)
     return _issued(*await keys.issue(store, call.identity(), new, body.quotas))
 
 
@@ -103,10 +105,24 @@ async def revoke_key(call: Call) -> Key:
     return await keys.revoke(call.services.store, call.identity(), call.path["key"])
 
 
+async def _check_limit(store: Store, body: KeyRequest) -> None:
+    """Refuse a limit on reading that would mean nothing."""
+    if body.scope != "read" and (body.campaign or body.opened_by is not None):
+        field = "campaign" if body.campaign else "opened_by"
+        raise Illegal("not_a_read_key", "Only a `read` key can be limited.", field=field)
+    if body.opened_by is not None:
+        if body.campaign:
+            raise Illegal("two_limits", "Give `opened_by` or `campaign`, not both.", field="campaign")
+        await keys.require_open_key(store, body.opened_by, "opened_by")
+    if body.campaign and not await store.read(body.campaign, 1, 1):
+        raise UnknownCombat(body.campaign, "campaign")
+
+
 def _issued(key: Key, token: str) -> IssuedKey:
     return IssuedKey(**structs.asdict(key), token=token)
 
 
 async def _usage(store: Store, key: Key) -> KeyUsage:
     quotas, combats = await quotas_of(store, key.id), await store.index.count(key.id)
-    return KeyUsage(**structs.asdict(key), quotas=quotas, combats=combats)
+    campaigns = await store.campaign_index.count(key.id)
+    return KeyUsage(**structs.asdict(key), quotas=quotas, combats=combats, campaigns=campaigns)

@@ -43,7 +43,8 @@ export class Declaring {
       changed();
     });
     const last = this.last;
-    const again = last && button(["Same again: ", h("small", {}, declared(last, table.nameOf))], () => this.take(last));
+    const said = last && declared(last, table.nameOf, table.weaponNames(this.draft.prompt.combatant));
+    const again = last && button(["Same again: ", h("small", {}, said)], () => this.take(last));
     this.element = form(
       () => declare(table, [this]),
       { class: "stack", "aria-label": `Declare for ${table.nameOf(prompt.combatant)}` },

@@ -66,14 +66,15 @@ function sheetFacts(sheet) {
 }
 
 /**
- * A weapon, a spell or the like: its id, and those of its figures that say something.
+ * A weapon, a spell or the like: its name or id, and those of its figures that say something.
  *
  * @param {any} value
  */
 function item(value) {
   if (!value?.id) return h("p", {}, plain(value));
-  const figures = Object.entries(value).filter(([name, part]) => name !== "id" && part && plain(part) !== "none");
-  return h("p", {}, plain(value.id), " ", h("small", {}, plain(Object.fromEntries(figures))));
+  const { id, name, ...rest } = value;
+  const figures = Object.entries(rest).filter(([, part]) => part && plain(part) !== "none");
+  return h("p", {}, name ?? plain(id), " ", h("small", {}, plain(Object.fromEntries(figures))));
 }
 
 /**

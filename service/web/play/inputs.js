@@ -13,8 +13,9 @@ import { fixedIn, setValue, valueAt } from "./draft.js";
  * @param {Maneuver} maneuver
  * @param {Legal} legal
  * @param {(id: string) => string} nameOf
+ * @param {(id: string) => string | undefined} weaponName
  */
-export function inputsOf(maneuver, legal, nameOf) {
+export function inputsOf(maneuver, legal, nameOf, weaponName) {
   const { targets = [], weapons = [] } = legal;
   const fields = (legal.fields ?? []).filter((input) => !fixedIn(legal).includes(input));
   /**
@@ -36,7 +37,8 @@ export function inputsOf(maneuver, legal, nameOf) {
       { class: "fields" },
       targets.length > 0 &&
         control({ name: "target", kind: "choice", choices: targets, required: legal.target_required }, nameOf),
-      weapons.length > (maneuver.weapon ? 1 : 0) && control({ name: "weapon", kind: "choice", choices: weapons }),
+      weapons.length > (maneuver.weapon ? 1 : 0) &&
+        control({ name: "weapon", kind: "choice", choices: weapons }, (id) => weaponName(id) ?? title(id)),
       fields.filter(upFront).map((input) => control(input)),
     ),
     tucked.length > 0 &&

@@ -16,7 +16,7 @@ export async function showOdds(table, { prompt: { combatant }, maneuvers }) {
   /** @type {Reply<"odds", "post">} */
   const { attacks, assumed, caveat } = await table.combat.request("POST", "odds", { body: { combatant, maneuvers } });
   const rows = attacks.map(({ target, weapon, kind, hit, outcomes, mean_damage }) => [
-    [table.nameOf(target), " ", h("small", {}, words(weapon ?? kind))],
+    [table.nameOf(target), " ", h("small", {}, (weapon && table.weaponNames(combatant)(weapon)) ?? words(weapon ?? kind))],
     h("strong", { title: hit.exact }, percent(hit.value)),
     percent(outcomes.critical.value),
     percent(outcomes.fumble.value),

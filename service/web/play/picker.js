@@ -68,7 +68,7 @@ export function picker(table, draft, changed = () => {}) {
         h("span", { title: rule?.text }, h("strong", {}, name), " ", h("small", {}, legal.rule)),
         h("div", {}, tools),
       ),
-      ...inputsOf(maneuver, legal, table.nameOf),
+      ...inputsOf(maneuver, legal, table.nameOf, table.weaponNames(draft.prompt.combatant)),
     );
   }
 

@@ -112,7 +112,7 @@ function declarations(table) {
       reporting(() => table.combat.withdraw(id)),
       { "aria-label": `Withdraw for ${name}` },
     );
-    const what = said.map((maneuvers) => declared(maneuvers, table.nameOf)).join("; ");
+    const what = said.map((maneuvers) => declared(maneuvers, table.nameOf, table.weaponNames(id))).join("; ");
     const text = h(
       "p",
       {},

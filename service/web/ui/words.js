@@ -59,11 +59,12 @@ export function plain(value) {
 export function declared(
   /** @type {readonly import("../types.js").Maneuver[]} */ maneuvers,
   /** @type {(id: string) => string} */ nameOf,
+  /** @type {(id: string) => string | undefined} */ weaponName = () => undefined,
 ) {
   const phrases = maneuvers.map(({ type, target, situation, ...rest }) => {
     const details = Object.entries({ ...rest, ...situation }).map(([name, value]) => {
       if (value === true) return words(name);
-      return name === "weapon" ? plain(value) : `${words(name)} ${plain(value)}`;
+      return name === "weapon" ? (weaponName(String(value)) ?? plain(value)) : `${words(name)} ${plain(value)}`;
     });
     return words(type) + (target ? ` → ${nameOf(target)}` : "") + (details.length ? ` (${details.join(", ")})` : "");
   });

@@ -7,6 +7,7 @@ from tests.api.test_roles import ALLOWED as IN_A_COMBAT
 from tests.api.test_roles import GM, OPENERS, PLAYERS, READERS, VIEWERS, ask, with_keys
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
+from tests.support.tenants import issue_key
 
 C = "/v1/campaigns/{id}"
 ALLOWED = {
@@ -39,6 +40,7 @@ ALLOWED = {
     f"POST {C}/gm-token": {"operator", "owner"},
 }
 IN_ITS_FIGHT = {route: roles for route, roles in IN_A_COMBAT.items() if "/v1/combats/{id}" in route}
+IN_ITS_FIGHT["POST /v1/combats/{id}/gm-token"] = GM
 
 
 def test_the_table_has_every_route(api):
@@ -61,6 +63,8 @@ def cast(api, service):
     ok(campaign.request("DELETE", f"seats/{seats['revoked']['id']}"))
     others = {"nobody": None, "forger": f"{campaign.id}.{'0' * 40}", "stranger": stranger.gm_token}
     seated = {role: seat["token"] for role, seat in seats.items()}
+    for role, id in (("its_reader", campaign.id), ("others_reader", stranger.id)):
+        tokens[role] = issue_key(api, "read", campaign=id)["token"]
     return campaign, fight, others | seated | {"gm": campaign.gm_token} | tokens
 
 
@@ -74,7 +78,7 @@ def test_a_route_lets_in_only_its_roles(api, service, route, roles):
         for role in tokens:
             id = campaign.id if route in ALLOWED else fight.id
             answers[role] = ask(client, route, id, tokens[role])
-            if "{id}" in route and role in ("tenant", "tenants_reader", "stranger"):
+            if "{id}" in route and role in ("tenant", "tenants_reader", "others_reader", "stranger"):
                 assert answers[role] == ask(client, route, id[:-20] + "0" * 20, tokens[role]), (
                     f"{role} can tell"
                 )
@@ -86,6 +90,8 @@ def test_a_route_lets_in_only_its_roles(api, service, route, roles):
         for role, (status, problem) in answers.items()
         if status not in (401, 403) and not any(code in problem for code in unknown)
     }
-    assert let_in == roles
+    # A key that is limited to a campaign fares as one that is limited to the campaign's owner.
+    alike = {"owners_reader": "its_reader", "tenants_reader": "others_reader"}
+    assert let_in == roles | {alike[role] for role in roles & alike.keys()}
     assert max(status for status, _ in answers.values()) < 500
     assert [answers[role][0] for role in ("nobody", "forger", "revoked")] == [401] * 3

@@ -201,3 +201,22 @@ test("free rolls are made, asked for, declined and revealed", async () => {
   assert.deepEqual((await combat.declineRolls([bjorn])).state.prompts, []);
   assert.equal((await combat.revealRoll(roll.seq)).events.at(-1).roll, roll.seq);
 });
+
+test("a tenant renames, reseats, goes on, replaces the token and erases", async () => {
+  const request = { body: { name: "A table", scope: "open" } };
+  const { token } = await new sdk.Clashlog({ url, token: key }).request("POST", "/v1/keys", request);
+  const tenant = new sdk.Clashlog({ url, token });
+  const combatants = ["astrid", "bjorn"].map((id) => ({ id, side: id, preset: "knight" }));
+  const combat = tenant.combat((await tenant.open({ ruleset: "malleus", combatants })).id);
+  await combat.rename("The ford");
+  await combat.changeSeat((await combat.addSeat("Åsa")).id, { combatants: ["bjorn"] });
+  assert.deepEqual(combat.state.seats[0].combatants, ["bjorn"]);
+  assert.equal((await tenant.combats({ q: "FORD" })).items[0].id, combat.id);
+
+  const following = await combat.next({ take: ["bjorn"] });
+  assert.equal((await combat.refresh()).next, following.id);
+  const { gm_token } = await combat.reissueGmToken();
+  assert.equal(combat.state.next, following.id);
+  await new sdk.Clashlog({ url, token: gm_token }).combat().erase();
+  await assert.rejects(combat.refresh(), sdk.Missing);
+});

@@ -1,6 +1,7 @@
 """Routes that open and list a campaign's fights, and what some of a combat's routes do in one."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,16 +11,16 @@ from events.log import commands as c
 from events.log.values import DiceMode, Id, Json, Name, Origin, Value
 from events.refusal import Illegal, WrongMoment, within
 from projections.state.combat import AnyCombat
-from projections.views.visibility import viewer_at
 from rules.campaign.recruits import Recruit, characters_among, entrant_for, going_on
 from rules.commands.roster import survivors
 from rules.commands.sheets import as_json, read_options
 from rules.commands.spelling import optional_name
 from service.campaign import upkeep
-from service.campaign.fights import bookings, campaign_of, fight_of
+from service.campaign.fights import campaign_of
 from service.campaign.joining import join
+from service.campaign.listing import page_of_fights
 from service.campaign.opening import open_fight
-from service.combat.listing import MAX_SCANNED, CombatPage, CombatSummary, summarised
+from service.combat.listing import CombatPage
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, Joined, created
 from service.http.call import Call
@@ -43,7 +44,6 @@ class CampaignEncounter(Value, frozen=True, kw_only=True):
 class NextCampaignFight(combats.NextFight, frozen=True, kw_only=True):
     """A request to open a campaign's next fight. `combatants` may come `from` the campaign."""
 
-    take: Annotated[tuple[Id, ...], Meta(max_length=c.MAX_COMBATANTS)] | None = None
     combatants: Recruits = ()
 
 
@@ -84,20 +84,8 @@ async def list_campaign_combats(call: Call, query: combats.CombatFilter) -> Comb
 
     A filtered page can be short or empty; go on until `next` is null.
     """
-    items: list[CombatSummary] = []
-    scanned = 0
-    async for booked in bookings(call.services.combats, call.loaded, query.after):
-        if len(items) == query.limit or scanned == MAX_SCANNED:
-            return CombatPage(items, booked.seq)
-        scanned += 1
-        fight = await fight_of(call.services, call.loaded, booked.fight)
-        if fight and (call.seat is None or fight.combat.has_started):
-            viewer = viewer_at(fight.combat, call.seat)
-            known = sum(map(viewer.knows_of, fight.combat.play.fighters.values()))
-            summary = replace(summarised(fight.id, fight.combat, fight.head), combatants=known)
-            if combats.matches(summary, query):
-                items.append(summary)
-    return CombatPage(items, None)
+    wanted = partial(combats.matches, wanted=query)
+    return await page_of_fights(call.services, call.loaded, call.seat, wanted, query.after, query.limit)
 
 
 @in_a_campaign(table.add_combatant)

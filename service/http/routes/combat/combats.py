@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, structs
 
 from events.log import commands as c
-from events.log.values import Name, Note, Origin, Seq, Value
+from events.log.values import Id, Name, Note, Origin, Seq, Value
 from events.names import match_key
 from events.refusal import Illegal
 from events.store import Index
@@ -15,8 +15,10 @@ from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
 from rules.commands.spelling import optional_name, respelled_entrants, sides_of
 from service.admin import removal
+from service.campaign.listing import page_of_fights
+from service.campaign.upkeep import find
 from service.combat.history import UnknownCombat
-from service.combat.listing import CombatPage, CombatSummary, page_of_combats
+from service.combat.listing import CombatPage, CombatSummary, page_of_combats, summarised
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call
@@ -43,9 +45,13 @@ class Branch(Value, frozen=True, kw_only=True):
 
 
 class NextFight(Value, frozen=True, kw_only=True):
-    """A request to open the next fight. `combatants` join the survivors."""
+    """A request to open the next fight. `combatants` join the survivors.
+
+    `take` names those who go on, and may name one who fled. By default, all who are neither dead nor fled do.
+    """
 
     name: Name | None = None
+    take: Annotated[tuple[Id, ...], Meta(max_length=c.MAX_COMBATANTS)] | None = None
     combatants: Annotated[tuple[c.Entrant, ...], Meta(max_length=c.MAX_COMBATANTS)] = ()
 
 
@@ -83,7 +89,21 @@ async def page_for(call: Call, query: CombatFilter, index: Index) -> CombatPage:
     if query.opened_by not in (None, owner):
         return CombatPage([], None)
     wanted = partial(matches, wanted=query)
+    if call.caller.campaign:
+        return await _page_in_campaign(call, query, index)
     return await page_of_combats(call.services.combats, index, owner, wanted, query.after, query.limit)
+
+
+async def _page_in_campaign(call: Call, query: CombatFilter, index: Index) -> CombatPage:
+    """What a key that is limited to a campaign finds in an index: that campaign, or its fights."""
+    services, wanted = call.services, partial(matches, wanted=query)
+    campaign = await find(services, call.caller.campaign)
+    if campaign is None or query.opened_by not in (None, campaign.owner):
+        return CombatPage([], None)
+    if index is services.store.index:
+        return await page_of_fights(services, campaign, None, wanted, query.after, query.limit)
+    summary = summarised(campaign.id, campaign.combat, campaign.head)
+    return CombatPage([summary] if wanted(summary) else [], None)
 
 
 def matches(summary: CombatSummary, wanted: CombatFilter) -> bool:
@@ -160,7 +180,7 @@ async def next_fight(call: Call, body: NextFight) -> Created:
     id = identity.new_combat_id()
 
     async def plan(work: UnitOfWork) -> None:
-        encounter = survivors(call.combat)
+        encounter = survivors(call.combat, body.take)
         survived = {entrant.id for entrant in encounter.combatants}
         for index, newcomer in enumerate(body.combatants):
             if newcomer.id in survived:

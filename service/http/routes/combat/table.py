@@ -7,6 +7,7 @@ from msgspec import Meta
 from events.log import commands as c
 from events.log.play import Enrolled
 from events.log.values import GM, Id, Name, Value
+from events.refusal import Forbidden
 from service.combat.handler import CommandResult
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Joined, Seated, answer, answer_fields
@@ -61,9 +62,16 @@ async def change_seat(call: Call, body: SeatChange) -> Answer:
     return answer(await call.give(command, play_on=False))
 
 
-@route("POST", f"{COMBAT}/gm-token", Access.OPENER, answer=GmToken, cached=True)
+@route("POST", f"{COMBAT}/gm-token", Access.GM, answer=GmToken, cached=True)
 async def reissue_gm_token(call: Call) -> GmToken:
-    """Replace the game master's token. The old one stops working, with its tickets and feeds."""
+    """Replace the game master's token. The old one stops working, with its tickets and feeds.
+
+    The combat's own token may not ask, but its campaign's may.
+    """
+    if call.caller.combat == call.loaded.id:
+        raise Forbidden(
+            "forbidden", "This is for the operator, or the key or campaign that the combat belongs to."
+        )
     result = await call.give(c.ReissueGmToken(), play_on=False)
     return GmToken(gm_token=result.tokens[GM], **answer_fields(result))
 
