@@ -9,7 +9,7 @@ class Character(Fighter, kw_only=True):
     """Each fighter knows whether he has had his turn, so comings and goings cannot shift the order."""
 
     sheet: FreeformSheet
-    turn: Turn = "missed"  # a latecomer acts from the next round
+    turn: Turn | None = None  # until the first round that opens with him in the fight
     picked: bool = False
 
     @property
@@ -39,5 +39,5 @@ def evolve(fighter: Character, event: FighterEvent) -> None:
 class CharacterView(FighterView, frozen=True, kw_only=True):
     """A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next."""
 
-    turn: Turn
+    turn: Turn | None
     picked: bool

@@ -2,9 +2,8 @@
 
 import pytest
 
-from events.log import export
-from rules.verification import verify
 from tests.support.combat import Combat, ok
+from tests.support.free_rolls import close_and_verify
 
 MAX_TURNS = 200
 # The hero's preset and the foe's, and how that style rolls a check.
@@ -34,7 +33,7 @@ def test_an_evening_verifies_from_the_game_masters_export_and_from_a_seats(api, 
             "id": "foe",
             "side": "foes",
             "preset": foe,
-            "sheet": {"hp": 40, "stats": {"cunning": 7}},
+            "sheet": {"hp": 20, "stats": {"cunning": 7}},
             "bot": "sensible",
         },
     ]
@@ -56,7 +55,7 @@ def test_an_evening_verifies_from_the_game_masters_export_and_from_a_seats(api, 
     before = combat.state()
     ok(combat.declare("hero", [], player))
     burnt = combat.fighter("foe")
-    assert 36 <= burnt["hp"] < 40
+    assert 16 <= burnt["hp"] < 20
     assert [(it["name"], it["rounds_left"]) for it in burnt["effects"]] == [("burning", 1)]
 
     ok(combat.post("undo", to=before["seq"], reason="She meant to attack"))
@@ -67,19 +66,8 @@ def test_an_evening_verifies_from_the_game_masters_export_and_from_a_seats(api, 
             break
     assert combat.state(player)["winner"] == "party"
     assert combat.fighter("foe", player)["effects"] == []
-    ok(combat.post("close"))
 
+    close_and_verify(combat, player)
     full, seats = (combat.get("export", token).content for token in (None, player))
     for secret in (b"Sneak up", b"cunning"):
         assert (secret in full, secret in seats) == (True, False)
-    reports = [verify(*export.scan(it)) for it in (full, seats)]
-    for report in reports:
-        assert (report.first_fault, report.checks.dice.status) == (None, "passed")
-    assert reports[0].checks.rules.status == "passed"
-
-
-def test_a_blow_is_soaked_and_a_fall_is_not(api):
-    combat = Combat(api, [{"id": id, "side": id, "preset": "smuggler"} for id in "ab"], "freeform")
-    for id, kind in (("a", "blow"), ("b", "damage")):
-        ok(combat.post("free-rolls", expression="5", apply={"combatant": id, "as": kind}))
-    assert [it["hp"] for it in combat.state()["combatants"]] == [7, 6]

@@ -3,7 +3,7 @@
 import httpx
 from playwright.sync_api import expect
 
-from tests.support.table_page import Arranged, Visit, button, heading, picker, press
+from tests.support.table_page import Arranged, Visit, button, picker, press
 
 FIGHTERS = [
     {"id": "mira", "name": "Mira", "side": "Red", "preset": "mage", "sheet": {"initiative": 9}},
@@ -52,5 +52,6 @@ def test_initiative_and_an_attack_are_rolled_at_the_table(visit: Visit, api: htt
     press(picker(gm, "Orm"), "Cudgel", "Declare")
     enter("Roll attack for Orm", 12)
     enter("Roll damage for Orm", 4)
-    expect(heading(gm, "Round 1")).to_be_visible()
-    expect(gm.get_by_text("Ulf goes from 11 to 6 HP.")).to_be_visible()
+    card = gm.get_by_role("article", name="Orm → Ulf")
+    expect(card).to_contain_text("1d20 (12) + 1 + 2 = 15")
+    expect(card).to_contain_text("11 → 6 HP")

@@ -8,6 +8,10 @@ from clashlog.game import AgainstRule, DiceError, Spellings, dice_names
 from games.freeform.state import Character, Emitter
 from games.freeform.types.sheet import Action, Aftereffect, Formula, FreeformSheet
 
+# These bound the work of trying each `against` on each sheet.
+MAX_STATS = 300
+MAX_READINGS = 50
+
 # A field of an action, and the one without which it would do nothing.
 _DEPENDS_ON = (
     *((field, "roll") for field in ("against", "needs", "succeeds", "ties", "critical", "fumble_on")),
@@ -18,6 +22,8 @@ _BLANK = Action(id="blank")
 
 def check_sheet(sheet: FreeformSheet) -> None:
     """Refuse a sheet that is wrong in itself."""
+    if sum(len(it) if isinstance(it, dict) else 1 for it in sheet.stats.values()) > MAX_STATS:
+        raise _mistake("stats", f"A sheet holds at most {MAX_STATS} stats.")
     _check_formula(sheet, sheet.initiative, "initiative")
     _check_formula(sheet, sheet.soak, "soak")
     ids = [Spellings.key(action.id) for action in sheet.actions]
@@ -37,12 +43,7 @@ def check_sheet(sheet: FreeformSheet) -> None:
 
 def on_sheet_set(emitter: Emitter, fighter: Character, changed: Collection[str] | None) -> None:
     """Refuse a sheet that does not fit those of the others, and set the counters that it names."""
-    for other in emitter.play.fighters.values():
-        if other is not fighter:
-            if fault := _unreadable(fighter, other):
-                raise AgainstRule("F01", fault[1], f"sheet.actions[{fault[0]}].against")
-            if fault := _unreadable(other, fighter):
-                raise AgainstRule("F01", fault[1], "sheet.stats")
+    _check_among(fighter, [it for it in emitter.play.fighters.values() if it is not fighter])
     if fighter.sheet.counters and (changed is None or "counters" in changed):
         counters = {fighter.counter(name)[0]: number for name, number in fighter.sheet.counters.items()}
         emitter.set_counters(fighter, counters)
@@ -54,16 +55,38 @@ def current_sheet(fighter: Character) -> FreeformSheet:
     return structs.replace(fighter.sheet, counters=counters)
 
 
-def _unreadable(actor: Character, target: Character) -> tuple[int, str] | None:
-    """The place of an action whose `against` fails on the target's sheet, and why."""
-    for index, action in enumerate(actor.sheet.actions):
-        if action.against is not None:
-            try:
-                target.sheet.dice(action.against)
-            except DiceError as error:
-                rolled = f"{actor.name}'s `{action.id}` is rolled against `{action.against}`"
-                return index, f"{rolled}, which cannot be read on {target.name}'s sheet. {error.reason}"
-    return None
+def _check_among(fighter: Character, others: list[Character]) -> None:
+    """Refuse unless his sheet can be read by every other's `against`, and theirs by his."""
+    readers: dict[str, list[tuple[Character, int]]] = {}
+    for other in others:
+        for formula, index in _readings(other).items():
+            readers.setdefault(formula, []).append((other, index))
+    own = _readings(fighter)
+    if len(readers.keys() | own.keys()) > MAX_READINGS:
+        detail = f"With {fighter.name}'s, more than {MAX_READINGS} different `against` would read the sheets."
+        raise _mistake("sheet.actions", f"{detail} Write those that mean the same in the same way.")
+    for formula, index in own.items():
+        # What another already reads has been tried on every sheet but his own.
+        for target in [readers[formula][0][0]] if formula in readers else others:
+            _check_reading(fighter, index, target, f"sheet.actions[{index}].against")
+    for (actor, index), *_ in readers.values():
+        _check_reading(actor, index, fighter, "sheet.stats")
+
+
+def _readings(fighter: Character) -> dict[str, int]:
+    """Each `against` of his that reads a target's sheet, with the place of an action that has it."""
+    againsts = (str(action.against or 0) for action in fighter.sheet.actions)
+    return {formula: index for index, formula in enumerate(againsts) if dice_names(formula)}
+
+
+def _check_reading(actor: Character, index: int, target: Character, field: str) -> None:
+    action = actor.sheet.actions[index]
+    try:
+        target.sheet.dice(action.against or 0)
+    except DiceError as error:
+        rolled = f"{actor.name}'s `{action.id}` is rolled against `{action.against}`"
+        detail = f"{rolled}, which cannot be read on {target.name}'s sheet. {error.reason}"
+        raise _mistake(field, detail) from None
 
 
 def _mistake(field: str, detail: str) -> AgainstRule:

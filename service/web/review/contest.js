@@ -94,9 +94,13 @@ const dice = (faces) =>
 function mark(table, contest, side) {
   const roll = contest.rolls.find(({ seq }) => seq === side.roll);
   const sum = [
-    h("li", {}, h("span", {}, words(side.skill ?? "base")), h("b", {}, side.base)),
+    roll?.breakdown && !side.base
+      ? h("li", {}, h("span", {}, roll.breakdown))
+      : h("li", {}, h("span", {}, words(side.skill ?? "base")), h("b", {}, side.base)),
     ...side.modifiers.map((it) => term(table, it)),
-    side.modifiers.length > 0 && h("li", { class: "sum" }, h("span", {}, "effective"), h("b", {}, side.effective)),
+    side.modifiers.length > 0 &&
+      !roll?.breakdown &&
+      h("li", { class: "sum" }, h("span", {}, "effective"), h("b", {}, side.effective)),
   ];
   const value =
     side.faces.length !== 1 || side.faces[0] !== side.value

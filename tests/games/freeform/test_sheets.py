@@ -51,6 +51,7 @@ def test_f01_a_wrong_action_is_refused_with_the_fighter_and_the_field(action, fi
         ({"soak": "@armour"}, "F01", "soak"),
         ({"actions": [JAB, JAB | {"id": "Jab"}]}, "F01", "actions[1].id"),
         ({"actions": [JAB | {"damge": 1}]}, None, "actions[0].damge"),
+        ({"stats": {group: {f"s{n}": n for n in range(151)} for group in "ab"}}, "F01", "stats"),
         ({"hp": 0}, None, "hp"),
     ],
 )
@@ -80,6 +81,20 @@ def test_f01_neither_a_newcomer_nor_a_correction_can_break_an_against():
             fight.correct("b", sheet={"stats": {"ac": ac}})
     with refused("F01", "sheet.actions[0].against", "@will"):
         fight.correct("a", sheet={"actions": [HEX]})
+
+
+def test_f01_an_against_that_another_has_too_is_still_tried_on_that_one():
+    with refused("F01", "combatants[1].sheet.actions[0].against", "Bea's `hex`", "Ada's sheet"):
+        Arena(fighter("ada", HEX), fighter("bea", HEX, stats={"will": 1}))
+
+
+def test_f01_a_fight_has_a_limit_on_different_againsts():
+    def swords(numbers):
+        return [SWORD | {"id": f"sword{n}", "against": f"@ac+{n}"} for n in numbers]
+
+    fight = Arena(fighter("a", *swords(range(30))), fighter("b", *swords(range(20, 50))))
+    with refused("F01", "sheet.actions", "more than 50"):
+        fight.send("join", combatant=fighter("c", *swords([50])))
 
 
 def test_f01_a_declaration_is_withdrawn_when_a_correction_takes_its_action_away():
