@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from clashlog.game import Contested, FighterEvent, Maneuver, Mark, targets_of
 from games.freeform.rules.verdicts import Judge
-from games.freeform.types.events import ActionLost, RollDiscarded, TurnSet
+from games.freeform.types.events import ActionLost, MarkCompared, RollDiscarded, TurnSet
 from games.freeform.types.maneuvers import Act, Pick
 
 Names = Callable[[str], str]
@@ -24,7 +24,7 @@ def describe(maneuver: Maneuver, name: Names) -> str:
             *others, last = [*map(name, targets_of(maneuver))] or [""]
             whom = f"{', '.join(others)} and {last}" if others else last
             phrase = f"uses {_spaced(action)}{whom and f' on {whom}'}" if action else f"attacks {whom}"
-            return f"{phrase}, with {edge}" if edge else phrase
+            return f"{phrase} with {edge}" if edge else phrase
         case Pick(target=target):
             return f"picks {name(target)} to go next"
     return "delays"
@@ -35,6 +35,8 @@ def tell(event: FighterEvent, name: Names) -> str | None:
     match event:
         case RollDiscarded(edge=edge, kept=kept, total=total):
             return f"With {edge}, {who} keeps {kept} and discards {total} (F11)."
+        case MarkCompared(value=value, needed=needed):
+            return f"{who} has {value} against the {needed} needed (F09)."
         case ActionLost(action=action):
             return f"{who}'s {_spaced(action)} comes to nothing, as someone has fallen since (F08)."
         case TurnSet(turn="delayed"):

@@ -38,7 +38,7 @@ def expected_states(path):
 
 
 def test_a_log_of_each_game_is_kept():
-    assert {path.stem for path in HERE.glob("*/*.jsonl")} == set(GAMES)
+    assert {path.stem for path in HERE.glob("*/*.jsonl")} == {*GAMES, "freeform"}
 
 
 @kept_logs
@@ -65,6 +65,12 @@ def test_it_imports_and_exports_unchanged(path, api):
     expected = expected_states(path)[-1]
     assert narrowed(api.get(combat).json(), expected) == expected
     assert api.get(f"{combat}/export").content.splitlines() == path.read_bytes().splitlines()
+
+
+def test_the_freeform_log_has_every_event_and_maneuver_of_that_game():
+    vocabulary, kept = vocabulary_of("freeform"), (HERE / "1" / "freeform.jsonl").read_bytes()
+    kinds = map(tag_of, (*vocabulary.events, *vocabulary.maneuvers))
+    assert [kind for kind in kinds if f'"type":"{kind}"'.encode() not in kept] == []
 
 
 def specimens(game):

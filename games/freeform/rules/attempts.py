@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from clashlog.game import Contested, Expression, Mark, Modifier, Outcome, Throw, Thrown
 from games.freeform.rules.verdicts import GRADES, HITS, Judge
 from games.freeform.state import Character, Phase
-from games.freeform.types.events import RollDiscarded
+from games.freeform.types.events import MarkCompared, RollDiscarded
 from games.freeform.types.maneuvers import Act
 from games.freeform.types.sheet import Action
 
@@ -119,8 +119,10 @@ def _judge(phase: Phase, deed: Deed, target: Character, thrown: list[Thrown]) ->
                 options=judge.as_options(),
             )
         )
-    elif kept.seq:
-        phase.emit(structs.replace(marks[0], purpose=deed.action.id).as_check(rule))
+    else:
+        phase.emit(MarkCompared(combatant=actor.id, value=value, needed=marks[1].value))
+        if kept.seq:
+            phase.emit(structs.replace(marks[0], purpose=deed.action.id).as_check(rule))
     with phase.following(contest):
         for roll in rolls:
             if roll is not kept and roll.seq and judge.edge:

@@ -30,6 +30,13 @@ class RollDiscarded(FighterEvent, frozen=True, kw_only=True):
     kept: int
 
 
+class MarkCompared(FighterEvent, frozen=True, kw_only=True):
+    """A roll that a fighter made for himself, and so in no contest, came to `value` against `needed`."""
+
+    value: int
+    needed: int
+
+
 class SoakRolled(FighterEvent, frozen=True, kw_only=True):
     """A fighter's soak was rolled, at seq `roll`, for the blow that follows."""
 
@@ -42,4 +49,4 @@ class ActionLost(FighterEvent, frozen=True, kw_only=True):
     action: str
 
 
-EVENTS = (TurnSet, PickSet, RollDiscarded, SoakRolled, ActionLost)
+EVENTS = (TurnSet, PickSet, RollDiscarded, MarkCompared, SoakRolled, ActionLost)

@@ -31,7 +31,7 @@ def test_schemathesis_finds_nothing(tmp_path):
     assert ran.returncode == 0, ran.stdout[-6000:]
 
 
-@pytest.mark.parametrize("ruleset", ["malleus", "rogues"])
+@pytest.mark.parametrize("ruleset", ["malleus", "rogues", "freeform"])
 def test_the_answers_of_a_whole_fight_match_the_document(api, ruleset):
     """Random requests seldom get as far as a blow."""
     document = ok(api.get("/openapi.json"))

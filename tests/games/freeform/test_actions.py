@@ -113,6 +113,7 @@ def test_f09_a_roll_for_himself_is_a_check_that_gives_no_hidden_fighter_away():
     fight.phase({"a attack": 4}, a=[act("aid")])
     assert (fight["a"].hp, fight["a"].hidden, fight.all(Contested)) == (18, True, [])
     assert fight.all(Checked)[0].audience == ("combatant:a",)
+    assert "A has 4 against the 4 needed (F09)." in fight.story()
 
 
 @pytest.mark.parametrize(
