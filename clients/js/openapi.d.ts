@@ -3789,7 +3789,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["Aliased"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["OppositionSet"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["Filed"] | components["schemas"]["FightBooked"] | components["schemas"]["CharacterSent"] | components["schemas"]["FightStarted"] | components["schemas"]["FightSettled"] | components["schemas"]["Rested"] | components["schemas"]["SeatShared"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["Aliased"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["OppositionSet"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["Filed"] | components["schemas"]["FightBooked"] | components["schemas"]["CharacterSent"] | components["schemas"]["FightStarted"] | components["schemas"]["FightSettled"] | components["schemas"]["Rested"] | components["schemas"]["SeatShared"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformMarkCompared"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -4674,8 +4674,7 @@ export interface components {
                 [key: string]: components["schemas"]["AnyManeuver"][];
             } | null;
             temp_hp: number | null;
-            /** @enum {unknown} */
-            turn: "delayed" | "due" | "missed" | "taken";
+            turn: ("delayed" | "due" | "missed" | "taken") | null;
             yours: boolean;
         };
         /**
@@ -4704,6 +4703,33 @@ export interface components {
             at: "turn_end" | "turn_start";
             /** @enum {unknown} */
             combatant: "actor" | "target";
+        };
+        /**
+         * MarkCompared
+         * @description A roll that a fighter made for himself, and so in no contest, came to `value` against `needed`.
+         */
+        FreeformMarkCompared: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            needed: number;
+            /** @default -1 */
+            phase: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "mark_compared";
+            value: number;
         };
         /**
          * FreeformOptions
