@@ -1056,7 +1056,9 @@ export interface paths {
         put?: never;
         /**
          * Replace the game master's token. The old one stops working, with its tickets and feeds.
-         * @description For the operator, or an `open` key.
+         * @description The combat's own token may not ask, but its campaign's may.
+         *
+         *     For the game master.
          */
         post: operations["reissue_gm_token"];
         delete?: never;
@@ -2797,6 +2799,8 @@ export interface components {
          *
          *     `open_disputes` are the oldest 20 of the `open_dispute_count` that wait for a ruling.
          *
+         *     `next` is the id of the fight that follows, once there is one. A command's answer leaves it out.
+         *
          *     `campaign` is present if this is a fight of one.
          */
         CombatView: {
@@ -2810,6 +2814,7 @@ export interface components {
             id: string;
             locked: boolean;
             name: string;
+            next?: string;
             open_dispute_count: number;
             open_disputes: components["schemas"]["Dispute"][];
             options: components["schemas"]["AnyOptions"];
@@ -3942,6 +3947,7 @@ export interface components {
          *
          *     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
          *     `actions` changes the weapon's bonus actions (M08), and `quality` settles a tie (M44).
+         *     `name` is shown in place of `id` to whoever sees the sheet.
          */
         "events.malleus.sheet.Weapon": {
             /** @default 0 */
@@ -3968,6 +3974,8 @@ export interface components {
              * @default 2
              */
             length?: number;
+            /** @default null */
+            name?: string | null;
             /**
              * @default half
              * @enum {unknown}
@@ -4114,6 +4122,8 @@ export interface components {
         /**
          * Weapon
          * @description A `range`, in metres, makes it a ranged weapon. A `close` one is made for infighting.
+         *
+         *     `name` is shown in place of `id` to whoever sees the sheet.
          */
         "events.rogues.sheet.Weapon": {
             /** @default 0 */
@@ -4125,6 +4135,8 @@ export interface components {
             /** @default 0 */
             defence?: number;
             id: string;
+            /** @default null */
+            name?: string | null;
             /** @default null */
             range?: number | null;
             skill: string;
@@ -5463,6 +5475,8 @@ export interface components {
          * @description A new API key, with its bearer `token`.
          */
         IssuedKey: {
+            /** @default null */
+            campaign?: string | null;
             id: string;
             name: string;
             /** @default null */
@@ -5500,9 +5514,12 @@ export interface components {
          * Key
          * @description An API key that can do less than the operator's. Its token is not part of it.
          *
-         *     A `read` key with `opened_by` reads only what the `open` key with that id owns.
+         *     A `read` key with `opened_by` reads only what the `open` key with that id owns, and one with
+         *     `campaign` only that campaign and its fights.
          */
         Key: {
+            /** @default null */
+            campaign?: string | null;
             id: string;
             name: string;
             /** @default null */
@@ -5529,15 +5546,19 @@ export interface components {
          * @description A request for an API key.
          *
          *     An `open` key opens combats, and rules those that it opened, within its `quotas`. A `read` key reads
-         *     combats, secrets included, and writes none: all of them, or only those `opened_by` one `open` key.
+         *     combats, secrets included, and writes none: all of them, those `opened_by` one `open` key, or one
+         *     `campaign` with its fights.
          */
         KeyRequest: {
+            /** @default null */
+            campaign?: string | null;
             name: string;
             /** @default null */
             opened_by?: string | null;
             /**
              * @default {
              *       "combats": null,
+             *       "campaigns": null,
              *       "events": null
              *     }
              */
@@ -5547,9 +5568,12 @@ export interface components {
         };
         /**
          * KeyUsage
-         * @description An API key, with its quotas and the number of `combats` that it owns.
+         * @description An API key, with its quotas and the number of `combats` and `campaigns` that it owns.
          */
         KeyUsage: {
+            /** @default null */
+            campaign?: string | null;
+            campaigns: number;
             combats: number;
             id: string;
             name: string;
@@ -6077,12 +6101,16 @@ export interface components {
         /**
          * NextFight
          * @description A request to open the next fight. `combatants` join the survivors.
+         *
+         *     `take` names those who go on, and may name one who fled. By default, all who are neither dead nor fled do.
          */
         NextFight: {
             /** @default [] */
             combatants?: components["schemas"]["Entrant"][];
             /** @default null */
             name?: string | null;
+            /** @default null */
+            take?: string[] | null;
         };
         /**
          * Noted
@@ -6580,9 +6608,12 @@ export interface components {
          * Quotas
          * @description The most that an `open` key may hold. What is null or left out is not limited.
          *
-         *     `combats` counts all that it has in the store, forks and imports too. `events` is the length of each log.
+         *     `combats` and `campaigns` count all that it has in the store, forks and imports too. `events` is the
+         *     length of each log.
          */
         Quotas: {
+            /** @default null */
+            campaigns?: number | null;
             /** @default null */
             combats?: number | null;
             /** @default null */

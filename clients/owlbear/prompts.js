@@ -80,7 +80,7 @@ function declaration(combat, state, prompt) {
   function pick(chosen, given) {
     const legal = chosen.type === given.type ? chosen : prompt.legal.find(({ type }) => type === given.type);
     if (!legal) return;
-    const entry = { legal, controls: controlsFor(legal, given, state, here) };
+    const entry = { legal, controls: controlsFor(legal, given, labelsFor(state, prompt.combatant), here) };
     const remove = button("Remove", () => {
       picked.delete(entry);
       element.remove();
@@ -125,8 +125,22 @@ async function maneuverOf(type, controls) {
   return maneuver;
 }
 
-/** @type {(legal: Schemas["Legal"], given: Record<string, any>, state: State, here: () => unknown) => Control[]} */
-function controlsFor({ targets = [], target_required, weapons = [], fields = [] }, given, state, here) {
+/** @typedef {(field: string, choice: string) => string} Labels */
+
+/** @type {(state: State, combatant: string) => Labels} */
+function labelsFor(state, combatant) {
+  /** @type {any} */
+  const sheet = state.combatants.find(({ id }) => id === combatant)?.sheet;
+  /** @type {{ id: string, name?: string }[]} */
+  const weapons = sheet?.weapons ?? [];
+  return (field, choice) => {
+    if (["target", "targets"].includes(field)) return nameOf(state, choice);
+    return (field === "weapon" && weapons.find(({ id }) => id === choice)?.name) || spoken(choice);
+  };
+}
+
+/** @type {(legal: Schemas["Legal"], given: Record<string, any>, labels: Labels, here: () => unknown) => Control[]} */
+function controlsFor({ targets = [], target_required, weapons = [], fields = [] }, given, labels, here) {
   /** @type {Schemas["Input"][]} */
   const inputs = [
     { name: "target", kind: "choice", choices: targets, required: target_required },
@@ -137,19 +151,19 @@ function controlsFor({ targets = [], target_required, weapons = [], fields = [] 
     .filter(({ kind, choices }) => kind !== "choice" || choices?.length)
     .map((input) => {
       const value = input.name.split(".").reduce((outer, key) => outer?.[key], given);
-      const [field, read] = fieldFor(input, value, state, here);
+      const [field, read] = fieldFor(input, value, labels, here);
       const text = input.kind === "position" ? "to where the token stands" : spoken(input.name);
       return { name: input.name, element: make("label", {}, text, field), read };
     });
 }
 
-/** @type {(input: Schemas["Input"], value: any, state: State, here: () => unknown) => [HTMLElement, () => unknown]} */
-function fieldFor({ name, kind, required = false, choices = [], most }, value, state, here) {
+/** @type {(input: Schemas["Input"], value: any, labels: Labels, here: () => unknown) => [HTMLElement, () => unknown]} */
+function fieldFor({ name, kind, required = false, choices = [], most }, value, labels, here) {
   if (kind === "choice" || kind === "choices") {
     const select = make("select", { multiple: kind === "choices", required });
     if (kind === "choice") select.add(new Option("", ""));
     choices.forEach((choice, index) => {
-      const text = ["target", "targets"].includes(name) ? nameOf(state, String(choice)) : spoken(String(choice));
+      const text = labels(name, String(choice));
       select.add(new Option(text, String(index), false, [value].flat().includes(choice)));
     });
     const chosen = () => [...select.selectedOptions].filter(({ value }) => value).map(({ value }) => choices[+value]);

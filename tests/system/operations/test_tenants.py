@@ -7,6 +7,8 @@ from click.testing import CliRunner
 
 from events.store import INDEX, least_rules
 from service.cli import main
+from events.store.key_names import CAMPAIGN_INDEX
+from tests.support.campaign import Campaign
 from tests.support.combat import ok, refused
 from tests.support.service import Service, eventually, free_port
 from tests.support.tenants import Tenant, issue_key
@@ -36,15 +38,19 @@ def test_owners_limits_and_quotas_outlast_the_index_and_the_store(tmp_path, clus
     with ExitStack() as running:
         server, flags = running.enter_context(strict_redis(tmp_path / "redis", cluster))
         api = running.enter_context(running.enter_context(Service(tmp_path / "data", *flags)).client())
-        anna, bo = Tenant(api, combats=1), Tenant(api)
+        anna, bo = Tenant(api, combats=1, campaigns=1), Tenant(api)
         combat, other = anna.open(), bo.open()
-        ok(api.patch(f"/v1/keys/{anna.id}", json={"quotas": {"combats": 2}}))
+        ok(api.patch(f"/v1/keys/{anna.id}", json={"quotas": {"combats": 2, "campaigns": 1}}))
         anna.token = ok(api.post(f"/v1/keys/{anna.id}/reissue", headers={"Idempotency-Key": "k"}))["token"]
         ok(anna.open().request("DELETE", ""))
         following = ok(combat.post("next"))["id"]
+        campaign = Campaign(anna, ())
         reader = {"Authorization": f"Bearer {issue_key(api, 'read', opened_by=anna.id)['token']}"}
 
         def check():
+            for tenant, owned in ((anna, [campaign.id]), (bo, [])):
+                assert [it["id"] for it in ok(tenant.get("/v1/campaigns"))["items"]] == owned
+            refused(campaign.post("fork"), 403, "quota_exceeded")
             assert (set(anna.listed()), bo.listed()) == ({combat.id, following}, [other.id])
             refused(bo.get(combat.url), 404)
             refused(api.get(other.url, headers=reader), 404)
@@ -54,12 +60,12 @@ def test_owners_limits_and_quotas_outlast_the_index_and_the_store(tmp_path, clus
             assert ok(anna.get("/v1/keys/self"))["combats"] == 2
 
         check()
-        for name in server("KEYS", f"{INDEX}*"):
+        for name in server("KEYS", f"{INDEX}*") + server("KEYS", f"{CAMPAIGN_INDEX}*"):
             server("DEL", name)
-        assert "saved: 3" in run("backup", tmp_path / "backup.gz", *flags).output  # it rebuilds the index
+        assert "saved: 4" in run("backup", tmp_path / "backup.gz", *flags).output  # it rebuilds the index
         check()
         server("FLUSHALL")
-        assert "restored: 3." in run("restore", tmp_path / "backup.gz", *flags).output
+        assert "restored: 4." in run("restore", tmp_path / "backup.gz", *flags).output
         check()
 
 
@@ -98,7 +104,7 @@ def test_an_open_key_archives_imports_exports_and_erases_only_its_own(api, servi
     assert (anna.listed(), bo.listed()) == ([], [other.id])
     assert as_anna("import", tmp_path / "archive").exit_code == 0
     [imported] = anna.listed()
-    assert as_anna("export", "--format", "jsonl", "--out", tmp_path / "logs").exit_code == 0
+    assert as_anna("export", "--format", "logs", "--out", tmp_path / "logs").exit_code == 0
     assert run("verify", tmp_path / "logs" / f"{own.id}.jsonl").exit_code == 0
     assert as_anna("erase", imported, "--yes").exit_code == 0
     run("import", tmp_path / "archive", "--opened-by", anna.id, "--url", service.url, key=service.key)
