@@ -20,7 +20,9 @@ NOTHING = "-"
 
 _YES = ("yes", "y", "true", "on", "1", "x", "✓", "✔", "ja", "wahr", "vrai", "sant", "истина")
 _NO = ("no", "n", "false", "off", "0", "nein", "nej", "falsch", "faux", "falskt", "ложь")
-_FAILED_FORMULA = re.compile(r"#(?:N/A|NAME\?|DIV/0!|[A-Z]{3,12}!)|Err:\d{3}")
+_FAILED_FORMULA = re.compile(
+    r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!)|Err:\d{3}"
+)
 _GARBLED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 _LIST_SEPARATOR = re.compile(r"[,;\r\n]")
 
@@ -37,6 +39,11 @@ class BadCell(ValueError):
 def loose_key(name: str) -> str:
     """A key that is equal for `Main Hand`, `main-hand` and `main_hand`."""
     return re.sub(r"[\s_-]+", "_", match_key(name))
+
+
+def tidy_text(text: str) -> str:
+    """Text on one line, with composed accents, and plain spaces for tabs and no-break spaces."""
+    return re.sub(r"[\t\xa0]", " ", unicodedata.normalize("NFC", one_line(text)))
 
 
 def read_cell(cell: Cell, shape: Shape) -> Any:
@@ -69,7 +76,7 @@ def needs_apostrophe(text: str, shape: Shape) -> bool:
 
 
 def _checked(text: str) -> str:
-    text = unicodedata.normalize("NFC", "\n".join(filter(None, map(one_line, text.splitlines()))))
+    text = "\n".join(filter(None, map(tidy_text, text.splitlines())))
     if _FAILED_FORMULA.fullmatch(text):
         raise BadCell(f"A formula here has no result ({text}). Mend it in a spreadsheet, or type the value.")
     if garbled := _GARBLED.search(text):
@@ -106,7 +113,7 @@ def _as(cell: str | float, kind: Shape) -> Any:
 def _text(cell: str | float) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    return one_line(cell).replace("\t", " ") if isinstance(cell, str) else f"{cell:.15g}"
+    return tidy_text(cell) if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def _string(cell: str | float, kind: inspect.StrType) -> str:
@@ -120,7 +127,8 @@ def _number(cell: str | float) -> Decimal | None:
     """The number in a cell, with a decimal point or comma, or None if it holds something else."""
     text = _text(cell).translate(_SIGNS)
     if isinstance(cell, str) and _AMBIGUOUS.fullmatch(text):
-        whole, fraction = re.sub("[.,]", "", text), f"{text}0"
+        whole = re.sub("[.,]", "", text)
+        fraction = text.rstrip("0").rstrip(".,") if text.endswith("0") else f"{text}0"
         raise BadCell(f"{quoted(cell)} can be read in two ways. Write {whole} or {fraction}.")
     if (
         not text.lstrip("-+").startswith("0")

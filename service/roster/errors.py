@@ -3,7 +3,7 @@
 from msgspec import Struct
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from events.refusal import Illegal, Malformed
+from events.refusal import Illegal, Malformed, Refusal, WrongMoment
 from service.roster.limits import MAX_ERRORS
 from service.runtime.overload import TooLarge
 
@@ -28,14 +28,28 @@ class RosterRemark(Struct, frozen=True):
         return f"Row {self.row}{column}{f' ({self.cell})' if self.cell else ''}: {self.detail}"
 
 
-class BadRoster(Illegal):
-    """A roster with errors in its headings or rows."""
+class RowsRefused(Refusal):
+    """The base of the refusals that list errors by their place in a roster."""
 
-    def __init__(self, errors: list[RosterRemark]) -> None:
+    def __init__(self, code: str, errors: list[RosterRemark]) -> None:
         self.errors = errors[:MAX_ERRORS]
         count = "1 error" if len(errors) == 1 else f"{len(errors):,} errors"
         first = " ".join(map(str, errors[:_ERRORS_IN_DETAIL]))
-        super().__init__("bad_roster", f"The roster has {count}, so nothing was imported. {first}")
+        super().__init__(code, f"The roster has {count}, so nothing was imported. {first}")
+
+
+class BadRoster(RowsRefused, Illegal):
+    """A roster with errors in its headings or rows."""
+
+    def __init__(self, errors: list[RosterRemark]) -> None:
+        super().__init__("bad_roster", errors)
+
+
+class UntimelyRoster(RowsRefused, WrongMoment):
+    """A roster that is sound, but would change characters whom a fight holds."""
+
+    def __init__(self, errors: list[RosterRemark]) -> None:
+        super().__init__("in_a_fight", errors)
 
 
 def remark(row: int, index: int | None, heading: str | None, detail: str) -> RosterRemark:

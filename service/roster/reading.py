@@ -1,18 +1,25 @@
 """Reads a roster file against a campaign's present characters."""
 
-from collections.abc import Iterator, Sequence
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import chain, count
 from typing import NamedTuple
 
-from events.names import match_key
+from msgspec.structs import replace
+
+from events.names import match_key, spelled_as
 from rules.engine.game import Game, ruleset_of
 from service.roster.columns import Columns, header_score, read_header
 from service.roster.entries import Entry
 from service.roster.errors import BadRoster, RosterRemark, quoted, remark
 from service.roster.files.reading import read_table
 from service.roster.files.table import Row, Table
+from service.roster.flattening import RosterChange, changes
 from service.roster.rows import RowReader
 
+_ID_STEM_LENGTH = 50
 _TOTALS = ("total", "totals", "sum", "grand total", "average")
 
 
@@ -25,11 +32,12 @@ class Upload(NamedTuple):
 
 
 class Line(NamedTuple):
-    """What a row makes of a character, who `was` another entry before unless he is new."""
+    """What a row makes of a character. Unless he is new, `was` is his entry before the `changes`."""
 
     row: int
     entry: Entry
     was: Entry | None
+    changes: list[RosterChange]
 
 
 class Roster(NamedTuple):
@@ -46,21 +54,40 @@ def read_roster(ruleset: str, upload: Upload, present: Sequence[Entry]) -> Roste
     columns = read_header(game, table.header)
     errors = [*columns.errors, *_overflows(table)]
     readers = _readers(game, table, columns)
+    sides = list(dict.fromkeys(entry.side for entry in present))
+    ids = {entry.id for entry in present} | {reader.id for reader in readers}
     lines = []
     for reader, was in _matched(readers, present):
         if entry := reader.entry(was):
-            lines.append(Line(reader.number, entry, was))
+            entry = replace(
+                entry, id=entry.id or _new_id(entry.name, ids), side=spelled_as(entry.side, sides)
+            )
+            ids.add(entry.id)
+            sides += {entry.side}.difference(sides)
+            lines.append(Line(reader.number, entry, was, changes(game, was, entry) if was else []))
         errors += sorted(reader.errors, key=lambda it: (len(it.cell or "?" * 9), it.cell or ""))
     if errors:
         raise BadRoster(sorted(errors, key=lambda error: error.row))
     return Roster(lines, list(_ignored(table, columns)))
 
 
+def _name_key(name: str) -> str:
+    """A key that is equal for names that differ only in letter case or spacing."""
+    return " ".join(match_key(name).split())
+
+
+def _new_id(name: str, taken: Collection[str | None]) -> str:
+    """An id made from a name, such as `bjorn`, so that it means the same in any campaign's file."""
+    bare = "".join(it for it in unicodedata.normalize("NFKD", name) if not unicodedata.combining(it))
+    stem = "-".join(re.findall(r"\w+", _name_key(bare)))[:_ID_STEM_LENGTH] or "character"
+    return next(id for id in chain([stem], (f"{stem}-{n}" for n in count(2))) if id not in taken)
+
+
 def _readers(game: Game, table: Table, columns: Columns) -> list[RowReader]:
     rows = (row for row in table.rows if not _repeats_header(row, table) and not _overflow(row, table))
     readers = [reader for row in rows if not (reader := RowReader(game, columns.read, row)).is_blank]
-    if readers and readers[-1].has_only_a_name and match_key(readers[-1].name or "").rstrip(":") in _TOTALS:
-        readers[-1].refuse("name", "This looks like a row of totals. Delete it, or else give it a `kind`.")
+    if readers and readers[-1].has_only_a_name and _name_key(readers[-1].name or "").rstrip(":") in _TOTALS:
+        readers[-1].disregard("name", "This looks like a row of totals. Delete it, or else give it a `kind`.")
     return readers
 
 
@@ -94,13 +121,11 @@ def _matched(readers: list[RowReader], present: Sequence[Entry]) -> Iterator[tup
     by_name: dict[str, list[Entry]] = {}
     for entry in present:
         if entry.id not in listed:
-            by_name.setdefault(match_key(entry.name), []).append(entry)
+            by_name.setdefault(_name_key(entry.name), []).append(entry)
     _refuse_repeats(readers, by_id)
     for reader in readers:
-        if reader.id and reader.id in by_id:
-            yield reader, by_id[reader.id]
-            continue
-        namesakes = by_name.get(match_key(reader.name or ""), [])
+        known, name = by_id.get(reader.id or ""), _name_key(reader.name or "")
+        namesakes = [] if known and _name_key(known.name) == name else by_name.get(name, [])
         ids = ", ".join(quoted(entry.id) for entry in namesakes)
         if namesakes and reader.id:
             detail = (
@@ -109,7 +134,7 @@ def _matched(readers: list[RowReader], present: Sequence[Entry]) -> Iterator[tup
             reader.refuse("id", detail)
         elif len(namesakes) > 1:
             reader.refuse("name", f"Several have this name. Say which is meant in an `id` column: {ids}.")
-        yield reader, namesakes[0] if namesakes else None
+        yield reader, known or next(iter(namesakes), None)
 
 
 def _refuse_repeats(readers: list[RowReader], by_id: dict[str | None, Entry]) -> None:
@@ -119,6 +144,6 @@ def _refuse_repeats(readers: list[RowReader], by_id: dict[str | None, Entry]) ->
         if reader.id and (first := ids.setdefault(reader.id, reader)) is not reader:
             reader.refuse("id", f"Row {first.number} has the same id.")
         name = reader.name or (by_id[reader.id].name if reader.id in by_id else None)
-        first = names.setdefault(match_key(name), reader) if name else reader
+        first = names.setdefault(_name_key(name), reader) if name else reader
         if first is not reader and not (first.id and reader.id):
             reader.refuse("name", f"Row {first.number} has the same name. Rename one, or give both an `id`.")

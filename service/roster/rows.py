@@ -11,7 +11,7 @@ from events.reading import read
 from events.refusal import Refusal
 from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine.game import Game
-from service.roster.cells import BadCell, read_cell
+from service.roster.cells import BadCell, read_cell, tidy_text
 from service.roster.columns import SHEET, Column, heading_of
 from service.roster.entries import Entry
 from service.roster.errors import RosterRemark, remark
@@ -31,6 +31,7 @@ class RowReader:
         self._merger = Merger(game)
         self._values: list[Given] = []
         self._refused: list[Column] = []
+        self._disregarded = False
         self.errors: list[RosterRemark] = []
         for column in columns:
             if column.position in row.cells:
@@ -62,6 +63,11 @@ class RowReader:
         preset = None if self.id else self._own.get("preset")
         return self._own.get("name") or (preset and preset_of(self._game, preset).name)
 
+    def disregard(self, field: str, detail: str) -> None:
+        """Note an error that makes the row no character's, so that no other is looked for."""
+        self.refuse(field, detail)
+        self._disregarded = True
+
     def refuse(self, field: str, detail: str) -> None:
         """Note an error in one of the columns that are not the sheet's."""
         self._note(Fault((field,), detail))
@@ -72,8 +78,11 @@ class RowReader:
         fields.setdefault("side", _USUAL_SIDES[fields.get("kind", "character")])
         if was:
             fields["id"] = was.id
-        # Either of these would make the row seem to lack every figure too.
-        if self._is_refused(("preset",)):
+            for field, text in (("name", was.name), ("side", was.side)):
+                if fields.get(field) == tidy_text(text):  # as a written roster reads back
+                    fields[field] = text
+        # Any of these would make the row seem to lack every figure too.
+        if self._disregarded or self._is_refused(("preset",)):
             return None
         if "name" not in fields and not self._is_refused(("name",)):
             self.refuse("name", "This row needs a `name`, or a `preset`. If it is no character, delete it.")
@@ -93,8 +102,7 @@ class RowReader:
                 preset_of(self._game, typed)
                 self._own["preset"] = spelled_as(typed, self._game.presets.fighters)
             except Refusal as refusal:
-                self.refuse("preset", refusal.detail)
-                self._refused += [it for it in self._columns if it.path[0].name == "preset"]
+                self.disregard("preset", refusal.detail)
 
     def _base(self, was: Entry | None) -> Json:
         """What the row's values are laid over. A preset starts the sheet afresh only if it is another."""

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 import msgspec
 from msgspec import inspect
 
-from rules.commands.sheets import as_json, expanded_gear
 from rules.engine.game import Game, ruleset_of
-from service.roster.cells import BadCell, needs_apostrophe
+from service.roster.cells import BadCell
 from service.roster.columns import Column, heading_of, preset_keys, resolve
 from service.roster.entries import Entry, entry_fields
 from service.roster.files.table import Row
-from service.roster.files.writing import FORMATS, FormatName, Heading, Written, csv_text
+from service.roster.files.writing import FORMATS, FormatName, Heading, csv_text
+from service.roster.flattening import Cells, has_presets, own_cells, sheet_cells
 from service.roster.limits import MAX_COLUMNS
 from service.roster.rows import RowReader
-from service.roster.shapes import Shape, as_kind, choices_of, fields_in, has_parts, item_of
-
-Cells = dict[str, Written]
+from service.roster.shapes import as_kind, choices_of, fields_in, has_parts, item_of
 
 _OWN_COLUMNS = ("name", "side", "kind", "preset", "id")
 
@@ -29,8 +26,7 @@ def write_roster(ruleset: str, entries: Sequence[Entry], format: FormatName) -> 
     columns = {heading: _column(game, heading) for heading in (*_OWN_COLUMNS, *_template(game, not entries))}
     rows = []
     for entry in entries:
-        row: Cells = {"name": entry.name, "side": entry.side, "kind": entry.kind, "id": entry.id or ""}
-        row |= _sheet(game, entry, columns)
+        row = own_cells(entry) | {"preset": ""} | _sheet(game, entry, columns)
         columns |= {heading: _column(game, heading) for heading in row if heading not in columns}
         rows.append(row)
     ordered = sorted(columns.values(), key=lambda column: _order(game, column))
@@ -46,7 +42,7 @@ def _template(game: Game, empty: bool) -> Iterator[str]:
     for name, shape in fields_in(entry_fields(game)["sheet"]).items():
         item, mapping = item_of(shape), as_kind(shape, inspect.DictType)
         parts: Sequence[str]
-        if not has_parts(shape) or (item and not has_parts(item)) or _has_presets(game, name):
+        if not has_parts(shape) or (item and not has_parts(item)) or has_presets(game, name):
             yield heading_of(game, ("sheet", name))
             continue
         if mapping:
@@ -57,14 +53,9 @@ def _template(game: Game, empty: bool) -> Iterator[str]:
         yield from (heading_of(game, ("sheet", name, part)) for part in parts if empty)
 
 
-def _has_presets(game: Game, field: str) -> bool:
-    return field == "weapons" and bool(game.presets.weapons)
-
-
 def _sheet(game: Game, entry: Entry, columns: dict[str, Column]) -> Cells:
     """A sheet's cells: one for each value, or one of JSON if those would not fit or not read back."""
-    shape = entry_fields(game)["sheet"]
-    cells = {heading_of(game, path): value for path, value in _cells(game, entry.sheet, shape, ("sheet",))}
+    cells = sheet_cells(game, entry)
     if len(columns.keys() | cells.keys()) <= MAX_COLUMNS - 1:  # one is kept for `sheet`
         with suppress(BadCell):
             read = [(columns.get(it) or _column(game, it))._replace(position=n) for n, it in enumerate(cells)]
@@ -73,42 +64,6 @@ def _sheet(game: Game, entry: Entry, columns: dict[str, Column]) -> Cells:
             if back and back.sheet == entry.sheet:
                 return cells
     return {"sheet": msgspec.json.encode(entry.sheet).decode()}
-
-
-def _cells(
-    game: Game, value: Any, shape: Shape, path: tuple[str, ...]
-) -> Iterator[tuple[tuple[str, ...], Written]]:
-    """Each plain value inside `value`, with its path."""
-    if isinstance(value, dict):
-        mapping, fields = as_kind(shape, inspect.DictType), fields_in(shape)
-        for key, inner in value.items():
-            inside = mapping.value_type if mapping else fields.get(key, shape)
-            yield from _cells(game, inner, inside, (*path, key))
-    elif isinstance(value, list):
-        item = item_of(shape) or shape
-        named = _preset_ids(game, value, item) if len(path) == 2 and _has_presets(game, path[1]) else []
-        listed = named if has_parts(item) else value
-        if listed:
-            yield path, ", ".join(map(str, listed))
-        for number, inner in enumerate(value[len(listed) :], len(listed) + 1):
-            yield from _cells(game, inner, item, (*path, str(number)))
-    elif isinstance(value, str) and needs_apostrophe(value, shape):
-        yield path, f"'{value}"
-    elif value is not None:
-        yield path, value
-
-
-def _preset_ids(game: Game, weapons: list[Any], shape: Shape) -> list[str]:
-    """The ids of the first weapons, as far as each is a preset's in every figure."""
-    struct = as_kind(shape, inspect.StructType)
-    ids = []
-    for weapon in weapons:
-        if not struct or weapon.get("id") not in game.presets.weapons:
-            break
-        if as_json(msgspec.convert(expanded_gear(game, "weapons", weapon["id"], 0), struct.cls)) != weapon:
-            break
-        ids.append(weapon["id"])
-    return ids
 
 
 def _order(game: Game, column: Column) -> list[tuple[int, str]]:

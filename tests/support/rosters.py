@@ -3,7 +3,6 @@
 from io import BytesIO
 
 import pytest
-from msgspec.structs import replace
 from xlsxwriter import Workbook
 
 from service.roster.errors import BadRoster
@@ -16,11 +15,6 @@ EXAMPLE = (ROOT / "examples/roster.csv").read_text(encoding="utf-8")
 def entries(file, present=(), ruleset="malleus", **said):
     data = file.encode() if isinstance(file, str) else file
     return [line.entry for line in read_roster(ruleset, Upload(data, **said), present).lines]
-
-
-def stored(file, ruleset="malleus"):
-    """The file's characters as a campaign would hold them, each with an id."""
-    return [replace(it, id=it.id or f"p{n}") for n, it in enumerate(entries(file, ruleset=ruleset), 1)]
 
 
 def errors(file, present=(), ruleset="malleus"):

@@ -59,6 +59,7 @@ UNTIDY = {
     "a code fence": f"```csv\n{EXAMPLE}```\n",
     "decomposed accents": unicodedata.normalize("NFD", EXAMPLE),
     "12.0 and 12,0": separated_by(";").replace("32", "32.0").replace("26", "26,00"),
+    "no-break spaces": EXAMPLE.replace(" ", "\xa0"),
     "capitals in values": EXAMPLE.replace("knight", "Knight").replace("creature", "CREATURE"),
 }
 

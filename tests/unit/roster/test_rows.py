@@ -3,7 +3,7 @@
 import pytest
 
 from service.roster.reading import Upload, read_roster
-from tests.support.rosters import EXAMPLE, entries, errors, stored, workbook
+from tests.support.rosters import EXAMPLE, entries, errors, workbook
 
 
 def knight(heading, cell):
@@ -151,25 +151,25 @@ def test_a_cell_may_hold_json():
 
 
 def test_the_same_file_again_changes_nothing():
-    present = stored(EXAMPLE)
+    present = entries(EXAMPLE)
     assert entries(EXAMPLE, present) == present
 
 
 def test_an_update_keeps_what_its_row_leaves_out_and_a_dash_removes():
-    present = stored(EXAMPLE)
+    present = entries(EXAMPLE)
     [bjorn] = entries("name,preset,hp,armour,skills.LANCE,skills.bow\nBJÖRN,knight,,7,-,5\n", present)
     skills = {name: level for name, level in present[0].sheet["skills"].items() if name != "lance"}
-    assert bjorn.id == "p1"
+    assert bjorn.id == "bjorn"
     assert bjorn.sheet == present[0].sheet | {"armour": 7, "skills": skills | {"bow": 5}}
 
 
 def test_another_preset_starts_the_sheet_afresh():
-    [bjorn] = entries("name,preset\nBjörn,peasant\n", stored(EXAMPLE))
-    assert (bjorn.id, bjorn.sheet) == ("p1", sheet("preset\npeasant\n"))
+    [bjorn] = entries("name,preset\nBjörn,peasant\n", entries(EXAMPLE))
+    assert (bjorn.id, bjorn.sheet) == ("bjorn", sheet("preset\npeasant\n"))
 
 
 def test_an_id_renames_and_tells_namesakes_apart():
-    guards = stored("id,name,preset\ng1,Guard,knight\ng2,Guard,bandit\n")
+    guards = entries("id,name,preset\ng1,Guard,knight\ng2,Guard,bandit\n")
     assert [(it.id, it.name) for it in entries("id,name\ng2,Captain\ng1,\n", guards)] == [
         ("g2", "Captain"),
         ("g1", "Guard"),
@@ -179,5 +179,12 @@ def test_an_id_renames_and_tells_namesakes_apart():
 
 
 def test_a_new_id_does_not_double_a_character():
-    [error] = errors("id,name,preset\nastrid,Astrid,bandit\n", stored(EXAMPLE))
-    assert (error.column, "already here, as `p2`" in error.detail) == ("id", True)
+    [error] = errors("id,name,preset\na1,Astrid,bandit\n", entries(EXAMPLE))
+    assert (error.column, "already here, as `astrid`" in error.detail) == ("id", True)
+
+
+def test_ids_are_made_from_names_and_never_clash():
+    file = (
+        "name,preset,id\nBjörn Ek,knight\nBjorn/Ek,knight\n???,knight\nПётр,knight\nAda,knight,bjorn-ek-2\n"
+    )
+    assert [it.id for it in entries(file)] == ["bjorn-ek", "bjorn-ek-3", "character", "петр", "bjorn-ek-2"]
