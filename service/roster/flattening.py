@@ -39,6 +39,8 @@ def sheet_cells(game: Game, entry: Entry) -> Cells:
 
 def changes(game: Game, was: Entry, entry: Entry) -> list[RosterChange]:
     """The cells in which two entries differ."""
+    if was == entry:
+        return []
     old, new = (own_cells(it) | sheet_cells(game, it) for it in (was, entry))
     return [RosterChange(it, old.get(it), new.get(it)) for it in new | old if old.get(it) != new.get(it)]
 

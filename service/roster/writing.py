@@ -13,7 +13,7 @@ from service.roster.entries import Entry, entry_fields
 from service.roster.files.table import Row
 from service.roster.files.writing import FORMATS, FormatName, Heading, csv_text
 from service.roster.flattening import Cells, has_presets, own_cells, sheet_cells
-from service.roster.limits import MAX_COLUMNS
+from service.roster.limits import MAX_CELLS, MAX_COLUMNS
 from service.roster.rows import RowReader
 from service.roster.shapes import as_kind, choices_of, fields_in, has_parts, item_of
 
@@ -26,7 +26,7 @@ def write_roster(ruleset: str, entries: Sequence[Entry], format: FormatName) -> 
     columns = {heading: _column(game, heading) for heading in (*_OWN_COLUMNS, *_template(game, not entries))}
     rows = []
     for entry in entries:
-        row = own_cells(entry) | {"preset": ""} | _sheet(game, entry, columns)
+        row = own_cells(entry) | {"preset": ""} | _sheet(game, entry, columns, MAX_CELLS // len(entries) - len(_OWN_COLUMNS))
         columns |= {heading: _column(game, heading) for heading in row if heading not in columns}
         rows.append(row)
     ordered = sorted(columns.values(), key=lambda column: _order(game, column))
@@ -53,10 +53,10 @@ def _template(game: Game, empty: bool) -> Iterator[str]:
         yield from (heading_of(game, ("sheet", name, part)) for part in parts if empty)
 
 
-def _sheet(game: Game, entry: Entry, columns: dict[str, Column]) -> Cells:
+def _sheet(game: Game, entry: Entry, columns: dict[str, Column], most: int) -> Cells:
     """A sheet's cells: one for each value, or one of JSON if those would not fit or not read back."""
     cells = sheet_cells(game, entry)
-    if len(columns.keys() | cells.keys()) <= MAX_COLUMNS - 1:  # one is kept for `sheet`
+    if len(cells) <= most and len(columns.keys() | cells.keys()) < MAX_COLUMNS:  # one is kept for `sheet`
         with suppress(BadCell):
             read = [(columns.get(it) or _column(game, it))._replace(position=n) for n, it in enumerate(cells)]
             row = Row(0, dict(enumerate(map(csv_text, cells.values()))))

@@ -188,3 +188,19 @@ def test_ids_are_made_from_names_and_never_clash():
         "name,preset,id\nBjörn Ek,knight\nBjorn/Ek,knight\n???,knight\nПётр,knight\nAda,knight,bjorn-ek-2\n"
     )
     assert [it.id for it in entries(file)] == ["bjorn-ek", "bjorn-ek-3", "character", "петр", "bjorn-ek-2"]
+
+
+def test_freeform_actions_and_stats_are_given_by_their_parts():
+    file = (
+        "name;hp;stats.dex;stats.skills.sword;counters.potions;actions.sword.roll;actions.sword.against;"
+        "actions.sword.damage;actions.sword.critical.on;actions.potion.heal;actions.potion.spends\n"
+        "Ada;20;2;5;3;1d20+@skills.sword;10,0;1d8;19, 20;2d4;potions\n"
+    )
+    ada = sheet(file, "freeform")
+    assert (ada["stats"], ada["counters"]) == ({"dex": 2, "skills": {"sword": 5}}, {"potions": 3})
+    assert ada["actions"] == [
+        {"id": "sword", "roll": "1d20+@skills.sword", "against": 10, "damage": "1d8", "critical": {"on": [19, 20]}},
+        {"id": "potion", "heal": "2d4", "spends": "potions"},
+    ]
+    found = errors(file.replace("1d8", "1d8+@str"), ruleset="freeform")
+    assert [it.column for it in found] == ["actions.sword.damage"]
