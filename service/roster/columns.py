@@ -157,7 +157,8 @@ def preset_keys(game: Game) -> dict[str, list[str]]:
 
     def keys(field: str) -> Iterator[str]:
         for preset in game.presets.fighters.values():
-            yield from preset.sheet.get(field, ())
+            for key, value in preset.sheet.get(field, {}).items():
+                yield from (f"{key}.{inner}" for inner in value) if isinstance(value, dict) else [key]
 
     fields = fields_in(entry_fields(game)["sheet"])
     return {name: sorted(set(keys(name))) for name in fields if as_kind(fields[name], inspect.DictType)}

@@ -28,7 +28,7 @@ def entries_of(campaign: AnyCombat) -> list[Entry]:
     return [
         Entry(
             id=id,
-            name=fighter.name,
+            name=fighter.own_name,
             side=fighter.side,
             kind=members[id].kind,
             preset=members[id].preset,
@@ -128,7 +128,7 @@ def _put_out(before: AnyCombat, after: AnyCombat, lines: list[Line]) -> Iterator
             now = after.play.fighters[was.id]
             if out := {DEAD, UNCONSCIOUS}.intersection(now.conditions).difference(was.conditions):
                 detail = (
-                    f"With {now.max_hp} HP in all, the wounds that {was.name} has would mean `{min(out)}`. "
+                    f"With {now.max_hp} HP in all, the wounds that {was.own_name} has would mean `{min(out)}`. "
                     "Heal them first, or make this change to the character directly."
                 )
                 yield RosterRemark(line.row, None, None, detail)

@@ -70,7 +70,7 @@ def _row(line: Line, before: AnyCombat, after: AnyCombat) -> RosterRow:
     return RosterRow(
         row=line.row,
         id=fighter.id,
-        name=fighter.name,
+        name=line.entry.name,
         kind=line.entry.kind,
         outcome="added" if not line.was else "unchanged" if line.was == line.entry else "updated",
         changes=line.changes,

@@ -32,7 +32,7 @@ def test_a_number_is_read_however_it_is_written(cell, metres):
 @pytest.mark.parametrize(
     ("heading", "cell", "cause"),
     [
-        ("hp", "1,200", "Write 1200 or 1,2000"),
+        ("hp", "1,200", "Write 1200 or 1,2."),
         ("hp", "12.000", "two ways"),
         *(
             ("hp", it, "not a whole number from 1 up to 10000")
@@ -48,7 +48,7 @@ def test_a_number_is_read_however_it_is_written(cell, metres):
         ("skills", "sword 12", "Give each a column"),
         ("weapons", "sword, dager", "Did you mean `dagger`?"),
         ("weapons", "[sword", "JSON"),
-        ("weapons.sword.damage", "2x6", "2x6"),
+        ("weapons.sword.damage", "2x6", "`x6`"),
         ("main_hand", "axe", "not among the `weapons`"),
         ("sheet", "[]", "JSON object"),
     ],
