@@ -76,7 +76,7 @@ def _malformed(message: str, shape: type) -> Malformed:
     elif message.startswith(("Invalid", "Expected `str")) and (choices := _choices(shape, path)):
         invalid = _INVALID.match(message)
         hint = f"{suggestion(invalid[1], choices) if invalid else ''} Write one of {', '.join(choices)}."
-    return Malformed("malformed", f"{message}.{hint}", field=path.lstrip(".") or None)
+    return Malformed("malformed", f"{message.removesuffix('.')}.{hint}", field=path.lstrip(".") or None)
 
 
 def _choices(shape: type, path: str) -> list[str]:

@@ -12,6 +12,7 @@ from msgspec import Struct
 from events.refusal import Forbidden, Illegal, Malformed, Missing, Refusal, WrongMoment
 from events.store import STORE_ERRORS, cause_of
 from service.auth.authenticator import Unauthorised
+from service.roster.errors import RosterRemark, RowsRefused
 from service.runtime.local.diagnosis import is_disk_full
 from service.runtime.overload import TooLarge, TooMany
 from service.runtime.settings import Settings
@@ -36,7 +37,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     """An error, as an RFC 9457 problem.
 
     `code` is stable, so programs can rely on it. `field` is the path of the value that was wrong, and `rule`
-    is the id of the game rule that refused the request.
+    is the id of the game rule that refused the request. `errors` lists what is wrong in a roster's rows.
     """
 
     type: str
@@ -46,6 +47,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     detail: str
     field: str | None = None
     rule: str | None = None
+    errors: list[RosterRemark] = []
 
 
 def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
@@ -76,6 +78,7 @@ def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: E
         detail=refusal.detail,
         field=refusal.field,
         rule=refusal.rule,
+        errors=refusal.errors if isinstance(refusal, RowsRefused) else [],
     )
     headers |= _HEADERS.get(status, {})
     return Response(msgspec.json.encode(problem), status_code=status, media_type=MEDIA_TYPE, headers=headers)

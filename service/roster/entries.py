@@ -11,7 +11,7 @@ from service.roster.shapes import Shape, fields_in
 
 
 class Entry(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """What one row says. Wounds, conditions and counters are no part of it, so no import can touch them."""
+    """What one row says. Wounds and conditions are no part of it, so no import can touch them."""
 
     name: Name
     side: Name

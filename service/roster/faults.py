@@ -10,6 +10,7 @@ from events.reading import read
 from events.refusal import Refusal
 from rules.commands.sheets import expanded_gear
 from rules.engine.game import Game
+from service.roster.columns import heading_of
 from service.roster.entries import entry_fields
 from service.roster.merging import Place
 from service.roster.shapes import Shape, alternatives
@@ -30,6 +31,12 @@ def fault_of(refusal: Refusal, place: Place = ()) -> Fault:
     """The fault that a refusal names, whose field is a path from `place`."""
     steps = _FIELD_STEP.findall((refusal.field or "").replace("[...]", ""))
     return Fault((*place, *(name or int(index) for index, name in steps)), refusal.detail)
+
+
+def heading_at(game: Game, place: Place) -> str | None:
+    """The heading that a column for this place would have, or None for a whole entry or sheet."""
+    steps = [str(step + 1) if isinstance(step, int) else step for step in place]
+    return None if steps in ([], ["sheet"]) else heading_of(game, steps)
 
 
 def faults_in(game: Game, sheet: dict[str, Any]) -> list[Fault]:

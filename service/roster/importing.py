@@ -16,6 +16,7 @@ from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.roster.entries import Entry
 from service.roster.errors import BadRoster, RosterRemark, UntimelyRoster
+from service.roster.faults import fault_of, heading_at
 from service.roster.isolation import RosterProcesses
 from service.roster.reading import Line, Roster, Upload, read_roster
 from service.roster.report import RosterReport, report
@@ -78,13 +79,33 @@ class RosterImport:
             raise BadRoster(errors)
         if errors := list(_in_fights(before, lines)):
             raise UntimelyRoster(errors)
-        await work.give(c.FileCharacters(items=tuple(_filing(game, it.entry) for it in lines), update=True))
+        filings = tuple(_filing(game, before, line) for line in lines)
+        try:
+            await work.give(c.FileCharacters(items=filings, update=True))
+        except Refusal as refusal:  # such as a sheet that does not fit another's
+            raise _in_its_row(game, refusal, lines) from None
         if errors := list(_put_out(before, work.combat, lines)):
             raise BadRoster(errors)
 
 
-def _filing(game: Game, entry: Entry) -> c.Filing:
-    sheet = _changes_to(preset_of(game, entry.preset).sheet, entry.sheet) if entry.preset else entry.sheet
+def _in_its_row(game: Game, refusal: Refusal, lines: list[Line]) -> Refusal:
+    """The refusal of one of the command's items as an error in a row. Any other stays as it is."""
+    match fault_of(refusal).place:
+        case ("items", int(index), *place):
+            return BadRoster(
+                [RosterRemark(lines[index].row, heading_at(game, tuple(place)), None, refusal.detail)]
+            )
+    return refusal
+
+
+def _filing(game: Game, campaign: AnyCombat, line: Line) -> c.Filing:
+    entry, sheet = line.entry, line.entry.sheet
+    if line.was and line.was.kind == "character" and sheet.get("counters") != line.was.sheet.get("counters"):
+        # A sheet's counters are set all together, so those that he has go in as they now stand.
+        left = campaign.play.fighters[line.id].counters
+        sheet = sheet | {"counters": {name: left.get(name, it) for name, it in sheet["counters"].items()}}
+    if entry.preset:
+        sheet = _changes_to(preset_of(game, entry.preset).sheet, sheet)
     entrant = c.Entrant(id=entry.id, name=entry.name, side=entry.side, preset=entry.preset, sheet=sheet)
     return c.Filing(combatant=entrant, kind=entry.kind)
 
@@ -114,8 +135,8 @@ def _misfits(campaign: AnyCombat, lines: list[Line]) -> Iterator[RosterRemark]:
 
 
 def _in_fights(campaign: AnyCombat, lines: list[Line]) -> Iterator[RosterRemark]:
-    for row, entry, was, _ in lines:
-        fight = was and campaign.table.ledger.fight_of(was.id or "")
+    for row, id, entry, was, _ in lines:
+        fight = campaign.table.ledger.fight_of(id)
         if was and fight and (entry.sheet, entry.kind) != (was.sheet, was.kind):
             detail = f"{was.name} is in the fight `{fight}`. Close that first, or leave this row out."
             yield RosterRemark(row, None, None, detail)
@@ -124,11 +145,11 @@ def _in_fights(campaign: AnyCombat, lines: list[Line]) -> Iterator[RosterRemark]
 def _put_out(before: AnyCombat, after: AnyCombat, lines: list[Line]) -> Iterator[RosterRemark]:
     """The rows whose sheets are too weak for their characters' wounds, as when 3 is typed for 30."""
     for line in lines:
-        if was := before.play.fighters.get(line.entry.id):
+        if was := before.play.fighters.get(line.id):
             now = after.play.fighters[was.id]
             if out := {DEAD, UNCONSCIOUS}.intersection(now.conditions).difference(was.conditions):
                 detail = (
-                    f"With {now.max_hp} HP in all, the wounds that {was.own_name} has would mean `{min(out)}`. "
+                    f"With {now.max_hp} HP in all, the wounds of {was.own_name} would mean `{min(out)}`. "
                     "Heal them first, or make this change to the character directly."
                 )
                 yield RosterRemark(line.row, None, None, detail)

@@ -14,13 +14,12 @@ from typing import Any, NamedTuple, TypeVar
 from events.refusal import Refusal
 from service.roster.errors import too_large
 from service.roster.limits import MAX_CPU_SECONDS, MAX_MEMORY_BYTES
-from service.runtime.services import Services
 from service.simulation.process_pool import ProcessPool, ProcessPoolLost
 
 T = TypeVar("T")
 
 _AT_ONCE = 2
-_NICENESS = 5  # behind play, but someone is waiting for the answer
+_NICENESS = 2  # behind play, but someone is waiting for the answer
 
 
 class _Refused(NamedTuple):
@@ -33,7 +32,7 @@ class _Refused(NamedTuple):
 class RosterProcesses:
     """One worker's turns at starting such a process."""
 
-    def __init__(self, _services: Services) -> None:
+    def __init__(self, _services: object) -> None:
         self._turns = asyncio.Semaphore(_AT_ONCE)
 
     async def run(self, work: Callable[[], T]) -> T:

@@ -35,6 +35,7 @@ class Line(NamedTuple):
     """What a row makes of a character. Unless he is new, `was` is his entry before the `changes`."""
 
     row: int
+    id: str
     entry: Entry
     was: Entry | None
     changes: list[RosterChange]
@@ -56,19 +57,34 @@ def read_roster(ruleset: str, upload: Upload, present: Sequence[Entry]) -> Roste
     readers = _readers(game, table, columns)
     sides = list(dict.fromkeys(entry.side for entry in present))
     ids = {entry.id for entry in present} | {reader.id for reader in readers}
-    lines = []
+    lines, warnings = [], list(_ignored(table, columns))
     for reader, was in _matched(readers, present):
         if entry := reader.entry(was):
-            entry = replace(
-                entry, id=entry.id or _new_id(entry.name, ids), side=spelled_as(entry.side, sides)
-            )
-            ids.add(entry.id)
+            id = entry.id or _new_id(entry.name, ids)
+            entry = replace(entry, id=id, side=spelled_as(entry.side, sides))
+            if was and (held := _held_counters(was, entry)):
+                entry = replace(entry, sheet=entry.sheet | {"counters": entry.sheet["counters"] | held})
+                warnings += (_counter_kept(reader.number, name, left) for name, left in held.items())
+            ids.add(id)
             sides += {entry.side}.difference(sides)
-            lines.append(Line(reader.number, entry, was, changes(game, was, entry) if was else []))
+            lines.append(Line(reader.number, id, entry, was, changes(game, was, entry) if was else []))
         errors += sorted(reader.errors, key=lambda it: (len(it.cell or "?" * 9), it.cell or ""))
     if errors:
         raise BadRoster(sorted(errors, key=lambda error: error.row))
-    return Roster(lines, list(_ignored(table, columns)))
+    return Roster(lines, warnings)
+
+
+def _held_counters(was: Entry, entry: Entry) -> dict[str, int]:
+    """A character's counters that a row would change. Play spends them, so an old file would refill them."""
+    old, new = was.sheet.get("counters"), entry.sheet.get("counters")
+    if was.kind == "creature" or not isinstance(old, dict) or not isinstance(new, dict):
+        return {}
+    return {name: left for name, left in old.items() if new.get(name, left) != left}
+
+
+def _counter_kept(row: int, name: str, left: int) -> RosterRemark:
+    detail = f"This stays at {left}, as wounds stay. To set it, change the character's `counters` directly."
+    return RosterRemark(row, f"counters.{name}", None, detail)
 
 
 def _name_key(name: str) -> str:

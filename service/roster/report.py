@@ -66,7 +66,7 @@ def report(roster: Roster, before: AnyCombat, after: AnyCombat, receipt: str | N
 
 
 def _row(line: Line, before: AnyCombat, after: AnyCombat) -> RosterRow:
-    fighter = after.play.fighters[line.entry.id]
+    fighter = after.play.fighters[line.id]
     return RosterRow(
         row=line.row,
         id=fighter.id,

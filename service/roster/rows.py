@@ -12,10 +12,10 @@ from events.refusal import Refusal
 from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine.game import Game
 from service.roster.cells import BadCell, read_cell, tidy_text
-from service.roster.columns import SHEET, Column, heading_of
+from service.roster.columns import SHEET, Column
 from service.roster.entries import Entry
 from service.roster.errors import RosterRemark, remark
-from service.roster.faults import MISSING, Fault, fault_of, faults_in
+from service.roster.faults import MISSING, Fault, fault_of, faults_in, heading_at
 from service.roster.files.table import Row
 from service.roster.merging import Given, Merger, Place
 
@@ -137,9 +137,7 @@ class RowReader:
         if column := self._column_of(fault):
             self.errors.append(remark(self.number, column.position, column.heading, fault.detail))
         else:
-            steps = [str(step + 1) if isinstance(step, int) else step for step in fault.place]
-            heading = None if steps == ["sheet"] else heading_of(self._game, steps)
-            self.errors.append(remark(self.number, None, heading, fault.detail))
+            self.errors.append(remark(self.number, None, heading_at(self._game, fault.place), fault.detail))
 
     def _column_of(self, fault: Fault) -> Column | None:
         """The column to blame for a fault, as nearly as it can be told."""

@@ -26,7 +26,11 @@ def write_roster(ruleset: str, entries: Sequence[Entry], format: FormatName) -> 
     columns = {heading: _column(game, heading) for heading in (*_OWN_COLUMNS, *_template(game, not entries))}
     rows = []
     for entry in entries:
-        row = own_cells(entry) | {"preset": ""} | _sheet(game, entry, columns, MAX_CELLS // len(entries) - len(_OWN_COLUMNS))
+        row = (
+            own_cells(entry)
+            | {"preset": ""}
+            | _sheet(game, entry, columns, MAX_CELLS // len(entries) - len(_OWN_COLUMNS))
+        )
         columns |= {heading: _column(game, heading) for heading in row if heading not in columns}
         rows.append(row)
     ordered = sorted(columns.values(), key=lambda column: _order(game, column))

@@ -23,6 +23,7 @@ _FAILED_FORMULAS = (
     ),
     (re.compile(rb' office:string-value="" calcext:value-type="error"'), b""),
 )
+_AREA_ADVICE = f"may span at most {MAX_AREA:,} cells. Delete what lies far from the roster."
 
 
 def read_workbook(data: bytes, score: HeaderScore, worksheet: str | None) -> Table | None:
@@ -31,7 +32,9 @@ def read_workbook(data: bytes, score: HeaderScore, worksheet: str | None) -> Tab
         with CalamineWorkbook.from_filelike(_unzipped(data)) as book:
             grids = ((name, _grid(book.get_sheet_by_name(name))) for name in _worksheets(book, worksheet))
             found = {name: (header, grid) for name, grid in grids if (header := find_header(grid, score))}
-    except (CalamineError, BadZipFile, zlib.error, EOFError, ValueError, RuntimeError):
+    except (CalamineError, BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+        if "limit exceeded" in str(error):  # calamine's own, which has no exception of its own
+            raise too_large(f"A worksheet {_AREA_ADVICE}") from None
         detail = "This is no XLSX or ODS workbook, or it is damaged or has a password. Save it again."
         raise unreadable(detail) from None
     # A worksheet of notes or addresses may have a `name` column too, and nothing else of a roster.
@@ -86,7 +89,7 @@ def _grid(sheet: CalamineSheet) -> list[list[Cell]]:
     if (last_row + 1) * (last_column + 1) > MAX_AREA:
         raise too_large(
             f"The worksheet {quoted(sheet.name)} reaches to {xl_rowcol_to_cell(last_row, last_column)}, and "
-            f"may span at most {MAX_AREA:,} cells. Delete what lies far from the roster."
+            f"{_AREA_ADVICE}"
         )
     grid: list[list[Cell]] = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():

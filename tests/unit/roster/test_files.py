@@ -166,6 +166,7 @@ def test_rows_are_limited_but_empty_ones_do_not_count():
         (lambda: "name" + ",x" * 400 + ("\na" + ",1" * 400) * 600, "200,000 filled cells"),
         (lambda: rezipped(workbook(Party=KNIGHT), lambda xml: xml + b" " * 2**25), "Unzipped"),
         (lambda: workbook(Party=lambda sheet: sheet.write("ZZ90000", 1)), "reaches to ZZ90000"),
+        (lambda: workbook(Party=lambda sheet: [sheet.write(it, 1) for it in ("A1", "XFD99999")]), "may span"),
     ],
 )
 def test_a_file_past_a_limit_is_refused_with_that_limit(file, limit):

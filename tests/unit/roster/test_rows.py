@@ -199,7 +199,13 @@ def test_freeform_actions_and_stats_are_given_by_their_parts():
     ada = sheet(file, "freeform")
     assert (ada["stats"], ada["counters"]) == ({"dex": 2, "skills": {"sword": 5}}, {"potions": 3})
     assert ada["actions"] == [
-        {"id": "sword", "roll": "1d20+@skills.sword", "against": 10, "damage": "1d8", "critical": {"on": [19, 20]}},
+        {
+            "id": "sword",
+            "roll": "1d20+@skills.sword",
+            "against": 10,
+            "damage": "1d8",
+            "critical": {"on": [19, 20]},
+        },
         {"id": "potion", "heal": "2d4", "spends": "potions"},
     ]
     found = errors(file.replace("1d8", "1d8+@str"), ruleset="freeform")
