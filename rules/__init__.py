@@ -1,1 +1,1 @@
-"""Pure decisions: dice, what all games share, and each game."""
+"""What to do about a command, in any game. Nothing here uses a network, a clock or a store."""

@@ -455,6 +455,33 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/campaigns/{id}/roster": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The characters and creatures as CSV or XLSX that reads back the same. With none, it is a template.
+         * @description For the game master.
+         */
+        get: operations["export_roster"];
+        put?: never;
+        /**
+         * Add and update characters and creatures from a CSV, XLSX or ODS file, all of them or none.
+         * @description A row updates the one with its `id`, or else with its `name`. Wounds stay, and nobody is removed. If the
+         *     file is refused for its rows, the problem's `errors` has each one's row, column and cause.
+         *
+         *     For the game master.
+         */
+        post: operations["import_roster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/campaigns/{id}/seats": {
         parameters: {
             query?: never;
@@ -1757,7 +1784,7 @@ export interface components {
     schemas: {
         /**
          * ActionsSet
-         * @description What he has left of the round. `drawn_on` are the bonus pools that he has used in it.
+         * @description A fighter's actions left in the round changed. `drawn_on` are the bonus pools that he has used.
          */
         ActionsSet: {
             /** @default  */
@@ -1789,7 +1816,7 @@ export interface components {
         };
         /**
          * ActionsView
-         * @description `bonus` is by weapon id or skill.
+         * @description The actions that a fighter has left in this round. `bonus` is by weapon id or skill.
          */
         ActionsView: {
             bonus: {
@@ -2121,7 +2148,7 @@ export interface components {
         };
         /**
          * BlowLost
-         * @description His attack won, but a higher roll put him out before it landed.
+         * @description A fighter's attack won, but a higher roll put him out before it landed.
          */
         BlowLost: {
             /** @default  */
@@ -3942,7 +3969,9 @@ export interface components {
         };
         /**
          * Weapon
-         * @description `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
+         * @description A weapon.
+         *
+         *     `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
          *     or deals it if it is a fixed amount.
          *
          *     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
@@ -4121,7 +4150,7 @@ export interface components {
         };
         /**
          * Weapon
-         * @description A `range`, in metres, makes it a ranged weapon. A `close` one is made for infighting.
+         * @description A weapon. A `range`, in metres, makes it a ranged one. A `close` one is made for infighting.
          *
          *     `name` is shown in place of `id` to whoever sees the sheet.
          */
@@ -5395,7 +5424,7 @@ export interface components {
         };
         /**
          * InitiativeSet
-         * @description `tie` is what settles his place among those in sight who have the same `total`.
+         * @description A fighter's initiative was rolled. `tie` settles his place among those in sight with its `total`.
          */
         InitiativeSet: {
             /** @default  */
@@ -5765,7 +5794,10 @@ export interface components {
         };
         /**
          * MalleusFighterView
-         * @description `empty`: the reload actions that each unloaded weapon needs. `spellwork`: phases worked, by spell.
+         * @description A Malleus fighter as one viewer sees him.
+         *
+         *     `empty` has the reload actions that each unloaded weapon needs, and `spellwork` the phases worked on
+         *     each spell.
          */
         MalleusFighterView: {
             actions: components["schemas"]["ActionsView"] | null;
@@ -5870,7 +5902,7 @@ export interface components {
         };
         /**
          * MalleusSheet
-         * @description A skill that is left out counts as 0. The hands hold ids from `weapons`.
+         * @description A fighter's sheet. A skill that is left out counts as 0, and the hands hold ids from `weapons`.
          *
          *     Besides those of weapons and spells, the skills that matter are `acrobatics`, `dance`, `disarm`,
          *     `fencing`, `mobility`, `riding`, `shield`, `two_weapons` and `wrestling`.
@@ -6529,11 +6561,13 @@ export interface components {
          * @description An error, as an RFC 9457 problem.
          *
          *     `code` is stable, so programs can rely on it. `field` is the path of the value that was wrong, and `rule`
-         *     is the id of the game rule that refused the request.
+         *     is the id of the game rule that refused the request. `errors` lists what is wrong in a roster's rows.
          */
         Problem: {
             code: string;
             detail: string;
+            /** @default [] */
+            errors?: components["schemas"]["RosterRemark"][];
             /** @default null */
             field?: string | null;
             /** @default null */
@@ -7077,7 +7111,7 @@ export interface components {
         };
         /**
          * RoguesSheet
-         * @description A skill or an armoured part that is left out counts as 0. The hands hold ids from `weapons`.
+         * @description A fighter's sheet. A skill or armour that is left out is 0. The hands hold ids from `weapons`.
          */
         RoguesSheet: {
             /** @default {} */
@@ -7109,7 +7143,7 @@ export interface components {
         };
         /**
          * RoguesSituation
-         * @description `from` and `above` count only in melee; `running` and `distance` only for a shot.
+         * @description What only the map knows. `from` and `above` count in melee; `running` and `distance` for a shot.
          */
         RoguesSituation: {
             /** @default false */
@@ -7145,7 +7179,7 @@ export interface components {
         };
         /**
          * RogueView
-         * @description All of this can be seen across the field, so none of it is secret.
+         * @description A RogueS fighter as a viewer sees him. What it adds shows across the field, so is no secret.
          */
         RogueView: {
             aim_bonus: number;
@@ -7500,6 +7534,72 @@ export interface components {
             total: number;
         };
         /**
+         * RosterChange
+         * @description A value that an import changes, under the heading that a written roster gives it. Null is none.
+         */
+        RosterChange: {
+            after: string | number | boolean | null;
+            before: string | number | boolean | null;
+            column: string;
+        };
+        /**
+         * RosterHealth
+         * @description How a character stands. No column sets this, but a new sheet may change it.
+         */
+        RosterHealth: {
+            conditions: string[];
+            counters: {
+                [key: string]: number;
+            };
+            hp: number;
+            max_hp: number;
+        };
+        /**
+         * RosterRemark
+         * @description An error or a warning about one place in a roster.
+         *
+         *     `row` counts from 1, as a spreadsheet does, and `column` is the heading. `cell`, such as `C4`, is null if
+         *     the file has no such column.
+         */
+        RosterRemark: {
+            cell: string | null;
+            column: string | null;
+            detail: string;
+            row: number;
+        };
+        /**
+         * RosterReport
+         * @description The result of importing a roster: how many rows had each outcome, and each row in `items`.
+         *
+         *     `seq` and `receipt` are the campaign's. A dry run writes nothing, and has no receipt.
+         */
+        RosterReport: {
+            added: number;
+            dry_run: boolean;
+            items: components["schemas"]["RosterRow"][];
+            receipt: string | null;
+            seq: number;
+            unchanged: number;
+            updated: number;
+            warnings: components["schemas"]["RosterRemark"][];
+        };
+        /**
+         * RosterRow
+         * @description What became of one row. For a character who was added, `changes` is empty and `before` is null.
+         */
+        RosterRow: {
+            after: components["schemas"]["RosterHealth"];
+            before: components["schemas"]["RosterHealth"] | null;
+            changes: components["schemas"]["RosterChange"][];
+            id: string;
+            /** @enum {unknown} */
+            kind: "character" | "creature";
+            name: string;
+            /** @enum {unknown} */
+            outcome: "added" | "unchanged" | "updated";
+            row: number;
+        };
+        /**
          * Round
          * @description One round's phases, voided play and disputes.
          *
@@ -7550,7 +7650,7 @@ export interface components {
         };
         /**
          * RoundEntered
-         * @description All that lasts a round is cleared. He has a turn in the new one if he `takes_part`.
+         * @description A round began for a fighter, and cleared all that lasts a round. He acts if he `takes_part`.
          */
         RoundEntered: {
             /** @default  */
@@ -8072,7 +8172,7 @@ export interface components {
         };
         /**
          * Shield
-         * @description `parts` is how many body parts it can guard at once.
+         * @description A shield. `parts` is how many body parts it can guard at once.
          */
         Shield: {
             armour: number;
@@ -8272,7 +8372,7 @@ export interface components {
         };
         /**
          * Spell
-         * @description It takes `phases` of work, and has either `damage` or a `condition` (M19).
+         * @description A spell. It takes `phases` of work, and has either `damage` or a `condition` (M19).
          */
         Spell: {
             /** @default null */
@@ -8397,7 +8497,7 @@ export interface components {
         };
         /**
          * Talent
-         * @description `tied_to` is a skill, or `damage`.
+         * @description A magical talent. `tied_to` is a skill, or `damage`.
          */
         Talent: {
             /** @default 0 */
@@ -11537,6 +11637,215 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CampaignAnswer"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_roster: {
+        parameters: {
+            query?: {
+                format?: "csv" | "xlsx";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_roster: {
+        parameters: {
+            query?: {
+                dry_run?: boolean;
+                encoding?: string;
+                worksheet?: string;
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RosterReport"];
                 };
             };
             /** @description Bad Request */

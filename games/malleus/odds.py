@@ -34,7 +34,7 @@ _SEEN = ("guard", "desperate_rolls", "feints", "aim", "contacts")
 
 
 class _Best(NamedTuple):
-    """The roll that counts of one side's, and which of them it is."""
+    """The roll that counts among one side's rolls, and its place among them."""
 
     which: int
     result: Result
@@ -42,7 +42,7 @@ class _Best(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _side(skills: tuple[int, ...], critical: CriticalValue) -> dict[_Best | None, list[tuple[int, ...]]]:
-    """All that one side can roll, by the roll that counts."""
+    """Every set of faces that one side can roll, grouped by the roll that counts."""
     found = defaultdict(list)
     for faces in product(_FACES, repeat=len(skills)):
         rolls = (_Best(i, checks.grade(faces[i], skill, critical)) for i, skill in enumerate(skills))
@@ -172,7 +172,7 @@ class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
         sheet, seen = stand_in.sheet, foe.kit
 
         def held(id: str | None, assumed: str | None) -> str | None:
-            """A weapon that the assumed sheet lacks is taken to be the one that it has in that hand."""
+            """The weapon with this id. If the assumed sheet lacks it, the one that it has in that hand."""
             return id if id is None or kit.find(sheet, seen, id) else assumed
 
         stand_in.kit = Kit(

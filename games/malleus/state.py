@@ -58,14 +58,18 @@ def evolve(fighter: MalleusFighter, event: FighterEvent) -> None:
 
 
 class ActionsView(Struct, frozen=True):
-    """`bonus` is by weapon id or skill."""
+    """The actions that a fighter has left in this round. `bonus` is by weapon id or skill."""
 
     general: int
     bonus: dict[str, int]
 
 
 class MalleusFighterView(FighterView, frozen=True, kw_only=True):
-    """`empty`: the reload actions that each unloaded weapon needs. `spellwork`: phases worked, by spell."""
+    """A Malleus fighter as one viewer sees him.
+
+    `empty` has the reload actions that each unloaded weapon needs, and `spellwork` the phases worked on
+    each spell.
+    """
 
     bruises: int | None
     actions: ActionsView | None
@@ -83,7 +87,7 @@ class MalleusFighterView(FighterView, frozen=True, kw_only=True):
 
 
 def _actions(fighter: MalleusFighter) -> ActionsView:
-    """A weapon shows 0 alike whether its pool is spent or was empty from the start."""
+    """A fighter's actions left. A weapon shows 0 whether its pool is spent or was empty from the start."""
     return ActionsView(fighter.general, {weapon.id: 0 for weapon in fighter.sheet.weapons} | fighter.bonus)
 
 

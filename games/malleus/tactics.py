@@ -28,7 +28,7 @@ def sensible(observation: View, rng: Random) -> Maneuvers:
 
 
 def _simply_strikes(me: MalleusFighter) -> bool:
-    """The usual case, which is worth sparing a dry run: on his feet, with a blade and an action for it."""
+    """Whether he is on his feet, with a blade and an action for it. This case needs no dry run."""
     held = kit.main_weapon(me)
     if held is kit.FISTS or held.ranged or me.kit.off_hand or me.sheet.talents:
         return False
@@ -36,7 +36,7 @@ def _simply_strikes(me: MalleusFighter) -> bool:
 
 
 def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuvers]:
-    """From the best down. He takes the first that he can pay for."""
+    """The declarations that he would like to make, best first. He takes the first that he can pay for."""
     me = observation.me
     if me.has(PRONE):
         rise = do.Run(feat="stand_up")
@@ -77,7 +77,10 @@ def _at_close_quarters(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuver
 
 
 def _from_afar(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:
-    """Off the map everyone is in reach, so this is for one who has nothing to fight with but a bow."""
+    """The spells and shots that he could aim at a foe.
+
+    Off the map everyone is in reach, so there this is for one who has nothing to fight with but a bow.
+    """
     if not foe.in_reach:
         for spell in me.sheet.spells:
             if spell.damage:

@@ -36,7 +36,7 @@ _SEEN = (
 
 @lru_cache(maxsize=4096)
 def _outcomes(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
-    """`lead` is how far ahead the attacker is before any die."""
+    """The chance of each outcome, for an attacker who is `lead` ahead before any die."""
     counts: Counter[Outcome] = Counter()
     for attack, attack_ways in Dice(CHECK_DICE).ways().items():
         for defence, defence_ways in Dice(CHECK_DICE if rolled else ()).ways().items():
@@ -57,7 +57,7 @@ def _damage(
     *,
     surprise: bool,
 ) -> dict[int, Fraction]:
-    """R16, R24 and R25. `bonus` is what effects add to the damage."""
+    """The chance of each amount of damage (R16, R24, R25). `bonus` is what effects add to it."""
     rolls = {sums.full_damage(weapon.dice): Fraction(1)} if surprise else weapon.dice.totals()
     parts = OddsModel.shares(Counter([blow.part] if blow.part else LOCATION.values()))
     damage = defaultdict(Fraction, {0: 1 - hit})
@@ -69,7 +69,7 @@ def _damage(
 
 
 def _split(maneuvers: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
-    """A whole round can be asked about at once: its stances, then the actions of the turn."""
+    """The maneuvers of a whole round, split into its stances and the actions of the turn."""
     first_action = next((i for i, it in enumerate(maneuvers) if not isinstance(it, Stance)), len(maneuvers))
     return maneuvers[:first_action], maneuvers[first_action:]
 

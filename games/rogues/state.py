@@ -105,7 +105,7 @@ def evolve(rogue: Rogue, event: FighterEvent) -> None:
 
 
 class RogueView(FighterView, frozen=True, kw_only=True):
-    """All of this can be seen across the field, so none of it is secret."""
+    """A RogueS fighter as a viewer sees him. What it adds shows across the field, so is no secret."""
 
     main_hand: str | None
     off_hand: str | None

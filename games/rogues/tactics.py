@@ -75,7 +75,7 @@ def _fight(observation: View, foe: VisibleFoe) -> Maneuvers:
 
 
 def _at_hand(me: Rogue) -> list[Weapon]:
-    """What he holds or could draw."""
+    """The weapons that he holds or could draw."""
     return list(me.sheet.weapons) if me.can_use("right_arm") or me.can_use("left_arm") else []
 
 

@@ -30,7 +30,7 @@ class Booking(Struct, frozen=True, gc=False):
 
 
 class Ledger(Struct, frozen=True, gc=False):
-    """`unsettled` has the fights that hold characters, and the latest. Others have nothing to give back."""
+    """A campaign's members and fights. `unsettled` has the fights that hold characters, and the latest."""
 
     members: dict[str, Member] = {}
     unsettled: dict[str, Booking] = {}

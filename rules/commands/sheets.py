@@ -70,7 +70,7 @@ def sheet_for(name: str, game: Game, base: Json, changes: Json) -> Sheet:
 
 @lru_cache(maxsize=256)
 def sheet_of_preset(game: Game, id: str) -> Sheet:
-    """One for all who have it, so that a game's cache of choices knows it without comparing it."""
+    """A preset's sheet. All who have it share one object, so a game's caches need not compare it."""
     return read_sheet(game, preset_of(game, id).sheet, {})
 
 

@@ -1,4 +1,4 @@
-"""One command being decided: a scribe who knows the game and holds the dice."""
+"""The context in which one command is decided: an event emitter that also holds the dice."""
 
 from typing import Any
 
@@ -14,6 +14,8 @@ def require_open(combat: AnyCombat) -> None:
 
 
 class CommandContext(EventEmitter[Any, Any]):
+    """What the function for a command works with: the state, the dice, and the `past` for an undo."""
+
     def __init__(
         self, combat: AnyCombat, metadata: CommandMetadata, dice: DiceSource, past: AnyCombat | None = None
     ) -> None:

@@ -98,9 +98,10 @@ def decide(
     metadata: CommandMetadata,
     past: AnyCombat | None = None,
 ) -> Decision:
-    """Raises a `Refusal`, and never changes `combat`. Who may give a command is `authority`'s question.
+    """The events that a command gives, and the state after them. `combat` is never changed.
 
-    An undo or a redo needs the `past` state that `rewinding.goes_back_to` names.
+    An undo or a redo needs the `past` state that `history.goes_back_to` names. Raises a `Refusal`
+    if the command cannot be carried out. Who may give it is for `authority` to say.
     """
     if isinstance(command, c.Open):
         return _open(respelled_opening(command), dice, metadata)

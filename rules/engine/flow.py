@@ -27,7 +27,7 @@ from rules.engine.resolution import Entered, FacesWanted, Resolution
 
 
 def sides_standing(play: AnyPlay) -> set[str]:
-    """Someone both hidden and dormant is a reinforcement who has not come yet."""
+    """The sides that are still fighting. One who is hidden and dormant has not come yet."""
     return {f.side for f in play.fighters.values() if f.standing and not (f.hidden and f.dormant)}
 
 

@@ -84,7 +84,7 @@ class Resolution(EventEmitter[F, O]):
         return self.roll_together((ask,))[0]
 
     def roll_together(self, asks: Sequence[Ask]) -> list[Roll]:
-        """For rolls that do not depend on each other: the table is asked for them all at once."""
+        """Make rolls that do not depend on each other. The table is asked for them all at once."""
         play, rolls, wanted = self.play, [], []
         for ask in asks:
             key = self._next_key(ask.combatant, ask.purpose, ask.against, False)
@@ -102,7 +102,7 @@ class Resolution(EventEmitter[F, O]):
         return self.throw_together((throw,))[0]
 
     def throw_together(self, throws: Sequence[Throw]) -> list[Thrown]:
-        """For throws that do not depend on each other: the table is asked for them all at once."""
+        """Make throws that do not depend on each other. The table is asked for them all at once."""
         results = [self._throw(throw) for throw in throws]
         if wanted := [it for it in results if isinstance(it, RollAsked)]:
             raise FacesWanted(wanted)

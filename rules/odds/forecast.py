@@ -76,7 +76,7 @@ def forecast(
     maneuvers: tuple[Any, ...] | None,
     guesses: Mapping[str, Guess],
 ) -> Forecast:
-    """For a fighter whom the viewer controls. Without `maneuvers`, of the declaration that he has in."""
+    """The odds of `maneuvers`, or else of the present declaration, of a fighter whom the viewer controls."""
     play, odds_model = combat.play, odds_model_of(combat.table.ruleset)
     if id not in play.fighters:
         raise Missing("unknown_combatant", f"There is no combatant `{id}`.", field="combatant")
@@ -133,7 +133,7 @@ class _Model:
         return Assumed(id, basis, fighters[id].sheet, *self._maneuvers(fighters[id], guess))
 
     def narrowed_to(self, foes: list[str], declarations: Mapping[str, tuple[Any, ...]]) -> AnyCombat:
-        """The attacker first, and of the others only those who are named."""
+        """The combat with the attacker first, and of the other fighters only those who are named."""
         named = [id for maneuvers in declarations.values() for id in targets_of(*maneuvers)]
         play = self._combat.play
         play.fighters = {id: play.fighters[id] for id in (self._attacker, *foes, *named)}

@@ -15,18 +15,18 @@ TWO_WEAPONS_FROM = 10  # M09
 
 
 def general_actions(fighter: MalleusFighter, rounding: Rounding) -> int:
-    """M06 and M07."""
+    """The number of general actions that a fighter has in a round (M06, M07)."""
     hindrances = sum(map(fighter.has, (PRONE, SERIOUSLY_WOUNDED, HALF_HP)))
     return max(1, divide(fighter.sheet.agility + fighter.sheet.wits, 6, rounding) - hindrances)
 
 
 def skill_bonus(level: int) -> int:
-    """M08: one at 16, and one more for each further 4."""
+    """The bonus actions that a skill gives: one at 16, and one more for each further 4 (M08)."""
     return max(0, (level - 12) // 4)
 
 
 def bonus_actions(fighter: MalleusFighter) -> dict[str, int]:
-    """M08 and M09, by weapon id or dodge skill."""
+    """A fighter's bonus actions for a round, by weapon id or dodge skill (M08, M09)."""
     sheet, kit = fighter.sheet, fighter.kit
     pools = {
         weapon.id: skill_bonus(sheet.level(weapon.skill)) + weapon.actions
@@ -51,7 +51,10 @@ def _may_draw_on(pool: str, drawn_on: tuple[str, ...]) -> bool:
 
 
 def price(fighter: MalleusFighter, actions: Iterable[str]) -> Cost:
-    """M10. Each action names the bonus pool that may pay for it, which goes before the general one."""
+    """What these actions cost, by pool (M10).
+
+    Each action names the bonus pool that may pay for it, which goes before the general one.
+    """
     cost: Cost = {}
     drawn_on = fighter.drawn_on
     for pool in actions:

@@ -42,7 +42,7 @@ _STANDING = attrgetter("result.standing")
 
 @lru_cache(maxsize=2048)
 def grade(die: int, effective: int, critical_value: CriticalValue = "face") -> Result:
-    """M01 and M03."""
+    """The grade and value of a d20 that is rolled against an effective skill (M01, M03)."""
     if effective >= 20:
         value = die + effective - 20
         return Result("critical" if value >= 20 else "success", value)
@@ -54,7 +54,7 @@ def grade(die: int, effective: int, critical_value: CriticalValue = "face") -> R
 
 
 def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Outcome:
-    """M02, M41 and M44, from the side of an attack. `opposing` is None if it is unresisted."""
+    """The outcome of an attack (M02, M41, M44). `opposing` is None if it is unresisted."""
     if not own.succeeded:
         return "fumble" if own.grade == "fumble" else "miss"
     to_beat = opposing.standing if opposing else 0
@@ -66,10 +66,10 @@ def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Out
 
 
 def best(rolls: Iterable[R]) -> R | None:
-    """M35: of a fighter's rolls against one foe, the higher success is the one that counts."""
+    """The roll that counts among a fighter's rolls against one foe: the highest success (M35)."""
     return max(rolls, key=_STANDING, default=None)
 
 
 def divide(dividend: int, divisor: int, rounding: Rounding = "nearest") -> int:
-    """M04."""
+    """The quotient, rounded as the table has chosen (M04)."""
     return dividend // divisor if rounding == "down" else (2 * dividend + divisor) // (2 * divisor)

@@ -1,4 +1,4 @@
-"""From a hit to a wound. Pure, so that odds can be worked out from it."""
+"""The arithmetic from a hit to a wound. It is pure, so that odds can be worked out from it."""
 
 from typing import Literal
 
@@ -21,7 +21,10 @@ Knockdown = Literal["stands", "checks", "falls"]
 
 
 def damage_dice(sheet: MalleusSheet, weapon: Weapon, more: int = 0) -> Dice:
-    """M45: a die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die."""
+    """The dice of a blow's damage (M45).
+
+    A die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die.
+    """
     own = Dice.parse(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
     more += weapon.damage_dice
     sides = own.sides + (6,) * more if more >= 0 else own.sides[:more]
@@ -56,29 +59,29 @@ def protection(armour: int, parry: Modifier | None = None) -> tuple[Modifier, ..
 
 
 def taken(rolled: int, protected: int) -> int:
-    """M45."""
+    """The damage that gets past protection (M45)."""
     return max(0, rolled - protected)
 
 
 def bruises_of(pulled_blow: int) -> int:
-    """M33: half, and the odd point."""
+    """The part of a pulled blow that is bruises: half, and the odd point (M33)."""
     return pulled_blow - pulled_blow // 2
 
 
 def knockdown(rolled: int, stability: int, balance: int) -> Knockdown:
-    """M46. `balance` is agility, or riding for a rider."""
+    """Whether a blow's victim stands, falls or must check (M46). `balance` is agility, or riding."""
     if rolled <= stability:
         return "stands"
     return "falls" if rolled > stability + balance else "checks"
 
 
 def is_serious(sheet: MalleusSheet, amount: int) -> bool:
-    """M49."""
+    """Whether this much damage from one blow is a serious wound (M49)."""
     return amount >= (sheet.serious_wound or (sheet.hp + 1) // 2)
 
 
 def wound_conditions(hp: int, wounds: int, bruises: int = 0) -> tuple[str, ...]:
-    """M47 and M48."""
+    """The conditions that these wounds and bruises bring (M47, M48)."""
     harm = wounds + bruises
     if wounds >= hp:
         return HALF_HP, DEAD

@@ -56,7 +56,7 @@ def in_hands(sheet: MalleusSheet, kit: Kit) -> list[Weapon]:
 
 
 def carried(sheet: MalleusSheet, kit: Kit) -> list[Weapon]:
-    """In his hands or his belt."""
+    """The weapons that a fighter has in his hands or his belt."""
     gone = (*dict(kit.dropped), *kit.broken)
     return [find(sheet, kit, weapon.id) or weapon for weapon in sheet.weapons if weapon.id not in gone]
 
@@ -80,7 +80,7 @@ def at_hand(fighter: MalleusFighter, kit: Kit, id: str | None, rule: str) -> Wea
 
 
 def owned(fighter: MalleusFighter, kit: Kit, id: str | None, rule: str) -> Weapon:
-    """A weapon that he carries."""
+    """The weapon with this id, or a refusal if the fighter does not carry it."""
     weapon = find(fighter.sheet, kit, id)
     if weapon is None:
         detail = f"{fighter.name} has no weapon `{id}`." if id else "Name the `weapon`."
@@ -132,14 +132,14 @@ def _fits(sheet: MalleusSheet, kit: Kit, weapon: Weapon, hand: Hand) -> bool:
 
 
 def picking_up(sheet: MalleusSheet, kit: Kit, weapon: Weapon) -> Kit:
-    """M32: back into the hand that it fell from, or into his belt if that hand is now taken."""
+    """The kit once a weapon is back in the hand that it fell from, or else in the belt (M32)."""
     hand = dict(kit.dropped)[weapon.id]
     kit = _off_the_ground(kit, weapon.id)
     return _put(kit, hand, weapon.id) if not _held_in(kit, hand) and _fits(sheet, kit, weapon, hand) else kit
 
 
 def drawing(fighter: MalleusFighter, kit: Kit, draw: Draw) -> list[KitChanged]:
-    """M23."""
+    """The changes of kit that drawing a weapon makes, or a refusal (M23)."""
     weapon = owned(fighter, kit, draw.weapon, "M23")
     if holds(kit, weapon.id):
         raise AgainstRule("M23", f"{fighter.name} already holds `{weapon.id}`.", "weapon")
@@ -153,7 +153,7 @@ def drawing(fighter: MalleusFighter, kit: Kit, draw: Draw) -> list[KitChanged]:
 
 
 def regripping(fighter: MalleusFighter, kit: Kit, wanted: ChangeGrip) -> list[KitChanged]:
-    """M21."""
+    """The changes of kit that a change of grip makes, or a refusal (M21)."""
     weapon = at_hand(fighter, kit, wanted.weapon, "M21")
     id = weapon.id
     if weapon.hands == wanted.hands:
@@ -173,7 +173,7 @@ def change(
 
 
 def drop(emitter: MalleusEmitter, fighter: MalleusFighter, id: str, rule: str) -> None:
-    """Nothing happens to a shield, to bare hands, or to what has left his hand already."""
+    """Have a fighter drop a weapon that he holds. A shield and bare hands are never dropped."""
     if holds(fighter.kit, id):
         emitter.emit(change(fighter, "dropped", id, rule, dropping(fighter.kit, id)))
 
@@ -200,7 +200,7 @@ def on_sheet_set(emitter: MalleusEmitter, fighter: MalleusFighter, changed: Coll
 
 
 def current_sheet(fighter: MalleusFighter) -> MalleusSheet:
-    """A broken weapon is gone from it; a dropped one is still his."""
+    """The sheet with the fighter's present kit. It keeps dropped weapons, but not broken ones."""
     kit = fighter.kit
     return structs.replace(
         fighter.sheet,
@@ -226,7 +226,7 @@ def lasting_sheet(fighter: MalleusFighter) -> MalleusSheet:
 
 
 def _in_other_grip(weapon: Weapon) -> Weapon:
-    """The grip that it leaves is listed, so that he can go back to it."""
+    """The weapon in its other grip. The grip that it leaves is listed, so that he can go back."""
     listed = any(grip.hands == weapon.hands for grip in weapon.grips)
     grips = weapon.grips if listed else (Grip(hands=weapon.hands), *weapon.grips)
     return structs.replace(weapon, hands=3 - weapon.hands, grips=grips)

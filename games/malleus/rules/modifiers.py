@@ -39,7 +39,7 @@ def on_any_check(
 def on_move(
     roller: MalleusFighter, move: Move, foe: MalleusFighter, foes_weapon: Weapon, by: str | None = None
 ) -> list[Modifier]:
-    """`by` is who answers for the move's `situation`."""
+    """The modifiers of a move against a foe. `by` is who answers for the move's `situation`."""
     if move.weapon is None:
         return _on_dodge(move)
     found = []

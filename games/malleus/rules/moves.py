@@ -12,7 +12,7 @@ ACROBATIC_DODGE = 5  # M15
 
 
 class Move:
-    """A dodge has no weapon. `riders` are the extras that go with this roll."""
+    """A maneuver with its weapon and skill. A dodge has no weapon; `riders` are this roll's extras."""
 
     def __init__(self, maneuver: do.Opposed, target: str | None, weapon: Weapon | None, skill: str) -> None:
         self.maneuver, self.target, self.weapon, self.skill = maneuver, target, weapon, skill
@@ -37,14 +37,14 @@ class Move:
 
 
 def dodge_skill(sheet: MalleusSheet, dodge: do.Dodge) -> str:
-    """M15: the one that he names; else the best."""
+    """The skill of a dodge: the one that it names, or else the fighter's best (M15)."""
     if dodge.skill or dodge.difficulty:
         return dodge.skill or ACROBATICS
     return max(DODGE_SKILLS, key=lambda skill: sheet.level(skill) + ACROBATIC_DODGE * (skill == ACROBATICS))
 
 
 def declared(fighter: MalleusFighter, kit: Kit, maneuver: do.Opposed) -> Move:
-    """`kit` is as the declaration's draws and grips leave it."""
+    """The move that a maneuver makes. `kit` is as the declaration's draws and grips leave it."""
     if isinstance(maneuver, do.Dodge):
         skill = dodge_skill(fighter.sheet, maneuver)
         if maneuver.skill not in (None, *DODGE_SKILLS):
@@ -70,7 +70,7 @@ def declared(fighter: MalleusFighter, kit: Kit, maneuver: do.Opposed) -> Move:
 
 
 def continued(fighter: MalleusFighter, guard: do.Guard) -> Move:
-    """M37. If he has since lost the weapon, he goes on with his main hand."""
+    """The move of a desperate defence (M37). If its weapon is lost, it uses the main hand's."""
     if isinstance(guard, do.Dodge):
         return Move(guard, None, None, dodge_skill(fighter.sheet, guard))
     kit = fighter.kit

@@ -11,7 +11,7 @@ from games.malleus.types.maneuvers import MalleusManeuver
 
 
 def begin_round(emitter: MalleusEmitter) -> None:
-    """M07: all actions are counted now, so whoever wakes or joins later has none until the next round."""
+    """Give everyone his actions (M07). Whoever wakes or joins later has none until the next round."""
     for id, fighter in emitter.play.fighters.items():
         if fighter.active:
             general = actions.general_actions(fighter, emitter.play.options.rounding)
@@ -21,7 +21,7 @@ def begin_round(emitter: MalleusEmitter) -> None:
 
 
 def next_phase(play: MalleusPlay) -> tuple[str, list[MalleusFighter]]:
-    """M05: everyone who has an action left declares."""
+    """The next phase's step, and its declarers: everyone who has an action left (M05)."""
     return "action", [it for it in play.fighters.values() if it.active and actions.has_actions(it)]
 
 

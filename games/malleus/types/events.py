@@ -39,7 +39,7 @@ class KitChanged(FighterEvent, frozen=True, kw_only=True):
 
 
 class ActionsSet(FighterEvent, frozen=True, kw_only=True):
-    """What he has left of the round. `drawn_on` are the bonus pools that he has used in it."""
+    """A fighter's actions left in the round changed. `drawn_on` are the bonus pools that he has used."""
 
     secrecy = "side"
     general: int
@@ -78,7 +78,7 @@ class SpellworkSet(FighterEvent, frozen=True, kw_only=True):
 
 
 class BlowLost(FighterEvent, frozen=True, kw_only=True):
-    """His attack won, but a higher roll put him out before it landed."""
+    """A fighter's attack won, but a higher roll put him out before it landed."""
 
     against: str
 

@@ -1,4 +1,4 @@
-"""Where the book leaves room, the table chooses."""
+"""The options of a Malleus fight: the choices that the book leaves to the table."""
 
 from typing import Annotated, Literal
 

@@ -50,7 +50,9 @@ class Grip(Figures, frozen=True, kw_only=True):
 
 
 class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
-    """`damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
+    """A weapon.
+
+    `damage_dice` are added to the fighter's; a weapon with `damage` rolls that in their place,
     or deals it if it is a fixed amount.
 
     `range` is in metres. `reload` counts actions, and is 1 for a `missile` weapon that leaves it out.
@@ -94,7 +96,7 @@ class Weapon(Figures, frozen=True, kw_only=True, cache_hash=True):
 
 
 class Spell(Figures, frozen=True, kw_only=True):
-    """It takes `phases` of work, and has either `damage` or a `condition` (M19)."""
+    """A spell. It takes `phases` of work, and has either `damage` or a `condition` (M19)."""
 
     id: Id
     skill: Name
@@ -109,7 +111,7 @@ class Spell(Figures, frozen=True, kw_only=True):
 
 
 class Talent(Figures, frozen=True, kw_only=True):
-    """`tied_to` is a skill, or `damage`."""
+    """A magical talent. `tied_to` is a skill, or `damage`."""
 
     id: Id
     tied_to: Name | None = None
@@ -122,7 +124,7 @@ class Talent(Figures, frozen=True, kw_only=True):
 
 
 class MalleusSheet(Sheet, frozen=True, kw_only=True):
-    """A skill that is left out counts as 0. The hands hold ids from `weapons`.
+    """A fighter's sheet. A skill that is left out counts as 0, and the hands hold ids from `weapons`.
 
     Besides those of weapons and spells, the skills that matter are `acrobatics`, `dance`, `disarm`,
     `fencing`, `mobility`, `riding`, `shield`, `two_weapons` and `wrestling`.

@@ -38,7 +38,7 @@ def as_actions(maneuvers: Sequence[Maneuver]) -> list[list[Maneuver]]:
 
 
 class RoguesTurn:
-    """He has one turn a round, so what lasts "for the round" of his own doing need not outlive this."""
+    """One fighter's turn. He has one a round, so it also holds what he does "for the round"."""
 
     def __init__(self, phase: Phase, rogue: Rogue) -> None:
         self.phase, self.rogue = phase, rogue
@@ -54,7 +54,7 @@ class RoguesTurn:
             self.earlier_actions += any(made)
 
     def _make(self, maneuver: Maneuver) -> bool:
-        """False if it was skipped."""
+        """Carry out one maneuver. Returns False if it was skipped."""
         phase, rogue = self.phase, self.rogue
         match maneuver:
             case Attempt():
@@ -67,7 +67,7 @@ class RoguesTurn:
                 self.has_run |= run
                 if to:
                     phase.move(rogue, to)
-                    upkeep.tidy(phase)
+                    upkeep.end_what_lapsed(phase)
         upkeep.wipe_aim(phase, rogue)
         return True
 

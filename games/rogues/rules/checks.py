@@ -33,7 +33,7 @@ NO_ACTION = (m.QuickDraw, m.OffHandAttack)
 
 
 def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) -> int:
-    """Raises `AgainstRule` at the first maneuver that he may not make."""
+    """The number of actions in a declaration. Raises `AgainstRule` at the first illegal maneuver."""
     rogue = copy(rogue)  # walked through the declaration: a draw or a move changes what may follow
     actions = 0
     for index, maneuver in enumerate(maneuvers):
@@ -75,7 +75,7 @@ def weapon_for(rogue: Rogue, attempt: m.Attempt) -> Weapon:
 
 
 def shot_distance(rogue: Rogue, foe: Rogue, shot: m.Shoot) -> float:
-    """By the map if both are on it, else as he says."""
+    """The distance of a shot: by the map if both are on it, or else as the shooter states it."""
     distance = rogue.distance_to(foe)
     if distance is None:
         distance = shot.situation.distance
@@ -199,7 +199,10 @@ def _check_shot(rogue: Rogue, foe: Rogue, shot: m.Shoot, weapon: Weapon) -> None
 
 
 def _check_infighting(rogue: Rogue, foe: Rogue, attempt: m.Attempt, earlier: Sequence[Maneuver]) -> None:
-    """After an earlier try at the same foe only the dice can tell, so anything is accepted."""
+    """Refuse to close in on a foe who is in infighting with him, or break away from one who is not.
+
+    After an earlier try at the same foe only the dice can tell, so anything is accepted.
+    """
     if any(isinstance(other, m.CloseIn | m.BreakAway) and other.target == foe.id for other in earlier):
         return
     infighting = foe.id in rogue.infighting

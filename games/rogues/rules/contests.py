@@ -18,7 +18,7 @@ _OPTIONS_BEHIND = {"R03": ("extra_actions",), "R21": ("light", "skill_tables"), 
 
 
 def skill_test(phase: Phase, rogue: Rogue, skill: TableSkill) -> list[FighterEvent]:
-    """R23, if it is due. The result is for the caller to write, once the contest has an id."""
+    """Roll a skill's test if it is due (R23). Returns events to emit once the contest has an id."""
     if not needs_test(rogue, skill, phase.play.options):
         return []
     ask = _with_table_modifiers(phase, dexterity_check(rogue, skill, None, skill))

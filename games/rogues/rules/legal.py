@@ -29,7 +29,7 @@ _MELEE = (
 
 
 class Shots(Struct, frozen=True):
-    """`farthest` is set where some target's distance has to be given."""
+    """The shots that are open to a fighter. `farthest` is set if a target's distance has to be given."""
 
     targets: Ids = ()
     weapons: Ids = ()
@@ -180,7 +180,7 @@ def _entry(example: Maneuver, targets: Ids = (), weapons: Ids = (), fields: tupl
 
 
 def _combined(entries: list[Legal]) -> tuple[Legal, ...]:
-    """All go together. An action may be repeated, and a stance may not."""
+    """The entries, each marked as combining with the others. An action may be repeated, a stance not."""
     return tuple(
         structs.replace(
             entry, combines_with=tuple(e.type for e in entries if e is not entry or entry.role == "action")

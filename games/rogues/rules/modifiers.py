@@ -46,7 +46,7 @@ def attack_check(assault: Assault) -> Ask:
 
 
 def defence_check(defender: Rogue, attacker: Rogue, options: RoguesOptions) -> Ask:
-    """R04. Defence is no action, so R03 has no part in it."""
+    """The defender's check against an attack (R04). Defence is no action, so R03 has no part in it."""
     weapon = melee_weapon(defender)
     terms = (
         Modifier("R04", weapon.defence),
@@ -62,7 +62,7 @@ def melee_weapon(rogue: Rogue) -> Weapon:
 
 
 def extra_actions(earlier: int, options: RoguesOptions) -> Modifier:
-    """R03, after that many `earlier` actions in the round."""
+    """The penalty on an action after that many `earlier` ones in the round (R03)."""
     return Modifier("R03", -3 * (earlier if options.extra_actions == "cumulative" else min(earlier, 1)))
 
 

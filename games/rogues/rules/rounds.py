@@ -22,7 +22,10 @@ def begin_round(emitter: RoguesEmitter) -> None:
 
 
 def next_phase(play: RoguesPlay) -> tuple[str, list[Rogue]]:
-    """Each fighter knows whether he has had his turn, so comings and goings cannot shift the order."""
+    """The next phase's step and declarers: everyone's stances, and then one turn at a time.
+
+    Each fighter knows whether he has had his turn, so comings and goings cannot shift the order.
+    """
     active = [rogue for rogue in play.fighters.values() if rogue.active]
     if play.phase == 0:
         return STANCES, active

@@ -1,7 +1,7 @@
 """Blind fighting and two weapons: which row of their tables a fighter is on (R21-R23)."""
 
 from games.rogues.rules.sums import row_by_level, row_by_test
-from games.rogues.rules.tables import CANNOT_FIGHT, CLEAR, ONE_WEAPON, Hands, Observation, Row
+from games.rogues.rules.tables import CANNOT_FIGHT, CLEAR, ONE_WEAPON, Hands, Row, Sight
 from games.rogues.state import Rogue
 from games.rogues.types.sheet import RoguesOptions, TableSkill
 
@@ -28,8 +28,8 @@ def _row(rogue: Rogue, skill: TableSkill, options: RoguesOptions) -> Row:
     return row_by_test(rogue.tests[skill])
 
 
-def sight(rogue: Rogue, options: RoguesOptions) -> Observation:
-    """R21. Any test that he needs has been made."""
+def sight(rogue: Rogue, options: RoguesOptions) -> Sight:
+    """A fighter's modifiers for how well he sees (R21). Any test that he needs has been made."""
     if not in_play(rogue, "blind_fighting", options):
         return CLEAR
     row = _row(rogue, "blind_fighting", options)
@@ -39,15 +39,15 @@ def sight(rogue: Rogue, options: RoguesOptions) -> Observation:
 
 
 def hands(rogue: Rogue, options: RoguesOptions) -> Hands:
-    """R22. Any test that he needs has been made."""
+    """A fighter's modifiers for two weapons (R22). Any test that he needs has been made."""
     return _row(rogue, "two_weapons", options).two_weapons if rogue.two_weapons else ONE_WEAPON
 
 
 def cannot_fight(rogue: Rogue, options: RoguesOptions) -> bool:
-    """Known to be so: a blind fighter who has yet to make his test may still try."""
+    """Whether he is known to see too little to fight. One who has yet to make his test may still try."""
     return not needs_test(rogue, "blind_fighting", options) and sight(rogue, options) == CANNOT_FIGHT
 
 
 def sees_clearly(rogue: Rogue, options: RoguesOptions) -> bool:
-    """R10."""
+    """Whether a fighter sees well enough to aim (R10)."""
     return not rogue.sheet.blind and options.light != "dark"

@@ -12,61 +12,61 @@ Severity = Literal["disabling", "destroying"]
 
 
 def blow_lands(attack: int, defence: int) -> bool:
-    """R04: a tie misses."""
+    """Whether a melee attack beats the defence. A tie misses (R04)."""
     return attack > defence
 
 
 def shot_lands(attack: int, difficulty: int) -> bool:
-    """R08: a tie hits."""
+    """Whether a shot reaches its difficulty. A tie hits (R08)."""
     return attack >= difficulty
 
 
 def farthest_shot(weapon_range: float) -> float:
-    """R09."""
+    """The metres that a weapon with this range can carry (R09)."""
     return weapon_range * RANGE_BANDS[-1][0]
 
 
 def difficulty(distance: float, weapon_range: float) -> int:
-    """R08, for a shot that carries that far."""
+    """The difficulty of a shot at a distance that the weapon can carry (R08)."""
     if distance <= MELEE_DISTANCE:
         return POINT_BLANK
     return next(needed for share, needed in RANGE_BANDS if distance <= weapon_range * share)
 
 
 def layered(one: int, other: int) -> int:
-    """R13."""
+    """The armour of two layers together (R13)."""
     lesser, greater = sorted((one, other))
     bonus = next((bonus for difference, bonus in LAYER_BONUS if greater - lesser <= difference), 0)
     return greater + min(bonus, lesser)
 
 
 def full_damage(dice: Dice) -> int:
-    """R16."""
+    """The most that these dice can show (R16)."""
     return sum(dice.sides) + dice.bonus
 
 
 def row_by_test(total: int) -> Row:
-    """R23."""
+    """The row of the skill tables that a test with this total reaches (R23)."""
     return next((row for row in reversed(SKILL_ROWS) if total >= row.test), SKILL_ROWS[0])
 
 
 def row_by_level(level: int) -> Row:
-    """R23."""
+    """The row of the skill tables that this level reaches (R23)."""
     return next(row for row in reversed(SKILL_ROWS) if level >= row.level)
 
 
 def hit_points(fitness: int) -> int:
-    """R25."""
+    """The HP of a fighter with this Fitness (R25)."""
     return fitness * 4 + 4
 
 
 def wounds_from(damage: int, armour: int, part: Part) -> int:
-    """R25."""
+    """The wounds from a hit on a body part: what gets past armour, doubled for the head (R25)."""
     return max(0, damage - armour) * (2 if part == "head" else 1)
 
 
 def wound_level(wounds: int, max_hp: int) -> str | None:
-    """R26."""
+    """The condition for a light, serious or critical wound, or None below those (R26)."""
     for quarters, level in ((3, CRITICAL_WOUND), (2, SERIOUS_WOUND), (1, LIGHT_WOUND)):
         if wounds * 4 > max_hp * quarters:
             return level
@@ -74,7 +74,7 @@ def wound_level(wounds: int, max_hp: int) -> str | None:
 
 
 def wounded_dexterity(dexterity: int, level: str | None) -> int:
-    """R26."""
+    """What is left of Dexterity at a wound level (R26)."""
     if level == CRITICAL_WOUND:
         return ceil(dexterity / 3)
     if level == SERIOUS_WOUND:
@@ -97,5 +97,5 @@ def severity(hit: int, fitness: int) -> Severity | None:
 
 
 def is_fatal(wounds: int, max_hp: int) -> bool:
-    """R29."""
+    """Whether these wounds kill (R29)."""
     return wounds > max_hp

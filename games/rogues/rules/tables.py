@@ -35,15 +35,15 @@ LOCATION: dict[int, Part] = {
 }
 
 
-class Observation(NamedTuple):
-    """R21. With no `attack` he cannot fight."""
+class Sight(NamedTuple):
+    """The modifiers for how well a fighter sees (R21). With no `attack` he cannot fight."""
 
     attack: int | None
     defence: int
 
 
 class Hands(NamedTuple):
-    """R22."""
+    """The modifiers for fighting with two weapons: to each hand's attack, and to defence (R22)."""
 
     better: int
     worse: int
@@ -55,26 +55,26 @@ class Row(NamedTuple):
 
     test: int
     level: int
-    dim: Observation
-    dark: Observation
-    blind: Observation
+    dim: Sight
+    dark: Sight
+    blind: Sight
     two_weapons: Hands
 
 
-CLEAR = Observation(0, 0)
-CANNOT_FIGHT = Observation(None, -6)
+CLEAR = Sight(0, 0)
+CANNOT_FIGHT = Sight(None, -6)
 ONE_WEAPON = Hands(0, 0, 0)
 
 # fmt: off
 SKILL_ROWS = (
     #   test level  dim            dark           blind          two weapons
-    Row(0,   0,     Observation(-2, -2), Observation(-4, -4), CANNOT_FIGHT,  Hands(-3, -3, -3)),
-    Row(6,   1,     Observation(-1, -1), Observation(-3, -3), CANNOT_FIGHT,  Hands(-2, -3, -2)),
-    Row(10,  4,     Observation(-1, -1), Observation(-2, -2), Observation(-4, -4), Hands(-1, -2, -1)),
-    Row(14,  6,     Observation( 0,  0), Observation(-1, -1), Observation(-2, -2), Hands( 0, -1,  0)),
-    Row(18,  8,     Observation( 0, +1), Observation( 0,  0), Observation(-1, -1), Hands( 0,  0, +1)),
-    Row(24,  10,    Observation( 0, +2), Observation( 0, +1), Observation( 0,  0), Hands( 0,  0, +2)),
-    Row(30,  12,    Observation( 0, +3), Observation( 0, +2), Observation( 0, +1), Hands( 0,  0, +3)),
-    Row(36,  14,    Observation( 0, +4), Observation( 0, +3), Observation( 0, +2), Hands( 0,  0, +4)),
+    Row(0,   0,     Sight(-2, -2), Sight(-4, -4), CANNOT_FIGHT,  Hands(-3, -3, -3)),
+    Row(6,   1,     Sight(-1, -1), Sight(-3, -3), CANNOT_FIGHT,  Hands(-2, -3, -2)),
+    Row(10,  4,     Sight(-1, -1), Sight(-2, -2), Sight(-4, -4), Hands(-1, -2, -1)),
+    Row(14,  6,     Sight( 0,  0), Sight(-1, -1), Sight(-2, -2), Hands( 0, -1,  0)),
+    Row(18,  8,     Sight( 0, +1), Sight( 0,  0), Sight(-1, -1), Hands( 0,  0, +1)),
+    Row(24,  10,    Sight( 0, +2), Sight( 0, +1), Sight( 0,  0), Hands( 0,  0, +2)),
+    Row(30,  12,    Sight( 0, +3), Sight( 0, +2), Sight( 0, +1), Hands( 0,  0, +3)),
+    Row(36,  14,    Sight( 0, +4), Sight( 0, +3), Sight( 0, +2), Hands( 0,  0, +4)),
 )
 # fmt: on

@@ -52,7 +52,8 @@ def set_infighting(emitter: RoguesEmitter, rogue: Rogue, foes: tuple[str, ...]) 
         emitter.change_conditions(rogue, "R07", gain, lose)
 
 
-def tidy(emitter: RoguesEmitter) -> None:
+def end_what_lapsed(emitter: RoguesEmitter) -> None:
+    """Take weapons from useless arms, and end the aims and infighting that can no longer be kept up."""
     fighters = emitter.play.fighters
     for rogue in fighters.values():
         main = rogue.main_hand if rogue.can_use("right_arm") else None

@@ -6,14 +6,14 @@ from clashlog.game import Ask, Hurt, Modifier
 from games.rogues.rules import sums
 from games.rogues.rules.modifiers import Assault
 from games.rogues.rules.tables import LOCATION
-from games.rogues.rules.upkeep import Phase, RoguesEmitter, tidy, wipe_aim
+from games.rogues.rules.upkeep import Phase, RoguesEmitter, end_what_lapsed, wipe_aim
 from games.rogues.state import CRITICAL_WOUND, DEAD, LIMBS, UNCONSCIOUS, WOUND_LEVELS, Rogue, disabled, lost
 from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import Part, RoguesOptions
 
 
 def armour_on(rogue: Rogue, part: Part) -> int:
-    """What he wears there, layered with his shield if he guards that part (R12, R13)."""
+    """A fighter's armour on a body part, layered with his shield if he guards it (R12, R13)."""
     worn, shield = rogue.sheet.armour.get(part, 0), rogue.sheet.shield
     return (
         sums.layered(worn, shield.armour) if shield and rogue.has_shield and part in rogue.guarded else worn
@@ -32,7 +32,7 @@ def wound(phase: Phase, assault: Assault, blow: Blow) -> None:
 
 
 def deal_blow(phase: Phase, hurt: Hurt) -> None:
-    """A blow that no attack dealt, such as a fall's. It lands where R24 says, and armour is no help."""
+    """Deal a blow that no attack made, such as a fall's. It lands as R24 says, and armour is no help."""
     location = phase.roll(Ask(hurt.combatant, "location", None, (len(LOCATION),)))
     part = LOCATION[location.total]
     landed = structs.replace(hurt, part=part, rolls=(*hurt.rolls, location.seq))
@@ -48,11 +48,11 @@ def _suffer(phase: Phase, victim: Rogue, part: Part, hurt: Hurt) -> None:
     _maim(phase, victim, part, felt)
     if victim.wound_level and not victim.out:
         _stay_conscious(phase, victim)
-    tidy(phase)
+    end_what_lapsed(phase)
 
 
 def on_health_set(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
-    """After a correction. One who was spared dies only of a new wound."""
+    """Bring conditions into line with corrected health. One who was spared dies only of a new wound."""
     wounded, was_fatal = rogue.wounds > was.wounds, sums.is_fatal(was.wounds, was.max_hp)
     if wounded:
         wipe_aim(emitter, rogue)
@@ -65,13 +65,13 @@ def on_health_set(emitter: RoguesEmitter, rogue: Rogue, was: Rogue) -> None:
 
 
 def on_rest(emitter: RoguesEmitter, rogue: Rogue) -> None:
-    """R28: a disabled limb mends with the last wound."""
+    """Mend a fighter's disabled limbs once his last wound has healed (R28)."""
     if not rogue.wounds:
         emitter.change_conditions(rogue, "R28", lose=map(disabled, LIMBS))
 
 
 def _grade(emitter: RoguesEmitter, rogue: Rogue, *, may_kill: bool) -> None:
-    """R26 and R29."""
+    """Set a fighter's wound level, and with `may_kill` have fatal wounds kill him (R26, R29)."""
     level = sums.wound_level(rogue.wounds, rogue.max_hp)
     others = [other for other in WOUND_LEVELS if other != level]
     emitter.change_conditions(rogue, "R26", gain=[level] if level else [], lose=others)
@@ -119,7 +119,7 @@ def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part
 
 
 def _maim(phase: Phase, victim: Rogue, part: Part, hit: int) -> None:
-    """R28."""
+    """Apply what one heavy hit does to a limb or the head (R28)."""
     severity = sums.severity(hit, victim.sheet.fitness)
     if severity and part == "head" and not victim.out:
         phase.change_conditions(victim, "R28", gain=[DEAD if severity == "destroying" else UNCONSCIOUS])
@@ -132,7 +132,7 @@ def _maim(phase: Phase, victim: Rogue, part: Part, hit: int) -> None:
 
 
 def _stay_conscious(phase: Phase, victim: Rogue) -> None:
-    """R27."""
+    """Roll against Cool, and have the victim faint if he fails (R27)."""
     cool, level = victim.sheet.cool, victim.wound_level
     penalty = sums.wounded_cool(cool, level) - cool
     terms = [Modifier("R26" if level == CRITICAL_WOUND else "R27", penalty)] if penalty else []
@@ -143,7 +143,7 @@ def _stay_conscious(phase: Phase, victim: Rogue) -> None:
 def _withstands(
     phase: Phase, rogue: Rogue, purpose: str, rule: str, attribute: str, score: int, *terms: Modifier
 ) -> bool:
-    """1d6, at or under an attribute."""
+    """Roll 1d6, and return whether it is at or under an attribute."""
     ask = Ask(
         rogue.id,
         purpose,

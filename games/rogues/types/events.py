@@ -10,7 +10,7 @@ Hindrance = Literal["target_out", "cannot_fight", "already_infighting", "not_inf
 
 
 class RoundEntered(FighterEvent, frozen=True, kw_only=True):
-    """All that lasts a round is cleared. He has a turn in the new one if he `takes_part`."""
+    """A round began for a fighter, and cleared all that lasts a round. He acts if he `takes_part`."""
 
     takes_part: bool = True
 
@@ -22,7 +22,7 @@ class StanceTaken(FighterEvent, frozen=True, kw_only=True):
 
 
 class InitiativeSet(FighterEvent, frozen=True, kw_only=True):
-    """`tie` is what settles his place among those in sight who have the same `total`."""
+    """A fighter's initiative was rolled. `tie` settles his place among those in sight with its `total`."""
 
     total: int
     dexterity: int

@@ -9,7 +9,7 @@ from games.rogues.types.sheet import Metres, Part
 
 
 class RoguesSituation(Situation, frozen=True, kw_only=True):
-    """`from` and `above` count only in melee; `running` and `distance` only for a shot."""
+    """What only the map knows. `from` and `above` count in melee; `running` and `distance` for a shot."""
 
     favourable: ClassVar[tuple[str, ...]] = ("stationary", "surprise", "from_", "above")
 
@@ -32,7 +32,7 @@ Hand = Literal["main", "off"]
 
 
 class Stance(Maneuver, frozen=True, kw_only=True):
-    """Holds for the round."""
+    """A maneuver that is declared as the round starts, and holds for all of it."""
 
 
 class Sidestep(Stance, frozen=True, kw_only=True):

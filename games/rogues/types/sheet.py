@@ -23,7 +23,7 @@ Armour = Annotated[int, Meta(ge=0, le=1000)]
 
 
 class Weapon(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """A `range`, in metres, makes it a ranged weapon. A `close` one is made for infighting.
+    """A weapon. A `range`, in metres, makes it a ranged one. A `close` one is made for infighting.
 
     `name` is shown in place of `id` to whoever sees the sheet.
     """
@@ -51,14 +51,14 @@ BARE_HANDS = Weapon(id="unarmed", skill="unarmed", damage="1d3", close=True)
 
 
 class Shield(Value, frozen=True, kw_only=True):
-    """`parts` is how many body parts it can guard at once."""
+    """A shield. `parts` is how many body parts it can guard at once."""
 
     armour: Armour
     parts: Annotated[int, Meta(ge=1, le=len(PARTS))]
 
 
 class RoguesSheet(Sheet, frozen=True, kw_only=True):
-    """A skill or an armoured part that is left out counts as 0. The hands hold ids from `weapons`."""
+    """A fighter's sheet. A skill or armour that is left out is 0. The hands hold ids from `weapons`."""
 
     dexterity: Score
     fitness: Score

@@ -40,7 +40,7 @@ class Plan(Struct):
 
 
 def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
-    """Remembered, as a declaration is read when made and when played. So no caller may change a plan."""
+    """The plan that a declaration comes to. Plans are cached, so no caller may change one."""
     return structs.replace(_remembered(means_of(fighter), tuple(maneuvers)), fighter=fighter)
 
 
@@ -76,7 +76,7 @@ def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) 
 
 
 def _check_shape(maneuvers: Sequence[do.MalleusManeuver]) -> None:
-    """M10: which roles may share a declaration."""
+    """Refuse maneuvers whose roles may not share a declaration (M10)."""
     if not maneuvers:
         raise AgainstRule("M10", "A fighter with actions left spends at least one each phase.", "maneuvers")
     bases = [maneuver for maneuver in maneuvers if maneuver.role == "base"]

@@ -25,7 +25,7 @@ def allowance(movement: int, maneuver: Moving, options: MalleusOptions) -> int:
 
 
 def shot_distance(shooter: MalleusFighter, target: MalleusFighter, shot: Move) -> float | None:
-    """What the map says, or else what the shooter does."""
+    """The distance of a shot: by the map, or else as the shooter states it."""
     measured = shooter.distance_to(target)
     return shot.maneuver.situation.distance if measured is None else measured
 

@@ -1,4 +1,4 @@
-"""A fighter, cut down to what decides his declarations, so that what follows from it can be remembered."""
+"""The part of a fighter that decides what he may declare. It serves as a cache key."""
 
 from msgspec import Struct
 
@@ -20,7 +20,10 @@ class Means(Struct, frozen=True, gc=False):
     spellwork: tuple[tuple[str, int], ...]
 
     def stand_in(self) -> MalleusFighter:
-        """All else of him is at its default, so a rule of declaring that reads more needs a field here."""
+        """A fighter with these fields, and all others at their defaults.
+
+        So a rule of declaring that reads any other field needs it added here.
+        """
         return MalleusFighter(
             id=self.id,
             name=self.name,

@@ -80,7 +80,7 @@ def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
 
 
 def _approach(fighter: MalleusFighter, foes: list[MalleusFighter]) -> Approach | None:
-    """None if a foe is in reach already, or if no walk would bring one there."""
+    """The walk to the nearest foe. None if one is in reach already, or no walk would reach one."""
     here, spots = fighter.position, {foe.id: foe.position for foe in foes if foe.position}
     if not (here and spots) or any(fighter.in_reach_of(foe) for foe in foes):
         return None

@@ -10,7 +10,7 @@ from games.malleus.types.sheet import Weapon
 
 
 def spend_missiles(phase: Phase, attempts: list[Attempt]) -> None:
-    """M17 and M34: a weapon that is reloaded is left empty; any other that is thrown leaves the hand."""
+    """Empty each weapon that was shot, and take each thrown one from its hand (M17, M34)."""
     for attempt in attempts:
         fighter, weapon, rule = attempt.fighter, attempt.move.weapon, attempt.move.maneuver.rule
         if not (weapon and attempt.move.shoots):
@@ -25,7 +25,7 @@ def spend_missiles(phase: Phase, attempts: list[Attempt]) -> None:
 
 
 def settle_ties(phase: Phase, exchanges: list[Exchange]) -> None:
-    """M44."""
+    """Clash the weapons of tied rolls, if the option `ties_break_weapons` is on (M44)."""
     if not phase.options.ties_break_weapons:
         return
     for exchange in exchanges:
@@ -61,7 +61,7 @@ def _clash(phase: Phase, one: Attempt, other: Attempt) -> None:
 
 
 def settle_fumbles(phase: Phase, attempts: list[Attempt]) -> None:
-    """M50."""
+    """Have each fighter who fumbled drop his weapon, or fall if he used none (M50)."""
     for attempt in attempts:
         if attempt.result.grade == "fumble":
             with phase.emitter.following(attempt.contest):
@@ -72,7 +72,7 @@ def settle_fumbles(phase: Phase, attempts: list[Attempt]) -> None:
 
 
 def settle_contact(phase: Phase, exchanges: list[Exchange]) -> None:
-    """M22."""
+    """Begin or end body contact for each fighter who won a roll to close in or break away (M22)."""
     for exchange in exchanges:
         for attempt, opposing in exchange.sides:
             closing = do.CloseIn in attempt.move.riders

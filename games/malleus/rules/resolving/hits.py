@@ -26,7 +26,10 @@ class Hit(Struct, frozen=True):
 
 
 def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
-    """M39. Equal values land together: none of them cancels another, or takes the shield from it."""
+    """Land a phase's hits, from the highest value down (M39).
+
+    Equal values land together: none of them cancels another, or takes the shield from it.
+    """
     hits = [
         Hit(attack, attack.move.weapon, defence, outcome, exchange.contest)
         for exchange in exchanges
@@ -115,7 +118,7 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
 
 
 def deal_blow(emitter: Resolution[MalleusFighter, MalleusOptions], hurt: Hurt) -> None:
-    """A blow that no attack dealt, such as a fall's. Armour is no help, but M46 and M49 hold."""
+    """Deal a blow that no attack made, such as a fall's. Armour is no help, but M46 and M49 hold."""
     phase = Phase(emitter, declared=False)
     victim = phase.fighters[hurt.combatant]
     felt = wound(phase, hurt)
@@ -135,7 +138,7 @@ def _more_dice(phase: Phase, hit: Hit) -> int:
 
 
 def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:
-    """M46."""
+    """Knock the victim of a blow down, unless he withstands it (M46)."""
     if victim.out or victim.has(PRONE):
         return
     sheet, mounted = victim.sheet, victim.has(MOUNTED)
@@ -165,7 +168,7 @@ def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:
 
 
 def _disarm(phase: Phase, attacker: MalleusFighter, victim: MalleusFighter, used: Weapon) -> None:
-    """M20."""
+    """Roll an attempt to knock the weapon from the victim's main hand (M20)."""
     sheet, held = victim.sheet, kit.main_weapon(victim)
     if victim.out or held is kit.FISTS:
         return

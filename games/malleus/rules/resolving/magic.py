@@ -11,7 +11,7 @@ from games.malleus.types.sheet import Spell
 
 
 def work_spells(phase: Phase) -> None:
-    """Spells that are finished in one phase go off together, so none of them wipes another."""
+    """Work on each declared spell. Those that finish go off together, so none wipes another."""
     finished = []
     for plan in phase.plans.values():
         caster, spell = plan.fighter, plan.spell

@@ -48,7 +48,7 @@ class Exchange(Struct):
         return self.attacks[0].move.shoots
 
     def match_rolls(self) -> None:
-        """A blow at a shooter has its own exchange (M38)."""
+        """Pair the phase's rolls into exchanges. A blow at a shooter has one of its own (M38)."""
         attack, answer = checks.best(self.attacks), checks.best(self.answers)
         met = [it for it in self.answers if not it.strikes] if self.is_shot else self.answers
         self.sides = [*zip(self.attacks, repeat(answer)), *zip(met, repeat(attack))]
@@ -95,7 +95,7 @@ class Meeting:
                 self._add(answers, [])
 
     def _add_what_riders_need(self) -> None:
-        """M36: a defence that meets nothing is rolled only to close in, break away or feint."""
+        """Roll a defence that meets nothing only if it closes in, breaks away or feints (M36)."""
         for (id, foe), (attempt, *_) in self._aimed.items():
             if attempt not in self._rolling and {do.CloseIn, do.BreakAway}.intersection(attempt.move.riders):
                 self._add([attempt], [it for it in self._aimed.get((foe, id), ()) if not it.strikes])
@@ -105,7 +105,7 @@ class Meeting:
                 self.lone_feints.append(attempt)
 
     def _answer(self, attack: Attempt) -> list[Attempt]:
-        """M36: what he aimed at the attacker; else an untargeted defence; else a desperate one."""
+        """The defence to an attack: one aimed at the attacker, else untargeted, else desperate (M36)."""
         attacker, defender = attack.fighter, attack.foe
         if aimed := self._aimed.get((defender.id, attacker.id)):
             if not aimed[0].move.shoots and _can_meet(aimed[0].move, attack):
@@ -135,7 +135,7 @@ class Meeting:
         return None
 
     def _desperate(self, attack: Attempt) -> list[Attempt]:
-        """M37."""
+        """The desperate defence with which the attack's target meets it, if he has one (M37)."""
         attacker, defender = attack.fighter, attack.foe
         rolls = defender.desperate_rolls + 1
         choices = []
@@ -176,7 +176,7 @@ class Meeting:
         )
 
     def roll(self) -> None:
-        """M12: every check at once, with modifiers as things now stand."""
+        """Roll every check at once, with the modifiers as things now stand (M12)."""
         attempts = self.attempts
         facing = {(it.fighter.id, it.foe.id): it.move.weapon for it in reversed(attempts)}
         asks = []
@@ -227,15 +227,15 @@ class Meeting:
 
 
 def _precedence(move: Move) -> tuple[bool, bool]:
-    """The base maneuver first, and the off hand last."""
+    """A sort key that puts the base maneuver first, and the off hand last."""
     return move.maneuver.role != "base", isinstance(move.maneuver, do.OffHandAttack)
 
 
 def _can_meet(move: Move, attack: Attempt) -> bool:
-    """M38: a shot from afar can be dodged, but it takes a shield to parry it."""
+    """Whether a move can meet an attack. A shot from afar takes a dodge or a shield (M38)."""
     return not attack.from_afar or move.weapon is None or (move.parries and attack.foe.kit.shield)
 
 
 def _shelters(move: Move, attack: Attempt) -> bool:
-    """M16."""
+    """Whether a move takes cover from this attack (M16)."""
     return move.takes_cover and attack.move.shoots and not attack.move.maneuver.situation.around_cover

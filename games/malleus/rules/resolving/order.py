@@ -30,7 +30,7 @@ def play_out(phase: Phase) -> None:
 
 
 def _commit(phase: Phase, plan: Plan) -> None:
-    """He pays, readies his weapons, and takes up what a desperate defence would continue (M37)."""
+    """Pay for a plan, ready its weapons, and record what a desperate defence would continue (M37)."""
     fighter, emitter = plan.fighter, phase.emitter
     emitter.emit(after_paying(fighter, plan.cost))
     for change in plan.kit_changes:
@@ -41,12 +41,12 @@ def _commit(phase: Phase, plan: Plan) -> None:
 
 
 def _as_guard(maneuver: do.Guard) -> do.Guard:
-    """What was said about one foe, in one phase, does not hold for the next."""
+    """The maneuver without what was said about one foe in one phase, which does not hold for the next."""
     return structs.replace(maneuver, target=None, situation=do.NOTHING_SPECIAL)
 
 
 def _carry_feints(phase: Phase, attempts: list[Attempt]) -> None:
-    """M26: this phase's feints take the place of the last one's."""
+    """Replace the last phase's feints with this one's (M26)."""
     worked = [attempt for attempt in attempts if do.Feint in attempt.move.riders and attempt.result.succeeded]
     for fighter in phase.fighters.values():
         foes = tuple([attempt.foe.id for attempt in worked if attempt.fighter is fighter])

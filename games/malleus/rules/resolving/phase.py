@@ -69,7 +69,7 @@ class Phase:
     def roll_damage(
         self, attacker: MalleusFighter, purpose: str, victim: MalleusFighter, dice: Dice
     ) -> tuple[int, tuple[int, ...]]:
-        """The total, and the seq of its roll. A fixed amount has no roll."""
+        """Roll damage, and return the total and the roll's seq. A fixed amount has no roll."""
         if not dice.sides:
             return dice.bonus, ()
         roll = self.emitter.roll(Ask(attacker.id, purpose, victim.id, dice.sides))

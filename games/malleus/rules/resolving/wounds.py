@@ -37,7 +37,7 @@ def out_by_wounds(fighter: MalleusFighter) -> str | None:
 
 
 def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) -> None:
-    """Bruises never kill (M33), not even one who was spared with wounds enough to die of."""
+    """Give the conditions that harm brings. Bruises never kill (M33), not even one who was spared."""
     out = out_by_wounds(victim)
     if HALF_HP in _conditions_due(victim):
         emitter.change_conditions(victim, "M47", [HALF_HP])
@@ -50,7 +50,10 @@ def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) 
 
 
 def on_health_set(emitter: MalleusEmitter, fighter: MalleusFighter, was: MalleusFighter) -> None:
-    """After a correction. What the old wounds did not cause, such as a spell's sleep, is left alone."""
+    """Bring a fighter's conditions into line with his corrected health.
+
+    What the old wounds did not cause, such as a spell's sleep, is left alone.
+    """
     due, out, was_out = _conditions_due(fighter), out_by_wounds(fighter), out_by_wounds(was)
     ended = [it for it in _conditions_due(was) if it not in due]
     rested = was.bruises and not fighter.bruises  # M33: the knock-out goes with the bruises
@@ -82,7 +85,7 @@ def set_contacts(emitter: MalleusEmitter, fighter: MalleusFighter, foes: tuple[s
 
 
 def end_contacts(emitter: MalleusEmitter, *, before_moves: bool = False) -> None:
-    """M22: body contact ends when either is out, or no longer there to be held.
+    """End each body contact in which either fighter is out, or no longer there (M22).
 
     `before_moves`, distance does not count: one who closed in may have his walk still to make (M28).
     """
@@ -103,7 +106,7 @@ def end_contacts(emitter: MalleusEmitter, *, before_moves: bool = False) -> None
 
 
 def after_correction(emitter: MalleusEmitter) -> None:
-    """Nobody holds, aims at or feints at someone who is out of sight."""
+    """End the holds, aims and feints on anyone who is out of sight."""
     end_contacts(emitter)
     in_sight = {id for id, fighter in emitter.play.fighters.items() if fighter.in_sight}
     for id, fighter in emitter.play.fighters.items():
