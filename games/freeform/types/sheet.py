@@ -96,8 +96,9 @@ class FreeformSheet(Sheet, frozen=True, kw_only=True):
 
     @property
     def numbers(self) -> dict[str, object]:
-        """What each `@name` stands for."""
-        return {"hp": self.hp, "stats": self.stats, **self.stats}
+        """What each `@name` stands for. His stats come first, since an error suggests the first few."""
+        others = {"hp": self.hp, "stats": self.stats}
+        return self.stats | {name: it for name, it in others.items() if name not in self.stats}
 
     def dice(self, formula: Formula) -> Expression:
         """The formula with this sheet's numbers filled in. Raises `DiceError`."""
