@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from events.store import INDEX, least_rules
-from service.cli import main
 from events.store.key_names import CAMPAIGN_INDEX
+from service.cli import main
 from tests.support.campaign import Campaign
 from tests.support.combat import ok, refused
 from tests.support.service import Service, eventually, free_port
