@@ -6,12 +6,15 @@ from contextlib import suppress
 from functools import partial
 
 from events.log import commands as c
-from events.log.values import Json
+from events.log.values import GM, Json
 from events.refusal import Refusal
 from projections.state.combat import DEAD, UNCONSCIOUS, AnyCombat
 from rules.commands.sheets import as_json, preset_of
+from rules.engine.decide import decide
+from rules.engine.emitter import CommandMetadata
 from rules.engine.game import Game, ruleset_of
 from service.combat.handler import RequestIdentity
+from service.combat.limits import require_room
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.roster.entries import Entry
@@ -79,9 +82,12 @@ class RosterImport:
             raise BadRoster(errors)
         if errors := list(_in_fights(before, lines)):
             raise UntimelyRoster(errors)
-        filings = tuple(_filing(game, before, line) for line in lines)
+        command = c.FileCharacters(items=tuple(_filing(game, before, line) for line in lines), update=True)
+        require_room(before, work.seat, command, ruling=False, quota=work.quota)
         try:
-            await work.give(c.FileCharacters(items=filings, update=True))
+            # In a thread, since a game may check each of a thousand sheets against all the others.
+            metadata = CommandMetadata(GM, work.time)
+            work.adopt([await asyncio.to_thread(decide, before, command, work.dice, metadata)])
         except Refusal as refusal:  # such as a sheet that does not fit another's
             raise _in_its_row(game, refusal, lines) from None
         if errors := list(_put_out(before, work.combat, lines)):
