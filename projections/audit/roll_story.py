@@ -44,9 +44,7 @@ def free_roll(event_index: EventIndex, roll: f.FreeRolled, name: Names) -> str:
         text += f", as {_APPLIED[roll.applied]}{f' to {name(roll.against)}' if roll.against else ''}"
     elif roll.against:
         text += f" against {name(roll.against)}"
-    text += f": {roll.breakdown}"
-    if roll.added:
-        text += f",{_terms(roll.added)} = {roll.total}"
+    text += f": {full_breakdown(roll)}"
     if roll.needs is not None:
         text += f", {_needing(roll.succeeds, roll.needs)}"
         if roll.modifiers and not roll.added:
@@ -55,6 +53,11 @@ def free_roll(event_index: EventIndex, roll: f.FreeRolled, name: Names) -> str:
     if mistyped := event_index.roll(first.origin):
         text += f"; amended from {mistyped.breakdown}"
     return f"{text}."
+
+
+def full_breakdown(roll: f.FreeRolled) -> str:
+    """A free roll's working as far as its total: the dice, and then any modifiers."""
+    return f"{roll.breakdown},{_terms(roll.added)} = {roll.total}" if roll.added else roll.breakdown
 
 
 def _opposed(contest: Contested, name: Names) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from events.log.values import Position
 from events.refusal import Refusal
@@ -34,6 +34,13 @@ class VisibleFoe(Struct, frozen=True, gc=False):
         return (self.metres or 0) <= Fighter.MELEE_DISTANCE
 
 
+def _as_seen(fighter: F) -> F:
+    """A fighter as his own side knows him: without the game master's secret effects."""
+    if not fighter.effects:
+        return fighter
+    return structs.replace(fighter, effects=tuple(it for it in fighter.effects if not it.effect.secret))
+
+
 class Observation(Generic[F, O]):
     """What a bot knows: `me`, `foes`, `friends`, and the fight's `options`, `step` and `declarers`.
 
@@ -41,8 +48,8 @@ class Observation(Generic[F, O]):
     """
 
     def __init__(self, game: "Game", play: Play[F, O], me: F) -> None:
-        self._game, self._play = game, play
-        self.me = me
+        self._game, self._play, self._me = game, play, me
+        self.me = _as_seen(me)
         self.options = play.options
         self.step = play.step
         self.declarers = play.declarers
@@ -55,7 +62,7 @@ class Observation(Generic[F, O]):
     def friends(self) -> list[F]:
         """The others of his side who are in sight, fallen or not. A side sees its own sheets."""
         ours = (it for it in self._play.fighters.values() if it.side == self.me.side)
-        return [it for it in ours if it.in_sight and it is not self.me]
+        return [_as_seen(it) for it in ours if it.in_sight and it is not self._me]
 
     def prey(self, rng: Random) -> VisibleFoe | None:
         """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""
@@ -73,7 +80,7 @@ class Observation(Generic[F, O]):
 
     def legal(self) -> Sequence[Legal]:
         """The maneuvers that are open to him."""
-        return self._game.legal(self._play, self.me)
+        return self._game.legal(self._play, self._me)
 
     def may_be_empty(self) -> bool:
         """Whether he may declare nothing."""
@@ -82,11 +89,11 @@ class Observation(Generic[F, O]):
     def accepts(self, maneuvers: Maneuvers) -> bool:
         """Whether a declaration would be accepted. Any player may make such a dry run."""
         try:
-            self._game.check(self._play, self.me, maneuvers)
+            self._game.check(self._play, self._me, maneuvers)
         except Refusal:
             return False
         return True
 
     def fallback(self) -> Maneuvers:
         """A declaration that is always accepted."""
-        return self._game.fallback(self._play, self.me)
+        return self._game.fallback(self._play, self._me)

@@ -2,31 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 
 from msgspec import Struct, structs
 
 from events.log import play as p
 from events.log.base import Event, PlayEvent
-from events.log.commands import Change
 from events.log.free_rolls import AnyRoll
-from events.log.values import GM, MAX_AMOUNT
 from projections.audit import story
 from projections.audit.contests import AuditedRoll, Contest, audit, audited_roll
 from projections.audit.event_index import EventIndex
-from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter, Status
+from projections.state.combat import AnyCombat, Status
 from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
 from rules.commands.warnings import InputWarning, warnings_about
-from rules.engine.emitter import CommandMetadata, EventEmitter
-from rules.engine.game import ruleset_of
-from rules.engine.health import healing_to
 from rules.odds.contests import with_odds
 from rules.whatif.reexecution import Moment, Reexecution, Stop
+from rules.whatif.shifts import Shift, shifts
 
 # These tell how a declaration or a change came about, not what happened in the fight.
 _NOT_COMPARED = p.Declared | p.OrderLapsed | p.Corrected | p.ClaimHeld | p.ClaimRuled
-_HEALTH = attrgetter("hp", "wounds", "bruises", "temp_hp", "conditions")
 
 
 class Outcome(Struct, frozen=True, kw_only=True):
@@ -48,20 +42,6 @@ class Difference(Struct, frozen=True):
     phase: int
     recorded: str | None
     what_if: str | None
-
-
-class Shift(Struct, frozen=True, kw_only=True):
-    """How a what-if changes one fighter. `wounds`, `bruises` and `temp_hp` are how many more he has."""
-
-    combatant: str
-    name: str
-    hp_recorded: int
-    hp_what_if: int
-    wounds: int
-    bruises: int
-    temp_hp: int
-    gained: tuple[str, ...]
-    lost: tuple[str, ...]
 
 
 class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -167,88 +147,3 @@ def _without(sentences: list[str], others: list[str]) -> Iterator[str]:
             unmatched.remove(sentence)
         else:
             yield sentence
-
-
-def shifts(was: AnyCombat, would_be: AnyCombat) -> list[Shift]:
-    """How each fighter's health and conditions differ between the two states."""
-    pairs = ((a, would_be.play.fighters.get(id)) for id, a in was.play.fighters.items())
-    return [
-        Shift(
-            combatant=a.id,
-            name=a.name,
-            hp_recorded=a.hp,
-            hp_what_if=b.hp,
-            wounds=b.wounds - a.wounds,
-            bruises=b.bruises - a.bruises,
-            temp_hp=b.temp_hp - a.temp_hp,
-            gained=tuple(condition for condition in b.conditions if condition not in a.conditions),
-            lost=tuple(condition for condition in a.conditions if condition not in b.conditions),
-        )
-        for a, b in pairs
-        if b and _HEALTH(a) != _HEALTH(b)
-    ]
-
-
-def as_changes(reexecution: Reexecution) -> tuple[Change, ...]:
-    """The shifts, as a correction to the fighters as they are now."""
-    recording = reexecution.recording
-    was = recording.state_before(reexecution.stop.seq if reexecution.stop else None)
-    present = recording.now.play.fighters
-    changes = (
-        _change(shift, was, reexecution.combat.play.fighters[shift.combatant], present[shift.combatant])
-        for shift in shifts(was, reexecution.combat)
-        if shift.combatant in present
-    )
-    return tuple(change for change in changes if change != Change(combatant=change.combatant))
-
-
-def _change(shift: Shift, was: AnyCombat, would_be: Fighter, now: Fighter) -> Change:
-    """The correction that applies one shift to the fighter as it is `now`.
-
-    Conditions that wounds imply are left to the correction, which goes by the current wounds.
-    """
-    game, emitter = ruleset_of(was.table.ruleset), EventEmitter(was.copy(), CommandMetadata(GM, ""))
-    rewounded = emitter.play.fighters[now.id]
-    if shift.wounds or shift.bruises:
-        emitter.set_health(rewounded, would_be.wounds, would_be.bruises)
-        game.on_health_set(emitter, rewounded, was.play.fighters[now.id])
-    settable = game.conditions | SHARED_CONDITIONS
-    implied, wanted = settable.intersection(rewounded.conditions), settable.intersection(would_be.conditions)
-    wounds = max(0, now.wounds + _more_wounds(was.play.fighters[now.id], would_be, now))
-    damage, heal = _amount(wounds - now.wounds), _amount(healing_to(now, wounds))
-    changing = bool(damage or heal or shift.bruises)
-    # Healing cannot lead from 0 HP to 0 HP, though in some games only the one is fatal.
-    survives = game.out_by_wounds(now) == DEAD != game.out_by_wounds(structs.replace(now, wounds=wounds))
-    if survives and not heal:
-        implied |= {DEAD}
-    change = Change(
-        combatant=now.id,
-        damage=damage,
-        heal=heal,
-        bruises=_amount(now.bruises + shift.bruises) if shift.bruises else None,
-        add_conditions=tuple(sorted(it for it in wanted - implied if changing or it not in now.conditions)),
-        remove_conditions=tuple(sorted(it for it in implied - wanted if changing or it in now.conditions)),
-    )
-    return _with_temp_hp(change, now, _amount(now.temp_hp + shift.temp_hp))
-
-
-def _with_temp_hp(change: Change, now: Fighter, temp_hp: int) -> Change:
-    """The change, also setting his temporary HP. Its `damage` is wounds, so these must not take it."""
-    if temp_hp and 0 < change.damage <= now.hp:
-        return structs.replace(change, damage=0, hp=_amount(now.hp - change.damage), temp_hp=temp_hp)
-    temp_hp = 0 if change.damage else temp_hp
-    return change if temp_hp == now.temp_hp else structs.replace(change, temp_hp=temp_hp)
-
-
-def _more_wounds(recorded: Fighter, would_be: Fighter, now: Fighter) -> int:
-    """How many more wounds the fighter would have by now. Healing forgets wounds past 0 HP."""
-    if recorded.hp == would_be.hp == 0 and (DEAD in recorded.conditions) == (DEAD in would_be.conditions):
-        return 0
-    if now.wounds < recorded.wounds:
-        return min(would_be.wounds, would_be.max_hp) - min(recorded.wounds, recorded.max_hp)
-    return would_be.wounds - recorded.wounds
-
-
-def _amount(points: int) -> int:
-    """`points`, clamped to what a recorded command may hold."""
-    return min(max(0, points), MAX_AMOUNT)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from events.log.commands import Correct
 from events.log.free_rolls import AnyRoll
 from events.log.play import Locked
 from events.log.table import Commanded
@@ -13,9 +12,10 @@ from projections.state.timeline import spans_of_round, voided_by
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
 from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
-from rules.whatif.comparison import Comparison, as_changes, compare
+from rules.whatif.comparison import Comparison, compare
 from rules.whatif.faces import read_other_faces
 from rules.whatif.reexecution import Recording, Stop
+from rules.whatif.shifts import as_commands
 from service.combat.limits import require_room
 from service.combat.log_reader import LogReader
 from service.combat.unit_of_work import UnitOfWork, now
@@ -51,9 +51,11 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
     if what_if.apply == "difference":
         recording = await _recording_for(reader, present, what_if)
         reexecution = await asyncio.to_thread(preview_what_if, recording, what_if, metadata)
-        if not (changes := as_changes(reexecution)):
-            raise Illegal("nothing_to_change", "It makes no difference to HP or conditions.", field="apply")
-        await work.run(Correct(reason=reason_for(what_if), items=changes), dispute=dispute)
+        if not (commands := as_commands(reexecution, reason_for(what_if))):
+            detail = "It makes no difference to HP, conditions, counters or the effects that still last."
+            raise Illegal("nothing_to_change", detail, field="apply")
+        for command in commands:
+            await work.run(command, dispute=dispute)
     else:
         if what_if.through == "round" and present.play.round > what_if.round:
             detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."

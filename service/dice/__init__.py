@@ -1,1 +1,1 @@
-"""The odds of dice expressions, worked out in a process of their own."""
+"""The odds of dice expressions. Costly ones are worked out in a process of their own."""

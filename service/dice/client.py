@@ -5,60 +5,64 @@ import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
-from itertools import count
 
 import msgspec
 
-from events.log.values import Json
-from events.refusal import Illegal
+from rules.dice.language import Expression, TooCostly
 from service.dice.messages import Question, Reply
-from service.runtime.overload import TooLarge, TooMany
+from service.runtime.overload import TooMany
 from service.runtime.services import Services
 
-MAX_PENDING = 32
-MAX_VALUES_BYTES = 64 * 1024
+MAX_WAITING = 8
+MAX_WAIT = 0.5  # seconds
 _MAX_LINE_BYTES = 32 * 2**20  # far more than the budget lets the odds come to
 
 
 class CalculatorClient:
-    """Asks for odds without blocking. Past `MAX_PENDING` open questions it refuses more."""
+    """Asks for odds without blocking, one question at a time."""
 
     def __init__(self, services: Services) -> None:
-        self._numbers = count()
-        self._pending: dict[int, asyncio.Future[Reply]] = {}
-        self._starting = asyncio.Lock()
-        self._running: tuple[Process, asyncio.Task[None]] | None = None
+        self._waiting = 0
+        self._starting, self._turn = asyncio.Lock(), asyncio.Lock()
+        self._process: Process | None = None
         services.on_shutdown.push_async_callback(self._close)
 
-    async def odds(self, expression: str, values: Json) -> msgspec.Raw:
-        """The `DiceOdds` of an expression, as JSON."""
-        if len(encoded := msgspec.json.encode(values)) > MAX_VALUES_BYTES:
-            raise TooLarge("too_large", f"`values` may have {MAX_VALUES_BYTES:,} bytes.", field="values")
-        reply = await self._ask(Question(next(self._numbers), expression, msgspec.Raw(encoded)))
-        match reply.verdict:
-            case "odds":
-                return reply.odds
-            case "busy":
-                raise TooMany("too_many_questions", "Too many odds are being worked out. Try again shortly.")
-            case "failed":
-                raise RuntimeError(reply.detail)
-        raise Illegal(reply.verdict, reply.detail, field="expression")
+    async def odds(self, expression: Expression) -> msgspec.Raw:
+        """The `DiceOdds` of an expression, as JSON. Raises `TooCostly`, or `TooMany` if it is busy."""
+        await self._wait_for_turn()
+        # If the caller hangs up, the reply must still be read before the next question is put.
+        reply = await asyncio.shield(self._ask(Question(str(expression), expression.label)))
+        if reply.too_costly:
+            raise TooCostly(reply.too_costly)
+        return reply.odds
+
+    async def _wait_for_turn(self) -> None:
+        if self._waiting < MAX_WAITING:
+            self._waiting += 1
+            try:
+                await asyncio.shield(self.process())  # its start does not count as waiting
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(MAX_WAIT):
+                        await self._turn.acquire()
+                    return
+            finally:
+                self._waiting -= 1
+        raise TooMany("too_many_questions", "Too many odds are being worked out. Try again shortly.")
 
     async def _ask(self, question: Question) -> Reply:
-        process = await self.process()
-        if len(self._pending) >= MAX_PENDING:
-            return Reply(question.number, "busy")
-        assert process.stdin
-        reply: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        self._pending[question.number] = reply
-        process.stdin.write(msgspec.json.encode(question) + b"\n")
-        return await asyncio.shield(reply)  # a caller who hangs up frees no place before the work is done
+        try:
+            process = await self.process()
+            assert process.stdin
+            process.stdin.write(msgspec.json.encode(question) + b"\n")
+            return msgspec.json.decode(await _line_from(process), type=Reply)
+        finally:
+            self._turn.release()
 
     async def process(self) -> Process:
         """The calculator process. It is started if it is not running."""
         async with self._starting:
-            if self._running is None or self._running[1].done():
-                process = await asyncio.create_subprocess_exec(
+            if self._process is None or self._process.returncode is not None:
+                self._process = await asyncio.create_subprocess_exec(
                     *(sys.executable, "-P", "-m", "service.dice.calculator"),
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                     stdin=PIPE,
@@ -66,24 +70,19 @@ class CalculatorClient:
                     limit=_MAX_LINE_BYTES,
                     start_new_session=True,  # Ctrl-C is for the worker to answer
                 )
-                self._running = process, asyncio.create_task(self._read_replies(process))
-            return self._running[0]
-
-    async def _read_replies(self, process: Process) -> None:
-        assert process.stdout
-        try:
-            async for line in process.stdout:
-                if line.endswith(b"\n"):  # else it was cut off by the process's death
-                    reply = msgspec.json.decode(line, type=Reply)
-                    self._pending.pop(reply.number).set_result(reply)
-        finally:
-            while self._pending:
-                number, waiter = self._pending.popitem()
-                waiter.set_result(Reply(number, "failed", "The calculator of odds ended before it replied."))
+                await _line_from(self._process)
+            return self._process
 
     async def _close(self) -> None:
-        if self._running:
-            process, reading = self._running
+        if self._process:
             with suppress(ProcessLookupError):
-                process.kill()
-            await asyncio.gather(process.wait(), reading)
+                self._process.kill()
+            await self._process.wait()
+
+
+async def _line_from(process: Process) -> bytes:
+    assert process.stdout
+    line = await process.stdout.readline()
+    if not line.endswith(b"\n"):
+        raise RuntimeError(f"The calculator of odds ended with status {await process.wait()}.")
+    return line

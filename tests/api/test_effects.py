@@ -88,3 +88,9 @@ def test_a_difference_in_wounds_passes_by_temporary_hp_gained_since(duel):
     change = {"sheets": [{"combatant": "bjorn", "sheet": {"armour": 0}}]}
     duel.what_if(**change, apply="difference", seq=duel.what_if(**change)["seq"])
     assert (duel.fighter("bjorn")["hp"], duel.fighter("bjorn")["temp_hp"]) == (19, 7)
+
+
+def test_the_breakdown_in_a_free_rolls_answer_comes_to_its_total(duel):
+    ok(duel.post("effects", combatant="astrid", name="dazzled", modifier=-2))
+    roll = ok(duel.post("free-rolls", combatant="astrid", expression="d20", faces=[9], needs=8))["roll"]
+    assert (roll["breakdown"], roll["total"]) == ("1d20 (9) = 9, -2 (dazzled) = 7", 7)

@@ -139,12 +139,18 @@ export async function openWhatIf(table, number, dispute) {
  * @param {Schemas["Comparison"]} compared
  */
 function verdict(table, { same, first_difference: parting, shifts, stopped, throwaway }) {
-  const shifted = shifts.map(({ combatant, hp_recorded, hp_what_if, temp_hp, gained, lost }) => {
+  const shifted = shifts.map(({ combatant, hp_recorded, hp_what_if, temp_hp, gained, lost, ...shift }) => {
     const name = table.nameOf(combatant);
     const conditions = [...gained.map(words), ...lost.map((it) => `not ${words(it)}`)];
     const hp = hp_what_if === hp_recorded ? [] : [`${hp_what_if} HP in place of ${hp_recorded}`];
     if (temp_hp) hp.push(`${Math.abs(temp_hp)} ${temp_hp > 0 ? "more" : "fewer"} temporary HP`);
-    return h("p", {}, h("strong", {}, name), `: ${[...hp, ...conditions].join(", ") || "otherwise bruised"}`);
+    const counters = Object.entries(shift.counters ?? {}).map(([it, n]) => `${Math.abs(n)} ${n > 0 ? "more" : "fewer"} ${it}`);
+    const effects = [
+      ...(shift.effects_gained ?? []).map((it) => `with “${it}”`),
+      ...(shift.effects_lost ?? []).map((it) => `without “${it}”`),
+    ];
+    const all = [...hp, ...conditions, ...counters, ...effects];
+    return h("p", {}, h("strong", {}, name), `: ${all.join(", ") || "otherwise bruised"}`);
   });
   return h(
     "div",

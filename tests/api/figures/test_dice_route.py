@@ -11,7 +11,8 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from service.dice.client import MAX_PENDING, CalculatorClient
+from rules.dice.language import parse
+from service.dice.client import MAX_WAITING, CalculatorClient
 from service.runtime.overload import TooMany
 from tests.support.combat import Combat, ok, refused
 
@@ -37,7 +38,8 @@ def test_the_rest_of_an_endless_list_makes_up_the_whole(api):
 
 
 def test_odds_that_need_more_than_the_first_small_budget_are_given(api):
-    assert ok(ask(api, "300d6"))["mean"] == 1050
+    odds = ok(ask(api, "300d6+@n # Meteor", values={"n": -50}))
+    assert (odds["expression"], odds["label"], odds["mean"]) == ("300d6-50", "Meteor", 1000)
 
 
 def test_any_token_may_ask_and_nothing_is_written(api):
@@ -65,7 +67,7 @@ def test_any_token_may_ask_and_nothing_is_written(api):
     ],
 )
 def test_what_cannot_be_rolled_is_refused_with_its_place_and_a_way_out(api, expression, words):
-    problem = refused(ask(api, expression, values={"dex": 1}), 422, "bad_expression")
+    problem = refused(ask(api, expression, values={"dex": 1}), 422, "bad_dice")
     assert problem["field"] == "expression"
     assert words in problem["detail"]
 
@@ -87,20 +89,39 @@ def test_in_a_crowd_of_costly_questions_each_is_answered_and_the_usual_ones_get_
     assert {it.status_code for it in answers[1::2]} == {422, 429}
 
 
-def test_the_queue_is_bounded_and_a_dead_process_is_replaced():
-    async def scenario():
+def with_calculator(scenario):
+    async def run():
         async with AsyncExitStack() as on_shutdown:
             client = CalculatorClient(SimpleNamespace(on_shutdown=on_shutdown))
             pid = (await client.process()).pid
             os.kill(pid, signal.SIGSTOP)
-            waiting = [asyncio.create_task(client.odds("d6", {})) for _ in range(MAX_PENDING)]
-            await asyncio.sleep(0)
-            with pytest.raises(TooMany):
-                await client.odds("d6", {})
-            os.kill(pid, signal.SIGKILL)
-            assert {type(it) for it in await asyncio.gather(*waiting, return_exceptions=True)} == {
-                RuntimeError
-            }
-            assert msgspec.json.decode(await client.odds("d6", {}))["mean"] == 3.5
+            first = asyncio.create_task(client.odds(parse("d4")))
+            await asyncio.sleep(0.05)
+            await scenario(client, pid, first)
+            assert msgspec.json.decode(await client.odds(parse("d6")))["mean"] == 3.5
 
-    asyncio.run(scenario())
+    asyncio.run(run())
+
+
+def test_the_queue_is_bounded_and_a_dead_process_is_replaced():
+    async def scenario(client, pid, first):
+        waiting = [asyncio.create_task(client.odds(parse("d6"))) for _ in range(MAX_WAITING)]
+        await asyncio.sleep(0)
+        with pytest.raises(TooMany):
+            await client.odds(parse("d6"))
+        assert not any(it.done() for it in waiting)
+        assert {type(it) for it in await asyncio.gather(*waiting, return_exceptions=True)} == {TooMany}
+        os.kill(pid, signal.SIGKILL)
+        with pytest.raises(RuntimeError):
+            await first
+
+    with_calculator(scenario)
+
+
+def test_the_reply_to_one_who_hung_up_goes_to_nobody_else():
+    async def scenario(client, pid, first):
+        first.cancel()
+        os.kill(pid, signal.SIGCONT)
+        await asyncio.sleep(1)
+
+    with_calculator(scenario)

@@ -8,6 +8,7 @@ from events.log.play import Hurt, Rolled
 from events.log.values import Modifier
 from events.refusal import Refusal
 from projections.audit.contests import contests
+from rules.bots.observation import Observation
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario, seed_of_run
 from tests.support.effects import attack, bandits, both_games, finish_round, names, odds, put, seat_for, story
 from tests.support.exports import exported, verified
@@ -240,3 +241,12 @@ def test_a_free_check_counts_them():
     put(fight, "a", "roped", modifier=5, applies_to=["climb"])
     rolled = fight.send("roll_freely", combatant="a", expression="1d20", needs="10", label="Climb")[1]
     assert ([it.name for it in rolled.modifiers], rolled.total) == (["dazzled", "roped"], rolled.faces[0] + 3)
+
+
+def test_a_bot_knows_of_no_secret_effect_on_itself_or_a_friend():
+    fight = bandits("malleus")
+    for who in "ac":
+        put(fight, who, "blessed")
+        put(fight, who, "cursed", secret=True)
+    seen = Observation(fight.game, fight.play, fight["a"])
+    assert [[it.effect.name for it in one.effects] for one in (seen.me, *seen.friends)] == [["blessed"]] * 2

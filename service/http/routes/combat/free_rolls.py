@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field, to_builtins
 from events.log.free_rolls import FreeRolled
 from events.log.roll_commands import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from projections.audit.free_rolls import FreeRoll
+from projections.audit.roll_story import full_breakdown
 from projections.views.visibility import viewer_at
 from rules.odds.free_rolls import with_chances
 from service.combat.free_rolls import audited_roll, audited_rolls, find_roll
@@ -68,7 +69,7 @@ def roll_in(result: CommandResult) -> RollResult:
     rolled = next(it for it in result.events if isinstance(it, FreeRolled) and it.purpose == "free")
     if not viewer_at(result.combat, result.seat).sees(rolled):
         return RollResult(rolled.seq)
-    return RollResult(rolled.seq, rolled.expression, rolled.total, rolled.success, rolled.breakdown)
+    return RollResult(rolled.seq, rolled.expression, rolled.total, rolled.success, full_breakdown(rolled))
 
 
 @route("POST", f"{COMBAT}/free-rolls/{{seq}}/reveal", Access.PLAYER, answer=Answer)
