@@ -9,6 +9,7 @@ from events.log.values import Modifier
 from events.refusal import Refusal
 from projections.audit.contests import contests
 from rules.bots.observation import Observation
+from rules.engine.game import ruleset_of
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario, seed_of_run
 from tests.support.effects import attack, bandits, both_games, finish_round, names, odds, put, seat_for, story
 from tests.support.exports import exported, verified
@@ -248,5 +249,5 @@ def test_a_bot_knows_of_no_secret_effect_on_itself_or_a_friend():
     for who in "ac":
         put(fight, who, "blessed")
         put(fight, who, "cursed", secret=True)
-    seen = Observation(fight.game, fight.play, fight["a"])
+    seen = Observation(ruleset_of("malleus"), fight.play, fight["a"])
     assert [[it.effect.name for it in one.effects] for one in (seen.me, *seen.friends)] == [["blessed"]] * 2
