@@ -1,0 +1,31 @@
+"""Signing an export as a service would, and verifying one against a signer."""
+
+from events.log import export
+from events.signing.checkpoint import Checkpoint
+from events.signing.note import SigningKey, VerifierKey
+from rules.verification import verify
+from tests.support.fights import Forgery
+
+SERVICE, ANOTHER = SigningKey("clashlog", bytes(range(32))), SigningKey("clashlog", bytes(32))
+
+
+def checkpoint(data, by=SERVICE, **changes):
+    header = Forgery(data).header
+    text = Checkpoint(header["combat"], header["events"], header["head"], "2026-01-01T00:00:00.000Z")
+    return by.sign(str(text._replace(**changes)))
+
+
+def with_checkpoint(data, note):
+    log = Forgery(data)
+    log.header["checkpoint"] = note
+    return log.as_edited()
+
+
+def signed(data, by=SERVICE, **changes):
+    return with_checkpoint(data, checkpoint(data, by, **changes))
+
+
+def signature_of(data, *signers, kept=()):
+    """The verdict `signature`, with keys given as text."""
+    keys = [VerifierKey.parse(str(signer)) for signer in signers or [SERVICE.verifier]]
+    return verify(*export.scan(data), (), keys, kept).checks.signature
