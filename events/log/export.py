@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from events.log.base import Event
 from events.log.chain import FORMAT, GENESIS, Record, canonical, digest, link
@@ -30,7 +30,8 @@ Hash = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 class Header(Struct, frozen=True, kw_only=True):
     """The first line of an export.
 
-    `view` is `gm` for a full log, else the seat whose log it is. `head` is the last event's hash.
+    `view` is `gm` for a full log, else the seat whose log it is. `head` is the last event's hash, and
+    `checkpoint` a signed note of it.
     """
 
     format: str = "clashlog"
@@ -40,6 +41,7 @@ class Header(Struct, frozen=True, kw_only=True):
     view: str
     events: Seq
     head: Hash
+    checkpoint: str | UnsetType = UNSET
 
 
 class Entry(Struct, frozen=True, gc=False):

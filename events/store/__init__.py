@@ -9,18 +9,22 @@ from events.store.drafts import Pages
 from events.store.errors import STORE_ERRORS, BadUrl, CommandRefused, UnfitServer, cause_of
 from events.store.index import Index
 from events.store.jobs import LEASE_SECONDS, JobRecords
-from events.store.key_names import INDEX, NEXT, OWNER, keys_of, wake_channel
+from events.store.key_names import IMPORTED_CHECKPOINT, INDEX, NEXT, OWNER, RESTORED, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecord
+from events.store.signing_keys import PRIVATE
 from events.store.store import PAGE, Snapshots, Store
 from events.store.wakeups import Wakeups
 
 __all__ = [
+    "IMPORTED_CHECKPOINT",
     "INDEX",
     "LEASE_SECONDS",
     "MIN_VERSION",
     "NEXT",
     "OWNER",
     "PAGE",
+    "PRIVATE",
+    "RESTORED",
     "STORE_ERRORS",
     "AppendRecord",
     "BadUrl",

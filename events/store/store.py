@@ -24,6 +24,7 @@ from events.store.index import Index
 from events.store.jobs import JobRecords
 from events.store.key_names import NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecords
+from events.store.signing_keys import SigningKeys
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
 
@@ -71,6 +72,7 @@ class Store:
         self.checks = Checks(redis, replicas)
         self.outcomes = OutcomeRecords(redis)
         self.access_keys = AccessKeys(redis, self._writer, self.outcomes)
+        self.signing_keys = SigningKeys(redis, self._writer)
         self.index = Index(redis, self._writer)
         self.campaign_index = Index(redis, self._writer, campaigns=True)
         self.remover = Remover(redis, self._writer, self.index_of)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from events.log.export import Header
+from events.signing.note import VerifierKey
 from rules.verification.dice import check_dice
 from rules.verification.free_rolls import undone_rolls_in
 from rules.verification.hashes import check_chain, check_receipts
@@ -10,9 +11,16 @@ from rules.verification.interventions import corrections_in, table_dice_in, undo
 from rules.verification.log import Entries, LogUnderCheck
 from rules.verification.report import Check, Checks, Report
 from rules.verification.rerun import check_rules
+from rules.verification.signature import check_signature
 
 
-def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Report:
+def verify(
+    header: Header,
+    entries: Entries,
+    receipts: Sequence[str] = (),
+    signers: Sequence[VerifierKey] = (),
+    checkpoints: Sequence[str] = (),
+) -> Report:
     """The report on a log's lines, as they were read from a file. Whatever they hold, it does not raise."""
     log = LogUnderCheck(header, entries)
     chain = check_chain(log)
@@ -22,6 +30,7 @@ def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Re
         dice=not_reached if chain.fault else check_dice(log),
         rules=not_reached if chain.fault else check_rules(log),
         receipt=check_receipts(log, receipts),
+        signature=check_signature(log, signers, checkpoints) if signers else None,
     )
     faults = [check.fault for check in checks.by_name().values() if check.fault]
     return Report(
@@ -31,6 +40,7 @@ def verify(header: Header, entries: Entries, receipts: Sequence[str] = ()) -> Re
         events=len(entries),
         withheld=sum(entry.data is None for entry in entries),
         head=header.head,
+        has_checkpoint=bool(header.checkpoint),
         sound=all(check.status != "failed" for check in checks.by_name().values()),
         first_fault=min(faults, key=lambda fault: fault.seq, default=None),
         checks=checks,

@@ -43,7 +43,7 @@ def read_receipt(text: str) -> str:
 def check_receipts(log: LogUnderCheck, receipts: Sequence[str]) -> Check:
     """Check that each receipt is the hash of an event in the log."""
     if not receipts:
-        return Check("skipped", "None given. Only a receipt shows that the log was not rewritten or cut off.")
+        return Check("skipped", "None given. A receipt shows that the log was not rewritten or cut off.")
     vouched = 0
     for receipt in map(read_receipt, receipts):
         seq = next((entry.seq for entry in log.entries() if entry.hash.startswith(receipt)), None)

@@ -29,16 +29,17 @@ class Check(Struct, frozen=True):
     fault: Fault | None = None
 
 
-class Checks(Struct, frozen=True, kw_only=True):
-    """The results of the four checks."""
+class Checks(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The results of the checks. There is a `signature` only if a signer was named."""
 
     chain: Check
     dice: Check
     rules: Check
     receipt: Check
+    signature: Check | None = None
 
     def by_name(self) -> dict[str, Check]:
-        return structs.asdict(self)
+        return {name: check for name, check in structs.asdict(self).items() if check}
 
 
 class Undoing(Struct, frozen=True, kw_only=True):
@@ -95,6 +96,7 @@ class Report(Struct, frozen=True, kw_only=True):
     events: int
     withheld: int
     head: str
+    has_checkpoint: bool
     sound: bool
     first_fault: Fault | None
     checks: Checks

@@ -24,11 +24,12 @@ from events.text import encoding_of
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
-    """A backup's first line: its format version, the API keys by their digests, and quotas by key id."""
+    """A backup's first line: its format version, API keys by digest, quotas by key id, and signing keys."""
 
     version: Literal[1]
     keys: dict[str, str]
     quotas: dict[str, str] = {}
+    signing_keys: dict[str, str] = {}
 
 
 class SavedCombat(Struct, tag_field="clashlog", tag="combat"):
@@ -67,8 +68,9 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
     await store.rebuild_index()
     keys = {digest: key.decode() for digest, key in (await store.access_keys.by_digest()).items()}
     quotas = await store.access_keys.all_quotas()
+    signing_keys = dict(sorted((await store.signing_keys.read()).items()))
     with gzip.GzipFile("", "wb", 3, file) as lines:
-        lines.write(msgspec.json.encode(Header(1, keys, quotas)) + b"\n")
+        lines.write(msgspec.json.encode(Header(1, keys, quotas, signing_keys)) + b"\n")
         async for dump in store.dumps.read_all():
             events = [(record.hash, record.data.decode()) for record in dump.records]
             saved = SavedCombat(dump.id, dump.place, dump.requests, dump.secrets, events)
@@ -89,6 +91,7 @@ async def restore(store: Store, path: Path) -> Restored:
     for part in _campaigns_last(path):
         if isinstance(part, Header):
             await store.dumps.restore_access_keys(part.keys, part.quotas)
+            await store.dumps.restore_signing_keys(part.signing_keys)
         elif await store.dumps.restore(Dump(part.id, part.place, part.requests, part.secrets, part.records)):
             outcome.restored += 1
         else:

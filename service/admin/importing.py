@@ -16,7 +16,8 @@ from events.log.chain import GENESIS, Record
 from events.log.spool import Spool
 from events.log.values import COMBAT_ID_LENGTH
 from events.refusal import Missing, WrongMoment
-from events.store import OWNER, AppendRecord
+from events.signing.checkpoint import is_checkpoint_of
+from events.store import IMPORTED_CHECKPOINT, OWNER, AppendRecord
 from service.admin.import_check import check_upload, refusing_without_room
 from service.auth.authenticator import digest_of
 from service.auth.quotas import OverQuota, quotas_of, reserve_combat
@@ -61,9 +62,11 @@ class Importer:
                     header = await check_upload(upload, spool)
             log = await asyncio.to_thread(Spool, spool)
             id = await self._id_for(header.combat, identity.caller.owner)
+            note = header.checkpoint or ""
+            kept = {IMPORTED_CHECKPOINT: note} if is_checkpoint_of(note, header.head) else {}
             outcome = None
             while outcome is None:
-                outcome = await self._store_what_is_new(id, log, identity, owner)
+                outcome = await self._store_what_is_new(id, log, identity, owner, kept)
         return Imported(id, header.events, header.head, outcome)
 
     async def _id_for(self, in_log: str, tenant: str | None) -> str:
@@ -77,9 +80,12 @@ class Importer:
         return in_log[:-COMBAT_ID_LENGTH] + digest_of(f"import/{tenant}/{in_log}")[:COMBAT_ID_LENGTH]
 
     async def _store_what_is_new(
-        self, id: str, log: Spool, identity: RequestIdentity, owner: str | None
+        self, id: str, log: Spool, identity: RequestIdentity, owner: str | None, kept: dict[str, str]
     ) -> Outcome | None:
-        """Append the events that the store lacks. None if another import of this combat got in first."""
+        """Append the events that the store lacks. None if another import of this combat got in first.
+
+        `kept` is stored among the combat's secrets.
+        """
         last = _record(log, len(log))  # its hash stands for the whole log, however the file was saved
         if identity.record and (earlier := await self._store.find_append(id, identity.record)):
             if earlier.digest != last.hash:
@@ -103,7 +109,7 @@ class Importer:
             request=(identity.record, AppendRecord(last.hash, known + 1, last.seq, ""))
             if identity.record
             else None,
-            secrets=None if loaded else first_secrets,
+            secrets=kept if loaded else kept | first_secrets,
         )
         if stored is not True:
             return None

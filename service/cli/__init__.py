@@ -23,6 +23,7 @@ SUBCOMMANDS = (
     "erase",
     "keys",
     "rotate-key",
+    "rotate-signing-key",
 )
 
 

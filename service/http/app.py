@@ -16,6 +16,7 @@ from service.http.request_log import RequestLogger
 from service.http.routing import all_routes
 from service.http.serving import handler_for
 from service.http.stopping import set_on_stop_signal
+from service.proof.keys import current_key
 from service.runtime.services import Services
 from service.runtime.settings import Settings
 
@@ -29,6 +30,7 @@ def create_app(settings: Settings) -> Litestar:
         _report_plug_ins()
         with suppress(*STORE_ERRORS):  # it starts without its store; /readyz tells
             await services.store.rebuild_index()
+            await current_key(services.store)  # made now, so that the first backup has it
         with set_on_stop_signal(services.stopping):
             yield
         await services.close()

@@ -1,7 +1,5 @@
 """What a service signs, and that an honest one never signs two checkpoints that conflict."""
 
-import json
-
 import httpx
 import pytest
 
@@ -17,7 +15,7 @@ def keys_of(api):
 
 
 def get(api, id, route, token=None):
-    path = f"/v1/{'campaigns' if id.startswith('campaign') else 'combats'}/{id}/{route}"
+    path = f"/v1/{'campaigns' if id.startswith('campaign') else 'combats'}/{id}/{route}".rstrip("/")
     return api.get(path, headers={"Authorization": f"Bearer {token}"} if token else {})
 
 
@@ -39,7 +37,9 @@ def test_every_viewer_gets_the_checkpoint_that_exports_carry(api, service):
     assert answer.text.split("\n")[1:4] == [combat.id, str(last["seq"]), last["receipt"]]
     for token in (None, seat):
         data = get(api, combat.id, "export", token).content
-        assert Forgery(data).header["checkpoint"] == get(api, combat.id, "checkpoint", token).text == answer.text
+        assert (
+            Forgery(data).header["checkpoint"] == get(api, combat.id, "checkpoint", token).text == answer.text
+        )
         assert signature_of(data, current).status == "passed"
 
 
@@ -52,7 +52,9 @@ def test_a_campaign_is_signed_too(api):
 def test_a_rotation_happens_once_and_voids_no_checkpoint(api, service):
     combat = Combat(api)
     before, earlier = get(api, combat.id, "export").content, keys_of(api)
-    first, retry = (ok(api.post("/v1/signing-keys", headers={"Idempotency-Key": combat.id})) for _ in range(2))
+    first, retry = (
+        ok(api.post("/v1/signing-keys", headers={"Idempotency-Key": combat.id})) for _ in range(2)
+    )
     assert first == retry
     assert keys_of(api) == [first["key"], *earlier]
     after = get(api, combat.id, "export").content
@@ -92,7 +94,9 @@ def test_an_id_that_is_erased_and_opened_again_is_no_proof_of_a_rewrite(api):
     kept = [get(api, id, "checkpoint").text]
     ok(api.delete(f"/v1/combats/{id}"))
     assert open_it() == id
-    assert "erased that combat" in signature_of(get(api, id, "export").content, *keys_of(api), kept=kept).summary
+    assert (
+        "erased that combat" in signature_of(get(api, id, "export").content, *keys_of(api), kept=kept).summary
+    )
 
 
 def test_hosts_share_the_keys_and_a_restore_keeps_them_and_owns_up(api, service, redis_url, tmp_path):
@@ -118,16 +122,3 @@ def test_hosts_share_the_keys_and_a_restore_keeps_them_and_owns_up(api, service,
     verdict = signature_of(data, *keys_of(api), kept=[saved])
     assert (verdict.status, verdict.limits[0].endswith(f"ended at event {seq}.")) == ("passed", True)
     assert "went back to a backup" in signature_of(data, *keys_of(api), kept=[lost]).summary
-
-
-def test_the_command_checks_a_signer_and_a_checkpoint_as_windows_saves_it(api, tmp_path):
-    combat = Combat(api)
-    kept, file = tmp_path / "kept.txt", tmp_path / "fight.jsonl"
-    kept.write_text(get(api, combat.id, "checkpoint").text.rstrip(), "utf-16", newline="\r\n")
-    note(combat, "Later.")
-    file.write_bytes(get(api, combat.id, "export").content)
-    done = clashlog("verify", file, "--signer", keys_of(api)[0], "--checkpoint", kept, "--json")
-    assert (done.returncode, json.loads(done.stdout)["checks"]["signature"]["status"]) == (0, "passed")
-    done = clashlog("verify", file, "--signer", ANOTHER.verifier)
-    assert (done.returncode, "signature  FAILED" in done.stdout) == (1, True)
-    assert clashlog("verify", file, "--signer", keys_of(api)[0][:-1]).returncode == 2

@@ -21,6 +21,9 @@ C = "/v1/combats/{id}"
 ALLOWED = {
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
+    "GET /v1/signing-keys": ANYONE,
+    "POST /v1/signing-keys": OPERATOR,
+    f"GET {C}/checkpoint": VIEWERS,
     "GET /v1/rulesets": TOKENS,
     "GET /v1/rulesets/{name}": TOKENS,
     "POST /v1/combats": OPENERS,

@@ -1,6 +1,7 @@
 """Reading all that a combat has in Redis, and writing it back: the store's half of a backup."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,7 +10,17 @@ from events.log.chain import Record
 from events.store.append_record import AppendRecord
 from events.store.drafts import Drafts
 from events.store.index import Index
-from events.store.key_names import ACCESS_KEYS, CAMPAIGN_INDEX, INDEX, OWNER, QUOTAS, keys_of
+from events.store.key_names import (
+    ACCESS_KEYS,
+    CAMPAIGN_INDEX,
+    INDEX,
+    OWNER,
+    QUOTAS,
+    RESTORED,
+    SIGNING_KEYS,
+    keys_of,
+)
+from events.store.signing_keys import PRIVATE
 
 BATCH = 1000  # entries in one round trip, so that a long log holds nobody up
 
@@ -62,7 +73,9 @@ class Dumps:
             requests = await self._requests(keys.requests, last)
             records = [record async for page in self._pages(id, 1, last) for record in page]
             if last and len(records) == last:  # Otherwise it was erased just now, or never begun.
-                yield Dump(id, place, requests, _paired(secrets), records)
+                saved = _paired(secrets)
+                saved.pop(f"{RESTORED}{last}", None)  # Nothing was played since that restore.
+                yield Dump(id, place, requests, saved, records)
 
     async def _requests(self, key: str, last: int) -> dict[str, str]:
         """The idempotency records of events up to `last`. A long log has too many to read in one command."""
@@ -73,13 +86,17 @@ class Dumps:
         }
 
     async def restore(self, dump: Dump) -> bool:
-        """Add a combat, whole or not at all. False if the store has it already."""
+        """Add a combat, whole or not at all. False if the store has it already.
+
+        It is marked as restored, since other events may have followed the dump, and been signed.
+        """
         keys = keys_of(dump.id)
         if await self._redis.exists(keys.events):
             return False
         async with self._drafts.write(dump.id, _in_pages(dump.records)) as draft:
             await self._fill(keys.requests, dump.requests)
-            await self._fill(keys.secrets, dump.secrets)
+            now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+            await self._fill(keys.secrets, {**dump.secrets, f"{RESTORED}{len(dump.records)}": now})
             await self._index_of(dump.id).add(dump.id, dump.secrets.get(OWNER), dump.place)
             return bool(await self._redis.eval(_PUBLISH, 2, draft, keys.events, len(dump.records)))
 
@@ -90,8 +107,17 @@ class Dumps:
         """
         for owner, limits in quotas.items():
             await self._redis.hsetnx(QUOTAS, owner, limits)
-        if not (await self._redis.exists(INDEX) or await self._redis.exists(CAMPAIGN_INDEX)):
+        if not await self._has_logs():
             await self._fill(ACCESS_KEYS, by_digest)
+
+    async def restore_signing_keys(self, fields: Mapping[str, str]) -> None:
+        """Add the public keys, and the private one unless the store is in use and has its own."""
+        if await self._has_logs() and await self._redis.exists(SIGNING_KEYS):
+            fields = {field: value for field, value in fields.items() if field != PRIVATE}
+        await self._fill(SIGNING_KEYS, fields)
+
+    async def _has_logs(self) -> bool:
+        return bool(await self._redis.exists(INDEX) or await self._redis.exists(CAMPAIGN_INDEX))
 
     async def _fill(self, key: str, fields: Mapping[str, str]) -> None:
         pairs = list(fields.items())

@@ -14,6 +14,7 @@ ALLOWED = {
     "POST /v1/campaigns": OPENERS,
     "GET /v1/campaigns": OPENERS | READERS,
     f"GET {C}": VIEWERS,
+    f"GET {C}/checkpoint": VIEWERS,
     **{
         f"GET {C}/{route}": VIEWERS
         for route in (

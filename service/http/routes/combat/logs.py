@@ -3,13 +3,14 @@
 from collections.abc import AsyncIterator
 from typing import Annotated
 
+import structlog
 from litestar.response import Stream
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, field
 
 from events.log import export
 from events.log.games import vocabulary_of
 from events.refusal import Forbidden
-from events.store import Store
+from events.store import STORE_ERRORS, Store, cause_of
 from projections.views.visibility import Viewer
 from service.admin.import_check import MAX_BYTES, NoRoom
 from service.admin.importing import Imported, Importer
@@ -18,6 +19,7 @@ from service.combat.repository import LoadedCombat
 from service.http.bodies import read_chunks
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
+from service.proof.checkpoints import checkpoint_of
 from service.runtime.overload import TooLarge
 
 
@@ -34,19 +36,36 @@ async def export_log(call: Call, query: ExportQuery) -> Stream:
     """The log as JSON Lines. A seat gets digests in place of the events that it may not see."""
     viewer = call.viewer(query.seat)
     name = call.loaded.id if viewer.is_gm else f"{call.loaded.id}-seat"
+    checkpoint = await _checkpoint_if_possible(call.services.store, call.loaded)
     return Stream(
-        _lines(call.services.store, call.loaded, viewer),
+        _lines(call.services.store, call.loaded, viewer, checkpoint),
         media_type=export.MEDIA_TYPE,
         headers={"Content-Disposition": f'attachment; filename="{name}.jsonl"'},
     )
 
 
-async def _lines(store: Store, loaded: LoadedCombat, viewer: Viewer) -> AsyncIterator[bytes]:
+async def _checkpoint_if_possible(store: Store, loaded: LoadedCombat) -> str | None:
+    """A store that is read-only, or lacks its replicas, cannot confirm a head, and exports unsigned."""
+    try:
+        return await checkpoint_of(store, loaded)
+    except STORE_ERRORS as error:
+        structlog.get_logger().warning("export_unsigned", combat=loaded.id, cause=cause_of(error))
+        return None
+
+
+async def _lines(
+    store: Store, loaded: LoadedCombat, viewer: Viewer, checkpoint: str | None
+) -> AsyncIterator[bytes]:
     """The export's lines. They stop at the loaded state, so that the header stays true while play goes on."""
     ruleset, last = loaded.combat.table.ruleset, loaded.combat.seq
     decode = vocabulary_of(ruleset).decode
     header = export.Header(
-        combat=loaded.combat.table.id, ruleset=ruleset, view=viewer.id, events=last, head=loaded.head
+        combat=loaded.combat.table.id,
+        ruleset=ruleset,
+        view=viewer.id,
+        events=last,
+        head=loaded.head,
+        checkpoint=checkpoint or UNSET,
     )
     yield export.header_line(header)
     async for page in store.pages(loaded.id, 1, last):
