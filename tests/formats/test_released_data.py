@@ -33,6 +33,12 @@ def lines_of(name):
     return gzip.decompress(export_file(name).read_bytes()).splitlines()
 
 
+def unsigned_lines(export):
+    """An export's lines, without the checkpoint that its header has gained."""
+    header, *lines = export.content.splitlines()
+    return [header.partition(b',"checkpoint":')[0] + b"}", *lines]
+
+
 def combat_named(api, name):
     return Combat(api, opened=EXPECTED["combats"][name])
 
@@ -80,8 +86,9 @@ def test_keys_keep_their_rights(upgraded):
     bearer = {name: {"Authorization": f"Bearer {key['token']}"} for name, key in EXPECTED["keys"].items()}
     listed = [combat["id"] for combat in ok(upgraded.get("/v1/combats", headers=bearer["read"]))["items"]]
     assert [id for id in listed if id in EXPECTED["listing"]] == EXPECTED["listing"]
-    ok(upgraded.post("/v1/combats", json={"ruleset": "rogues"}, headers=bearer["open"]))
-    refused(upgraded.get("/v1/combats", headers=bearer["open"]), 403)
+    opened = ok(upgraded.post("/v1/combats", json={"ruleset": "rogues"}, headers=bearer["open"]))
+    own = ok(upgraded.get("/v1/combats", headers=bearer["open"]))["items"]
+    assert [combat["id"] for combat in own] == [opened["id"]]
     refused(upgraded.get("/v1/combats", headers=bearer["revoked"]), 401)
 
 
@@ -97,10 +104,10 @@ def test_a_repeated_request_gets_its_first_answer(upgraded, source):
 def test_each_fight_is_as_it_was_and_plays_on(upgraded, game, tmp_path):
     for name in (game, f"{game}-fork", f"{game}-closed"):
         assert_same(combat_named(upgraded, name).state(), EXPECTED["combats"][name]["state"])
-        assert combat_named(upgraded, name).get("export").content.splitlines() == lines_of(name)
+        assert unsigned_lines(combat_named(upgraded, name).get("export")) == lines_of(name)
     combat, kept = combat_named(upgraded, game), EXPECTED["combats"][game]
     assert_same(combat.state(kept["seat_token"]), kept["seat_state"])
-    assert combat.get("export", kept["seat_token"]).content.splitlines() == lines_of(f"{game}-seat")
+    assert unsigned_lines(combat.get("export", kept["seat_token"])) == lines_of(f"{game}-seat")
     refused(combat.get("", kept["revoked_token"]), 401)
     refused(combat_named(upgraded, f"{game}-closed").post("start"), 409)
 
