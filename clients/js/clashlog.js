@@ -188,9 +188,145 @@ export class Clashlog {
 
   /** @param {string} [id] A game master's or a seat's token names its own combat. */
   combat(id = /^(.+)\.[^.]+$/.exec(this.#token)?.[1]) {
-    if (!id) throw new TypeError("This token is not of one combat: pass the combat's id.");
+    if (!id || id.startsWith("campaign-")) throw new TypeError("This token is not of one combat: pass the combat's id.");
     return new Combat(this, id);
   }
+
+  /** @type {(campaign: T.Schemas["NewCampaign"]) => Promise<T.Schemas["CampaignCreated"]>} */
+  createCampaign(campaign) {
+    return this.request("POST", "/v1/campaigns", { body: campaign });
+  }
+
+  /** @type {(query?: T.Query) => Promise<T.Schemas["CampaignPage"]>} */
+  campaigns(query) {
+    return this.request("GET", "/v1/campaigns", { query });
+  }
+
+  /** @param {string} [id] A campaign's own tokens name it. */
+  campaign(id = /^(campaign-.+)\.[^.]+$/.exec(this.#token)?.[1]) {
+    if (!id) throw new TypeError("This token is not of one campaign: pass the campaign's id.");
+    return new Campaign(this, id);
+  }
+}
+
+/** One campaign. Its fights are `Combat`s, reached with the same token. */
+export class Campaign {
+  #client;
+
+  /**
+   * @param {Clashlog} client
+   * @param {string} id
+   */
+  constructor(client, id) {
+    this.id = id;
+    this.#client = client;
+  }
+
+  /**
+   * Call any route of this campaign, such as `export` or `roll-requests`.
+   *
+   * @param {T.Method} method
+   * @param {string} route
+   * @param {T.RequestOptions} [options]
+   */
+  request(method, route, options) {
+    const path = `/v1/campaigns/${encodeURIComponent(this.id)}`;
+    return this.#client.request(method, route ? `${path}/${route}` : path, options);
+  }
+
+  /** @returns {Promise<T.CampaignState>} */
+  read() {
+    return this.request("GET", "");
+  }
+
+  /** The present fight, or null if none has started. */
+  async presentFight() {
+    const { fight } = await this.read();
+    return fight ? this.#client.combat(fight) : null;
+  }
+
+  /** @type {(query?: T.Query) => AsyncGenerator<T.Character>} */
+  characters(query = {}) {
+    return itemsOf(this, "characters", query);
+  }
+
+  /** @type {(query?: T.Query) => AsyncGenerator<T.CombatList["items"][number]>} */
+  fights(query = {}) {
+    return itemsOf(this, "combats", query);
+  }
+
+  /** @type {(encounter: T.Schemas["CampaignEncounter"]) => Promise<Combat>} */
+  async open(encounter) {
+    const { id } = await this.request("POST", "combats", { body: encounter });
+    return this.#client.combat(id);
+  }
+
+  /** @type {(character: T.Schemas["NewCharacter"]) => Promise<T.Schemas["CharacterAnswer"]>} */
+  addCharacter(character) {
+    return this.request("POST", "characters", { body: character });
+  }
+
+  /** @type {(id: string, change: T.Schemas["CharacterChange"]) => Promise<T.Schemas["CharacterAnswer"]>} */
+  changeCharacter(id, change) {
+    return this.request("PATCH", `characters/${encodeURIComponent(id)}`, { body: change });
+  }
+
+  /** @type {(id: string) => Promise<T.CampaignAnswer>} */
+  removeCharacter(id) {
+    return this.request("DELETE", `characters/${encodeURIComponent(id)}`);
+  }
+
+  /** @type {(rest?: Omit<T.Schemas["Rest"], "command">) => Promise<T.Schemas["RestAnswer"]>} */
+  rest(rest = {}) {
+    return this.request("POST", "rests", { body: rest });
+  }
+
+  /** @type {(name: string, characters?: string[]) => Promise<T.Schemas["CampaignSeated"]>} */
+  addSeat(name, characters = []) {
+    return this.request("POST", "seats", { body: { name, characters } });
+  }
+
+  /** @type {(seat: string, change: T.Schemas["CampaignSeatChange"]) => Promise<T.CampaignAnswer>} */
+  changeSeat(seat, change) {
+    return this.request("PATCH", `seats/${encodeURIComponent(seat)}`, { body: change });
+  }
+
+  /** @type {(seat: string) => Promise<T.Schemas["CampaignSeated"]>} */
+  reissueSeat(seat) {
+    return this.request("POST", `seats/${encodeURIComponent(seat)}/reissue`);
+  }
+
+  /** @type {(seat: string) => Promise<T.CampaignAnswer>} */
+  revokeSeat(seat) {
+    return this.request("DELETE", `seats/${encodeURIComponent(seat)}`);
+  }
+
+  /** @type {(roll: string | T.Body<"free-rolls">) => Promise<T.Schemas["CampaignRolled"]>} */
+  freeRoll(roll) {
+    return this.request("POST", "free-rolls", { body: typeof roll === "string" ? { expression: roll } : roll });
+  }
+
+  /** @type {(text: string, options?: { secret?: boolean }) => Promise<T.CampaignAnswer>} */
+  note(text, { secret = false } = {}) {
+    return this.request("POST", "notes", { body: { text, secret } });
+  }
+}
+
+/**
+ * Every item of a paged route.
+ *
+ * @param {Combat | Campaign} log
+ * @param {string} route
+ * @param {T.Query} query
+ * @returns {AsyncGenerator<any>}
+ */
+async function* itemsOf(log, route, query) {
+  let { after } = query;
+  do {
+    const page = await log.request("GET", route, { query: { ...query, after } });
+    yield* page.items;
+    after = page.next;
+  } while (after != null);
 }
 
 /** One combat. `state` is the newest that any answer or the feed has brought. */
@@ -275,13 +411,8 @@ export class Combat {
    * @param {T.Query} [query]
    * @returns {AsyncGenerator<any>}
    */
-  async *items(route, query = {}) {
-    let { after } = query;
-    do {
-      const page = await this.request("GET", route, { query: { ...query, after } });
-      yield* page.items;
-      after = page.next;
-    } while (after != null);
+  items(route, query = {}) {
+    return itemsOf(this, route, query);
   }
 
   /** @returns {Promise<T.Answer>} */

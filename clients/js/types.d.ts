@@ -35,6 +35,9 @@ export type Prompt = State["prompts"][number];
 export type Maneuver = Schemas["Declaration"]["maneuvers"][number];
 export type DeclareOptions = Pick<Schemas["Declaration"], "revision" | "standing">;
 export type Asked = Pick<Prompt, "id" | "combatant">;
+export type CampaignState = Schemas["CampaignView"];
+export type CampaignAnswer = Schemas["CampaignAnswer"];
+export type Character = Schemas["CharacterView"];
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 export type Query = Record<string, string | number | boolean | string[] | null | undefined>;

@@ -44,6 +44,11 @@ def is_campaign(id: str | None) -> bool:
     return id is not None and id.startswith(CAMPAIGN_PREFIX)
 
 
+def kind_of(id: str) -> str:
+    """The word for the log with this id: `campaign` or `combat`."""
+    return "campaign" if is_campaign(id) else "combat"
+
+
 def is_campaign_seat(id: str) -> bool:
     """Whether this is the id of a seat that a campaign gave out."""
     return id.startswith(CAMPAIGN_SEAT_PREFIX)

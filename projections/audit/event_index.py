@@ -13,6 +13,7 @@ from msgspec import Struct
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
+from events.log.campaign import SeatShared
 from events.log.free_rolls import AnyRoll, RollRevealed
 from events.log.values import GM, Sheet
 from events.names import one_line
@@ -48,7 +49,8 @@ class EventIndex:
         """Index a whole log, or a part of one given the current `table` and the first names and sheets."""
         self.events = list(events)
         self.by_seq = {event.seq: event for event in self.events}
-        self._seats = {e.seat: e.name for e in self.events if isinstance(e, t.SeatAdded | t.SeatChanged)}
+        seatings = (e for e in self.events if isinstance(e, t.SeatAdded | t.SeatChanged | SeatShared))
+        self._seats = {seating.seat: seating.name for seating in seatings}
         seqs = {*self.by_seq, *(event.roll for event in self.events if isinstance(event, RollRevealed))}
         if table is None:
             self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from events.log import effects
+from events.log import campaign, effects
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event, FighterEvent, PlayEvent
@@ -64,6 +64,12 @@ def sentence(event_index: EventIndex, event: Event) -> str | None:
             what = name(combatant) if combatant else "the options"
             fields = _listed(changed) or "nothing changes"
             return _with_reason(f"The game master corrects {what} ({fields})", reason)
+        case campaign.FightStarted():
+            return f"The fight “{one_line(event.name)}” starts."
+        case campaign.FightSettled(fight=fight):
+            return f"The characters come back from combat {fight}."
+        case campaign.Rested(combatant=combatant):
+            return f"{name(combatant)} rests."
         case FighterEvent():
             return _of_play(event_index, event, name) or _of_roster(event, name)
     return _of_table(event_index, event)

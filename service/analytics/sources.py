@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log import export
-from events.log.values import COMBAT_ID
+from events.log.values import COMBAT_ID, is_campaign
 from events.refusal import Malformed, Missing, Refusal
 from service.runtime.client import client_for
 
@@ -68,6 +68,8 @@ def from_files(paths: Iterable[Path], on_refusal: OnRefusal) -> Iterator[LogRef]
     for file in (file for path in paths for file in _files_in(path)):
         try:
             header = header_of(file)
+            if is_campaign(header.combat):  # an archive has these among its fights
+                continue
             _require_full(header)
         except Refusal as refusal:
             on_refusal(file, refusal)

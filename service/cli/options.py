@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from events.log.values import COMBAT_ID
+from events.log.values import LOG_ID
 from service.runtime.local.folder import DataFolder, default_folder
 
 Command = Callable[..., Any]
@@ -65,7 +65,7 @@ def key(**details: Any) -> Callable[[Command], Command]:
 
 
 def combat_id(text: str) -> str:
-    """Check that an argument is a combat's id."""
-    if not COMBAT_ID.fullmatch(text):
-        raise ValueError("A combat's id is 20 hexadecimal digits.")
+    """Check that an argument is a combat's or a campaign's id."""
+    if not LOG_ID.fullmatch(text):
+        raise ValueError("A combat's id is 20 hexadecimal digits. A campaign's has `campaign-` before them.")
     return text

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from events.log.base import Event
 from events.log.games import NotInstalled, is_installed, vocabulary_of
-from events.log.values import is_campaign
+from events.log.values import kind_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
 from projections.state.combat import AnyCombat
@@ -20,7 +20,7 @@ class UnknownCombat(Missing):
     """There is no such combat, or the caller may not know of it."""
 
     def __init__(self, id: str, field: str | None = None, kind: str | None = None) -> None:
-        kind = kind or ("campaign" if is_campaign(id) else "combat")
+        kind = kind or kind_of(id)
         super().__init__(f"unknown_{kind}", f"There is no {kind} `{id}`.", field=field)
 
 

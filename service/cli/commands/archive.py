@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from events.log import export
+from events.log.values import is_campaign, kind_of
 from events.refusal import Refusal, WrongMoment
 from service.admin.operator_client import OperatorClient
 from service.cli import options
@@ -30,7 +31,7 @@ from service.runtime.terminal import printable
 def command(
     combats: tuple[str, ...], all_closed: bool, destination: Path, url: str, folder: DataFolder
 ) -> None:
-    """Move closed combats out of Redis, into a file each.
+    """Move closed combats or campaigns out of Redis, into a file each.
 
     A combat is dropped only once its file is on disk and has been read back. `clashlog import` brings it
     back. The key is CLASHLOG_API_KEY, or else the data folder's. An `open` key archives what it opened.
@@ -66,9 +67,11 @@ def _closed(operator: OperatorClient) -> Iterator[str]:
 
 
 def _archive(operator: OperatorClient, id: str, destination: Path) -> Path:
-    if operator.call("GET", f"/v1/combats/{id}").json()["status"] != "closed":
-        raise WrongMoment("not_closed", "Only a closed combat can be archived. Close it first.")
-    log = operator.call("GET", f"/v1/combats/{id}/export").content
+    kind = kind_of(id)
+    state = operator.call("GET", f"/v1/{kind}s/{id}").json()
+    if not (state["closed"] if is_campaign(id) else state["status"] == "closed"):
+        raise WrongMoment("not_closed", f"Only a closed {kind} can be archived. Close it first.")
+    log = operator.call("GET", f"/v1/{kind}s/{id}/export").content
     path = destination / f"{id}.jsonl.gz"
     # The same id may have been archived before, and have come back from a backup with another ending.
     if path.exists() and export.load(path).header.head not in {

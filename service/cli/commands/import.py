@@ -9,6 +9,7 @@ import httpx
 
 from events.log import export
 from events.log.jsonlines import GZIP
+from events.log.values import kind_of
 from events.refusal import Refusal
 from service.cli import options
 from service.runtime.client import client_for
@@ -67,7 +68,7 @@ def _send(service: httpx.Client, file: Path, opened_by: str | None) -> str:
     try:
         body = answer.json()
         if answer.is_success:
-            return f"{_OUTCOMES[body['outcome']]}: combat {body['id']}, {body['seq']} events"
+            return f"{_OUTCOMES[body['outcome']]}: {kind_of(body['id'])} {body['id']}, {body['seq']} events"
         refusal = Refusal(body["code"], body["detail"])
     except (ValueError, KeyError, TypeError):
         detail = f"What answers at --url ({answer.status_code}) does not look like a Clashlog service."

@@ -10,7 +10,7 @@ import msgspec
 
 from events.log import export
 from events.log.jsonlines import MAX_BYTES
-from events.log.values import GM
+from events.log.values import GM, kind_of
 from events.refusal import Refusal
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
@@ -66,7 +66,8 @@ def _print_json(value: object) -> None:
 
 def _lines(report: Report) -> Iterator[str]:
     whose = "the full log" if report.view == GM else f"seat {report.view}'s log, {report.withheld:,} withheld"
-    yield f"Combat {report.combat} ({report.ruleset}): {counted(report.events, 'event')}, {whose}"
+    title = f"{kind_of(report.combat).capitalize()} {report.combat}"
+    yield f"{title} ({report.ruleset}): {counted(report.events, 'event')}, {whose}"
     yield from _listed("Undos", report.undos)
     yield from _listed("Corrections", report.corrections)
     yield from _listed("Table dice", report.table_dice)

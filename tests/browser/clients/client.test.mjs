@@ -220,3 +220,28 @@ test("a tenant renames, reseats, goes on, replaces the token and erases", async 
   await new sdk.Clashlog({ url, token: gm_token }).combat().erase();
   await assert.rejects(combat.refresh(), sdk.Missing);
 });
+
+test("a campaign carries a wound, and its player finds the present fight", async () => {
+  const created = await new sdk.Clashlog({ url, token: key }).createCampaign({ name: "North", ruleset: "malleus" });
+  const master = new sdk.Clashlog({ url, token: created.gm_token });
+  const campaign = master.campaign();
+  assert.throws(() => master.combat(), TypeError);
+  const { character } = await campaign.addCharacter({ id: "astrid", preset: "knight" });
+  const bandit = await campaign.addCharacter({ preset: "bandit", kind: "creature" });
+  const seat = await campaign.addSeat("Anna", ["astrid"]);
+  const hers = new sdk.Clashlog({ url, token: seat.token }).campaign();
+
+  const fight = await campaign.open({ combatants: [{ from: "astrid" }, { from: bandit.id, count: 2 }] });
+  assert.equal(await hers.presentFight(), null);
+  await fight.start();
+  assert.equal((await (await hers.presentFight()).refresh()).combatants.length, 3);
+  await fight.correct({ combatant: "astrid", damage: 3, reason: "A trap" });
+  await fight.close();
+  assert.deepEqual((await campaign.rest({ heal: 1 })).rested, ["astrid"]);
+
+  const party = [];
+  for await (const { id, hp } of hers.characters()) party.push([id, hp]);
+  assert.deepEqual(party, [["astrid", character.max_hp - 2]]);
+  await campaign.revokeSeat(seat.id);
+  await assert.rejects(hers.read(), sdk.Unauthorized);
+});

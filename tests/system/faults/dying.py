@@ -1,32 +1,21 @@
 """A service that is killed the instant after each write to a log, and a client that starts it again."""
 
-import multiprocessing
 import os
 import signal
 import socket
+import subprocess
+import sys
 from contextlib import suppress
-from itertools import count
+from uuid import uuid4
 
 import httpx
 import uvicorn
 
 from events.store import Store
 from service.http.app import create_app
+from service.http.openapi.document import taken_schema_names
 from service.runtime.settings import Settings
-from tests.support.service import OPERATOR_KEY
-
-
-def serve(listener, redis_url):
-    append = Store.append
-
-    async def append_and_die(*arguments, **details):
-        if (stored := await append(*arguments, **details)) is True:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return stored
-
-    Store.append = append_and_die
-    app = create_app(Settings(redis_url=redis_url, operator_keys=(OPERATOR_KEY,)))
-    uvicorn.Server(uvicorn.Config(app, log_level="critical")).run([listener])
+from tests.support.service import OPERATOR_KEY, ROOT
 
 
 class DyingService(httpx.HTTPTransport):
@@ -38,36 +27,57 @@ class DyingService(httpx.HTTPTransport):
     def __init__(self, redis_url):
         super().__init__()
         self.deaths, self.gives_up = 0, False
-        self._redis_url, self._keys = redis_url, count()
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self._processes = multiprocessing.get_context("forkserver")  # which imports only once
-        self._processes.set_forkserver_preload(["service.http.app", "uvicorn", "httpx"])
-        self._start()
+        descriptor = self._listener.fileno()
+        self._parent = subprocess.Popen(
+            [sys.executable, "-m", __name__, str(descriptor), redis_url],
+            cwd=ROOT,
+            pass_fds=[descriptor],
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,
+        )
 
     def client(self):
         url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         headers = {"Authorization": f"Bearer {OPERATOR_KEY}"}
-        return httpx.Client(base_url=url, headers=headers, transport=self, timeout=60)
+        return httpx.Client(base_url=url, headers=headers, transport=self, timeout=120)
 
     def handle_request(self, request):
-        request.headers.setdefault("Idempotency-Key", f"{self._process.pid}-{next(self._keys)}")
+        request.headers.setdefault("Idempotency-Key", uuid4().hex)
+        request.headers["Connection"] = "close"  # so that a broken connection is always a death
         for _ in range(10):
             with suppress(httpx.RemoteProtocolError, httpx.ReadError):
                 return super().handle_request(request)
-            self._process.join(60)
-            assert self._process.exitcode == -signal.SIGKILL
             self.deaths += 1
-            self._start()
             if self.gives_up:
                 return httpx.Response(599)
         raise AssertionError(f"{request} writes again each time")
 
     def __exit__(self, *_):
         super().__exit__()
-        self._process.kill()
-        self._process.join()
+        os.killpg(self._parent.pid, signal.SIGKILL)
+        self._parent.wait()
         self._listener.close()
 
-    def _start(self):
-        self._process = self._processes.Process(target=serve, args=(self._listener, self._redis_url))
-        self._process.start()
+
+def serve(listener, redis_url):
+    """Build the app once, which is slow, and serve a new copy of it after each death."""
+    append = Store.append
+
+    async def append_and_die(*arguments, **details):
+        if (stored := await append(*arguments, **details)) is True:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return stored
+
+    Store.append = append_and_die
+    app = create_app(Settings(redis_url=redis_url, operator_keys=(OPERATOR_KEY,)))
+    taken_schema_names()  # what starting the app would import
+    config = uvicorn.Config(app, log_level="critical")
+    config.load()
+    while os.fork():
+        assert os.waitstatus_to_exitcode(os.wait()[1]) == -signal.SIGKILL
+    uvicorn.Server(config).run([listener])
+
+
+if __name__ == "__main__":
+    serve(socket.socket(fileno=int(sys.argv[1])), sys.argv[2])

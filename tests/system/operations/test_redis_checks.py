@@ -14,6 +14,7 @@ from service.cli import main
 from service.runtime.durability import redis_warnings
 from service.runtime.local import Unready
 from tests.formats.playing import play_phase
+from tests.support.campaign import Campaign
 from tests.support.combat import DUEL, Combat, ok, refused
 from tests.support.feed import Table
 from tests.support.service import ROOT, Service, clashlog, eventually, free_port
@@ -99,6 +100,16 @@ def test_everything_works_under_the_least_acl(request, kind, tmp_path):
         post(api, "/v1/erasures", {"combat": combat.id})
         assert "restored: 1." in run("restore", tmp_path / "backup.gz", "--redis-url", url, *flags).output
         assert len(ok(api.get("/v1/combats"))["items"]) == 2
+
+        campaign = Campaign(api)
+        token, fight = campaign.seat("astrid")["token"], campaign.fight()
+        ok(fight.correct("astrid", damage=2))
+        assert "saved: 4" in run("backup", tmp_path / "later.gz", "--redis-url", url, *flags).output
+        ok(campaign.request("DELETE", ""))
+        assert "restored: 2." in run("restore", tmp_path / "later.gz", "--redis-url", url, *flags).output
+        ok(fight.post("close"))
+        assert (campaign.lost("astrid"), campaign.fight_ids(token)) == (2, [fight.id])
+        assert [it["id"] for it in ok(api.get("/v1/campaigns"))["items"]] == [campaign.id]
     denied = {dict(zip(entry[::2], entry[1::2], strict=True))[b"object"] for entry in server("ACL", "LOG")}
     assert denied <= {b"client|setinfo"}  # The client's greeting, which it does without.
     assert all(name.startswith(b"clashlog:") for name in server("KEYS", "*"))
