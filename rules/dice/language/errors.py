@@ -15,6 +15,10 @@ class DiceError(ValueError):
         return self.reason if self.position is None else f"At character {self.position + 1}: {self.reason}"
 
 
+class DiceSyntaxError(DiceError):
+    """Text that the grammar cannot read. Its reason may offer forms of the language that would fit."""
+
+
 class TooCostly(DiceError):
     """The odds of an expression would take too much work. It can still be rolled."""
 

@@ -55,6 +55,7 @@ def test_plain_dice_read_as_people_type_them(text, sides, bonus):
     [
         ("1+4d6kh3", "character 3: `4d6kh3` is not allowed"),
         *((text, "like `2d6\\+1`") for text in ("d6*2", "4dF", "d6+@str", "d6[fire]", "d6 # cut")),
+        ("lots", "^At character 1: That is not dice. [^@]*$"),
         ("d6-d4", "cannot be subtracted"),
         ("d6+-d4", "cannot be subtracted"),
         *((text, "character") for text in ("", " ", "2d", "2d6+", "2d6 3", "1.5d6")),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from rules.dice.language.errors import DiceError, alternatives
+from rules.dice.language.errors import DiceSyntaxError, alternatives
 from rules.dice.language.syntax.source import Source
 
 _DISPUTED = "Dice rollers disagree on what `{}` means."
@@ -55,7 +55,7 @@ _BY_LAST_TOKEN = {
 }
 
 
-def explain(source: Source, index: int, read: list[str], reach: Callable[[str], int]) -> DiceError:
+def explain(source: Source, index: int, read: list[str], reach: Callable[[str], int]) -> DiceSyntaxError:
     """Return the error for `source.text[index]`, met after tokens of the types in `read`.
 
     `reach` tells how much of a text the grammar reads, so that only forms that fit the place are offered.
@@ -71,10 +71,12 @@ def explain(source: Source, index: int, read: list[str], reach: Callable[[str], 
                 if reach(text[:start] + form + text[end:]) >= start + len(form)
             ]
             if not replacements:
-                return DiceError(reason.format(match[0]), origins[start])
+                return DiceSyntaxError(reason.format(match[0]), origins[start])
             if fitting:
-                return DiceError(f"{reason.format(match[0])} Write {alternatives(fitting)}.", origins[start])
-    return DiceError(_general_reason(text[index : index + 1], read), origins[index])
+                return DiceSyntaxError(
+                    f"{reason.format(match[0])} Write {alternatives(fitting)}.", origins[start]
+                )
+    return DiceSyntaxError(_general_reason(text[index : index + 1], read), origins[index])
 
 
 def _general_reason(character: str, read: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.dice.language.errors import DiceError
+from rules.dice.language.errors import DiceError, DiceSyntaxError
 from rules.dice.language.limits import MAX_SIDES
 from rules.dice.language.printing import print_tree
 from rules.dice.language.syntax.parsing import parse_template
@@ -32,7 +32,10 @@ class PlainDice(NamedTuple):
 @lru_cache(maxsize=1024)
 def parse_plain(text: str) -> PlainDice:
     """Return the dice and bonus that `text` adds up. Here `d66` is one die with 66 sides."""
-    template = parse_template(text)
+    try:
+        template = parse_template(text)
+    except DiceSyntaxError as error:  # it offers forms of the whole language, which would be refused here
+        raise DiceError(f"That is not dice. {_ADVICE}", error.position) from None
     if template.label:
         raise DiceError(f"A label is not allowed. {_ADVICE}", max(text.find("#"), 0))
     sides: list[int] = []
