@@ -19,6 +19,7 @@ from events.log.values import (
     Faces,
     Id,
     Json,
+    Modifier,
     Name,
     Note,
     Origin,
@@ -304,13 +305,17 @@ class Redo(Command, frozen=True, kw_only=True):
 
 
 class CarriedRoll(Part, frozen=True, kw_only=True):
-    """The faces of the voided roll at seq `origin`, kept for reuse. If `amended`, they correct it."""
+    """The faces of the voided roll at seq `origin`, kept for reuse. If `amended`, they correct it.
+
+    A free roll that was made between an undo and its redo `keeps` its modifiers, and its key with them.
+    """
 
     key: str
     dice: tuple[int, ...]
     faces: tuple[int, ...]
     origin: int
     amended: bool = False
+    keeps: tuple[Modifier, ...] | None = None
 
 
 class CarryFaces(Command, frozen=True, kw_only=True):

@@ -31,6 +31,10 @@ GAME = Game(
     fighter_view=state.MalleusFighterView,
     view=state.view,
     conditions=frozenset((PRONE, MOUNTED, IN_COVER, BODY_CONTACT, HALF_HP, SERIOUSLY_WOUNDED)),
+    purposes=frozenset(
+        ("offhand_attack", "parry", "dodge", "desperate", "skill", "spell", "disarm", "resist", "knockdown")
+    )
+    | {"agility", "strength", "riding"},  # what the last two are checked against
     begin_round=rounds.begin_round,
     next_phase=rounds.next_phase,
     check=rounds.check,

@@ -54,6 +54,9 @@ GAME = Game(
     fighter_view=state.RogueView,
     view=state.view,
     conditions=_MAIMINGS.union(WOUND_LEVELS),
+    purposes=frozenset(
+        ("offhand_attack", "blind_fighting", "two_weapons", "faint", "cool", "shock", "fitness")
+    ),
     begin_round=rounds.begin_round,
     next_phase=rounds.next_phase,
     turn_of=lambda play: play.declarers if play.step == rounds.TURN else (),

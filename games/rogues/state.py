@@ -34,7 +34,6 @@ class Rogue(Fighter, kw_only=True):
     sidestep: bool = False
     guarded: tuple[Part, ...] = ()
     quick_draw: bool = False
-    tie_break: int = 0  # the Dexterity that he had when he rolled initiative
     turn_taken: bool = False
     assailed: int = 0
 

@@ -24,7 +24,7 @@ from events.log.values import (
 )
 from events.refusal import AgainstRule
 from projections.state.chunked_list import ChunkedList
-from projections.state.effects import ActiveEffect, modifiers_of
+from projections.state.effects import ActiveEffect, TurnPlace, modifiers_of
 from projections.state.ledger import Ledger
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
@@ -94,6 +94,7 @@ class Fighter(Struct, kw_only=True, gc=False):
     temp_hp: int = 0
     counters: dict[str, int] = {}
     initiative: int | None = None  # in a game of turns, the higher goes first
+    tie_break: int = 0  # a game's `evolve` may set this, to order those of equal initiative
     effects: tuple[ActiveEffect, ...] = ()
     one_off: int = 0
     orders: dict[str, Intent] = {}  # standing orders, by step
@@ -191,6 +192,20 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
 
     def effect_ids(self) -> set[str]:
         return {active.id for fighter in self.fighters.values() for active in fighter.effects}
+
+    def note_places(self) -> None:
+        """Have each effect that waits for a turn remember its place, before a fighter can lose his."""
+        for fighter in self.fighters.values():
+            if fighter.effects:
+                fighter.effects = tuple(map(self._with_place, fighter.effects))
+
+    def _with_place(self, active: ActiveEffect) -> ActiveEffect:
+        awaited = self.fighters.get(active.effect.until.combatant) if active.effect.until else None
+        if awaited is None or awaited.initiative is None:
+            return active
+        ids = tuple(self.fighters)
+        earlier = ids[: ids.index(awaited.id)]
+        return replace(active, place=TurnPlace(awaited.initiative, awaited.tie_break, awaited.side, earlier))
 
     def foes_of(self, fighter: F) -> list[F]:
         """The fighters of other sides who are standing and not hidden."""

@@ -11,6 +11,15 @@ from events.names import match_key
 from projections.book import EFFECT, ONE_OFF
 
 
+class TurnPlace(Struct, frozen=True, gc=False):
+    """Where a fighter's turn came in the order, and all that can settle a tie."""
+
+    initiative: int
+    tie_break: int
+    side: str
+    joined_after: tuple[str, ...]
+
+
 class ActiveEffect(Struct, frozen=True, gc=False):
     """An `effect` that is on a fighter, under an `id`. It ends with `last_round` at the latest."""
 
@@ -18,7 +27,7 @@ class ActiveEffect(Struct, frozen=True, gc=False):
     effect: Effect
     last_round: int | None = None
     secretly_timed: bool = False  # it waits for the turn of someone who was hidden
-    place: int | None = None  # the initiative of the one it waits for, once he has left
+    place: TurnPlace | None = None  # the last that the one it waits for had, in case he has none by then
 
     def rounds_left(self, round: int) -> int | None:
         """How many rounds it has yet to last, this one included. None unless it was given `rounds`."""
@@ -40,14 +49,6 @@ def after(effects: Effects, event: EffectBegan | EffectTimed | EffectEnded) -> E
         ActiveEffect(it.id, replace(it.effect, until=event.until), event.last_round, secretly_timed=True)
         if it.id == event.id
         else it
-        for it in effects
-    )
-
-
-def keeping_place(effects: Effects, leaver: str, initiative: int | None) -> Effects:
-    """The effects, of which those that wait for a leaver's turn remember where it came in the order."""
-    return tuple(
-        replace(it, place=initiative) if it.effect.until and it.effect.until.combatant == leaver else it
         for it in effects
     )
 

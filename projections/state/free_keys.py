@@ -38,6 +38,12 @@ def split(key: str) -> tuple[str, Place]:
     return "/".join(series), (int(round), int(phase), int(count))
 
 
+def is_past(play: AnyPlay, key: str) -> bool:
+    """Whether a key comes before the next of its series."""
+    series, place = split(key)
+    return place < split(next_key(play, series))[1]
+
+
 def epoch_for_key(table: Table, key: str) -> Epoch:
     """The epoch that gives this key's dice: the one it is bound to, or else the current one."""
     series, (round, phase, count) = split(key)

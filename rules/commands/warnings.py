@@ -1,17 +1,21 @@
 """Warnings about input that is legal but probably not what was meant."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from events.log.base import Event
-from events.log.commands import Correct, Join, Open
+from events.log.commands import AddEffect, Correct, Join, Open
 from events.log.play import Aliased, Corrected, Enrolled, SheetSet
 from events.log.table import Commanded
 from events.names import match_key, one_line, spelled_as
 from events.reading import suggestion
-from projections.state.combat import Fighter
+from projections.state.combat import AnyCombat, Fighter
+from projections.state.effects import purpose_key
+from rules.engine.game import Game, ruleset_of
+
+USUAL_PURPOSES = frozenset(("attack", "defence", "damage", "healing", "initiative", "check"))
 
 
 class InputWarning(Struct, frozen=True, kw_only=True):
@@ -20,20 +24,24 @@ class InputWarning(Struct, frozen=True, kw_only=True):
     `code` is stable and `detail` is for a person. `combatant` is null for the options.
     """
 
-    code: Literal["missing_skill", "nothing_to_change", "true_name_shown"]
+    code: Literal["missing_skill", "nothing_to_change", "true_name_shown", "unknown_purpose"]
     combatant: str | None
     detail: str
 
 
-def warnings_about(events: Iterable[Event], fighters: Mapping[str, Fighter]) -> tuple[InputWarning, ...]:
+def warnings_about(events: Iterable[Event], combat: AnyCombat) -> tuple[InputWarning, ...]:
     """The warnings for a request's events. Pass only those that the caller may see."""
     warnings: list[InputWarning] = []
+    fighters = combat.play.fighters
     repeated = False  # a re-executed command was warned about when it was first given
     naming = False  # whether the command is one that can give an alias
     for event in events:
         if isinstance(event, Commanded):
             repeated = event.repeats is not None
             naming = isinstance(event.input, Open | Join | Correct)
+            if isinstance(given := event.input, AddEffect) and given.combatant in fighters and not repeated:
+                game = ruleset_of(combat.table.ruleset)
+                warnings += _unknown_purposes(game, fighters[given.combatant], given.applies_to)
         elif repeated:
             continue
         elif isinstance(event, Enrolled | SheetSet) and event.combatant in fighters:
@@ -46,6 +54,21 @@ def warnings_about(events: Iterable[Event], fighters: Mapping[str, Fighter]) -> 
             detail = f"The correction changes nothing about {subject}."
             warnings.append(InputWarning(code="nothing_to_change", combatant=event.combatant, detail=detail))
     return tuple(dict.fromkeys(warnings))
+
+
+def _unknown_purposes(game: Game, fighter: Fighter, applies_to: Iterable[str]) -> Iterator[InputWarning]:
+    """A warning for each name in an effect's `applies_to` that none of the game's rolls has for him."""
+    skills = (*fighter.sheet.rated_skills(), *(skill for _, skill in fighter.sheet.skills_needed()))
+    purposes = sorted(USUAL_PURPOSES | game.purposes)
+    known = set(map(purpose_key, (*purposes, *skills)))
+    for name in applies_to:
+        if purpose_key(name) not in known:
+            advice = suggestion(name, (*purposes, *skills)) or f" The purposes are: {', '.join(purposes)}."
+            detail = (
+                f"`{one_line(name)}` is no roll's purpose, nor a skill of {one_line(fighter.name)}'s. "
+                f"It picks out free rolls with that label.{advice}"
+            )
+            yield InputWarning(code="unknown_purpose", combatant=fighter.id, detail=detail)
 
 
 def _giveaways(fighter: Fighter) -> Iterator[InputWarning]:

@@ -80,6 +80,12 @@ class Game:
     conditions: frozenset[str] = frozenset()
     """Those that a correction may set and lift, besides `unconscious`, `dead`, `surrendered` and `fled`."""
 
+    purposes: frozenset[str] = frozenset()
+    """What an effect's `applies_to` can name, besides the skills on the sheet and the usual purposes.
+
+    Those are `attack`, `defence`, `damage`, `healing`, `initiative` and `check`. Any other gets a warning.
+    """
+
     # Rounds and declarations
 
     begin_round: Callable[[_Emitter], None] = defaults.nothing

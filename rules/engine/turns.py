@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from events.log.effects import Effect, TurnMoment
 from projections.state.combat import AnyPlay
-from projections.state.effects import ActiveEffect
+from projections.state.effects import ActiveEffect, TurnPlace
 
 if TYPE_CHECKING:
     from rules.engine.game import Game
@@ -58,22 +60,34 @@ def is_missed(
         return True  # everyone acts at once
     if at == "turn_end":
         return False
-    if fighter is None:
-        return _goes_before(active.place, play, acting)
-    if not game.turn_to_come(play, fighter):
+    if fighter is None or (fighter.initiative is None and active.place):
+        place = active.place
+        if place is None:
+            return False
+        if any(play.fighters[id].initiative != place.initiative for id in acting):
+            return _goes_before(place.initiative, play, acting)
+        supposed = _with_stand_in(play, until.combatant, place, acting)
+    elif game.turn_to_come(play, fighter):
+        supposed = play.copy()
+        supposed.fighters[fighter.id].conditions, supposed.fighters[fighter.id].dormant = (), False
+    else:
         return _goes_before(fighter.initiative, play, acting)
-    would_act = _acting_if_up(game, play, fighter.id)
-    # If he would act beside these, his turn has started but not ended.
-    return fighter.id in would_act and (until.at == "turn_start" or would_act.isdisjoint(acting))
-
-
-def _acting_if_up(game: "Game", play: AnyPlay, id: str) -> set[str]:
-    """Whose turn the game would make this phase, if that fighter were on his feet."""
-    supposed = play.copy()
-    supposed.fighters[id].conditions, supposed.fighters[id].dormant = (), False
     supposed.phase -= 1
     step, declarers = game.next_phase(supposed)
-    return {it.id for it in declarers} if step == play.step else set()
+    would_act = {it.id for it in declarers} if step == play.step else set()
+    # If he would act beside these, his turn has started but not ended.
+    return until.combatant in would_act and (until.at == "turn_start" or would_act.isdisjoint(acting))
+
+
+def _with_stand_in(play: AnyPlay, id: str, place: TurnPlace, acting: Collection[str]) -> AnyPlay:
+    """The play with somebody in that place whose turn is to come, so that the game can settle the tie."""
+    supposed = play.copy()
+    model = supposed.fighters[next(iter(acting))]
+    stand_in = replace(model, id=id, side=place.side, tie_break=place.tie_break)
+    earlier = {it.id: it for it in supposed.fighters.values() if it.id in place.joined_after}
+    later = {it.id: it for it in supposed.fighters.values() if it.id not in earlier and it.id != id}
+    supposed.fighters = earlier | {id: stand_in} | later
+    return supposed
 
 
 def _goes_before(initiative: int | None, play: AnyPlay, acting: Collection[str]) -> bool:

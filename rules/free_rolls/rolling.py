@@ -6,13 +6,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.log.base import EVERYONE, GM_ONLY, Audience, combatant_audience, seat_audience
+from events.log.commands import CarriedRoll
 from events.log.free_rolls import FREE_RULE, Challenge, FreeRolled
 from events.log.play import Contested, Mark, Outcome
 from events.log.roll_commands import AppliedAs, Secret, Succeeds
 from events.log.values import GM, Modifier
 from events.refusal import Forbidden, Illegal
 from projections.state.combat import AnyCombat, Fighter
-from projections.state.free_keys import epoch_for_key, next_key, series_of
+from projections.state.free_keys import epoch_for_key, is_past, next_key, series_of, split
 from projections.state.prompts import dice_of
 from rules.dice.keyed import DiceSource
 from rules.dice.language import Expression, Roll, parse_template, roll_at_table
@@ -119,7 +120,9 @@ def _roll(
 ) -> FreeRolled:
     combatant, actor = prepared.roller.id if prepared.roller else None, context.metadata.actor
     secret = secrecy_for(prepared.roller, prepared.secret)
-    key = next_key(context.play, series_of(combatant, actor, purpose, secret))
+    series = series_of(combatant, actor, purpose, secret)
+    kept = _kept_roll(context, series)
+    key = kept.key if kept and is_past(context.play, kept.key) else next_key(context.play, series)
     # A command that is played again still has the faces as first typed, and the carried ones may amend them.
     is_carried = context.metadata.repeats and carried_over(prepared.expression, context.play.carried.get(key))
     if prepared.at_table and not is_carried:
@@ -141,8 +144,14 @@ def _roll(
         request=prepared.request,
     )
     if purpose == "free":
-        rolled = _graded(rolled, _modifiers(context, prepared, secret))
+        rolled = _graded(rolled, (kept.keeps or ()) if kept else _modifiers(context, prepared, secret))
     return context.emit(rolled, audience_for(combatant, actor, secret))
+
+
+def _kept_roll(context: CommandContext, series: str) -> CarriedRoll | None:
+    """The roll of this series that is being played again just as it was, if there is one."""
+    kept = (it for it in context.play.carried.values() if it.keeps is not None)
+    return next((it for it in kept if split(it.key)[0] == series), None)
 
 
 def _modifiers(

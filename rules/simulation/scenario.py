@@ -100,7 +100,7 @@ class PreparedScenario:
         dice = KeyedDice({self.opening.combat.table.epoch.commitment: seed_of_run(0, 0)})
         decisions = [self.opening, *self._prepare(dice)]
         events = (event for decision in decisions for event in decision.events)
-        return warnings_about(events, decisions[-1].combat.play.fighters)
+        return warnings_about(events, decisions[-1].combat)
 
     @cached_property
     def _started(self) -> list[Decision]:

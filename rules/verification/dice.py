@@ -162,8 +162,18 @@ class _DiceChecker:
         series = free_keys.series_of(roll.combatant, roll.actor, roll.purpose, secret)
         if bool(secret) != bool(roll.audience):
             raise CheckFailed(roll.seq, "has an audience that does not fit its secrecy.")
-        if roll.key != (key := free_keys.next_key(self.combat.play, series)):
+        key = free_keys.next_key(self.combat.play, series)
+        if roll.key != key and not self._keeps_past_key(roll, series):
             raise CheckFailed(roll.seq, f"has the key {roll.key!r}, but the next for this roll is {key!r}.")
+
+    def _keeps_past_key(self, roll: AnyRoll, series: str) -> bool:
+        """Whether it repeats a roll made between an undo and its redo. That draws no dice."""
+        if not isinstance(roll, FreeRolled) or roll.source == "server":
+            return False
+        origin = self.log.event(roll.origin) if roll.origin and 0 < roll.origin < roll.seq else None
+        if not isinstance(origin, FreeRolled) or origin.key != roll.key:
+            return False
+        return free_keys.split(roll.key)[0] == series and free_keys.is_past(self.combat.play, roll.key)
 
     def _check_reveal(self, reveal: RollRevealed) -> None:
         """Check that this is the roll that was logged and, if that one is withheld, its faces too."""

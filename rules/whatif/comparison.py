@@ -98,7 +98,7 @@ def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Co
         throwaway=marked(audited_roll(what_if_index, roll) for roll in throwaway.values()),
         recorded=_outcome(was, recorded_index, recorded),
         what_if=what_if,
-        warnings=warnings_about(reexecution.events, would_be.play.fighters),
+        warnings=warnings_about(reexecution.events, would_be),
     )
 
 
@@ -118,10 +118,11 @@ def _outcome(combat: AnyCombat, event_index: EventIndex, events: Sequence[Event]
 
 
 def _sentences_by_phase(event_index: EventIndex, events: Iterable[Event]) -> dict[Moment, list[str]]:
-    sentences = defaultdict(list)
+    sentences, moment = defaultdict(list), (0, 0)
     for event in events:
+        moment = max(moment, (event.round, max(event.phase, 1)))  # a roll before a redo counts after it
         if not isinstance(event, _NOT_COMPARED) and (text := story.sentence(event_index, event)):
-            sentences[event.round, max(event.phase, 1)].append(text)
+            sentences[moment].append(text)
     return sentences
 
 

@@ -10,6 +10,7 @@ must not run.
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec import Struct, structs
 
@@ -17,15 +18,16 @@ from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event, PlayEvent
 from events.log.effects import EffectBegan, EffectEnded
-from events.log.free_rolls import AnyRoll, FreeRolled
+from events.log.free_rolls import AnyRoll, FreeRolled, RollRequested
 from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
 from events.log.table import Commanded
-from events.log.values import GM
+from events.log.values import GM, Modifier
 from events.refusal import Refusal, WrongMoment
+from projections.state import free_keys
 from projections.state.combat import AnyCombat
 from projections.state.evolve import evolve
-from projections.state.prompts import claim_prompt, declare_prompt, in_this_era
-from projections.state.timeline import voided_by
+from projections.state.prompts import claim_prompt, declare_prompt, in_this_era, roll_prompt
+from projections.state.timeline import skip_redone_eras, voided_by
 from rules.dice.keyed import DiceSource, WatchedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import CommandMetadata
@@ -40,7 +42,7 @@ class Step(Struct, frozen=True, kw_only=True):
     """A command to run. `repeats` is the seq of the recorded one that it stands for.
 
     A step that the request asked for names that request's `field`. Until a die is drawn, refusing the step
-    refuses the request.
+    refuses the request. `out_of_turn` has the rolls of one that was given between an undo and its redo.
     """
 
     command: c.AnyCommand
@@ -48,6 +50,8 @@ class Step(Struct, frozen=True, kw_only=True):
     moment: Moment | None = None
     repeats: int | None = None
     field: str | None = None
+    out_of_turn: tuple[FreeRolled, ...] = ()
+    requests: tuple[str, ...] = ()  # the keys of the roll requests that the recorded one made
 
 
 class Stop(Struct, frozen=True, kw_only=True):
@@ -73,12 +77,8 @@ class Recording:
             for event in log
             if isinstance(event, Commanded | PlayEvent) and not voided_by(now.table, event.seq)
         ]
-        self._out_of_turn = _out_of_turn(self.events)
-        self.rolls = {
-            event.seq: event
-            for event in self.events
-            if isinstance(event, AnyRoll) and event.seq not in self._out_of_turn
-        }
+        self._out_of_turn = _out_of_turn(past, now, self.events)
+        self.rolls = {event.seq: event for event in self.events if isinstance(event, AnyRoll)}
 
     def state_before(self, seq: int | None) -> AnyCombat:
         """The recorded state just before `seq`, or at the recording's end if `seq` is None."""
@@ -108,10 +108,18 @@ class Recording:
                 began = len(steps)
                 # Table events are not in the recording, but a command of play has none.
                 outcome = self.events[index + 1 : index + event.size]
-                if any(it.seq in self._out_of_turn for it in outcome):
-                    continue
+                rolls = tuple(it for it in outcome if isinstance(it, FreeRolled))
+                requests = tuple(it.key for it in outcome if isinstance(it, RollRequested))
+                kept = rolls if any(it.seq in self._out_of_turn for it in rolls) else ()
                 for command, actor in _commands_to_repeat(event, outcome):
-                    step = Step(command=command, actor=actor, moment=moment_of(event), repeats=event.seq)
+                    step = Step(
+                        command=command,
+                        actor=actor,
+                        moment=moment_of(event),
+                        repeats=event.seq,
+                        out_of_turn=kept,
+                        requests=requests,
+                    )
                     if lock is not None and isinstance(command, _FreeCommand):
                         steps.insert(lock, step)
                         lock += 1
@@ -126,10 +134,8 @@ class Recording:
         """
         rolls = dict(self.now.play.carried)
         for seq, roll in self.rolls.items():
-            dice, faces = amended.get(seq, (roll.dice, roll.faces))
-            rolls[roll.key] = c.CarriedRoll(
-                key=roll.key, dice=dice, faces=faces, origin=seq, amended=faces != roll.faces
-            )
+            if seq not in self._out_of_turn:
+                rolls[roll.key] = _carried(roll, amended)
         return c.CarryFaces(rolls=tuple(rolls.values()))
 
 
@@ -138,17 +144,28 @@ def moment_of(event: Event) -> Moment:
     return event.round, event.phase
 
 
-def _out_of_turn(events: Sequence[Event]) -> set[int]:
-    """The seqs of the free rolls, made between an undo and its redo, that could not have their keys again."""
-    found, keys, latest = set(), set(), (0, 0)
+def _out_of_turn(past: AnyCombat, now: AnyCombat, events: Sequence[Event]) -> set[int]:
+    """The seqs of the free rolls made between an undo and its redo, and of those that repeat one."""
+    found, play = set(), past.play.copy()
     for event in events:
         if isinstance(event, PlayEvent):
-            latest = max(latest, moment_of(event))
+            play.round, play.phase = max((play.round, play.phase), moment_of(event))
         if isinstance(event, FreeRolled):
-            if event.key in keys or moment_of(event) < latest:
+            if free_keys.is_past(play, event.key) or skip_redone_eras(now.table, event.seq) != event.seq:
                 found.add(event.seq)
-            keys.add(event.key)
+            free_keys.use(play, event.key)
     return found
+
+
+def _carried(roll: AnyRoll, amended: Mapping[int, Landed]) -> c.CarriedRoll:
+    dice, faces = amended.get(roll.seq, (roll.dice, roll.faces))
+    return c.CarriedRoll(key=roll.key, dice=dice, faces=faces, origin=roll.seq, amended=faces != roll.faces)
+
+
+def _unsigned(roll: FreeRolled) -> tuple[Modifier, ...]:
+    """A free roll's modifiers as they were given. One that the lower total wins has them turned round."""
+    sign = -1 if roll.needs is None and roll.succeeds == "at_most" else 1
+    return tuple(structs.replace(it, value=sign * it.value) for it in roll.modifiers)
 
 
 def _commands_to_repeat(commanded: Commanded, outcome: Sequence[Event]) -> Iterator[tuple[c.AnyCommand, str]]:
@@ -201,6 +218,8 @@ class Reexecution:
         self.recording = recording
         self.decisions: list[Decision] = []
         self.stop: Stop | None = None
+        self._amended: Mapping[int, Landed] = {}
+        self._request_keys: dict[str, str] = {}  # by the key that each request had in the recording
         self._dice, self._metadata, self._stored = WatchedDice(dice), metadata, stored
         self._trial_dice = ThrowawayDice(recording.now, ())
         locks = (moment_of(event) for event in recording.events if isinstance(event, p.Locked))
@@ -220,7 +239,7 @@ class Reexecution:
 
     def play(self, steps: Sequence[Step], amended: Mapping[int, Landed], reason: str) -> None:
         """Undo to the recording's start, carry its faces over, and run `steps` until one cannot be."""
-        recording = self.recording
+        recording, self._amended = self.recording, amended
         if recording.past.seq < recording.now.seq:
             self._run(c.Undo(to=recording.past.seq, reason=reason), self._metadata.actor)
         if (carry := recording.carried(amended)).rolls:
@@ -239,6 +258,9 @@ class Reexecution:
         for step in steps:
             if step.moment and step.moment > self._moment:
                 self._finish_phase()
+            if step.out_of_turn:
+                self._keep(step)
+                continue
             if isinstance(step.command, c.Declare):
                 openings.setdefault(step.moment, (len(self.decisions), step))
                 to_declare[step.moment].popleft()
@@ -272,6 +294,32 @@ class Reexecution:
             self._finish_phase()
         if command := self._with_current_prompts(step.command):
             self._run(command, step.actor, step.repeats)
+            self._follow_requests(step)
+
+    def _follow_requests(self, step: Step) -> None:
+        """Note the new keys of the requests that this step has just made. One out of turn shifts them."""
+        keys = (event.key for event in self.decisions[-1].events if isinstance(event, RollRequested))
+        self._request_keys.update(zip(step.requests, keys, strict=False))
+
+    def _keep(self, step: Step) -> None:
+        """Repeat free rolls that were made out of turn, under their old keys. No dice are drawn for them.
+
+        If they cannot be as they were, they stay voided, and play goes on.
+        """
+        start, held = len(self.decisions), tuple(self.combat.play.carried.values())
+        kept = (structs.replace(_carried(it, self._amended), keeps=_unsigned(it)) for it in step.out_of_turn)
+        self._run(c.CarryFaces(rolls=tuple(kept)), GM)
+        command, origins = self._with_current_prompts(step.command), []
+        if command:
+            with suppress(Refusal):
+                self.decisions.append(self._decide(command, self._trial_dice, step.actor, step.repeats))
+                origins = [it.origin for it in self.decisions[-1].events if isinstance(it, FreeRolled)]
+        if origins != [it.seq for it in step.out_of_turn]:
+            del self.decisions[start:]
+            return
+        self._follow_requests(step)
+        if held:
+            self._run(c.CarryFaces(rolls=held), GM)
 
     def _with_current_prompts(self, command: c.AnyCommand) -> c.AnyCommand | None:
         """The command with the prompt ids that are current; None if it has nothing left to answer."""
@@ -302,11 +350,9 @@ class Reexecution:
 
     def _open_request(self, prompt: str) -> str | None:
         """The current id of a roll request's prompt, if it is open."""
-        return (
-            in_this_era(self.combat, prompt)
-            if prompt.partition("/")[2] in self.combat.play.requests
-            else None
-        )
+        recorded = prompt.partition("/")[2]
+        key = self._request_keys.get(recorded, recorded)
+        return roll_prompt(self.combat, key) if key in self.combat.play.requests else None
 
     def _finish_phase(self) -> None:
         """Answer the prompts that the recording never had: accept claims, and let the server roll."""

@@ -8,7 +8,7 @@ from events.log.table import Commanded
 from events.log.values import GM
 from events.refusal import Illegal, Malformed, WrongMoment, within
 from projections.state.combat import AnyCombat
-from projections.state.timeline import spans_of_round, voided_by
+from projections.state.timeline import skip_redone_eras, spans_of_round, voided_by
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
 from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
@@ -121,7 +121,9 @@ async def _recording(reader: LogReader, combat: AnyCombat, start: int, end: int 
 async def _seq_before_roll(reader: LogReader, roll: AnyRoll) -> int:
     """The seq from which to play again to amend a roll: before its command, or before its phase locked."""
     then = await reader.history.at(roll.seq)
-    return await _seq_before_lock(reader, roll) if then.play.locked else then.command_first - 1
+    if then.play.locked:
+        return await _seq_before_lock(reader, roll)
+    return skip_redone_eras(reader.loaded.combat.table, then.command_first - 1)
 
 
 async def _seq_before_lock(reader: LogReader, roll: AnyRoll) -> int:

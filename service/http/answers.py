@@ -62,7 +62,7 @@ def answer_fields(result: CommandResult) -> dict[str, Any]:
     state = view(result.combat, viewer, prompt_for)
     events = viewer.among(result.events)
     return {
-        "warnings": warnings_about(events, result.combat.play.fighters),
+        "warnings": warnings_about(events, result.combat),
         "seq": result.combat.seq,
         "receipt": result.receipt,
         "events": events,

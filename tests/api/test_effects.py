@@ -94,3 +94,12 @@ def test_the_breakdown_in_a_free_rolls_answer_comes_to_its_total(duel):
     ok(duel.post("effects", combatant="astrid", name="dazzled", modifier=-2))
     roll = ok(duel.post("free-rolls", combatant="astrid", expression="d20", faces=[9], needs=8))["roll"]
     assert (roll["breakdown"], roll["total"]) == ("1d20 (9) = 9, -2 (dazzled) = 7", 7)
+
+
+def test_a_purpose_that_no_roll_has_gets_a_warning(duel):
+    applies_to = ["Attack", "defense", "knockdown", "Sword", "atack", "to hit"]
+    answer = ok(duel.post("effects", combatant="astrid", name="blessed", modifier=1, applies_to=applies_to))
+    typo, unknown = answer["warnings"]
+    assert (typo["code"], typo["combatant"]) == ("unknown_purpose", "astrid")
+    assert typo["detail"].endswith("Did you mean `attack`?")
+    assert "The purposes are: " in unknown["detail"]

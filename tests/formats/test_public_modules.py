@@ -19,7 +19,7 @@ OPTIONAL_FIELDS = """
     check may_be_empty fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction
     current_sheet lasting_sheet lasting_conditions
     on_rest values blow describe tell explain odds odds_model
-    riposte sensible presets schema_names listing_order automatic_steps check_sheet
+    riposte sensible presets schema_names listing_order automatic_steps check_sheet purposes
 """
 MEMBERS = {
     testing.GameChecks: "seeds phases options fighter",

@@ -1,6 +1,7 @@
 """Finds the mistakes in a sheet when it is given, so that no expression can fail in a fight (F01)."""
 
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 
 from msgspec import structs
 
@@ -17,6 +18,7 @@ _DEPENDS_ON = (
     *((field, "roll") for field in ("against", "needs", "succeeds", "ties", "critical", "fumble_on")),
     *((field, needed) for field in ("on_miss", "adds_margin") for needed in ("roll", "damage")),
 )
+_PURPOSES = ("attack", "defence", "defense", "damage", "healing", "initiative", "check")
 _BLANK = Action(id="blank")
 
 
@@ -155,3 +157,8 @@ def _check_effect(effect: Aftereffect, path: str) -> None:
         raise _mistake(f"{path}.until", "An effect lasts for `rounds` or `until` a turn, not both.")
     if effect.applies_to and not effect.modifier:
         raise _mistake(f"{path}.modifier", "An effect with `applies_to` needs a `modifier`.")
+    for index, name in enumerate(effect.applies_to):
+        # Any other name may be a free roll's label, so only a near miss is a mistake.
+        close = get_close_matches(key := Spellings.key(name), _PURPOSES, n=1, cutoff=0.8)
+        if close and key not in _PURPOSES:
+            raise _mistake(f"{path}.applies_to[{index}]", f"`{name}` is no roll. Did you mean `{close[0]}`?")

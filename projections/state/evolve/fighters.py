@@ -33,14 +33,13 @@ def _retire(play: AnyPlay, *names: str | None) -> None:
 @on(p.Left)
 def _(combat: AnyCombat, event: p.Left) -> None:
     free_rolls.drop_requests_of(combat.play, event.combatant)
+    combat.play.note_places()
     leaver = combat.play.fighters.pop(event.combatant)
     if combat.table.is_campaign:
         combat.table.ledger = combat.table.ledger.after(event)
     elif combat.table.booked_by:
         combat.play.departed = {**combat.play.departed, leaver.id: leaver}
     _retire(combat.play, leaver.name, leaver.true_name)
-    for fighter in combat.play.fighters.values():
-        fighter.effects = effects.keeping_place(fighter.effects, leaver.id, leaver.initiative)
 
 
 @on(p.Shown, p.Hid)

@@ -18,6 +18,7 @@ def _clear_phase(play: AnyPlay) -> None:
 def _(combat: AnyCombat, event: p.RoundBegan) -> None:
     play = combat.play
     play.status, play.winner, play.round, play.phase = "running", None, event.number, 0
+    play.note_places()
     _clear_phase(play)
     enter_leg(combat)
 

@@ -141,13 +141,45 @@ def test_a_roll_of_the_set_up_is_disputed_and_undone(api, subject):
     assert ok(fight.get("rounds/0"))["disputes"][0][subject] == named
 
 
-def test_a_roll_that_shares_its_key_after_a_redo_takes_no_other_rolls_dice_in_an_amendment(fight):
-    mistyped = roll(fight, "d6", faces=[1])
-    first = roll(fight, "5d1000", combatant="astrid")
-    ok(fight.post("undo"))
-    assert roll(fight, "5d1000", fight.red, combatant="astrid")["key"] == first["key"]
+@pytest.mark.parametrize("undone", ["a roll of the same key", "a phase"])
+def test_a_roll_between_an_undo_and_its_redo_stands_through_amendments(fight, undone):
+    start = roll(fight, "d6", faces=[1])["seq"]
+    roll(fight, "5d1000", combatant="astrid") if undone.startswith("a roll") else ok(fight.post("advance"))
+    ok(fight.post("effects", combatant="astrid", name="dazzled", modifier=-2))
+    ok(fight.post("undo", to=start))
+    between = roll(fight, "4d1000", fight.red, combatant="astrid", needs=5)
     ok(fight.post("redo"))
-    last = roll(fight, "5d1000", combatant="astrid")
+    roll(fight, "3d1000", combatant="astrid")
+    before = standing(fight)[1:]
+    assert ok(fight.post("what-if", round=1))["same"]
+    for face in (2, 3):
+        ok(fight.post("amendments", roll=audited(fight, voided="false")[0]["seq"], faces=[face]))
+        assert standing(fight) == [("1d6", [face]), *before]
+        assert audited(fight, voided="false")[-2]["total"] == between["total"]
+    close_and_verify(fight, fight.red, fight.blue)
+
+
+def test_a_roll_between_an_undo_and_its_redo_can_itself_be_amended(fight):
+    ok(fight.correct("astrid", dice="table"))
+    ok(fight.post("advance"))
+    reached = fight.state()["round"], fight.state()["phase"]
+    ok(fight.post("undo"))
+    mistyped = roll(fight, "d6", fight.red, combatant="astrid", faces=[1])
+    ok(fight.post("redo"))
+    ok(fight.post("amendments", roll=mistyped["seq"], faces=[4]))
+    assert standing(fight) == [("1d6", [4])]
+    assert (fight.state()["round"], fight.state()["phase"]) == reached
+    close_and_verify(fight, fight.red)
+
+
+def test_a_challenge_between_an_undo_and_its_redo_keeps_its_answer(fight):
+    mistyped = roll(fight, "d6", faces=[1])
+    ok(fight.post("advance"))
+    ok(fight.post("undo"))
+    roll(fight, "2d1000", fight.red, combatant="astrid", versus={"combatant": "bjorn"})
+    ok(fight.post("redo"))
+    roll(fight, token=fight.blue, prompt=requests(fight)[0]["id"])
+    before = standing(fight)[1:]
     ok(fight.post("amendments", roll=mistyped["seq"], faces=[2]))
-    assert [faces for _, faces in standing(fight)] == [[2], first["faces"], last["faces"]]
+    assert (standing(fight)[1:], requests(fight)) == (before, [])
     close_and_verify(fight, fight.red)

@@ -88,6 +88,13 @@ class Series:
                 self.bindings = kept + [it for it in self.bindings if not kept or it[0] > kept[-1][0]]
 
 
+def is_past(event, series):
+    """Whether a free roll's key is of an earlier phase, or not after its series' last place."""
+    round, phase, *name, number = event["key"].split("/")
+    place = (int(round), int(phase), int(number))
+    return place[:2] < (event["round"], event["phase"]) or place <= series[tuple(name)].place_at(event["seq"])
+
+
 def rolls_derived(data):
     """How many rolls follow from a revealed seed. Fails if the chain or any roll is wrong."""
     events = chained_events(data)
@@ -115,6 +122,8 @@ def rolls_derived(data):
                     epoch = (seq, epoch[1], hashed(f"{epoch[2]}/undo/{seq}"))
             case "redone":
                 bindings = kept.get(event["undo"], [])
+            case "free_rolled" if "origin" in event and is_past(event, series):
+                pass
             case "rolled" | "free_rolled" if "/#" in event["key"]:
                 round, phase, *name, number = event["key"].split("/")
                 assert (int(round), int(phase)) == now

@@ -3,6 +3,7 @@
 import pytest
 
 from clashlog.testing import do
+from events.refusal import Refusal
 from games.freeform.rules.turns import RULES
 from tests.games.freeform.arena import Arena, act, duel, fighter
 
@@ -58,3 +59,10 @@ def test_f18_an_effect_can_add_to_damage_healing_and_initiative():
     fight.idle()
     fight.declare("a", act("drain", "b"))
     assert (fight["a"].initiative, fight["a"].hp, fight["b"].hp) == (2, 18, 17)
+
+
+def test_f18_a_mistyped_purpose_is_a_mistake_in_the_sheet_but_a_label_is_not():
+    effect = {"name": "rage", "modifier": 2, "applies_to": ["Climb", "Attack", "damge"]}
+    with pytest.raises(Refusal, match="Did you mean `damage`") as refused:
+        duel({"id": "rage", "effect": effect})
+    assert refused.value.field.endswith("effect.applies_to[2]")

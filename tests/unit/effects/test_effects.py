@@ -48,15 +48,33 @@ def test_an_effect_that_waits_for_one_who_is_gone_ends_where_his_turn_would_have
     assert (fight.play.declarers, names(fight, "a")) == (("d",), [])
 
 
-def test_one_who_falls_after_his_turn_is_waited_for_in_the_next_round():
+def test_one_who_falls_after_his_turn_keeps_his_initiative_for_the_next_round():
     fight = bandits("rogues")
-    fight.send("advance")
+    fight.correct("a", initiative=-50)
+    while fight.play.declarers != ("a",):
+        fight.send("advance")
     put(fight, "b", until={"combatant": "a", "at": "turn_start"})
+    put(fight, "d", modifier=-99, applies_to=["initiative"])
     fight.correct("a", add_conditions=["dead"])
-    finish_round(fight)
-    assert names(fight, "b") == ["marked"]
-    finish_round(fight)
-    assert names(fight, "b") == []
+    while names(fight, "b"):
+        fight.send("advance")
+    assert (fight.play.round, fight.play.declarers) == (2, ("d",))
+
+
+@pytest.mark.parametrize(("dexterity", "lasts_until"), [(9, "b"), (1, "d")])
+def test_a_leaver_who_was_tied_keeps_the_place_that_his_dexterity_gave_him(dexterity, lasts_until):
+    fight = bandits("rogues", start=False)
+    fight.correct("c", sheet={"dexterity": dexterity})
+    put(fight, "a", modifier=99, applies_to=["initiative"])
+    fight.send("start")
+    fight.send("advance")
+    for id, initiative in zip("bcd", (5, 5, 1), strict=True):
+        fight.correct(id, initiative=initiative)
+    put(fight, "b", until={"combatant": "c", "at": "turn_start"})
+    fight.send("leave", combatant="c")
+    while names(fight, "b"):
+        fight.send("advance")
+    assert (fight.play.round, fight.play.declarers) == (1, (lasts_until,))
 
 
 @both_games

@@ -62,10 +62,11 @@ def test_a_delayed_turn_ends_when_it_is_played():
 
 @pytest.mark.parametrize("at", ["turn_start", "turn_end"])
 @pytest.mark.parametrize("initiatives", [(40, 30, 20, 10), (7, 7, 7, 7)])
-def test_one_who_is_down_keeps_his_place_even_among_equals(at, initiatives):
+@pytest.mark.parametrize("fate", ["falls", "leaves"])
+def test_one_who_is_gone_keeps_his_place_even_among_equals(at, initiatives, fate):
     fight = in_order(initiatives=initiatives)
     put(fight, "a", **until("c", at))
-    fight.correct("c", damage=9)
+    fight.correct("c", damage=9) if fate == "falls" else fight.send("leave", combatant="c")
     assert turns_it_lasts(fight) == list("ab")
 
 
@@ -79,10 +80,11 @@ def test_one_who_falls_after_his_turn_keeps_his_place_in_the_next_round():
 
 
 @pytest.mark.parametrize(("at", "turns"), [("turn_start", ["ac"]), ("turn_end", ["ac", "b"])])
-def test_one_who_is_down_has_his_turn_with_his_side(at, turns):
+@pytest.mark.parametrize("fate", ["falls", "leaves"])
+def test_one_who_is_gone_has_his_turn_with_his_side(at, turns, fate):
     fight = in_order("sides")
     put(fight, "a", **until("d", at))
-    fight.correct("d", damage=9)
+    fight.correct("d", damage=9) if fate == "falls" else fight.send("leave", combatant="d")
     assert turns_it_lasts(fight) == turns
 
 

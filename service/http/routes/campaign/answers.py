@@ -33,7 +33,7 @@ def answer_fields(result: CommandResult) -> dict[str, Any]:
         "receipt": result.receipt,
         "events": events,
         "state": campaign_view(result.combat, viewer),
-        "warnings": warnings_about(events, result.combat.play.fighters),
+        "warnings": warnings_about(events, result.combat),
     }
 
 
