@@ -23,7 +23,7 @@ from rules.engine.emitter import CommandMetadata
 from rules.verification import verify
 from rules.whatif.changes import WhatIf, preview_what_if
 from rules.whatif.comparison import compare
-from rules.whatif.reexecution import Recording
+from rules.whatif.recording import Recording
 
 _BY_EVENTS = "Change a fighter only by emitting an event, and give his fields immutable values."
 _PURE = "The rules must depend on nothing but `play` and `phase.roll`: no `random`, clock or global variable."

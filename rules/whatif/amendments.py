@@ -12,7 +12,8 @@ from rules.commands.authority import require_control
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.faces import read_other_faces
-from rules.whatif.reexecution import Recording, Reexecution
+from rules.whatif.recording import Recording
+from rules.whatif.reexecution import Reexecution
 
 
 class Amendment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

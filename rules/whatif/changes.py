@@ -16,7 +16,8 @@ from rules.commands.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.faces import Landed, read_other_faces
-from rules.whatif.reexecution import Moment, Recording, Reexecution, Step, moment_of
+from rules.whatif.recording import Moment, Recording, Step, moment_of
+from rules.whatif.reexecution import Reexecution
 from rules.whatif.throwaway import ThrowawayDice
 
 Number = Annotated[int, Meta(ge=1, le=1_000_000)]

@@ -16,7 +16,8 @@ from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
 from rules.commands.warnings import InputWarning, warnings_about
 from rules.odds.contests import with_odds
-from rules.whatif.reexecution import Moment, Reexecution, Stop
+from rules.whatif.recording import Moment
+from rules.whatif.reexecution import Reexecution, Stop
 from rules.whatif.shifts import Shift, shifts
 
 # These tell how a declaration or a change came about, not what happened in the fight.

@@ -14,7 +14,8 @@ from rules.whatif.amendments import Amendment, amend, check_amendment, require_t
 from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
 from rules.whatif.comparison import Comparison, compare
 from rules.whatif.faces import read_other_faces
-from rules.whatif.reexecution import Recording, Stop
+from rules.whatif.recording import Recording
+from rules.whatif.reexecution import Stop
 from rules.whatif.shifts import as_commands
 from service.combat.limits import require_room
 from service.combat.log_reader import LogReader

@@ -15,7 +15,7 @@ from rules.dice.keyed import KeyedDice
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.changes import OtherFaces, WhatIf, preview_what_if, replay_what_if
 from rules.whatif.comparison import compare
-from rules.whatif.reexecution import Recording
+from rules.whatif.recording import Recording
 from tests.support.fight import TIME
 from tests.support.games import GAMES
 from tests.support.random_play import RandomTable
