@@ -134,11 +134,11 @@ class Broadcast:
 
 
 async def log_matches(combats: CombatRepository, loaded: LoadedCombat, seq: int, receipt: str | None) -> bool:
-    """Whether the loaded log reaches `seq`, and has the hash `receipt` there if one is given."""
+    """Whether the log reaches `seq`, and its hash there starts with `receipt` if that is given."""
     if seq > loaded.combat.seq:
         return False
     if not receipt or not seq:
         return True
     if seq == loaded.combat.seq:
-        return receipt == loaded.head
-    return [record.hash for record in await combats.store.read(loaded.id, seq, seq)] == [receipt]
+        return loaded.head.startswith(receipt)
+    return any(record.hash.startswith(receipt) for record in await combats.store.read(loaded.id, seq, seq))

@@ -3,7 +3,7 @@
 import resource
 from collections import Counter
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 
 from service.combat.repository import LoadedCombat
 from service.feed import frames
@@ -71,6 +71,18 @@ class Hub:
             yield frames.state(present, subscriber.seat)
             async for chunk in subscriber:
                 yield chunk
+
+    async def counted(
+        self, subscriber: Subscriber, loaded: LoadedCombat, feed: AsyncGenerator[bytes, None]
+    ) -> AsyncGenerator[bytes, None]:
+        """The frames of a feed that needs no broadcast. It counts towards the limits while it is open."""
+        self._count(subscriber, loaded, +1)
+        try:
+            async with aclosing(feed):
+                async for chunk in feed:
+                    yield chunk
+        finally:
+            self._count(subscriber, loaded, -1)
 
     async def _replay(
         self, subscriber: Subscriber, loaded: LoadedCombat, after: int, receipt: str | None

@@ -37,7 +37,7 @@ class Subscriber:
         # A campaign answers for its own tokens, whose seats a closed fight may lack.
         if (
             self.seat
-            and not is_campaign(self.caller.combat)
+            and (table.is_campaign or not is_campaign(self.caller.combat))
             and (self.seat.id not in table.seats or table.seats[self.seat.id].issued != self.seat.issued)
         ):
             return Unauthorised("This seat has been revoked, or given a new token.")

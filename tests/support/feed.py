@@ -17,7 +17,7 @@ DUELLISTS = [
 
 class Message(NamedTuple):
     kind: str
-    id: int | None
+    id: int | str | None
     data: Any
 
 
@@ -48,7 +48,7 @@ def parse(lines: Iterator[str]) -> Iterator[Message]:
         fields[name] = value
         if not line:
             if "data" in fields:
-                id = int(fields["id"]) if "id" in fields else None
+                id = int(fields["id"]) if fields.get("id", "").isdigit() else fields.get("id")
                 yield Message(fields.get("event", "message"), id, json.loads(fields["data"]))
             fields = {}
 

@@ -21,11 +21,13 @@ from service.http.routing import COMBAT, Access, Query, route
 
 HOUR = 3600
 
+TicketParameter = Annotated[str, Meta(description="In place of the Authorization header.")]
+
 
 class StreamQuery(Query, frozen=True, kw_only=True):
     after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="The last seq that the reader has.")] = 0
     receipt: Annotated[str, Meta(pattern="^[0-9a-f]{64}$", description="The hash at `after`.")] | None = None
-    ticket: Annotated[str, Meta(description="In place of the Authorization header.")] | None = None
+    ticket: TicketParameter | None = None
     seat: AsSeat | None = field(default=None, name="as")
 
 
@@ -42,9 +44,23 @@ class Ticket(Struct, frozen=True):
     expires_at: datetime
 
 
-async def _ticket_holder(call: Call) -> Caller | None:
+async def ticket_holder(call: Call) -> Caller | None:
+    """The caller that the request's ticket stands for, if it has one."""
     ticket = _ticket_in(call)
     return None if ticket is None else await tickets.redeem(call.services, call.path["id"], ticket)
+
+
+def subscriber_for(call: Call, as_seat: str | None) -> Subscriber:
+    """The caller as a feed's subscriber, or a refusal if the worker has no room for it."""
+    ticket = _ticket_in(call)
+    subscriber = Subscriber(
+        call.caller,
+        call.seat_as(as_seat),
+        tickets.expiry_of(ticket) if ticket else None,
+        call.combat.table.gm_issued if call.caller.combat == call.loaded.id and not call.seat else None,
+    )
+    call.services.part(Hub).check_room_for(subscriber)
+    return subscriber
 
 
 def _ticket_in(call: Call) -> str | None:
@@ -56,7 +72,7 @@ def _ticket_in(call: Call) -> str | None:
     "GET",
     f"{COMBAT}/stream",
     Access.VIEWER,
-    identify=_ticket_holder,
+    identify=ticket_holder,
     answer=str,
     media_type=MEDIA_TYPE,
 )
@@ -71,16 +87,8 @@ async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
         if not re.fullmatch(r"[0-9]{1,16}", last):
             raise Malformed("malformed", "Last-Event-ID is the seq of an event.", field="Last-Event-ID")
         after, receipt = int(last), None
-    ticket = _ticket_in(call)
-    subscriber = Subscriber(
-        call.caller,
-        call.seat_as(query.seat),
-        tickets.expiry_of(ticket) if ticket else None,
-        call.combat.table.gm_issued if call.caller.combat == call.loaded.id and not call.seat else None,
-    )
-    hub = call.services.part(Hub)
-    hub.check_room_for(subscriber)
-    frames = hub.follow(subscriber, call.loaded, after, receipt)
+    subscriber = subscriber_for(call, query.seat)
+    frames = call.services.part(Hub).follow(subscriber, call.loaded, after, receipt)
     return EventStream(frames, dropped=subscriber.dropped, stopping=call.services.stopping)
 
 
