@@ -12,6 +12,7 @@ PARTS = (
     "limits",
     "undos",
     "tenants",
+    "campaigns",
     "viewers",
     "memory",
     "dice",

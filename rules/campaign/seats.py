@@ -29,6 +29,11 @@ def share(context: CommandContext, command: c.ShareSeats) -> None:
             context.emit(shared, (seat_audience(seat.id),))  # a character of its may be hidden
 
 
+def seat_in_fight(fight: AnyCombat, seat: Seat) -> Seat:
+    """A campaign's seat as a fight has it. One that was added after the fight closed watches."""
+    return fight.table.seats.get(seat.id, Seat(seat.id, seat.name, (), seat.issued))
+
+
 def _copies(fight: AnyCombat) -> list[c.SharedSeat]:
     return [_shared(it, it.combatants) for it in fight.table.seats.values() if is_campaign_seat(it.id)]
 

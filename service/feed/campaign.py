@@ -14,7 +14,8 @@ from events.log.campaign import FightBooked, FightStarted
 from events.refusal import Missing
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
-from service.auth.authenticator import Unauthorised, is_open_to_seats, seat_in_fight
+from rules.campaign.seats import seat_in_fight
+from service.auth.authenticator import Unauthorised, is_open_to_seats
 from service.campaign.fights import fight_of
 from service.campaign.upkeep import settle, share_seats
 from service.combat.repository import LoadedCombat

@@ -47,7 +47,7 @@ class Address(click.ParamType[str]):
 @setting("--wait-replicas", default=0, type=click.IntRange(0, 16), help="Replicas to confirm each command.")
 @setting("--rate-limit", default=500, type=click.IntRange(0), help="Requests a second per token; 0: any.")
 @setting("--workers", "worker_count", default=1, type=click.IntRange(1, 256), help="Processes to serve with.")
-@setting("--demo", is_flag=True, help="Open a demo fight, and print a link to it.")
+@setting("--demo", is_flag=True, help="Open a demo campaign, and print a link to its fight.")
 @setting(
     "--public-url",
     type=Address(r"https?://[^\s/?#]+[^\s?#]*", "https://clash.example.org"),
@@ -124,5 +124,5 @@ def _address(listener: socket.socket) -> str:
 def _demo_link(settings: Settings, address: str) -> str:
     from service.admin.demo import open_demo
 
-    combat, token = asyncio.run(open_demo(settings))
-    return f"{address}/#token={quote(token)}&combat={combat}"
+    token, fight = asyncio.run(open_demo(settings))
+    return f"{address}/#token={quote(token)}" + (f"&combat={fight}" if fight else "")

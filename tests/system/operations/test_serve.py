@@ -34,6 +34,10 @@ def test_a_first_start_makes_a_key_and_a_demo_that_the_next_start_keeps(tmp_path
     with service, service.client() as api:
         assert service.output == greeting
         assert len(api.get("/v1/combats").json()["items"]) == 1
+        assert len(api.get("/v1/campaigns").json()["items"]) == 1
+        api.delete(f"/v1/combats/{link['combat'][0]}").raise_for_status()
+    with service:
+        assert service.output.split()[-1] == greeting.split()[-1].partition("&")[0]
 
 
 def test_each_request_is_one_json_line_with_no_token(service, api):
