@@ -29,7 +29,7 @@ class Place(Struct, frozen=True):
 
 
 class Cursor(Struct):
-    """A place in each log that is followed, by its id: the campaign's first, then its fights', oldest first."""
+    """A place in each log that is followed, by its id: the campaign's, then its fights', oldest first."""
 
     places: dict[str, Place]
 

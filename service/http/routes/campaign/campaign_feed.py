@@ -40,5 +40,5 @@ async def follow_campaign(call: Call, query: CampaignStreamQuery) -> EventStream
 
 @route("POST", f"{CAMPAIGN}/tickets", Access.VIEWER, answer=feed.Ticket, status=201)
 async def issue_campaign_ticket(call: Call, body: feed.TicketRequest) -> feed.Ticket:
-    """A ticket for the campaign's `stream?ticket=`. It ends when it expires, or when the caller's token does."""
+    """A ticket for the campaign's `stream?ticket=`. It ends when it expires, or with the caller's token."""
     return await feed.issue_ticket(call, body)
