@@ -14,6 +14,7 @@ from events.log.values import GM, LOG_ID
 from events.refusal import Forbidden, Missing, Refusal
 from events.store import OWNER
 from projections.state.combat import AnyCombat, Seat
+from rules.campaign.seats import seat_in_fight
 from service.combat.history import UnknownCombat
 from service.combat.repository import CombatRepository, LoadedCombat
 
@@ -161,8 +162,7 @@ class Authenticator:
             fight = await self._combats.current(fight.id)  # it may be an old state from the cache
         if not fight.belongs_to(campaign) or (seat and not is_open_to_seats(fight.combat)):
             raise UnknownCombat(fight.id)
-        # A seat that was added after the fight closed has no copy there, and watches.
-        return seat and fight.combat.table.seats.get(seat.id, Seat(seat.id, seat.name, (), seat.issued))
+        return seat and seat_in_fight(fight.combat, seat)
 
 
 def is_open_to_seats(fight: AnyCombat) -> bool:

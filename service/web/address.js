@@ -1,6 +1,6 @@
-// The fragment says where we are: `#combat=ID&view=review&round=2&contest=41`.
+// The fragment says where we are: `#combat=ID&view=review&round=2&contest=41`. A campaign's fight also has `campaign`.
 
-/** @typedef {Partial<Record<"token" | "combat" | "view" | "round" | "contest", string | number>>} Place */
+/** @typedef {Partial<Record<"token" | "campaign" | "combat" | "view" | "round" | "contest", string | number>>} Place */
 
 /** @returns {Partial<Record<keyof Place, string>>} */
 export const here = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));

@@ -1,6 +1,6 @@
 // A combat's screen: the masthead, and the tab that the address names.
 
-import { here } from "./address.js";
+import { here, linkTo } from "./address.js";
 import { chartsView } from "./charts/view.js";
 import { playView } from "./play/view.js";
 import { reviewView } from "./review/view.js";
@@ -56,7 +56,8 @@ export function combatScreen(table) {
     fill(connection, now === "live" ? badge("Live", "good") : badge(`${title(now)}…`, "warn")),
   );
   update();
-  const end = h("div", { class: "end" }, connection, badge(table.role));
+  const back = table.within && h("a", { href: linkTo({ campaign: table.within.id, view: "party" }) }, "Campaign");
+  const end = h("div", { class: "end" }, back, connection, badge(table.role));
   return { element: frame([h("h1", {}, table.state.name), tabs, end], content), update };
 }
 

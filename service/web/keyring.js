@@ -3,8 +3,19 @@
 
 const OPERATOR = "operator";
 
-/** @param {string} token */
-export const combatOf = (token) => /^([0-9a-f]{20})\.\w+$/.exec(token)?.[1];
+/**
+ * The id of the combat or campaign that gave this token out.
+ *
+ * @param {string} token
+ */
+export const issuerOf = (token) => /^((?:campaign-)?[0-9a-f]{20})\.\w+$/.exec(token)?.[1];
+
+/**
+ * The address of a combat or a campaign.
+ *
+ * @param {string} id
+ */
+export const placeOf = (id) => (id.startsWith("campaign-") ? { campaign: id } : { combat: id });
 
 /**
  * Whether it can be sent at all. A link that was cut short in a chat ends in "…".
@@ -46,7 +57,7 @@ export function store(shelf, name, value) {
 /** @typedef {{ token: string, name: string, role: string, gm: boolean }} Known */
 
 /**
- * The combats that this browser has been let into, oldest first.
+ * The combats and campaigns that this browser has been let into, oldest first.
  *
  * @returns {Record<string, Known>}
  */
@@ -60,14 +71,20 @@ export const known = () => recall("localStorage", "combats") ?? {};
 export const operatorKey = () => recall("sessionStorage", OPERATOR);
 
 /**
- * @param {string} combat
+ * The token for a place: this tab's before the browser's, and a fight's own before its campaign's.
+ *
+ * @param {{ combat?: string, campaign?: string }} place
  * @returns {string | null}
  */
-export const tokenFor = (combat) => recall("sessionStorage", combat) ?? known()[combat]?.token ?? operatorKey();
+export function tokenFor({ combat, campaign }) {
+  const ids = [combat, campaign].filter((id) => id !== undefined);
+  const held = [...ids.map((id) => recall("sessionStorage", id)), ...ids.map((id) => known()[id]?.token)];
+  return held.find(Boolean) ?? operatorKey();
+}
 
 /** @param {string} token */
 export function hold(token) {
-  store("sessionStorage", combatOf(token) ?? OPERATOR, token);
+  store("sessionStorage", issuerOf(token) ?? OPERATOR, token);
 }
 
 /**
@@ -76,13 +93,13 @@ export function hold(token) {
  * @param {Known} entry
  */
 export function keep(entry) {
-  const combat = combatOf(entry.token);
-  if (combat && (entry.gm || !known()[combat]?.gm)) store("localStorage", "combats", { ...known(), [combat]: entry });
+  const id = issuerOf(entry.token);
+  if (id && (entry.gm || !known()[id]?.gm)) store("localStorage", "combats", { ...known(), [id]: entry });
 }
 
 /** @param {string} token */
 export function forget(token) {
-  store("sessionStorage", combatOf(token) ?? OPERATOR, null);
+  store("sessionStorage", issuerOf(token) ?? OPERATOR, null);
   const others = Object.entries(known()).filter(([, entry]) => entry.token !== token);
   store("localStorage", "combats", Object.fromEntries(others));
 }

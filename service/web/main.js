@@ -2,8 +2,10 @@
 
 import { Unauthorized } from "/clashlog.js";
 import { here, settleAt } from "./address.js";
+import { CampaignTable } from "./campaign.js";
 import { combatScreen } from "./combat.js";
-import { combatOf, forget, hold, operatorKey, tokenFor, wellFormed } from "./keyring.js";
+import { forget, hold, issuerOf, placeOf, tokenFor, wellFormed } from "./keyring.js";
+import { campaignScreen } from "./setup/campaign.js";
 import { lobby, signIn, trouble } from "./setup/lobby.js";
 import { newFight } from "./setup/new-fight.js";
 import { Table } from "./table.js";
@@ -24,10 +26,11 @@ async function navigate() {
   }
   if (given) {
     hold(given);
-    place.combat = combatOf(given) ?? place.combat;
+    const issuer = issuerOf(given);
+    Object.assign(place, issuer && placeOf(issuer));
     settleAt(place);
   }
-  const token = place.combat ? tokenFor(place.combat) : operatorKey();
+  const token = tokenFor(place);
   if (seated && seated.table.id === place.combat && seated.table.token === token) return seated.update();
 
   const signal = leave();
@@ -60,16 +63,38 @@ function leave() {
  * @param {AbortSignal} signal
  * @param {(error: unknown) => void} fail
  */
-async function screenAt({ combat, view }, token, signal, fail) {
-  if (!token) return signIn(combat && "This browser has no link to that fight yet. Open your own link first.");
-  if (!combat) return view === "new" ? newFight(token) : lobby(token);
-  const table = await Table.join(token, combat);
+async function screenAt({ campaign, combat, view }, token, signal, fail) {
+  const sought = combat ? "fight" : campaign && "campaign";
+  if (!token) return signIn(sought && `This browser has no link to that ${sought} yet. Open your own link first.`);
+  const within = campaign && (!combat || issuerOf(token) !== combat) ? await CampaignTable.join(token, campaign) : null;
+  if (await within?.leadOn(signal)) return null;
+  if (!combat) {
+    if (!within) return view === "new" ? newFight(token) : lobby(token);
+    const element = await campaignScreen(within);
+    followCampaign(within, signal, fail);
+    return element;
+  }
+  const table = await Table.join(token, combat, within);
   signal.throwIfAborted();
   const { element, update } = combatScreen(table);
   seated = { table, update };
   table.combat.on("error", fail);
-  signal.addEventListener("abort", table.combat.follow({ after: table.state.seq }));
+  // One connection a tab. A player's is the campaign's, which also brings the next fight.
+  if (within && !within.isGm) followCampaign(within, signal, fail);
+  else signal.addEventListener("abort", table.combat.follow({ after: table.state.seq }));
   return element;
+}
+
+/**
+ * @param {CampaignTable} table
+ * @param {AbortSignal} signal
+ * @param {(error: unknown) => void} fail
+ */
+function followCampaign(table, signal, fail) {
+  signal.throwIfAborted();
+  table.campaign.on("state", () => table.leadOn(signal).catch(fail));
+  table.campaign.on("error", fail);
+  signal.addEventListener("abort", table.campaign.follow({ history: false }));
 }
 
 addEventListener("hashchange", navigate);

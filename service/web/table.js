@@ -5,21 +5,27 @@ import { linkTo } from "./address.js";
 import { keep } from "./keyring.js";
 import { warn } from "./ui/notices.js";
 
+/** @import { CampaignTable } from "./campaign.js" */
 /** @import { Prompt, Ruleset, State } from "./types.js" */
 
 const HUES = 6;
 
 export class Table {
+  /** @type {CampaignTable | null} */
+  within = null;
+
   /**
    * @param {string} token
    * @param {string} id
+   * @param {CampaignTable | null} within the campaign through which it was reached
    */
-  static async join(token, id) {
+  static async join(token, id, within) {
     const client = new Clashlog({ token });
-    const combat = client.combat(id);
+    const combat = (within?.campaign ?? client).combat(id);
     const state = await combat.refresh();
     const table = new Table(token, client, combat, state, await client.ruleset(state.ruleset));
-    keep({ token, name: state.name, role: table.role, gm: table.isGm });
+    table.within = within;
+    if (!within) keep({ token, name: state.name, role: table.role, gm: table.isGm });
     return table;
   }
 
@@ -114,7 +120,7 @@ export class Table {
 
   /** @param {import("./address.js").Place} place */
   link(place) {
-    return linkTo({ combat: this.id, ...place });
+    return linkTo({ campaign: this.within?.id, combat: this.id, ...place });
   }
 }
 

@@ -3,6 +3,7 @@
 import type { Schemas } from "../../clients/js/types.js";
 
 export type { Body, Fighter, Prompt, Reply, Ruleset, Schemas, State } from "../../clients/js/types.js";
+export type { CampaignState, Character } from "../../clients/js/types.js";
 
 export type DeclarePrompt = Schemas["DeclarePrompt"];
 export type RollPrompt = Schemas["RollPrompt"];

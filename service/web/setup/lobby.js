@@ -2,7 +2,7 @@
 
 import { Clashlog, Forbidden } from "/clashlog.js";
 import { goTo, here, linkTo } from "../address.js";
-import { combatOf, forget, known, wellFormed } from "../keyring.js";
+import { forget, issuerOf, known, placeOf, wellFormed } from "../keyring.js";
 import { badge, button, fill, grid, h, hint, panel } from "../ui/dom.js";
 import { field, form, submit, text } from "../ui/forms.js";
 import { frame } from "../ui/frame.js";
@@ -16,8 +16,8 @@ const reference = () => h("a", { href: "/docs" }, "API reference");
 const knownFights = () =>
   Object.entries(known())
     .reverse()
-    .map(([combat, { name, role }]) =>
-      h("li", { class: "spread" }, h("a", { href: linkTo({ combat }) }, name), badge(role)),
+    .map(([id, { name, role }]) =>
+      h("li", { class: "spread" }, h("a", { href: linkTo(placeOf(id)) }, name), badge(role)),
     );
 
 /** @param {string} [why] */
@@ -33,7 +33,7 @@ export function signIn(why) {
     await new Clashlog({ token, retries: 0 }).request("GET", "/v1/rulesets");
     // Whoever came by a round's or a contest's link goes on to it, unless the token is another fight's.
     const sought = here();
-    goTo([undefined, sought.combat].includes(combatOf(token)) ? { ...sought, token } : { token });
+    goTo([undefined, sought.combat, sought.campaign].includes(issuerOf(token)) ? { ...sought, token } : { token });
   }
 
   const fights = knownFights();
@@ -118,11 +118,14 @@ export async function lobby(token) {
 }
 
 /** @param {Schemas["CombatSummary"]} combat */
-function row({ id, name, ruleset, status, round, opened_at }) {
-  return [
-    h("a", { href: linkTo({ combat: id }) }, name),
-    title(ruleset),
-    status === "running" ? badge(`Round ${round}`, "good") : badge(title(status)),
-    new Date(opened_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
-  ];
+function row(combat) {
+  const opened = new Date(combat.opened_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return [fightLink(combat), title(combat.ruleset), statusBadge(combat), opened];
 }
+
+/** @type {(fight: Schemas["CombatSummary"], campaign?: string) => HTMLElement} */
+export const fightLink = ({ id, name }, campaign) => h("a", { href: linkTo({ campaign, combat: id }) }, name);
+
+/** @param {Schemas["CombatSummary"]} fight */
+export const statusBadge = ({ status, round }) =>
+  status === "running" ? badge(`Round ${round}`, "good") : badge(title(status));

@@ -33,7 +33,7 @@ export function tableView(table) {
 function fightPanel(table) {
   async function start() {
     await table.combat.start();
-    goTo({ combat: table.id });
+    goTo({ campaign: table.within?.id, combat: table.id });
   }
   async function save() {
     const log = await table.client.send("GET", `/v1/combats/${table.id}/export`);
@@ -71,16 +71,18 @@ function fightPanel(table) {
  */
 export function askToBranch(table, route, note, at) {
   const name = text({ value: table.state.name, required: true });
+  const within = route === "next" && table.within;
+  const keepsLinks = route === "next" && table.state.campaign;
   async function open() {
     const { id, gm_token, seats } = await table.combat.command(route, { name: name.value, at });
     for (const seat of seats) holdSeat(id, seat);
-    goTo({ token: gm_token, view: "table" });
+    goTo(within ? { campaign: within.id, combat: id, view: "table" } : { token: gm_token, view: "table" });
   }
   ask(
     route === "next" ? "Next fight" : "Branch off",
     "Open it",
     open,
-    hint(`${note} Everyone gets a new link.`),
+    hint(`${note} ${keepsLinks ? "Players keep their campaign links." : "Everyone gets a new link."}`),
     field("Name", name),
   );
 }
