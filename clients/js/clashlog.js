@@ -15,7 +15,8 @@ export class ClashlogError extends Error {
 
   /**
    * @param {number} status
-   * @param {{ code?: string, detail?: string, field?: string | null, rule?: string | null }} problem
+   * @param {{ code?: string, detail?: string, field?: string | null, rule?: string | null,
+   *   errors?: T.Schemas["RosterRemark"][] }} problem
    */
   constructor(status, problem) {
     super(problem.detail ?? `The service answered with status ${status}.`);
@@ -23,6 +24,7 @@ export class ClashlogError extends Error {
     this.code = problem.code ?? "unexpected_answer";
     this.field = problem.field ?? null;
     this.rule = problem.rule ?? null;
+    this.errors = problem.errors ?? [];
     /** The seconds that the service asked us to wait. */
     this.retryAfter = 0;
     /** Send this again with the same command, and it is carried out once at most. */
@@ -211,7 +213,13 @@ export class Clashlog {
 
 /** One campaign. Its fights are `Combat`s, reached with the same token. */
 export class Campaign {
+  /** The newest that the feed has brought. */
+  state = /** @type {T.CampaignState | null} */ (null);
   #client;
+  #path;
+  #news = new News();
+  /** @type {Map<string, { combat: Combat, news: News }>} */
+  #fights = new Map();
 
   /**
    * @param {Clashlog} client
@@ -220,6 +228,97 @@ export class Campaign {
   constructor(client, id) {
     this.id = id;
     this.#client = client;
+    this.#path = `/v1/campaigns/${encodeURIComponent(id)}`;
+    this.#news.on("connection", (now) => this.#fights.forEach(({ news }) => news.setConnection(now)));
+  }
+
+  get connection() {
+    return this.#news.connection;
+  }
+
+  /**
+   * Listen for `state`, `events`, `combat`, `connection`, `reset` or `error`.
+   *
+   * @template {keyof T.CampaignNews} K
+   * @param {K} kind
+   * @param {(news: T.CampaignNews[K]) => void} listener
+   * @returns {() => void} stops listening
+   */
+  on(kind, listener) {
+    return this.#news.on(kind, listener);
+  }
+
+  /**
+   * One of its fights, the same object each time. While the campaign is followed, it needs no feed of its own.
+   *
+   * @param {string} id
+   */
+  combat(id) {
+    return this.#fight(id).combat;
+  }
+
+  /**
+   * Follow the campaign and its fights on one connection, reconnecting for as long as it takes.
+   * Each fight is told as `combat` before its own listeners hear anything.
+   *
+   * @param {T.CampaignFollowOptions} [options]
+   * @returns {() => void} stops following
+   */
+  follow({ history = true, silence = 45_000 } = {}) {
+    /** @type {string | undefined} */
+    let after;
+    const met = new Set();
+    return this.#news.follow(this.#client, `${this.#path}/stream`, silence, () => {
+      // Events wait for the next message that is not one, and the cursor moves only once they are told.
+      /** @type {T.CombatEvent[][]} */
+      const [own, ofFight] = [[], []];
+      const hear = (/** @type {Message} */ { kind, id, data }) => {
+        if (kind === "message") own.push(data);
+        else if (kind === "combat_event") ofFight.push(data.event);
+        else if (id) {
+          const [events, fightEvents] = [own.splice(0), ofFight.splice(0)];
+          after = id;
+          if (events.length) this.#news.tell("events", events);
+          if (data.combat && !met.has(data.combat)) {
+            met.add(data.combat);
+            this.#news.tell("combat", this.combat(data.combat));
+          }
+          this.#pass(kind, data, fightEvents);
+        }
+      };
+      return { query: { after, history }, hear };
+    });
+  }
+
+  /** @type {(kind: string, data: any, events: T.CombatEvent[]) => void} */
+  #pass(kind, data, events) {
+    if (kind === "state") this.#news.tell("state", (this.state = data.state));
+    if (kind === "reset") {
+      this.state = null;
+      for (const { news } of [{ news: this.#news }, ...this.#fights.values()]) news.tell("reset", data);
+    }
+    if (kind === "combat_state") this.#fight(data.combat).news.tell("relayed", { state: data.state, events });
+    if (kind === "combat_reset") this.#fight(data.combat).news.tell("reset", data);
+    if (kind === "combat_gone") {
+      const error = data.code === "unknown_combat" ? new Missing(404, data) : new Unavailable(429, data);
+      this.#fight(data.combat).news.tell("error", error);
+    }
+  }
+
+  /** @param {string} id */
+  #fight(id) {
+    let fight = this.#fights.get(id);
+    if (!fight) {
+      const news = new News();
+      this.#fights.set(id, (fight = { combat: new Combat(this.#client, id, news), news }));
+      news.setConnection(this.connection);
+    }
+    return fight;
+  }
+
+  /** A read-only address of the feed, for a native `EventSource`. */
+  streamUrl() {
+    return streamUrlOf(this.#client, this.#path);
   }
 
   /**
@@ -230,8 +329,7 @@ export class Campaign {
    * @param {T.RequestOptions} [options]
    */
   request(method, route, options) {
-    const path = `/v1/campaigns/${encodeURIComponent(this.id)}`;
-    return this.#client.request(method, route ? `${path}/${route}` : path, options);
+    return this.#client.request(method, route ? `${this.#path}/${route}` : this.#path, options);
   }
 
   /** @returns {Promise<T.CampaignState>} */
@@ -242,7 +340,7 @@ export class Campaign {
   /** The present fight, or null if none has started. */
   async presentFight() {
     const { fight } = await this.read();
-    return fight ? this.#client.combat(fight) : null;
+    return fight ? this.combat(fight) : null;
   }
 
   /** @type {(query?: T.Query) => AsyncGenerator<T.Character>} */
@@ -258,7 +356,7 @@ export class Campaign {
   /** @type {(encounter: T.Schemas["CampaignEncounter"]) => Promise<Combat>} */
   async open(encounter) {
     const { id } = await this.request("POST", "combats", { body: encounter });
-    return this.#client.combat(id);
+    return this.combat(id);
   }
 
   /** @type {(character: T.Schemas["NewCharacter"]) => Promise<T.Schemas["CharacterAnswer"]>} */
@@ -310,6 +408,26 @@ export class Campaign {
   note(text, { secret = false } = {}) {
     return this.request("POST", "notes", { body: { text, secret } });
   }
+
+  /**
+   * Add and update characters from a CSV, XLSX or ODS file. A refusal's `errors` has each row at fault.
+   *
+   * @param {BlobPart} file
+   * @param {{ dry_run?: boolean, encoding?: string, worksheet?: string }} [query]
+   * @returns {Promise<T.Schemas["RosterReport"]>}
+   */
+  importRoster(file, query) {
+    return this.request("POST", "roster", { body: new Blob([file]), query });
+  }
+
+  /**
+   * The characters as a file that `importRoster` reads back.
+   *
+   * @param {{ format?: "csv" | "xlsx" }} [query]
+   */
+  async roster(query) {
+    return (await this.#client.send("GET", `${this.#path}/roster`, { query })).blob();
+  }
 }
 
 /**
@@ -329,6 +447,12 @@ async function* itemsOf(log, route, query) {
   } while (after != null);
 }
 
+/** @type {(client: Clashlog, path: string) => Promise<string>} */
+async function streamUrlOf(client, path) {
+  const { ticket } = await client.request("POST", `${path}/tickets`);
+  return `${client.url}${path}/stream?${new URLSearchParams({ ticket })}`;
+}
+
 /** One combat. `state` is the newest that any answer or the feed has brought. */
 export class Combat {
   /** @type {T.State | null} */
@@ -337,16 +461,21 @@ export class Combat {
   connection = "stopped";
   #client;
   #path;
-  #listeners = new EventTarget();
+  #news;
 
   /**
    * @param {Clashlog} client
    * @param {string} id
+   * @param {News} [news] through which a campaign's feed reaches it
    */
-  constructor(client, id) {
+  constructor(client, id, news = new News()) {
     this.id = id;
     this.#client = client;
     this.#path = `/v1/combats/${encodeURIComponent(id)}`;
+    this.#news = news;
+    news.on("connection", (connection) => (this.connection = connection));
+    news.on("reset", () => (this.state = null));
+    news.on("relayed", ({ state, events }) => this.#take(state, events));
   }
 
   /**
@@ -358,9 +487,7 @@ export class Combat {
    * @returns {() => void} stops listening
    */
   on(kind, listener) {
-    const hear = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
-    this.#listeners.addEventListener(kind, hear);
-    return () => this.#listeners.removeEventListener(kind, hear);
+    return this.#news.on(kind, listener);
   }
 
   /**
@@ -385,7 +512,7 @@ export class Combat {
     const answer = await this.request(method, route, { ...options, body });
     // A fork answers with another combat's state, and a dry run with one that never was.
     if (answer.state?.id === this.id && !options.query?.dry_run) this.#take(answer.state);
-    if (answer.warnings) this.#tell("warnings", answer.warnings);
+    if (answer.warnings) this.#news.tell("warnings", answer.warnings);
     return answer;
   }
 
@@ -458,6 +585,11 @@ export class Combat {
   /** @type {(seat: string, change: T.Schemas["SeatChange"]) => Promise<T.Answer>} */
   changeSeat(seat, change) {
     return this.command(`seats/${encodeURIComponent(seat)}`, change, { method: "PATCH" });
+  }
+
+  /** @type {(seat: string) => Promise<T.Seating>} */
+  reissueSeat(seat) {
+    return this.command(`seats/${encodeURIComponent(seat)}/reissue`);
   }
 
   /** @type {(seat: string) => Promise<T.Answer>} */
@@ -536,9 +668,8 @@ export class Combat {
   }
 
   /** A read-only address of the feed, for a native `EventSource`. */
-  async streamUrl() {
-    const { ticket } = await this.request("POST", "tickets");
-    return `${this.#client.url}${this.#path}/stream?${new URLSearchParams({ ticket })}`;
+  streamUrl() {
+    return streamUrlOf(this.#client, this.#path);
   }
 
   /**
@@ -549,60 +680,28 @@ export class Combat {
    * @returns {() => void} stops following
    */
   follow({ after = 0, silence = 45_000 } = {}) {
-    const following = new AbortController();
-    this.#follow({ after }, silence, following.signal).catch((error) => {
-      if (following.signal.aborted) return;
-      this.#setConnection("stopped");
-      this.#tell("error", error);
-    });
-    return () => {
-      following.abort();
-      this.#setConnection("stopped");
-    };
-  }
-
-  /**
-   * @param {{ after: number, receipt?: string }} cursor
-   * @param {number} silence
-   * @param {AbortSignal} signal
-   */
-  async #follow(cursor, silence, signal) {
-    this.#setConnection("connecting");
-    for (let attempt = 0; ; attempt++) {
-      const watchdog = new Watchdog(silence, signal);
+    /** @type {{ after: number, receipt?: string }} */
+    let cursor = { after };
+    return this.#news.follow(this.#client, `${this.#path}/stream`, silence, () => {
       const held = this.state;
-      let retryAfter = 0;
-      try {
-        const options = { query: cursor, signal: watchdog.signal };
-        const response = await this.#client.send("GET", `${this.#path}/stream`, options);
-        // Events wait for their state, so that a broken connection never shows half a command.
-        let events = [];
-        for await (const { kind, data } of messages(response, watchdog)) {
-          signal.throwIfAborted();
-          if (kind === "message") events.push(data);
-          if (kind === "reset") {
-            [cursor, events, this.state] = [{ after: 0 }, [], null];
-            this.#tell("reset", data);
-          }
-          if (kind === "state") {
-            [cursor, attempt] = [{ after: data.seq, receipt: data.receipt }, 0];
-            // What we held before connecting cannot be newer than this, unless a failover has lost it.
-            if (this.state === held && JSON.stringify(held) !== JSON.stringify(data.state)) this.state = null;
-            this.#take(data.state, events);
-            if (!signal.aborted) this.#setConnection("live");
-            events = [];
-          }
+      // Events wait for their state, so that a broken connection never shows half a command.
+      /** @type {T.CombatEvent[]} */
+      const events = [];
+      const hear = (/** @type {Message} */ { kind, data }) => {
+        if (kind === "message") events.push(data);
+        if (kind === "reset") {
+          [cursor, events.length] = [{ after: 0 }, 0];
+          this.#news.tell("reset", data);
         }
-      } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
-        retryAfter = error.retryAfter;
-      } finally {
-        watchdog.stop();
-      }
-      signal.throwIfAborted();
-      this.#setConnection("reconnecting");
-      await backOff(attempt, retryAfter, signal);
-    }
+        if (kind === "state") {
+          cursor = { after: data.seq, receipt: data.receipt };
+          // What we held before connecting cannot be newer than this, unless a failover has lost it.
+          if (this.state === held && JSON.stringify(held) !== JSON.stringify(data.state)) this.state = null;
+          this.#take(data.state, events.splice(0));
+        }
+      };
+      return { query: cursor, hear };
+    });
   }
 
   /**
@@ -618,19 +717,84 @@ export class Combat {
     const isNews = !held || held.seq < state.seq || (held.seq === state.seq && held.next !== state.next);
     const newest = isNews ? state : held;
     this.state = newest;
-    if (events.length) this.#tell("events", events);
-    if (newest === state) this.#tell("state", state);
+    if (events.length) this.#news.tell("events", events);
+    if (newest === state) this.#news.tell("state", state);
     return newest;
+  }
+}
+
+/** @typedef {{ kind: string, id: string, data: any }} Message */
+
+/** The listeners of a combat or a campaign, and the connection that brings them news. */
+class News {
+  /** @type {T.Connection} */
+  connection = "stopped";
+  #listeners = new EventTarget();
+
+  /** @type {(kind: string, listener: (news: any) => void) => () => void} */
+  on(kind, listener) {
+    const hear = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+    this.#listeners.addEventListener(kind, hear);
+    return () => this.#listeners.removeEventListener(kind, hear);
+  }
+
+  /** @type {(kind: string, detail: unknown) => void} */
+  tell(kind, detail) {
+    this.#listeners.dispatchEvent(new CustomEvent(kind, { detail }));
   }
 
   /** @param {T.Connection} connection */
-  #setConnection(connection) {
-    if (connection !== this.connection) this.#tell("connection", (this.connection = connection));
+  setConnection(connection) {
+    if (connection !== this.connection) this.tell("connection", (this.connection = connection));
   }
 
-  /** @type {<K extends keyof T.News>(kind: K, detail: T.News[K]) => void} */
-  #tell(kind, detail) {
-    this.#listeners.dispatchEvent(new CustomEvent(kind, { detail }));
+  /**
+   * Read a feed until it is refused, reconnecting whenever it breaks.
+   *
+   * @param {Clashlog} client
+   * @param {string} path
+   * @param {number} silence
+   * @param {() => { query: T.Query, hear: (message: Message) => void }} connect called for each connection
+   * @returns {() => void} stops following
+   */
+  follow(client, path, silence, connect) {
+    const following = new AbortController();
+    const { signal } = following;
+    const read = async () => {
+      this.setConnection("connecting");
+      for (let attempt = 0; ; attempt++) {
+        const watchdog = new Watchdog(silence, signal);
+        const { query, hear } = connect();
+        let retryAfter = 0;
+        try {
+          const response = await client.send("GET", path, { query, signal: watchdog.signal });
+          for await (const message of messages(response, watchdog)) {
+            signal.throwIfAborted();
+            hear(message);
+            if (message.kind !== "state" || signal.aborted) continue;
+            attempt = 0;
+            this.setConnection("live");
+          }
+        } catch (error) {
+          if (!(error instanceof Unavailable)) throw error;
+          retryAfter = error.retryAfter;
+        } finally {
+          watchdog.stop();
+        }
+        signal.throwIfAborted();
+        this.setConnection("reconnecting");
+        await backOff(attempt, retryAfter, signal);
+      }
+    };
+    read().catch((error) => {
+      if (signal.aborted) return;
+      this.setConnection("stopped");
+      this.tell("error", error);
+    });
+    return () => {
+      following.abort();
+      this.setConnection("stopped");
+    };
   }
 }
 
@@ -669,10 +833,11 @@ class Watchdog {
  *
  * @param {Response} response
  * @param {Watchdog} watchdog
+ * @returns {AsyncGenerator<Message>}
  */
 async function* messages(response, watchdog) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let [unfinished, kind] = ["", "message"];
+  let [unfinished, kind, id] = ["", "message", ""];
   while (reader) {
     const { done, value } = await reader.read().catch(noAnswer);
     if (done) return;
@@ -681,8 +846,9 @@ async function* messages(response, watchdog) {
     unfinished = lines.pop() ?? "";
     for (const line of lines) {
       if (line.startsWith("event: ")) kind = line.slice(7);
-      else if (line.startsWith("data: ")) yield { kind, data: JSON.parse(line.slice(6)) };
-      else if (line === "") kind = "message";
+      else if (line.startsWith("id: ")) id = line.slice(4);
+      else if (line.startsWith("data: ")) yield { kind, id, data: JSON.parse(line.slice(6)) };
+      else if (line === "") [kind, id] = ["message", ""];
     }
   }
 }

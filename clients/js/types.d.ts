@@ -1,6 +1,6 @@
 // Short names for what `openapi.d.ts`, generated from the service's OpenAPI document, describes.
 
-import type { ClashlogError } from "./clashlog.js";
+import type { ClashlogError, Combat } from "./clashlog.js";
 import type { components, paths } from "./openapi.js";
 
 export type Schemas = components["schemas"];
@@ -69,6 +69,18 @@ export interface FollowOptions {
   after?: number;
   /** Milliseconds without even a heartbeat, after which the connection counts as dead. Default 45,000. */
   silence?: number;
+}
+
+export interface CampaignFollowOptions extends Pick<FollowOptions, "silence"> {
+  /** False begins at the present. Default true: the campaign's whole past, with every fight. */
+  history?: boolean;
+}
+
+/** What `Campaign.on` can listen for. A `reset` is also told to each of its fights. */
+export interface CampaignNews extends Pick<News, "events" | "connection" | "reset" | "error"> {
+  state: CampaignState;
+  /** A fight that the feed brings for the first time. Listen to it here, and you miss nothing of it. */
+  combat: Combat;
 }
 
 /** What `Combat.on` can listen for. */

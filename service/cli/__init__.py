@@ -16,6 +16,7 @@ SUBCOMMANDS = (
     "simulate",
     "export",
     "import",
+    "roster",
     "stats",
     "backup",
     "restore",

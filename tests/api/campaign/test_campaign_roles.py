@@ -19,7 +19,7 @@ ALLOWED = {
         f"GET {C}/{route}": VIEWERS
         for route in (
             *("characters", "characters/{character}", "combats", "events", "export"),
-            *("free-rolls", "free-rolls/{seq}"),
+            *("free-rolls", "free-rolls/{seq}", "stream"),
         )
     },
     **{
@@ -38,6 +38,9 @@ ALLOWED = {
         for method in ("PATCH", "DELETE")
         for route in ("", "/characters/{character}", "/seats/{seat}")
     },
+    f"GET {C}/roster": GM,
+    f"POST {C}/roster": GM,
+    f"POST {C}/tickets": VIEWERS,
     f"POST {C}/gm-token": {"operator", "owner"},
 }
 IN_ITS_FIGHT = {route: roles for route, roles in IN_A_COMBAT.items() if "/v1/combats/{id}" in route}

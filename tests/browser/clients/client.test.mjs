@@ -245,3 +245,45 @@ test("a campaign carries a wound, and its player finds the present fight", async
   await campaign.revokeSeat(seat.id);
   await assert.rejects(hers.read(), sdk.Unauthorized);
 });
+
+test("a campaign and its fights are followed on one connection, through a break", async () => {
+  const { gm_token } = await new sdk.Clashlog({ url, token: key }).createCampaign({ ruleset: "malleus" });
+  const master = new sdk.Clashlog({ url, token: gm_token }).campaign();
+  await master.addCharacter({ id: "astrid", preset: "knight" });
+  await master.addCharacter({ id: "bandit", preset: "bandit", kind: "creature" });
+  const { token } = await master.addSeat("Anna", ["astrid"]);
+  const encounter = { combatants: [{ from: "astrid" }, { from: "bandit" }] };
+  const first = await master.open(encounter);
+  await first.start();
+
+  const fetch = spoiling((chunk, feed) => {
+    const text = new TextDecoder().decode(chunk);
+    const cut = text.indexOf("event: combat_state");
+    feed.enqueue(cut < 0 ? chunk : new TextEncoder().encode(text.slice(0, cut)));
+    if (cut >= 0) feed.terminate();
+  });
+  const campaign = new sdk.Clashlog({ url, token, fetch }).campaign();
+  const [own, heard, connections] = [[], {}, []];
+  campaign.on("connection", (now) => connections.push(now));
+  campaign.on("events", (events) => own.push(...events));
+  campaign.on("combat", (combat) => combat.on("events", (events) => (heard[combat.id] ??= []).push(...events)));
+  const live = next(campaign, "state");
+  const stop = campaign.follow();
+  await live;
+  await first.close();
+  const second = await master.open(encounter);
+  const started = next(campaign.combat(second.id), "state");
+  await second.start();
+  assert.equal((await started).status, "running");
+  const settled = next(campaign, "events", (events) => events.some(({ type }) => type === "noted"));
+  await master.note("Night falls.");
+  await settled;
+
+  for (const { id } of [first, second]) assert.deepEqual(heard[id], await logOf(campaign.combat(id)));
+  assert.deepEqual(own, (await campaign.request("GET", "events")).items);
+  assert.deepEqual(connections, ["connecting", "reconnecting", "live"]);
+  const gone = next(campaign.combat(second.id), "error");
+  await second.erase();
+  assert.ok((await gone) instanceof sdk.Missing);
+  stop();
+});
