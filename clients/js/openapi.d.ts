@@ -2479,12 +2479,16 @@ export interface components {
         /**
          * CarriedRoll
          * @description The faces of the voided roll at seq `origin`, kept for reuse. If `amended`, they correct it.
+         *
+         *     A free roll that was made between an undo and its redo `keeps` its modifiers, and its key with them.
          */
         CarriedRoll: {
             /** @default false */
             amended?: boolean;
             dice: number[];
             faces: number[];
+            /** @default null */
+            keeps?: components["schemas"]["Modifier"][] | null;
             key: string;
             origin: number;
         };
@@ -5581,7 +5585,7 @@ export interface components {
          */
         InputWarning: {
             /** @enum {unknown} */
-            code: "missing_skill" | "nothing_to_change" | "true_name_shown";
+            code: "missing_skill" | "nothing_to_change" | "true_name_shown" | "unknown_purpose";
             combatant: string | null;
             detail: string;
         };
