@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { copyFileSync } from "node:fs";
 
 execSync(
-  "tsc js/clashlog.js --allowJs --declaration --emitDeclarationOnly --strict --skipLibCheck" +
+  "tsc js/clashlog.js js/verifier/index.js --allowJs --declaration --emitDeclarationOnly --strict --skipLibCheck" +
     " --target es2022 --module nodenext --outDir dist",
   { stdio: "inherit" },
 );

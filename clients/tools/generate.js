@@ -2,6 +2,7 @@
 // With --check it writes nothing, and fails if one of them has drifted from its source.
 
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -19,9 +20,10 @@ async function types() {
   return { "js/openapi.d.ts": `${NOTICE}\n\n${astToString(ast)}` };
 }
 
-async function owlbearSdk() {
+/** One module with what `contents` exports from packages, and their licences beside it. */
+async function vendored(folder, name, contents) {
   const { outputFiles, metafile } = await build({
-    stdin: { contents: 'export { buildLabel, default } from "@owlbear-rodeo/sdk";', resolveDir: "." },
+    stdin: { contents, resolveDir: "." },
     banner: { js: `${NOTICE} Licences: LICENSES.txt.` },
     bundle: true,
     format: "esm",
@@ -31,21 +33,38 @@ async function owlbearSdk() {
     write: false,
   });
   const packages = Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
-  const licences = [...new Set(packages)].sort().map((folder) => {
-    const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
-    const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-    return `${name} ${version}\n\n${readFileSync(`${folder}/${licence}`, "utf8").replaceAll("\r", "").trim()}\n`;
+  const licences = [...new Set(packages)].sort().map((root) => {
+    const { name, version } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
+    const licence = readdirSync(root).find((file) => /^licen[cs]e/i.test(file));
+    return `${name} ${version}\n\n${readFileSync(`${root}/${licence}`, "utf8").replaceAll("\r", "").trim()}\n`;
   });
   return {
-    "owlbear/vendor/sdk.js": outputFiles[0].text,
-    "owlbear/vendor/LICENSES.txt": licences.join(`\n${"-".repeat(80)}\n\n`),
+    [`${folder}/${name}.js`]: outputFiles[0].text,
+    [`${folder}/LICENSES.txt`]: licences.join(`\n${"-".repeat(80)}\n\n`),
   };
 }
 
-for (const [path, text] of Object.entries({ ...(await owlbearSdk()), ...(await types()) })) {
-  if (!process.argv.includes("--check")) writeFileSync(path, text);
-  else if (!existsSync(path) || readFileSync(path, "utf8") !== text) {
-    console.error(`clients/${path} is out of date. Run \`npm run generate\` in clients/ and commit the result.`);
-    process.exitCode = 1;
+const owlbearSdk = () => vendored("owlbear/vendor", "sdk", 'export { buildLabel, default } from "@owlbear-rodeo/sdk";');
+const noble = () => vendored("js/verifier/vendor", "noble", readFileSync("js/verifier/vendor/noble.d.ts", "utf8"));
+
+/** The verifier's page with its script inside. That is not minified, so that a doubter can read it. */
+async function verifierPage() {
+  const { outputFiles } = await build({ entryPoints: ["verify/page.js"], bundle: true, format: "esm", write: false });
+  const script = `\n${NOTICE}\n${outputFiles[0].text}`;
+  const page = readFileSync("verify/page.html", "utf8")
+    .replace("SCRIPT_HASH", `sha256-${createHash("sha256").update(script).digest("base64")}`)
+    .replace(">SCRIPT<", () => `>${script}<`);
+  const licences = readFileSync("js/verifier/vendor/LICENSES.txt", "utf8").replaceAll(/^-+$/gm, "");
+  return { "verify/verify.html": `${page}<!--\n${licences}-->\n` };
+}
+
+// In this order, since the page holds the vendored code.
+for (const generate of [owlbearSdk, noble, verifierPage, types]) {
+  for (const [path, text] of Object.entries(await generate())) {
+    if (!process.argv.includes("--check")) writeFileSync(path, text);
+    else if (!existsSync(path) || readFileSync(path, "utf8") !== text) {
+      console.error(`clients/${path} is out of date. Run \`npm run generate\` in clients/ and commit the result.`);
+      process.exitCode = 1;
+    }
   }
 }

@@ -1,10 +1,9 @@
 """Signing an export as a service would, and verifying one against a signer."""
 
-from events.log import export
 from events.signing.checkpoint import Checkpoint
-from events.signing.note import SigningKey, VerifierKey
-from rules.verification import verify
+from events.signing.note import SigningKey
 from tests.support.fights import Forgery
+from tests.support.javascript import verified
 
 SERVICE, ANOTHER = SigningKey("clashlog", bytes(range(32))), SigningKey("clashlog", bytes(32))
 
@@ -26,6 +25,6 @@ def signed(data, by=SERVICE, **changes):
 
 
 def signature_of(data, *signers, kept=()):
-    """The verdict `signature`, with keys given as text."""
-    keys = [VerifierKey.parse(str(signer)) for signer in signers or [SERVICE.verifier]]
-    return verify(*export.scan(data), (), keys, kept).checks.signature
+    """The verdict `signature`, on which both verifiers agree."""
+    keys = [str(signer) for signer in signers or [SERVICE.verifier]]
+    return verified(data, signers=keys, kept=kept).checks.signature

@@ -1,4 +1,4 @@
-"""The JS client and the Owlbear Rodeo extension, as files."""
+"""The JS client, the verifier and the Owlbear Rodeo extension, as files."""
 
 from pathlib import Path
 
@@ -14,8 +14,11 @@ HEADERS = {
 serve_files(
     {
         "/clashlog.js": CLIENTS / "js/clashlog.js",
+        **files_under("/verifier", CLIENTS / "js/verifier"),
         "/owlbear": CLIENTS / "owlbear/manifest.json",
         **files_under("/owlbear", CLIENTS / "owlbear"),
     },
     HEADERS,
 )
+# The page states its own policy, which then holds for a saved copy too.
+serve_files({"/verify.html": CLIENTS / "verify/verify.html"}, {})

@@ -11,12 +11,16 @@ from tests.support.service import ROOT, environment
 CONSUMER = """
 import { Clashlog } from "clashlog";
 import type { State } from "clashlog/types";
+import { type Report, verify } from "clashlog/verify";
 
 declare const process: { argv: string[] };
 const clashlog = new Clashlog({ url: process.argv[2], token: process.argv[3] });
 const combat = clashlog.combat((await clashlog.open({ ruleset: "malleus" })).id);
 const state: State = await combat.refresh();
-console.log(state.status);
+const log = await clashlog.send("GET", `/v1/combats/${state.id}/export`);
+const { items } = await (await clashlog.send("GET", "/v1/signing-keys")).json();
+const report: Report = await verify(await log.blob(), { signers: [items[0].key] });
+console.log(state.status, report.checks.signature?.status);
 
 export function mistakes() {
   // @ts-expect-error
@@ -57,7 +61,7 @@ def test_the_packed_package_installs_type_checks_and_runs(service, tmp_path):
     run(npm, "install", "--offline", "--no-audit", "--no-fund", *source.glob("*.tgz"), cwd=app)
     flags = "--strict --skipDefaultLibCheck --target es2022 --module nodenext"
     run(tools / ".bin/tsc", *flags.split(), "main.ts", cwd=app)
-    assert run(node, "main.js", service.url, service.key, cwd=app) == "setup\n"
+    assert run(node, "main.js", service.url, service.key, cwd=app) == "setup passed\n"
 
 
 def test_the_service_serves_the_client_and_lets_it_be_cached(api):

@@ -6,7 +6,8 @@ from msgspec import to_builtins
 from events.log.free_rolls import FreeRolled
 from tests.support.combat import DUEL
 from tests.support.fight import Fight
-from tests.support.fights import Forgery, verified
+from tests.support.fights import Forgery
+from tests.support.javascript import verified
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,8 @@ import pytest
 from events.refusal import Malformed
 from events.signing.checkpoint import Restore
 from events.signing.note import BadNote, SigningKey, VerifierKey, open_note
-from tests.support.fights import Forgery, eventful, verified
+from tests.support.fights import Forgery, eventful
+from tests.support.javascript import verified
 from tests.support.service import ROOT
 from tests.support.signing import ANOTHER, SERVICE, checkpoint, signature_of, signed, with_checkpoint
 

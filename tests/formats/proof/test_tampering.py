@@ -7,8 +7,9 @@ import pytest
 from events.log.chain import commitment_to
 from rules.dice.keyed import derive
 from tests.formats.proof.second_verifier import hashed
-from tests.support.fights import Evening, Forgery, eventful, verified
+from tests.support.fights import Evening, Forgery, eventful
 from tests.support.games import GAMES
+from tests.support.javascript import verified
 
 
 @pytest.fixture(params=GAMES)

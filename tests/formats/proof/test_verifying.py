@@ -5,14 +5,16 @@ from random import Random
 
 import pytest
 
-from events.log.export import parse
+from events.log.export import parse, scan
 from events.log.play import Rolled
 from events.refusal import Malformed, Refusal
 from projections.state.fold import fold
 from rules.engine.game import ruleset_of
+from rules.verification import verify
 from tests.formats.proof.second_verifier import rolls_derived
-from tests.support.fights import Evening, Forgery, eventful, verified
+from tests.support.fights import Evening, Forgery, eventful
 from tests.support.games import GAMES
+from tests.support.javascript import verified
 
 pytestmark = pytest.mark.parametrize("game", GAMES)
 
@@ -188,5 +190,5 @@ def test_any_rechained_nonsense_gets_a_verdict(game):
         kind = luck.choice(sorted({line["event"]["type"] for line in log.lines if "event" in line}))
         holder, key = luck.choice(list(leaves(luck.choice(log.events(kind)))))
         holder[key] = json.loads(json.dumps(luck.choice(NONSENSE)))
-        failed += not verified(log.rechained()).sound
+        failed += not verify(*scan(log.rechained())).sound
     assert failed > 50
