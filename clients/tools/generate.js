@@ -32,7 +32,9 @@ async function vendored(folder, name, contents) {
     metafile: true,
     write: false,
   });
-  const packages = Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
   const licences = [...new Set(packages)].sort().map((root) => {
     const { name, version } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
     const licence = readdirSync(root).find((file) => /^licen[cs]e/i.test(file));

@@ -17,7 +17,9 @@ function element(tag, children, className = "") {
 
 /** @param {FormData} fields */
 function evidenceIn(fields) {
-  const [signers, receipts, checkpoints] = ["signers", "receipts", "checkpoints"].map((name) => String(fields.get(name)).trim());
+  const [signers, receipts, checkpoints] = ["signers", "receipts", "checkpoints"].map((name) =>
+    String(fields.get(name)).trim(),
+  );
   return {
     signers: signers.match(/[^\s",]+\+[^\s",]+/g) ?? (signers ? [signers] : []),
     receipts: receipts.match(/[^\s,]+/g) ?? [],
@@ -28,14 +30,16 @@ function evidenceIn(fields) {
 /** @param {Report} report */
 function conclusion({ sound, checks }) {
   if (!sound) return element("h2", ["Not sound"], "failed");
-  const isVouchedFor = checks.signature?.status === "passed" || (checks.receipt.status === "passed" && checks.receipt.limits.length === 0);
+  const isVouchedFor =
+    checks.signature?.status === "passed" || (checks.receipt.status === "passed" && checks.receipt.limits.length === 0);
   if (isVouchedFor && checks.dice.status === "passed") return element("h2", ["Sound"], "passed");
   return element("h2", ["Sound, as far as it could be checked"], "partial");
 }
 
 /** @param {Report} report */
 function shown(report) {
-  const whose = report.view === "gm" ? "the full log" : `seat ${report.view}'s log, ${figure(report.withheld)} withheld`;
+  const whose =
+    report.view === "gm" ? "the full log" : `seat ${report.view}'s log, ${figure(report.withheld)} withheld`;
   const verdicts = Object.entries(report.checks).flatMap(([name, { status, summary, limits }]) => [
     element("dt", [`${name}: ${status}`], status),
     ...[summary, ...limits].map((text) => element("dd", [text])),
@@ -46,7 +50,9 @@ function shown(report) {
     element("dl", verdicts),
   ];
   if (!report.checks.signature) {
-    parts.push(element("p", [report.has_checkpoint ? "Give a signing key to check its signature." : "It is unsigned."]));
+    parts.push(
+      element("p", [report.has_checkpoint ? "Give a signing key to check its signature." : "It is unsigned."]),
+    );
   }
   if (report.interventions.length > 0) {
     const items = report.interventions.map(({ seq, text }) => element("li", [`Event ${seq}: ${text}`]));
@@ -63,7 +69,10 @@ form.addEventListener("submit", async (event) => {
   try {
     output.replaceChildren(...shown(await verify(/** @type {File} */ (fields.get("log")), evidenceIn(fields))));
   } catch (error) {
-    output.replaceChildren(element("h2", ["It could not be checked"], "failed"), element("p", [/** @type {Error} */ (error).message]));
+    output.replaceChildren(
+      element("h2", ["It could not be checked"], "failed"),
+      element("p", [/** @type {Error} */ (error).message]),
+    );
     if (!(error instanceof Unreadable)) throw error;
   }
   output.scrollIntoView();

@@ -1,5 +1,7 @@
 """What a service signs, and that an honest one never signs two checkpoints that conflict."""
 
+import json
+
 import httpx
 import pytest
 
@@ -122,3 +124,16 @@ def test_hosts_share_the_keys_and_a_restore_keeps_them_and_owns_up(api, service,
     verdict = signature_of(data, *keys_of(api), kept=[saved])
     assert (verdict.status, verdict.limits[0].endswith(f"ended at event {seq}.")) == ("passed", True)
     assert "went back to a backup" in signature_of(data, *keys_of(api), kept=[lost]).summary
+
+
+def test_the_command_checks_a_signer_and_a_checkpoint_as_windows_saves_it(api, tmp_path):
+    combat = Combat(api)
+    kept, file = tmp_path / "kept.txt", tmp_path / "fight.jsonl"
+    kept.write_text(get(api, combat.id, "checkpoint").text.rstrip(), "utf-16", newline="\r\n")
+    note(combat, "Later.")
+    file.write_bytes(get(api, combat.id, "export").content)
+    done = clashlog("verify", file, "--signer", keys_of(api)[0], "--checkpoint", kept, "--json")
+    assert (done.returncode, json.loads(done.stdout)["checks"]["signature"]["status"]) == (0, "passed")
+    done = clashlog("verify", file, "--signer", ANOTHER.verifier)
+    assert (done.returncode, "signature  FAILED" in done.stdout) == (1, True)
+    assert clashlog("verify", file, "--signer", keys_of(api)[0][:-1]).returncode == 2

@@ -18,9 +18,9 @@ _SERVE = """
 import { createInterface } from "node:readline";
 import { Unreadable, verify } from "./clients/js/verifier/index.js";
 
+const refused = (it) => (it instanceof Unreadable ? { unreadable: it.message } : { crash: it.stack });
 for await (const line of createInterface({ input: process.stdin })) {
   const { file, ...evidence } = JSON.parse(line);
-  const refused = (error) => (error instanceof Unreadable ? { unreadable: error.message } : { crash: error.stack });
   console.log(JSON.stringify(await verify(Buffer.from(file, "base64"), evidence).catch(refused)));
 }
 """

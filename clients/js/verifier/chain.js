@@ -34,7 +34,8 @@ function problemWith({ event, ...entry }, seq, head, header) {
   }
   if (!event) return header.view === "gm" && `Event ${seq} is withheld, though the header says that the log is full.`;
   if (!isWellFormed(event)) return `Event ${seq} lacks a field, or has one of the wrong kind.`;
-  if (event.seq !== seq) return `Event ${seq} calls itself ${JSON.stringify(event.seq)}; one was dropped, added or moved.`;
+  if (event.seq !== seq)
+    return `Event ${seq} calls itself ${JSON.stringify(event.seq)}; one was dropped, added or moved.`;
   const misplaced = (event.type === "opened") !== (seq === 2);
   return misplaced && `Event ${seq} is out of place; the second event, and no other, opens the combat.`;
 }
@@ -43,11 +44,17 @@ function problemWith({ event, ...entry }, seq, head, header) {
 function headerFault({ header, entries, events }) {
   const last = entries.at(-1) ?? { line: 1, seq: 0, hash: GENESIS };
   const surplus = entries[header.events];
-  if (surplus) return failedAt(surplus.seq, surplus.line, `The header announces ${header.events} events, and more follow.`);
+  if (surplus)
+    return failedAt(surplus.seq, surplus.line, `The header announces ${header.events} events, and more follow.`);
   if (last.seq !== header.events) {
-    return failedAt(last.seq + 1, last.line, `The log is cut off after event ${last.seq}; the header announces ${header.events}.`);
+    return failedAt(
+      last.seq + 1,
+      last.line,
+      `The log is cut off after event ${last.seq}; the header announces ${header.events}.`,
+    );
   }
-  if (last.hash !== header.head) return failedAt(last.seq, last.line, "The last event's hash is not the header's `head`.");
+  if (last.hash !== header.head)
+    return failedAt(last.seq, last.line, "The last event's hash is not the header's `head`.");
   const opened = entries[1]?.event;
   if (!opened) return failedAt(2, last.line, "The log lacks event 2, which opens the combat.");
   const named = events.findLast((event) => event.type === "forked") ?? opened;
@@ -67,16 +74,24 @@ function forkFault({ entries, events }) {
   }
 }
 
-/** A receipt as typed or pasted. With fewer than 16 digits, a forger could search for a log to fit it. @param {string} text */
+/**
+ * A receipt as typed or pasted. With fewer than 16 digits, a forger could search for a log to fit it.
+ * @param {string} text
+ */
 export function readReceipt(text) {
   const receipt = /^["']*([0-9a-f]{16,64})["']*$/.exec(text.trim().toLowerCase())?.[1];
   if (!receipt) throw new Unreadable("A receipt is 64 hexadecimal digits, or at least the first 16 of them.");
   return receipt;
 }
 
-/** Check that each receipt is the hash of a linked event. @param {Entry[]} linked @param {string[]} receipts */
+/**
+ * Check that each receipt is the hash of a linked event.
+ * @param {Entry[]} linked
+ * @param {string[]} receipts
+ */
 export function checkReceipts(linked, receipts) {
-  if (receipts.length === 0) return verdict("skipped", "None given. A receipt shows that the log was not rewritten or cut off.");
+  if (receipts.length === 0)
+    return verdict("skipped", "None given. A receipt shows that the log was not rewritten or cut off.");
   let vouched = 0;
   for (const receipt of receipts) {
     const entry = linked.find(({ hash }) => hash.startsWith(receipt));

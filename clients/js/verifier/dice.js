@@ -10,7 +10,10 @@ import { bytesToHex, hexToBytes, sha256 } from "./vendor/noble.js";
 /** @import { Epoch } from "./epochs.js" */
 /** @import { Event, Log } from "./log.js" */
 
-/** Check every roll's key, epoch and faces, and every seed against its commitment. @param {Log} log */
+/**
+ * Check every roll's key, epoch and faces, and every seed against its commitment.
+ * @param {Log} log
+ */
 export function checkDice(log) {
   const checker = new DiceChecker(log);
   try {
@@ -53,12 +56,15 @@ class DiceChecker {
     this.log = log;
     this.isFull = log.events.length === log.entries.length;
     for (const { type, seed } of log.events) {
-      if (type === "seed_revealed" && /^([0-9a-f]{2})+$/.test(seed)) this.seeds.set(bytesToHex(sha256(hexToBytes(seed))), seed);
+      if (type === "seed_revealed" && /^([0-9a-f]{2})+$/.test(seed))
+        this.seeds.set(bytesToHex(sha256(hexToBytes(seed))), seed);
     }
   }
 
   run() {
-    const returnedTo = new Set(this.log.events.map(({ type, to, undo }) => (type === "undone" ? to : type === "redone" && undo - 1)));
+    const returnedTo = new Set(
+      this.log.events.map(({ type, to, undo }) => (type === "undone" ? to : type === "redone" && undo - 1)),
+    );
     for (const { seq, event } of this.log.entries.slice(1)) {
       if (event) {
         this.check(event);
@@ -68,7 +74,10 @@ class DiceChecker {
     }
   }
 
-  /** The event at a seq, unless it is withheld or the log has none. @param {number} seq */
+  /**
+   * The event at a seq, unless it is withheld or the log has none.
+   * @param {number} seq
+   */
   event(seq) {
     return this.log.entries[seq - 1]?.event;
   }
@@ -83,11 +92,19 @@ class DiceChecker {
       }
       case "seed_revealed":
         this.revealed.add(commitment);
-        return demand(event, this.seeds.get(commitment) === event.seed, "reveals another seed than the one that was committed to.");
+        return demand(
+          event,
+          this.seeds.get(commitment) === event.seed,
+          "reveals another seed than the one that was committed to.",
+        );
       case "forked":
         return void this.forks.set(commitment, event);
       case "closed":
-        return demand(event, this.event(event.seq + 1)?.type === "seed_revealed", "closes the combat without revealing its seed.");
+        return demand(
+          event,
+          this.event(event.seq + 1)?.type === "seed_revealed",
+          "closes the combat without revealing its seed.",
+        );
       case "undone":
         return demand(event, this.state.hasKept(event.to), `goes back to ${event.to}, which is not an earlier state.`);
       case "redone": {
@@ -110,11 +127,18 @@ class DiceChecker {
     if (roll.source === "server") this.checkServerRoll(roll);
     else if (roll.source === "carried" || typeof roll.origin === "number") this.checkOrigin(roll);
     else if (roll.type === "rolled" && this.seesAllOf(roll.combatant)) {
-      demand(roll, this.state.play.asked.has(roll.key), "is said to be rolled at the table, but the table was not asked for it.");
+      demand(
+        roll,
+        this.state.play.asked.has(roll.key),
+        "is said to be rolled at the table, but the table was not asked for it.",
+      );
     }
   }
 
-  /** Whether none of this combatant's rolls in the phase can be among the withheld events. @param {string} combatant */
+  /**
+   * Whether none of this combatant's rolls in the phase can be among the withheld events.
+   * @param {string} combatant
+   */
   seesAllOf(combatant) {
     return this.isFull || this.state.play.declarers.has(combatant);
   }
@@ -123,26 +147,43 @@ class DiceChecker {
   checkKey(roll) {
     const { round, phase, locked, rolled, asked } = this.state.play;
     demand(roll, locked, "is rolled before the phase is locked.");
-    const stem = `${round}/${phase}/${roll.combatant}/${roll.purpose}${roll.secret ? "#secret" : ""}/${roll.against ?? ""}/`;
+    const purpose = roll.secret ? `${roll.purpose}#secret` : roll.purpose;
+    const stem = `${round}/${phase}/${roll.combatant}/${purpose}/${roll.against ?? ""}/`;
     const count = roll.key.slice(stem.length);
-    demand(roll, roll.key === stem + count && /^[1-9]\d{0,8}$/.test(count), `has the key '${roll.key}', which is not that of this roll.`);
+    demand(
+      roll,
+      roll.key === stem + count && /^[1-9]\d{0,8}$/.test(count),
+      `has the key '${roll.key}', which is not that of this roll.`,
+    );
     demand(roll, !rolled.has(roll.key), `repeats the roll of event ${rolled.get(roll.key)}.`);
     if (count !== "1" && roll.source === "server" && this.seesAllOf(roll.combatant)) {
       const before = stem + (count - 1);
-      demand(roll, rolled.has(before) || asked.has(before), `has the key '${roll.key}', but '${before}' was never rolled.`);
+      demand(
+        roll,
+        rolled.has(before) || asked.has(before),
+        `has the key '${roll.key}', but '${before}' was never rolled.`,
+      );
     }
   }
 
-  /** Whoever sees one roll of a series sees them all, so even a seat knows which key is next. @param {Event} roll */
+  /**
+   * Whoever sees one roll of a series sees them all, so even a seat knows which key is next.
+   * @param {Event} roll
+   */
   checkFreeKey(roll) {
     const hasAudience = roll.audience?.length > 0;
     const secrecy = roll.type === "free_rolled" ? roll.secret : hasAudience && "own";
     demand(roll, Boolean(secrecy) === hasAudience, "has an audience that does not fit its secrecy.");
-    const key = this.state.nextFreeKey(`${roll.combatant || `#${roll.actor}`}/#${roll.purpose ?? "free"}/${secrecy || "open"}`);
+    const key = this.state.nextFreeKey(
+      `${roll.combatant || `#${roll.actor}`}/#${roll.purpose ?? "free"}/${secrecy || "open"}`,
+    );
     demand(roll, roll.key === key, `has the key '${roll.key}', but the next for this roll is '${key}'.`);
   }
 
-  /** Check that this is the roll that was logged and, if that one is withheld, its faces too. @param {Event} reveal */
+  /**
+   * Check that this is the roll that was logged and, if that one is withheld, its faces too.
+   * @param {Event} reveal
+   */
   checkReveal(reveal) {
     const roll = reveal.event;
     const logged = reveal.roll === roll.seq && roll.seq < reveal.seq && this.log.entries[roll.seq - 1];
@@ -160,7 +201,11 @@ class DiceChecker {
   checkServerRoll(roll) {
     const epoch = this.state.epochFor(roll);
     demand(roll, epoch.commitment, "is rolled before any seed was committed to.");
-    demand(roll, roll.epoch === epoch.seq, `is rolled in epoch ${roll.epoch}; its ${isFree(roll) ? "key" : "phase"} is bound to ${epoch.seq}.`);
+    demand(
+      roll,
+      roll.epoch === epoch.seq,
+      `is rolled in epoch ${roll.epoch}; its ${isFree(roll) ? "key" : "phase"} is bound to ${epoch.seq}.`,
+    );
     demand(roll, !this.revealed.has(epoch.commitment), "is rolled with a seed that had been revealed already.");
     this.checkFaces(roll, epoch);
     this.serverRolls.add(roll.seq);
@@ -183,7 +228,11 @@ class DiceChecker {
     if (!origin) return void (this.carriedUnseen += 1);
     const mayThrowOtherDice = roll.source === "table" && typeof roll.expression === "string";
     const isSameKey = ["rolled", "free_rolled"].includes(origin.type) && origin.key === roll.key;
-    demand(roll, isSameKey && (mayThrowOtherDice || listed(origin.dice) === listed(roll.dice)), `${replaces}, which is not the same roll.`);
+    demand(
+      roll,
+      isSameKey && (mayThrowOtherDice || listed(origin.dice) === listed(roll.dice)),
+      `${replaces}, which is not the same roll.`,
+    );
     if (roll.source === "carried") {
       const [shown, was] = [listed(roll.faces), listed(origin.faces)];
       demand(roll, shown === was, `shows ${shown}, but event ${origin.seq}, from which it is carried, shows ${was}.`);
@@ -193,20 +242,28 @@ class DiceChecker {
   }
 
   result() {
-    const limits = [...this.unchecked].map(([commitment, rolls]) => this.whyUnchecked(commitment, counted(rolls, "roll")));
+    const limits = [...this.unchecked].map(([commitment, rolls]) =>
+      this.whyUnchecked(commitment, counted(rolls, "roll")),
+    );
     if (this.carriedUnseen) limits.push(`Taken over from withheld events: ${counted(this.carriedUnseen, "roll")}.`);
     for (const seq of this.overruled) limits.push(`Event ${seq} replaces the server's faces by hand.`);
     const status = limits.length > 0 ? "partial" : "passed";
-    if (!this.isFull) limits.push("Secret rolls and a hidden combatant's, if there are any, are among the withheld events.");
+    if (!this.isFull)
+      limits.push("Secret rolls and a hidden combatant's, if there are any, are among the withheld events.");
     const total = [...this.unchecked.values()].reduce((sum, rolls) => sum + rolls, this.derived);
     const carried = this.carried ? ` Carried over an undo unchanged: ${figure(this.carried)}.` : "";
-    return verdict(status, `Server rolls that follow from a committed seed: ${figure(this.derived)} of ${figure(total)}.${carried}`, limits);
+    return verdict(
+      status,
+      `Server rolls that follow from a committed seed: ${figure(this.derived)} of ${figure(total)}.${carried}`,
+      limits,
+    );
   }
 
   /** @param {string} commitment @param {string} rolls */
   whyUnchecked(commitment, rolls) {
     const origin = this.forks.get(commitment)?.origin;
     if (!origin) return `Not checkable yet: ${rolls} under a seed that has not been revealed.`;
-    return `Not checkable here: ${rolls} from before the fork. Verify the export of ${origin.combat} with the receipt ${origin.receipt}.`;
+    const advice = `Verify the export of ${origin.combat} with the receipt ${origin.receipt}.`;
+    return `Not checkable here: ${rolls} from before the fork. ${advice}`;
   }
 }

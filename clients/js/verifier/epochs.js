@@ -16,20 +16,33 @@ const compare = (one, other) => one.map((part, index) => part - other[index]).fi
 /** @type {(bindings: Bindings, place: Place) => number} */
 const firstReaching = (bindings, place) => bindings.findLastIndex(({ through }) => compare(through, place) < 0) + 1;
 
-/** The bindings with one more, unless they reach as far already. @param {Bindings} bindings @param {Bindings[0]} added */
+/**
+ * The bindings with one more, unless they reach as far already.
+ * @param {Bindings} bindings
+ * @param {Bindings[0]} added
+ */
 function extended(bindings, added) {
   const last = bindings.at(-1);
   if (last && compare(added.through, last.through) <= 0) return bindings;
   return [...(last?.epoch === added.epoch ? bindings.slice(0, -1) : bindings), added];
 }
 
-/** The bindings, reaching no further than `place`. @param {Bindings} bindings @param {Place} place */
+/**
+ * The bindings, reaching no further than `place`.
+ * @param {Bindings} bindings
+ * @param {Place} place
+ */
 function cutBack(bindings, place) {
   const index = firstReaching(bindings, place);
-  return index < bindings.length ? [...bindings.slice(0, index), { through: place, epoch: bindings[index].epoch }] : bindings;
+  return index < bindings.length
+    ? [...bindings.slice(0, index), { through: place, epoch: bindings[index].epoch }]
+    : bindings;
 }
 
-/** What is known of a phase as it begins. @param {string[]} declarers */
+/**
+ * What is known of a phase as it begins.
+ * @param {string[]} declarers
+ */
 const newPhase = (declarers = []) => ({
   locked: false,
   declarers: new Set(declarers),
@@ -42,7 +55,11 @@ const newPhase = (declarers = []) => ({
 /** @type {(roll: Event) => boolean} */
 export const isFree = (roll) => roll.type === "free_rolled" || roll.key.includes("/#");
 
-/** A free key's series, and its place in it. @param {string} key @returns {[string, Place]} */
+/**
+ * A free key's series, and its place in it.
+ * @param {string} key
+ * @returns {[string, Place]}
+ */
 function split(key) {
   const [round, phase, ...rest] = key.split("/");
   const count = rest.pop();
@@ -65,9 +82,16 @@ export class DiceState {
   /** @type {Map<number, { play: DiceState["play"], bindings: Map<string, Bindings>, committed: number }>} */
   #kept = new Map();
 
-  /** Remember the present state, to which an undo or a redo will go back. @param {number} seq */
+  /**
+   * Remember the present state, to which an undo or a redo will go back.
+   * @param {number} seq
+   */
   keep(seq) {
-    this.#kept.set(seq, { play: structuredClone(this.play), bindings: new Map(this.#bindings), committed: this.#committed });
+    this.#kept.set(seq, {
+      play: structuredClone(this.play),
+      bindings: new Map(this.#bindings),
+      committed: this.#committed,
+    });
   }
 
   /** @param {number} seq */
@@ -75,7 +99,10 @@ export class DiceState {
     return this.#kept.has(seq);
   }
 
-  /** The undo that has voided an event, if one has. @param {number} seq */
+  /**
+   * The undo that has voided an event, if one has.
+   * @param {number} seq
+   */
   voiding(seq) {
     return this.undos.find((undo) => undo.to < seq && seq < undo.seq);
   }
@@ -87,7 +114,10 @@ export class DiceState {
     return `${round}/${phase}/${series}/${compare([round, phase], last) === 0 ? last[2] + 1 : 1}`;
   }
 
-  /** The epoch that a roll made now must use. @param {Event} roll */
+  /**
+   * The epoch that a roll made now must use.
+   * @param {Event} roll
+   */
   epochFor(roll) {
     const [series, place] = isFree(roll) ? split(roll.key) : [PHASES, [this.play.round, this.play.phase]];
     const bindings = this.#bindings.get(series) ?? [];
@@ -172,7 +202,10 @@ export class DiceState {
     if (undo.dice !== "fresh") return;
     const { round, phase, places } = this.play;
     for (const [series, bindings] of this.#bindings) {
-      this.#bindings.set(series, cutBack(bindings, series === PHASES ? [round, phase - 1] : (places.get(series) ?? NOWHERE)));
+      this.#bindings.set(
+        series,
+        cutBack(bindings, series === PHASES ? [round, phase - 1] : (places.get(series) ?? NOWHERE)),
+      );
     }
     this.#mixIn(undo.seq, `undo/${undo.seq}`);
   }

@@ -6,8 +6,9 @@ const MAX_LENGTH = 2000; // above the language's own limit, and low enough for t
 
 const CONDITION = String.raw`(?:[<>]=?|=)-?\d+`;
 const DICE = new RegExp(
-  String.raw`(?<count>\d+)d(?<die>\d+|F)(?:(?<rerolls>ro|rr)(?<reroll>${CONDITION}|-?\d+))?(?:!(?<explode>${CONDITION}|))?` +
-    String.raw`(?:min(?<min>-?\d+))?(?:max(?<max>-?\d+))?(?<selections>(?:[kd][hl]\d+)*)(?:cs(?<success>${CONDITION}))?`,
+  String.raw`(?<count>\d+)d(?<die>\d+|F)(?:(?<rerolls>ro|rr)(?<reroll>${CONDITION}|-?\d+))?` +
+    String.raw`(?:!(?<explode>${CONDITION}|))?(?:min(?<min>-?\d+))?(?:max(?<max>-?\d+))?` +
+    String.raw`(?<selections>(?:[kd][hl]\d+)*)(?:cs(?<success>${CONDITION}))?`,
   "y",
 );
 
@@ -25,7 +26,11 @@ const ARITHMETIC = {
   "/": (left, right) => (right === 0 ? NaN : Math.floor(left / right)),
 };
 
-/** Whether a value meets a condition such as `>=7`, or a bare `7`. @param {number} value @param {string} condition */
+/**
+ * Whether a value meets a condition such as `>=7`, or a bare `7`.
+ * @param {number} value
+ * @param {string} condition
+ */
 function meets(value, condition) {
   const number = Number(condition.replace(/^[<>=]+/, ""));
   if (value === number) return !/^[<>][^=]/.test(condition);
@@ -43,7 +48,11 @@ function kindOf(die) {
   return { sides: [Number(die)], top: Number(die), natural: ([face]) => face };
 }
 
-/** Mark the dice that a keep or drop, such as `kh3`, takes out. @param {Die[]} thrown @param {string} selection */
+/**
+ * Mark the dice that a keep or drop, such as `kh3`, takes out.
+ * @param {Die[]} thrown
+ * @param {string} selection
+ */
 function select(thrown, selection) {
   const pool = thrown.filter((die) => !die.rerolled && !die.dropped).reverse();
   const named = Math.min(Number(selection.slice(2)), pool.length);
@@ -84,7 +93,7 @@ class Working {
   /** @param {RegExp} symbols @param {() => Part} operand */
   operations(symbols, operand) {
     let left = operand();
-    for (let symbol; (symbol = this.take(symbols)?.[0]); ) {
+    for (let symbol; (symbol = this.take(symbols)?.[0]);) {
       const right = operand();
       left = { value: ARITHMETIC[symbol](left.value, right.value), text: `${left.text} ${symbol} ${right.text}` };
     }
@@ -150,7 +159,10 @@ class Working {
     return thrown;
   }
 
-  /** The place of the next recorded die, which must have these sides. @param {number} sides */
+  /**
+   * The place of the next recorded die, which must have these sides.
+   * @param {number} sides
+   */
   draw(sides) {
     if (this.dice[this.drawn] !== sides) throw new NotItsRoll("It throws other dice.");
     return this.drawn++;

@@ -43,7 +43,8 @@ export { Unreadable };
  */
 export async function verify(file, { receipts = [], signers = [], checkpoints = [] } = {}) {
   const [hashes, keys] = [receipts.map(readReceipt), signers.map(readKey)];
-  if (checkpoints.length > 0 && keys.length === 0) throw new Unreadable("A kept checkpoint needs the key that signed it.");
+  if (checkpoints.length > 0 && keys.length === 0)
+    throw new Unreadable("A kept checkpoint needs the key that signed it.");
   const log = readLog(await textOf(file));
   const { check: chain, linked } = checkChain(log);
   const notReached = verdict("skipped", "Not checked, as the chain is broken.");
@@ -75,7 +76,10 @@ export async function verify(file, { receipts = [], signers = [], checkpoints = 
   };
 }
 
-/** A note with its line ends as they were before a chat or an editor had it. @param {string} note */
+/**
+ * A note with its line ends as they were before a chat or an editor had it.
+ * @param {string} note
+ */
 function asSigned(note) {
   const lines = note.trim().split(/\r\n?|\n/);
   return lines.map((line) => `${line.trim()}\n`).join("");

@@ -8,7 +8,10 @@ import { listed } from "./rolls.js";
 /** @type {(roll: Event) => string} */
 const roller = (roll) => roll.combatant ?? roll.actor ?? "";
 
-/** The undos, corrections, table dice and undone free rolls among well-formed events. @param {Event[]} events */
+/**
+ * The undos, corrections, table dice and undone free rolls among well-formed events.
+ * @param {Event[]} events
+ */
 export function interventionsIn(events) {
   /** @type {Event[]} */
   let standing = [];
@@ -22,10 +25,15 @@ export function interventionsIn(events) {
   for (const event of events) {
     const { seq, type } = event;
     if (type === "undone") found.push({ seq, kind: "undo", text: undoText(event, standing.includes(event)) });
-    if (type === "corrected") found.push({ seq, kind: "correction", text: `Corrected ${event.combatant ?? "the options"}: ${event.reason}` });
+    if (type === "corrected")
+      found.push({ seq, kind: "correction", text: `Corrected ${event.combatant ?? "the options"}: ${event.reason}` });
     if ((type === "rolled" || type === "free_rolled") && event.source === "table") {
       const amending = event.origin ? `, amending event ${event.origin}` : "";
-      found.push({ seq, kind: "table_dice", text: `Table dice for ${roller(event)}: ${listed(event.faces)}, entered by ${event.actor}${amending}` });
+      found.push({
+        seq,
+        kind: "table_dice",
+        text: `Table dice for ${roller(event)}: ${listed(event.faces)}, entered by ${event.actor}${amending}`,
+      });
     }
     const undo = type === "free_rolled" && standing.find((it) => it.to < seq && seq < it.seq);
     if (undo) found.push({ seq, kind: "undone_roll", text: undoneRollText(event, undo, freeRolls) });
@@ -43,5 +51,6 @@ function undoText({ to, dice, reason }, stands) {
 function undoneRollText(roll, undo, freeRolls) {
   const next = freeRolls.find((it) => it.seq > undo.seq && roller(it) === roller(roll));
   const replaced = next ? `${next.expression} = ${next.total} at event ${next.seq}` : "none";
-  return `${roller(roll)} rolled ${roll.expression} = ${roll.total}, undone at event ${undo.seq}; the next roll: ${replaced}`;
+  const undone = `${roller(roll)} rolled ${roll.expression} = ${roll.total}, undone at event ${undo.seq}`;
+  return `${undone}; the next roll: ${replaced}`;
 }

@@ -12,14 +12,21 @@ const TOKEN = /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"|\r\n?|[^ \t]/g;
 /** @type {(line: number, problem: string) => Unreadable} */
 export const damaged = (line, problem) => new Unreadable(`Line ${line}: ${problem}`);
 
-/** The text of a file. @param {Source} source */
+/**
+ * The text of a file.
+ * @param {Source} source
+ */
 export async function textOf(source) {
   if (typeof source === "string") return source.replace(/^\ufeff/, "");
   const file = new Blob([/** @type {BlobPart} */ (source)]);
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   const zipped = first === 0x1f && second === 0x8b;
   const bytes = await readAll(zipped ? file.stream().pipeThrough(new DecompressionStream("gzip")) : file.stream());
-  const encoding = [0, 0xfe].includes(bytes[0]) ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+  const encoding = [0, 0xfe].includes(bytes[0])
+    ? "utf-16be"
+    : bytes[0] === 0xff || bytes[1] === 0
+      ? "utf-16le"
+      : "utf-8";
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
@@ -31,7 +38,7 @@ export async function textOf(source) {
 async function readAll(stream) {
   const reader = stream.getReader();
   const chunks = [];
-  for (let size = 0; size <= MAX_BYTES; ) {
+  for (let size = 0; size <= MAX_BYTES;) {
     const { value } = await reader.read().catch(() => Promise.reject(new Unreadable("The file is damaged.")));
     if (!value) return new Uint8Array(await new Blob(chunks).arrayBuffer());
     chunks.push(value);

@@ -6,7 +6,7 @@ import { bytesToHex, sha256, utf8ToBytes } from "./vendor/noble.js";
 
 /** @typedef {Record<string, any>} Event */
 /** @typedef {{ line: number, seq: number, hash: string, digest: string, event?: Event }} Entry */
-/** @typedef {{ combat: string, ruleset: string, view: string, events: number, head: string, checkpoint?: string }} Header */
+/** @typedef {Record<"combat" | "ruleset" | "view" | "head", string> & { events: number, checkpoint?: string }} Header */
 /** @typedef {{ header: Header, entries: Entry[], events: Event[] }} Log `events` are those not withheld. */
 
 const FORMAT = 1;
@@ -20,7 +20,11 @@ export const hashOf = (text) => bytesToHex(sha256(utf8ToBytes(text)));
 /** @type {(event: Event) => string} */
 export const digestOf = (event) => hashOf(canonical(event));
 
-/** The form of RFC 8785, which writes numbers and strings as JavaScript does. @param {any} value @returns {string} */
+/**
+ * The form of RFC 8785, which writes numbers and strings as JavaScript does.
+ * @param {any} value
+ * @returns {string}
+ */
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (typeof value === "number" && !Number.isFinite(value)) throw new RangeError("a number is not finite");
@@ -29,7 +33,11 @@ function canonical(value) {
   return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)}}`;
 }
 
-/** The log in a text, whose chain is not checked yet. @param {string} text @returns {Log} */
+/**
+ * The log in a text, whose chain is not checked yet.
+ * @param {string} text
+ * @returns {Log}
+ */
 export function readLog(text) {
   const objects = objectsIn(text);
   const first = objects.next().value;

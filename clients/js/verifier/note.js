@@ -17,7 +17,11 @@ export class BadNote extends Error {}
 /** @type {(base64: string) => Uint8Array} */
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
-/** A key as typed or pasted. Its id must fit, which catches a slip in copying it. @param {string} text @returns {VerifierKey} */
+/**
+ * A key as typed or pasted. Its id must fit, which catches a slip in copying it.
+ * @param {string} text
+ * @returns {VerifierKey}
+ */
 export function readKey(text) {
   const [, name, id, base64 = ""] = KEY.exec(text.trim()) ?? [];
   const bytes = bytesOf(base64);
@@ -27,13 +31,18 @@ export function readKey(text) {
   return { name, id, publicKey: bytes.slice(1) };
 }
 
-/** The text of a note that a trusted key signed. Signatures by other keys are ignored. @param {string} note @param {VerifierKey[]} trusted */
+/**
+ * The text of a note that a trusted key signed. Signatures by other keys are ignored.
+ * @param {string} note
+ * @param {VerifierKey[]} trusted
+ */
 export function openNote(note, trusted) {
   const { text, signatures } = split(note);
   const ours = signatures.flatMap(({ name, id, signature }) =>
     trusted.filter((key) => key.name === name && key.id === id).map(({ publicKey }) => ({ publicKey, signature })),
   );
-  if (ours.length === 0) throw new BadNote(`is signed by another key, ${signatures[0].name.slice(0, 60)}+${signatures[0].id}.`);
+  if (ours.length === 0)
+    throw new BadNote(`is signed by another key, ${signatures[0].name.slice(0, 60)}+${signatures[0].id}.`);
   hashes.sha512 = sha512; // its default is `crypto.subtle`, which a page on plain HTTP lacks
   for (const { publicKey, signature } of ours) {
     if (signature.length !== 64 || !verify(signature, utf8ToBytes(text), publicKey, { zip215: false })) {

@@ -11,7 +11,13 @@ const MAX_SIDES = 1000;
 /** @type {(numbers: number[]) => string} */
 export const listed = (numbers) => `[${numbers.join(", ")}]`;
 
-/** The faces that a seed gives to dice of these sides. @param {string} seed @param {string} mix @param {string} key @param {number[]} dice */
+/**
+ * The faces that a seed gives to dice of these sides.
+ * @param {string} seed
+ * @param {string} mix
+ * @param {string} key
+ * @param {number[]} dice
+ */
 export function derive(seed, mix, key, dice) {
   const stream = words(hexToBytes(seed), `${mix}/${key}`);
   return dice.map((sides) => {
@@ -31,7 +37,10 @@ function* words(seed, name) {
   }
 }
 
-/** Check that a roll's dice can show its faces, and that these make its total. @param {Event} roll */
+/**
+ * Check that a roll's dice can show its faces, and that these make its total.
+ * @param {Event} roll
+ */
 export function checkWorking(roll) {
   /** @type {Event & { dice?: number[] }} */
   const { seq, dice = [], faces } = roll;
@@ -44,11 +53,15 @@ export function checkWorking(roll) {
   const recorded = { dropped: [], ...roll };
   for (const [field, value] of Object.entries(resultOf(roll))) {
     const [has, gives] = [recorded[field], value].map((it) => JSON.stringify(it ?? null));
-    if (has !== gives) throw new BadEvent(seq, `has the ${field} ${has.slice(0, 200)}, but its dice give ${gives.slice(0, 200)}.`);
+    if (has !== gives)
+      throw new BadEvent(seq, `has the ${field} ${has.slice(0, 200)}, but its dice give ${gives.slice(0, 200)}.`);
   }
 }
 
-/** The fields that follow from a roll's expression and faces. @param {Event} roll */
+/**
+ * The fields that follow from a roll's expression and faces.
+ * @param {Event} roll
+ */
 function resultOf(roll) {
   let working;
   try {

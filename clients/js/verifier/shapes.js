@@ -11,9 +11,13 @@ const optional = (test) => (value) => value === undefined || value === null || t
 /** @type {(test: Test) => Test} */
 const listOf = (test) => (value) => Array.isArray(value) && value.every(test);
 /** @type {(...values: unknown[]) => Test} */
-const oneOf = (...values) => (value) => values.includes(value);
+const oneOf =
+  (...values) =>
+  (value) =>
+    values.includes(value);
 /** @type {(fields: Record<string, Test>) => Test} */
-const object = (fields) => (value) => Boolean(value) && Object.entries(fields).every(([name, test]) => test(value[name]));
+const object = (fields) => (value) =>
+  Boolean(value) && Object.entries(fields).every(([name, test]) => test(value[name]));
 
 const ROLL = {
   seq: whole,

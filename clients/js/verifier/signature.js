@@ -7,7 +7,8 @@ import { counted, verdict } from "./report.js";
 /** @import { VerifierKey } from "./note.js" */
 /** @typedef {ReturnType<typeof open>} Checkpoint */
 
-const CHECKPOINT = /^clashlog checkpoint\n(\S+)\n([1-9]\d{0,8})\n([0-9a-f]{64})\nopened (\S+)\n((?:restored [1-9]\d{0,8} \S+\n)*)(?:[^\n]+\n)*$/;
+const CHECKPOINT =
+  /^clashlog checkpoint\n(\S+)\n([1-9]\d{0,8})\n([0-9a-f]{64})\nopened (\S+)\n((?:restored [1-9]\d{0,8} \S+\n)*)(?:[^\n]+\n)*$/;
 
 /** Ends the check. The message is its summary. */
 class NotVouchedFor extends Error {}
@@ -52,7 +53,8 @@ function ownCheckpoint({ header }, signers) {
   if (!header.checkpoint) return undefined;
   const own = open(header.checkpoint, signers, "The checkpoint");
   if (own.combat !== header.combat) throw new NotVouchedFor(`The checkpoint is of another combat, ${own.combat}.`);
-  if (own.seq > header.events) throw new NotVouchedFor(`The log is cut off after event ${header.events}; ${own.seq} were signed.`);
+  if (own.seq > header.events)
+    throw new NotVouchedFor(`The log is cut off after event ${header.events}; ${own.seq} were signed.`);
   if (own.seq !== header.events || own.receipt !== header.head) {
     throw new NotVouchedFor("The log is not the one that was signed; it was changed or added to.");
   }
@@ -78,7 +80,9 @@ function whyNot(log, kept, own) {
 
 /** @param {Log} log @param {Checkpoint} signed */
 function limitsOf(log, signed) {
-  const limits = signed.restores.map(({ seq, time }) => `At ${time} the service went back to a backup that ended at event ${seq}.`);
+  const limits = signed.restores.map(
+    ({ seq, time }) => `At ${time} the service went back to a backup that ended at event ${seq}.`,
+  );
   const origin = log.events.findLast(({ type, seq }) => type === "forked" && seq <= signed.seq)?.origin;
   if (origin) limits.push(`Events 1 to ${origin.seq} were copied from ${origin.combat}, which may be an import.`);
   const later = log.entries.length - signed.seq;

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import IO
 
 import click
 import msgspec
@@ -12,6 +13,8 @@ from events.log import export
 from events.log.jsonlines import MAX_BYTES
 from events.log.values import GM, kind_of
 from events.refusal import Refusal
+from events.signing.note import MAX_CHARACTERS, VerifierKey
+from events.text import encoding_of
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
 from rules.verification.report import Correction, Report, TableDice, Undoing, UndoneRoll, counted
@@ -27,6 +30,20 @@ def _receipts(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]
         raise click.BadParameter(refusal.detail) from None
 
 
+def _signers(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> list[VerifierKey]:
+    try:
+        return [VerifierKey.parse(text) for text in texts]
+    except Refusal as refusal:
+        raise click.BadParameter(refusal.detail) from None
+
+
+def _notes(ctx: click.Context, param: click.Parameter, files: tuple[IO[bytes], ...]) -> list[str]:
+    """Each file's note, with its line ends as they were before a chat or an editor had it."""
+    saved = (file.read(4 * MAX_CHARACTERS) for file in files)
+    texts = (data.decode(encoding_of(data), "replace") for data in saved)
+    return ["".join(f"{line.strip()}\n" for line in text.strip().splitlines()) for text in texts]
+
+
 @click.command("verify")
 @click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @click.option(
@@ -37,12 +54,32 @@ def _receipts(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]
     callback=_receipts,
     help="A receipt that must be in the log. May be repeated.",
 )
+@click.option(
+    "--signer",
+    "signers",
+    metavar="KEY",
+    multiple=True,
+    callback=_signers,
+    help="A key from the service's /v1/signing-keys, which must have signed the log. May be repeated.",
+)
+@click.option(
+    "--checkpoint",
+    "checkpoints",
+    type=click.File("rb"),
+    multiple=True,
+    callback=_notes,
+    help="A checkpoint kept from earlier, which the log must agree with. May be repeated.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-def command(file: Path, receipts: list[str], as_json: bool) -> None:
-    """Check an exported log: its chain, its dice, its rules and your receipts.
+def command(
+    file: Path, receipts: list[str], signers: list[VerifierKey], checkpoints: list[str], as_json: bool
+) -> None:
+    """Check an exported log: its chain, its dice, its rules, your receipts and its signature.
 
     Exits with 0 if it is sound, 1 if it is not, and 2 if FILE cannot be read. `-` reads standard input.
     """
+    if checkpoints and not signers:
+        raise click.UsageError("--checkpoint needs --signer, the key that signed it.")
     try:
         data = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else export.contents_of(file)
         header, entries = export.scan(data)
@@ -51,7 +88,7 @@ def command(file: Path, receipts: list[str], as_json: bool) -> None:
             _print_json({"sound": None, "code": refusal.code, "detail": refusal.detail})
         click.echo(printable(f"Error: {file}: {refusal.detail}"), err=True)
         sys.exit(UNREADABLE)
-    report = verify(header, entries, receipts)
+    report = verify(header, entries, receipts, signers, checkpoints)
     if as_json:
         _print_json(report)
     else:
@@ -73,9 +110,16 @@ def _lines(report: Report) -> Iterator[str]:
     yield from _listed("Table dice", report.table_dice)
     yield from _listed("Undone free rolls", report.undone_rolls)
     yield ""
-    for name, check in report.checks.by_name().items():
-        yield f"{name:9}{'FAILED' if check.status == 'failed' else check.status:9}{check.summary}"
-        yield from (f"{'':18}{limit}" for limit in check.limits)
+    checks = report.checks.by_name()
+    width = max(map(len, checks)) + 2
+    for name, check in checks.items():
+        yield f"{name:{width}}{'FAILED' if check.status == 'failed' else check.status:9}{check.summary}"
+        yield from (f"{'':{width + 9}}{limit}" for limit in check.limits)
+    if not report.checks.signature:
+        yield from (
+            "",
+            "Give --signer to check its signature." if report.has_checkpoint else "It is unsigned.",
+        )
     yield from ("", _conclusion(report))
 
 
@@ -104,7 +148,10 @@ def _described(item: Undoing | Correction | TableDice | UndoneRoll) -> str:
 def _conclusion(report: Report) -> str:
     if fault := report.first_fault:
         return f"NOT SOUND. The first bad event is {fault.seq}, at line {fault.line}."
+    if report.checks.signature and report.checks.signature.status == "failed":
+        return "NOT SOUND. The signer does not vouch for this log."
     if not report.sound:
         return "NOT SOUND. This is not the log that the receipt was given for."
-    thorough = report.checks.dice.status == report.checks.rules.status == "passed"
+    checks = (report.checks.dice, report.checks.rules, report.checks.signature)
+    thorough = all(check.status == "passed" for check in checks if check)
     return "Sound." if thorough else "Sound, as far as it could be checked."

@@ -12,6 +12,8 @@ from events.log.chain import GENESIS, canonical, commitment_to, digest, encode, 
 from events.log.commands import Entrant, Join
 from events.log.play import Ready
 from events.log.table import Commanded
+from events.signing.checkpoint import Checkpoint
+from events.signing.note import SigningKey, VerifierKey, open_note
 from rules.dice.keyed import derive
 from tests.formats.proof import second_verifier
 from tests.support.service import ROOT
@@ -40,6 +42,12 @@ def test_the_chain_vectors():
         head = link(head, digest(data))
         assert [data.decode(), digest(data), head] == row
     assert len(values) == 2
+
+
+def test_the_checkpoint_vector():
+    key, note = re.findall(r"```text\n(.*?)```", section("Checkpoint vector"), re.DOTALL)
+    checkpoint = Checkpoint.parse(open_note(note, [VerifierKey.parse(key)]))
+    assert SigningKey("clashlog", bytes.fromhex(NAMED["Seed"])).sign(str(checkpoint)) == note
 
 
 def test_the_commitment_and_mix_vectors():

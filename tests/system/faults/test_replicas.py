@@ -1,6 +1,7 @@
 """With `--wait-replicas`, no answer claims what only the master has: not even a repeat's, or a 404."""
 
 from tests.support.combat import Combat, ok, refused
+from tests.support.fights import Forgery
 from tests.support.service import Service, eventually
 from tests.system.faults.servers import Server
 
@@ -36,10 +37,13 @@ def test_keys_revocation_and_erasure_are_answered_only_once_a_replica_has_them(t
                     eventually(lambda: api.get("/readyz").is_success)
                     assert "replicas" in refused(send(*request), 503)["detail"]
             ok(kept.post("tickets", key="ticket"))  # Viewers are not held up.
+            refused(kept.get("checkpoint"), 503)
+            assert "checkpoint" not in Forgery(kept.get("export").content).header
 
             replica.start()
             for status, *request in requests:
                 assert until_stored(*request).status_code == status
+            assert kept.get("checkpoint").is_success
             assert replica("HLEN", "clashlog:keys") == 1
             assert replica("ZRANGE", "clashlog:combats", 0, -1) == [kept.id.encode()]
             assert replica("KEYS", "*:events") == [f"clashlog:{{{kept.id}}}:events".encode()]

@@ -18,6 +18,7 @@ from tests.support.campaign import Campaign
 from tests.support.combat import DUEL, Combat, ok, refused
 from tests.support.feed import Table
 from tests.support.service import ROOT, Service, clashlog, eventually, free_port
+from tests.support.signing import signature_of
 from tests.system.faults.servers import Server
 from tests.system.operations.playing import post, the_one_line
 
@@ -92,7 +93,9 @@ def test_everything_works_under_the_least_acl(request, kind, tmp_path):
         eventually(lambda: ok(api.get(f"/v1/simulations/{job['id']}"))["status"] == "done")
         assert "clashlog_combats 2.0" in api.get("/metrics").text
 
+        signer = post(api, "/v1/signing-keys", key="rotate")["key"]
         log = combat.get("export").content
+        assert signature_of(log, signer).status == "passed"
         assert "saved: 2" in run("backup", tmp_path / "backup.gz", "--redis-url", url, *flags).output
         post(api, "/v1/erasures", {"combat": combat.id}, key="erase")
         ok(api.post("/v1/imports", content=log))
