@@ -21,7 +21,7 @@ KEPT = sorted([*ROOT.glob("tests/formats/1/*.jsonl"), *ROOT.glob("tests/formats/
 EXPRESSIONS = [
     *("1d4+2d8[fire 9d9]-1", "4dF", "4dFrr-1!min0", "2d66kl1", "3d66ro<30!>50", "6d3dl1dh2", "2d6!+1d4"),
     *("4d2ro1!", "4d6rr<3", "2d2!kh2", "5d10max8dh1cs>=7", "5d3cs=2", "5d3cs<2", "5d3cs>2", "5d3cs<=2"),
-    *("-1d8/2", "1-1d8/2*2", "-(1d4+1)[a]*(2-1d6)", "40d6kl35", "2d6kh5", "7", "400d20!>1+100d66!>11"),
+    *("-1d8/2", "1-1d8/2*2", "-(1d4+1)[a]*(2-1d6)", "40d6kl35", "2d6kh5", "7", "299d20!>1+100d66!>11"),
 ]
 
 
