@@ -9,7 +9,7 @@ from msgspec import structs
 
 from events.log.values import Json, Position, tag_of, target_of
 from projections.views.shapes import Input, Legal
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 
 MAX_MANEUVERS = 5  # after which no more are combined
 

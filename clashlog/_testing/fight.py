@@ -19,7 +19,7 @@ from projections.views.shapes import CombatView, RollPrompt
 from projections.views.visibility import Viewer, view, viewer_at
 from rules.commands.declarations import prompt_for
 from rules.commands.history import goes_back_to
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata

@@ -18,7 +18,7 @@ from projections.state.combat import AnyCombat, AnyPlay
 from projections.state.fold import fold
 from projections.state.prompts import in_this_era, roll_prompt
 from projections.state.snapshot import decode_snapshot, encode_snapshot
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.engine.emitter import CommandMetadata
 from rules.verification import verify
 from rules.whatif.changes import WhatIf, preview_what_if

@@ -16,7 +16,7 @@ from events.refusal import Illegal, WrongMoment, within
 from projections.state.combat import DEAD, UNCONSCIOUS, AnyCombat, Fighter
 from rules.commands.corrections import change_name_and_side
 from rules.commands.roster import enrol, name_and_sheet
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.engine.context import CommandContext
 from rules.engine.health import wounds_after
 

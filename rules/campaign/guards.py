@@ -8,7 +8,7 @@ from projections.state.combat import AnyCombat
 from projections.views.campaign import known_to
 from projections.views.visibility import Viewer, viewer_at
 from rules.campaign.characters import require_at_leisure, require_character
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 
 # The fields of a correction that settling a fight leaves alone.
 _NOT_SETTLED = frozenset(("combatant", "name", "shown_as", "side", "hidden", "dormant", "dice", "bot"))

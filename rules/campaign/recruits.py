@@ -12,7 +12,7 @@ from events.refusal import Illegal
 from projections.state.combat import DEAD, SHARED_CONDITIONS, SURRENDERED, AnyCombat, Fighter
 from rules.campaign.characters import member
 from rules.commands.roster import as_entrant, check_taken
-from rules.commands.sheets import as_json, read_sheet
+from rules.commands.typed_input.sheets import as_json, read_sheet
 from rules.engine.game import Game, ruleset_of
 
 # Overriding one of these would make another person of a character, or lose him a wound.

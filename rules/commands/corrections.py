@@ -22,7 +22,7 @@ from projections.state.combat import Fighter
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.roster import check_conditions
-from rules.commands.sheets import as_json, read_options, sheet_for
+from rules.commands.typed_input.sheets import as_json, read_options, sheet_for
 from rules.engine import flow
 from rules.engine.context import CommandContext
 from rules.engine.health import wounds_after

@@ -8,7 +8,7 @@ from events.refusal import Illegal, Refusal, WrongMoment, within
 from projections.state.combat import AnyCombat, Fighter, WantedRoll
 from projections.state.prompts import claim_prompt, declare_prompt, roll_prompt
 from projections.views.shapes import DeclarePrompt
-from rules.commands.spelling import respelled_declarations
+from rules.commands.typed_input.spelling import respelled_declarations
 from rules.dice.keyed import KeyedDice
 from rules.dice.language import parse
 from rules.dice.notation import Dice

@@ -7,7 +7,7 @@ from events.log.commands import AddEffect, AddNote, EndEffect
 from events.log.effects import EachRound, Effect, Noted
 from events.refusal import Illegal, Malformed, Missing, within
 from projections.state.combat import Fighter
-from rules.commands.spelling import required_name
+from rules.commands.typed_input.spelling import required_name
 from rules.engine.context import CommandContext
 from rules.free_rolls.rolling import read_expression
 

@@ -21,10 +21,10 @@ from projections.state.combat import (
     AnyCombat,
     Fighter,
 )
-from rules.commands.copies import copies_of
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
-from rules.commands.sheets import as_json, preset_of, sheet_for, sheet_of_preset
+from rules.commands.typed_input.copies import copies_of
+from rules.commands.typed_input.sheets import as_json, preset_of, sheet_for, sheet_of_preset
 from rules.engine import flow
 from rules.engine.context import CommandContext
 from rules.engine.game import Game, ruleset_of

@@ -18,8 +18,8 @@ from projections.state.spending import count_against_seat
 from rules.campaign import characters, fights, seats
 from rules.campaign.guards import guard
 from rules.commands import corrections, declarations, effects, history, roster, table
-from rules.commands.sheets import read_options
-from rules.commands.spelling import respelled, respelled_opening
+from rules.commands.typed_input.sheets import read_options
+from rules.commands.typed_input.spelling import respelled, respelled_opening
 from rules.dice.keyed import DiceSource
 from rules.engine.context import CommandContext, require_open
 from rules.engine.emitter import CommandMetadata

@@ -11,7 +11,7 @@ from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from projections.state.combat import Fighter
 from projections.state.free_keys import next_key, series_of
 from projections.state.prompts import dice_of
-from rules.commands.spelling import optional_name
+from rules.commands.typed_input.spelling import optional_name
 from rules.dice.language import DiceError, Template, parse_template
 from rules.dice.records import dice_wanted, refusing
 from rules.engine.context import CommandContext

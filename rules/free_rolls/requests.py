@@ -11,7 +11,7 @@ from events.refusal import Forbidden, Illegal, Missing, Refusal, WrongMoment
 from projections.state.combat import Fighter
 from projections.state.free_keys import is_free, next_key, series_of
 from projections.state.prompts import roll_prompt
-from rules.commands.spelling import optional_name
+from rules.commands.typed_input.spelling import optional_name
 from rules.dice.records import dice_wanted
 from rules.engine.context import CommandContext
 from rules.free_rolls.rolling import PreparedRoll, audience_for, read_expression, read_table_dice, secrecy_for

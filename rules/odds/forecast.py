@@ -16,8 +16,8 @@ from events.log.values import GM, AnyManeuver, AnySheet, Id, Json, targets_of
 from events.refusal import Illegal, Missing, Refusal, WrongMoment, within
 from projections.state.combat import AnyCombat, Fighter
 from projections.views.visibility import Viewer, fighter_view
-from rules.commands.sheets import as_json, preset_of, read_sheet
-from rules.commands.spelling import respelled_maneuvers
+from rules.commands.typed_input.sheets import as_json, preset_of, read_sheet
+from rules.commands.typed_input.spelling import respelled_maneuvers
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata

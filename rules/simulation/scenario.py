@@ -16,7 +16,7 @@ from events.refusal import WrongMoment
 from projections.state.combat import AnyCombat
 from projections.state.evolve import BOT
 from rules.bots.policies import declare_for_bots
-from rules.commands.warnings import InputWarning, warnings_about
+from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from rules.dice.keyed import KeyedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import CommandMetadata

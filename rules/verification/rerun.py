@@ -20,7 +20,7 @@ from projections.state.combat import AnyCombat, Epoch
 from projections.state.fold import IncrementalFold, restored_seqs
 from rules.commands.authority import authorise
 from rules.commands.history import goes_back_to
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.dice.records import with_recorded
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata

@@ -12,7 +12,7 @@ from events.log.games import vocabulary_of
 from events.log.values import AnyManeuver, Faces, Id, Json, Note, Seq
 from events.reading import read
 from events.refusal import Illegal, within
-from rules.commands.sheets import as_json, merged
+from rules.commands.typed_input.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.faces import Landed, read_other_faces

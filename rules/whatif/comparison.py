@@ -14,7 +14,7 @@ from projections.audit.event_index import EventIndex
 from projections.state.combat import AnyCombat, Status
 from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
-from rules.commands.warnings import InputWarning, warnings_about
+from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from rules.odds.contests import with_odds
 from rules.whatif.recording import Moment
 from rules.whatif.reexecution import Reexecution, Stop

@@ -9,7 +9,7 @@ from events.log.values import GM
 from projections.views.shapes import CombatView
 from projections.views.visibility import view, viewer_at
 from rules.commands.declarations import prompt_for
-from rules.commands.warnings import InputWarning, warnings_about
+from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from service.combat.handler import CommandResult
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, inspect
 
-from rules.commands.sheets import as_json, expanded_gear
+from rules.commands.typed_input.sheets import as_json, expanded_gear
 from rules.engine.game import Game
 from service.roster.cells import needs_apostrophe
 from service.roster.columns import heading_of

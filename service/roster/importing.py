@@ -9,7 +9,7 @@ from events.log import commands as c
 from events.log.values import GM, Json
 from events.refusal import Refusal
 from projections.state.combat import DEAD, UNCONSCIOUS, AnyCombat
-from rules.commands.sheets import as_json, preset_of
+from rules.commands.typed_input.sheets import as_json, preset_of
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
 from rules.engine.game import Game, ruleset_of

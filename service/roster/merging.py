@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from events.log.values import Json
 from events.names import spelled_as
-from rules.commands.sheets import merged
+from rules.commands.typed_input.sheets import merged
 from rules.engine.game import Game
 from service.roster.columns import Column, Step
 

@@ -9,7 +9,7 @@ from events.log.values import Json
 from events.names import spelled_as
 from events.reading import read
 from events.refusal import Refusal
-from rules.commands.sheets import as_json, preset_of, read_sheet, sheet_of_preset
+from rules.commands.typed_input.sheets import as_json, preset_of, read_sheet, sheet_of_preset
 from rules.engine.game import Game
 from service.roster.cells import BadCell, read_cell, tidy_text
 from service.roster.columns import SHEET, Column

@@ -9,7 +9,7 @@ from events.names import spelled_as
 from events.reading import fields_of, suggestion
 from events.refusal import Refusal
 from projections.state.combat import AnyCombat
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.engine.game import ruleset_of
 from service.simulation.coercion import game_parts
 

@@ -13,7 +13,7 @@ from events.log.values import tag_of
 from projections.state.fold import fold
 from projections.views.visibility import GAME_MASTER, view
 from rules.commands.declarations import prompt_for
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.verification import verify
 from tests.formats.proof.second_verifier import rolls_derived
 from tests.support.games import GAMES

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, structs
 from events.log.values import CAMPAIGN_ID, Name, Value
 from events.refusal import Illegal
 from events.store import Store
-from rules.commands.spelling import required_name
+from rules.commands.typed_input.spelling import required_name
 from service.auth import keys
 from service.auth.authenticator import Key, KeyScope
 from service.auth.quotas import NO_QUOTAS, Quotas, quotas_of

@@ -15,7 +15,7 @@ from events.reading import read
 from events.refusal import Refusal, within
 from projections.views.visibility import GAME_MASTER
 from rules.commands.authority import require_control
-from rules.commands.warnings import InputWarning, missing_skills
+from rules.commands.typed_input.warnings import InputWarning, missing_skills
 from rules.odds.contests import HITS, OUTCOMES
 from rules.odds.forecast import (
     MAX_FOES,

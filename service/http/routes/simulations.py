@@ -17,7 +17,7 @@ from events.log.export import MEDIA_TYPE, line_of
 from events.log.values import is_campaign
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store
-from rules.commands.warnings import InputWarning
+from rules.commands.typed_input.warnings import InputWarning
 from rules.simulation.report import Report
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario
 from rules.simulation.tally import Plan

@@ -2,7 +2,7 @@ import pytest
 
 from events.log import export
 from projections.audit.contests import contests
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from tests.support.combat import ok, refused
 from tests.support.duel import FIGHTERS, SHEET, Duel
 

@@ -10,7 +10,7 @@ from events.log.table import Commanded
 from projections.state.fold import fold
 from projections.state.timeline import voided_by
 from rules.bots.autopilot import next_move
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.dice.keyed import KeyedDice
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.changes import OtherFaces, WhatIf, preview_what_if, replay_what_if

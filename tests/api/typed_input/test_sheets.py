@@ -4,7 +4,7 @@ import pytest
 
 from events.log.play import Hurt
 from events.refusal import Malformed
-from rules.commands.warnings import missing_skills
+from rules.commands.typed_input.warnings import missing_skills
 from rules.engine.game import ruleset_of
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules.bots.policies import declare_for_bots
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from tests.games.freeform.arena import CURE, JAB, SWORD, Arena, act, fighter
 
 POTION = CURE | {"id": "potion", "spends": "potions"}

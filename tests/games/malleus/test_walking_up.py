@@ -6,7 +6,7 @@ import pytest
 
 from events.log.play import Hurt
 from rules.bots.policies import declare_for_bots
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from tests.games.malleus.arena import AT_ANN, AT_BO, FIVES, MISS, Arena, sheet
 from tests.support.fight import do
 

@@ -7,7 +7,7 @@ from events.refusal import Malformed
 from games.rogues.game import GAME
 from games.rogues.types.events import InitiativeSet
 from rules.commands.roster import survivors
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from tests.games.rogues.arena import ATTACK, RIGHT_ARM, SABRE, TORSO, Arena, attack, entrant, rogue, shoot
 from tests.support.fight import Fight, do
 from tests.support.random_play import random_fight

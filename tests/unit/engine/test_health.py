@@ -7,7 +7,7 @@ from projections.audit.event_index import EventIndex
 from projections.audit.standings import standings
 from projections.views.visibility import viewer_at
 from rules.commands.roster import survivors
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from tests.support.fight import Fight
 from tests.support.games import GAMES
 

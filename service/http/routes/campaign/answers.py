@@ -7,7 +7,7 @@ from msgspec import Struct
 from events.log.base import Event
 from projections.views.campaign import CampaignView, campaign_view
 from projections.views.visibility import viewer_at
-from rules.commands.warnings import InputWarning, warnings_about
+from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from service.combat.handler import CommandResult
 
 

@@ -13,8 +13,8 @@ from events.refusal import Illegal, WrongMoment, within
 from projections.state.combat import AnyCombat
 from rules.campaign.recruits import Recruit, characters_among, entrant_for, going_on
 from rules.commands.roster import survivors
-from rules.commands.sheets import as_json, read_options
-from rules.commands.spelling import optional_name
+from rules.commands.typed_input.sheets import as_json, read_options
+from rules.commands.typed_input.spelling import optional_name
 from service.campaign import upkeep
 from service.campaign.fights import campaign_of
 from service.campaign.joining import join

@@ -7,7 +7,7 @@ from events.log import commands as c
 from events.log.values import CAMPAIGN_PREFIX, GM, DiceMode, Id, Json, Name, Note, Origin, Value
 from events.refusal import Illegal
 from projections.views.campaign import CampaignView, campaign_view
-from rules.commands.spelling import required_name
+from rules.commands.typed_input.spelling import required_name
 from service.admin import removal
 from service.campaign.fights import fight_of
 from service.combat.handler import CommandResult

@@ -13,7 +13,7 @@ from projections.state.combat import Fighter
 from projections.views.campaign import CharacterView, character_view, known_to
 from projections.views.visibility import GAME_MASTER
 from rules.campaign.characters import resting
-from rules.commands.sheets import as_json
+from rules.commands.typed_input.sheets import as_json
 from rules.engine.health import healing_to
 from service.combat.handler import CommandResult
 from service.combat.unit_of_work import UnitOfWork

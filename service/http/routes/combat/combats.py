@@ -13,7 +13,7 @@ from events.refusal import Illegal
 from events.store import Index
 from projections.state.combat import AnyCombat, Status
 from rules.commands.roster import survivors
-from rules.commands.spelling import optional_name, respelled_entrants, sides_of
+from rules.commands.typed_input.spelling import optional_name, respelled_entrants, sides_of
 from service.admin import removal
 from service.campaign.listing import page_of_fights
 from service.campaign.upkeep import find

@@ -11,7 +11,7 @@ from events.names import match_key, one_line, spelled_as
 from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal, within
 from projections.game import projection_of
-from rules.commands.house_rules import respelled_house_rules
+from rules.commands.typed_input.house_rules import respelled_house_rules
 from rules.engine.game import Game
 from rules.engine.presets import Preset
 
