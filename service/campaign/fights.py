@@ -9,7 +9,7 @@ from events.log.campaign import FightBooked
 from events.refusal import Malformed, WrongMoment
 from service.campaign.opening import open_booked
 from service.campaign.upkeep import find, settle
-from service.combat.log_reader import LogReader
+from service.combat.queries.log_reader import LogReader
 from service.combat.repository import CombatRepository, LoadedCombat
 from service.runtime.services import Services
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
 from service.campaign.fights import bookings, fight_of
-from service.combat.listing import MAX_SCANNED, CombatPage, CombatSummary, summarised
+from service.combat.queries.listing import MAX_SCANNED, CombatPage, CombatSummary, summarised
 from service.combat.repository import LoadedCombat
 from service.runtime.services import Services
 

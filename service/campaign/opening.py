@@ -19,7 +19,7 @@ from service.auth.quotas import quotas_of, reserve_combat
 from service.campaign.upkeep import find, the_service
 from service.combat.handler import CommandResult, RequestIdentity
 from service.combat.history import UnknownCombat
-from service.combat.log_reader import LogReader
+from service.combat.queries.log_reader import LogReader
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.runtime.services import Services

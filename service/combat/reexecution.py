@@ -18,7 +18,7 @@ from rules.whatif.recording import Recording
 from rules.whatif.reexecution import Stop
 from rules.whatif.shifts import as_commands
 from service.combat.limits import require_room
-from service.combat.log_reader import LogReader
+from service.combat.queries.log_reader import LogReader
 from service.combat.unit_of_work import UnitOfWork, now
 
 MAX_REPLAYED_EVENTS = 30_000  # in one re-execution

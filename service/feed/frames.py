@@ -12,8 +12,8 @@ from events.refusal import Refusal
 from projections.state.combat import Seat
 from projections.views.campaign import campaign_view
 from projections.views.visibility import viewer_at
+from service.combat.queries.view import state_for
 from service.combat.repository import LoadedCombat
-from service.combat.view import state_for
 from service.feed.cursor import Cursor
 
 _encode = msgspec.json.Encoder().encode

@@ -20,7 +20,7 @@ from service.campaign.fights import campaign_of
 from service.campaign.joining import join
 from service.campaign.listing import page_of_fights
 from service.campaign.opening import open_fight
-from service.combat.listing import CombatPage
+from service.combat.queries.listing import CombatPage
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, Joined, created
 from service.http.call import Call

@@ -11,7 +11,7 @@ from rules.commands.typed_input.spelling import required_name
 from service.admin import removal
 from service.campaign.fights import fight_of
 from service.combat.handler import CommandResult
-from service.combat.listing import CombatSummary
+from service.combat.queries.listing import CombatSummary
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import SeatToken
 from service.http.call import AsSeat, Call

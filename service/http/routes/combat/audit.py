@@ -9,7 +9,7 @@ from events.refusal import Missing
 from projections.audit.contests import Contest
 from projections.audit.rounds import Round
 from projections.state.timeline import voided_by
-from service.combat.log_reader import LogReader
+from service.combat.queries.log_reader import LogReader
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 

@@ -18,7 +18,7 @@ from service.admin import removal
 from service.campaign.listing import page_of_fights
 from service.campaign.upkeep import find
 from service.combat.history import UnknownCombat
-from service.combat.listing import CombatPage, CombatSummary, page_of_combats, summarised
+from service.combat.queries.listing import CombatPage, CombatSummary, page_of_combats, summarised
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, Created, answer, created
 from service.http.call import Call

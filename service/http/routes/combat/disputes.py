@@ -19,10 +19,10 @@ from rules.whatif.comparison import Comparison
 from rules.whatif.reexecution import Stop
 from rules.whatif.throwaway import ThrowawayDice
 from service.combat import reexecution
-from service.combat.free_rolls import find_roll
 from service.combat.handler import CommandResult
-from service.combat.log_reader import LogReader
-from service.combat.phases import start_of_phase
+from service.combat.queries.free_rolls import find_roll
+from service.combat.queries.log_reader import LogReader
+from service.combat.queries.phases import start_of_phase
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer_fields

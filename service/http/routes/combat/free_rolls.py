@@ -11,9 +11,9 @@ from projections.audit.free_rolls import FreeRoll
 from projections.audit.roll_story import full_breakdown
 from projections.views.visibility import viewer_at
 from rules.odds.free_rolls import with_chances
-from service.combat.free_rolls import audited_roll, audited_rolls, find_roll
 from service.combat.handler import CommandResult
-from service.combat.log_reader import LogReader
+from service.combat.queries.free_rolls import audited_roll, audited_rolls, find_roll
+from service.combat.queries.log_reader import LogReader
 from service.combat.reexecution import reader_of
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer, answer_fields

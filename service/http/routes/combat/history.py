@@ -9,8 +9,8 @@ from events.log.values import Seq
 from events.refusal import Malformed, Missing
 from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
-from service.combat.phases import start_of_phase
-from service.combat.view import state_for
+from service.combat.queries.phases import start_of_phase
+from service.combat.queries.view import state_for
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 

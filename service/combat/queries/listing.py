@@ -10,7 +10,7 @@ from events.log.games import NotInstalled
 from events.refusal import Missing
 from events.store import Index
 from projections.state.combat import AnyCombat, Status
-from service.combat.outline import read_outline
+from service.combat.queries.outline import read_outline
 from service.combat.repository import CombatRepository
 
 MAX_SCANNED = 2000  # a filter that matches little gives a short page, not a slow one

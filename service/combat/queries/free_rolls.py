@@ -9,7 +9,7 @@ from events.refusal import Missing
 from projections.audit.free_rolls import REPLACEMENT_WINDOW, FreeRoll, Replacements, free_rolls
 from projections.state.timeline import spans_of_round
 from rules.odds.free_rolls import with_chances
-from service.combat.log_reader import LogReader
+from service.combat.queries.log_reader import LogReader
 
 _EVENTS_AT_A_TIME = 1000  # a campaign's log is one long span
 _STEPS_FOR_ONE_ROLL = 300_000

@@ -1,0 +1,1 @@
+"""Reading combats without changing them: listings, states, and parts of a log."""
