@@ -72,11 +72,19 @@ def cast(api, service):
     return campaign, fight, others | seated | {"gm": campaign.gm_token} | tokens
 
 
+@pytest.fixture(scope="module")
+def kept(service):
+    """A client, and a list that holds a cast for as long as it is of use, since one is slow to make."""
+    with service.client() as api:
+        yield api, []
+
+
 @pytest.mark.parametrize(
     ("route", "roles"), [*ALLOWED.items(), *IN_ITS_FIGHT.items()], ids=[*ALLOWED, *IN_ITS_FIGHT]
 )
-def test_a_route_lets_in_only_its_roles(api, service, route, roles):
-    campaign, fight, tokens = cast(api, service)
+def test_a_route_lets_in_only_its_roles(kept, service, route, roles):
+    api, casts = kept
+    campaign, fight, tokens = casts.pop() if casts else cast(api, service)
     answers = {}
     with httpx.Client(base_url=service.url, trust_env=False, timeout=60) as client:
         for role in tokens:
@@ -88,6 +96,8 @@ def test_a_route_lets_in_only_its_roles(api, service, route, roles):
                 )
             if route.startswith("DELETE") and route.endswith("{id}") and answers[role][0] == 200:
                 campaign, fight, tokens = cast(api, service)
+    if not route.endswith(("gm-token", "close")):
+        casts.append((campaign, fight, tokens))
     unknown = ('"unknown_combat"', '"unknown_campaign"')
     let_in = {
         role
