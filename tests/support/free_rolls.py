@@ -1,9 +1,8 @@
 """Free rolls on a combat of a running service."""
 
-from events.log import export
-from rules.verification import verify
 from tests.formats.proof.second_verifier import rolls_derived
 from tests.support.combat import ok
+from tests.support.javascript import verified
 
 
 def roll(fight, expression=None, token=None, **fields):
@@ -27,11 +26,11 @@ def requests(fight, token=None):
 
 
 def close_and_verify(fight, *tokens):
-    """Check the full export and those of these seats, with both verifiers. Returns the full one's report."""
+    """Check the full export and those of these seats, with every verifier. Returns the full one's report."""
     ok(fight.post("close"))
     for token in (*tokens, None):
         data = fight.get("export", token).content
-        report = verify(*export.scan(data))
+        report = verified(data)
         assert (report.first_fault, report.checks.dice.status) == (None, "passed")
         derived = rolls_derived(data)
         assert f" {derived} of {derived}." in report.checks.dice.summary

@@ -174,10 +174,24 @@ class DiceChecker {
     const hasAudience = roll.audience?.length > 0;
     const secrecy = roll.type === "free_rolled" ? roll.secret : hasAudience && "own";
     demand(roll, Boolean(secrecy) === hasAudience, "has an audience that does not fit its secrecy.");
-    const key = this.state.nextFreeKey(
-      `${roll.combatant || `#${roll.actor}`}/#${roll.purpose ?? "free"}/${secrecy || "open"}`,
+    const series = `${roll.combatant || `#${roll.actor}`}/#${roll.purpose ?? "free"}/${secrecy || "open"}`;
+    const key = this.state.nextFreeKey(series);
+    demand(
+      roll,
+      roll.key === key || this.keepsPastKey(roll, series),
+      `has the key '${roll.key}', but the next for this roll is '${key}'.`,
     );
-    demand(roll, roll.key === key, `has the key '${roll.key}', but the next for this roll is '${key}'.`);
+  }
+
+  /**
+   * Whether it repeats a roll made between an undo and its redo. That draws no dice.
+   * @param {Event} roll
+   * @param {string} series
+   */
+  keepsPastKey(roll, series) {
+    if (roll.type !== "free_rolled" || roll.source === "server" || !(roll.origin < roll.seq)) return false;
+    const origin = this.event(roll.origin);
+    return origin?.type === "free_rolled" && origin.key === roll.key && this.state.isPast(roll.key, series);
   }
 
   /**

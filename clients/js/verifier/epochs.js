@@ -115,6 +115,16 @@ export class DiceState {
   }
 
   /**
+   * Whether a key is of this series, and comes before its next.
+   * @param {string} key
+   * @param {string} series
+   */
+  isPast(key, series) {
+    const [own, place] = split(key);
+    return own === series && compare(place, split(this.nextFreeKey(series))[1]) < 0;
+  }
+
+  /**
    * The epoch that a roll made now must use.
    * @param {Event} roll
    */
