@@ -167,7 +167,8 @@ def test_a_suggestion_for_a_maneuver_is_valid_at_that_place(game, maneuver, fiel
 @pytest.mark.parametrize(
     ("sheet", "meant"),
     [
-        ({"weapons": [{"id": "sword", "skill": "sword", "damage": "1", "name": "Fang"}]}, None),
+        ({"weapons": [{"id": "sword", "skill": "sword", "damage": "1", "page": 12}]}, None),
+        ({"name": "Fang"}, None),
         ({"armour": {"torzo": 1}}, "torso"),
         ({"Dexterity": 1}, "dexterity"),
         ({"size": "smal"}, "small"),
