@@ -31,6 +31,7 @@ _STATUS: dict[type[Refusal], int] = {
     TooMany: 429,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}, 503: {"Retry-After": "1"}}
+_REWORDED = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}  # by Python 3.13
 
 
 class Problem(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +51,11 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     errors: list[RosterRemark] = []
 
 
+def phrase_of(status: int) -> str:
+    """The name of an HTTP status, the same under every version of Python."""
+    return _REWORDED.get(status) or HTTPStatus(status).phrase
+
+
 def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     """The problem response for any exception that a request raised."""
     headers: dict[str, str] = {}
@@ -64,7 +70,7 @@ def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: E
         status, refusal = 503, Refusal("store_away", detail)
     elif isinstance(error, HTTPException) and error.status_code < 500:
         status, headers = error.status_code, error.headers or {}
-        phrase = HTTPStatus(status).phrase
+        phrase = phrase_of(status)
         detail = f"{phrase}: {request.scope.get('method')} {request.scope['path']}. The routes are at /docs."
         refusal = Refusal(phrase.lower().replace(" ", "_"), detail)
     else:
@@ -72,7 +78,7 @@ def answer_failure(settings: Settings, request: Request[Any, Any, Any], error: E
         status, refusal = 500, Refusal("internal_error", "The service failed. Its log has the cause.")
     problem = Problem(
         type="about:blank",
-        title=HTTPStatus(status).phrase,
+        title=phrase_of(status),
         status=status,
         code=refusal.code,
         detail=refusal.detail,

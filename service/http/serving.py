@@ -11,6 +11,7 @@ from litestar.response import Stream
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
+from events.log import export
 from events.log.games import vocabulary_of
 from events.log.values import CAMPAIGN_ID, COMBAT_ID, is_campaign
 from events.reading import read
@@ -24,6 +25,8 @@ from service.http.call import Call
 from service.http.routing import CAMPAIGN, COMBAT, IN_A_CAMPAIGN, Access, Query, Route
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
+
+BYTES = "application/octet-stream"
 
 
 def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
@@ -48,6 +51,8 @@ def _response(result: object, route: Route, scope: Scope) -> ASGIApp:
         body = msgspec.json.encode(result)
         return ASGIResponse(body=body, status_code=route.status, media_type=route.media_type)
     request: Request[Any, Any, Any] = Request(scope)
+    if route.media_type == export.MEDIA_TYPE and request.headers.get("Accept") == BYTES:
+        result.media_type = BYTES
     if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
         result = Stream((), headers=result.headers, media_type=result.media_type)
     return result.to_asgi_response(None, request, media_type=route.media_type)

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
+from events.log import export
 from events.log.base import Event
 from events.log.codec import SHARED_EVENTS
 from events.log.games import game_names, vocabulary_of
@@ -18,8 +19,10 @@ from projections.views.shapes import FighterView
 from service.http import problems
 from service.http.openapi.schema_names import REF, name_in, named_schemas, reserved_names
 from service.http.routing import COMBAT, IN_A_CAMPAIGN, Access, Route, all_routes
+from service.http.serving import BYTES
 
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
+_FILE = {"type": "string", "format": "binary"}
 
 _ABOUT = """\
 An event-sourced combat service for tabletop role-playing games.
@@ -99,10 +102,9 @@ def _resolved(schema: Json, components: Json) -> Json:
 def _operation(route: Route, schemas: dict[Any, Json], components: Json) -> Json:
     summary, _, rest = (inspect.getdoc(route.function) or "").partition("\n\n")
     public = route.access is Access.PUBLIC
-    success: Json = {"description": HTTPStatus(route.status).phrase}
+    success: Json = {"description": problems.phrase_of(route.status)}
     if route.status != HTTPStatus.NO_CONTENT:
-        answers = [schemas.get(kind, {}) for kind in (route.answer, *route.other_answers)]
-        success["content"] = {route.media_type: {"schema": {"anyOf": answers} if answers[1:] else answers[0]}}
+        success["content"] = _answer(route, schemas)
     problem = {problems.MEDIA_TYPE: {"schema": schemas[problems.Problem]}}
     operation: Json = {
         "operationId": route.function.__name__,
@@ -113,18 +115,25 @@ def _operation(route: Route, schemas: dict[Any, Json], components: Json) -> Json
         "parameters": _parameters(route, schemas, components),
         "responses": {
             str(route.status): success,
-            **{str(s): {"description": HTTPStatus(s).phrase, "content": problem} for s in _failures(route)},
+            **{str(s): {"description": problems.phrase_of(s), "content": problem} for s in _failures(route)},
         },
     }
     if route.upload:
-        content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
-        operation["requestBody"] = {"required": True, "content": content}
+        operation["requestBody"] = {"required": True, "content": {BYTES: {"schema": _FILE}}}
     elif route.body:
         schema, required = _body(route, schemas[route.body], components)
         if (in_a_campaign := IN_A_CAMPAIGN.get(route.function, route).body) is not route.body:
             schema = {"anyOf": [schema, schemas[in_a_campaign]]}
         operation["requestBody"] = {"required": required, "content": {"application/json": {"schema": schema}}}
     return operation
+
+
+def _answer(route: Route, schemas: dict[Any, Json]) -> Json:
+    answers = [schemas.get(kind, {}) for kind in (route.answer, *route.other_answers)]
+    content: Json = {route.media_type: {"schema": {"anyOf": answers} if answers[1:] else answers[0]}}
+    if route.media_type == export.MEDIA_TYPE:  # which generators do not know
+        content[BYTES] = {"schema": _FILE}
+    return content
 
 
 def _failures(route: Route) -> list[int]:

@@ -16,6 +16,7 @@ from events.log.values import AnyManeuver, AnyOptions, AnySheet, Json, Options, 
 from rules.engine.defaults import PlainFighterView
 from rules.simulation import report
 from rules.whatif import comparison
+from service.http.openapi.portable import portable
 
 REF = "#/components/schemas/{name}"
 # The service's own classes go by their names, but for two that share one, and the defaults of any game.
@@ -38,10 +39,9 @@ def named_schemas(
     refs = {
         schema["$ref"]: REF.format(name=name) for schema, name in zip(listed, names.values(), strict=False)
     }
-    return (
-        {kind: _with_refs(schema, refs) for kind, schema in zip(kinds, listed, strict=True)},
-        {name_in(refs[REF.format(name=name)]): _with_refs(it, refs) for name, it in components.items()},
-    )
+    listed, components = portable(_with_refs([list(listed), components], refs))
+    named = {name_in(refs[REF.format(name=name)]): schema for name, schema in components.items()}
+    return dict(zip(kinds, listed, strict=True)), _titled_apart(named)
 
 
 def name_in(ref: str) -> str:
@@ -71,6 +71,21 @@ def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[
                 names[kind] = name
                 taken.add(name)
     return names
+
+
+def _titled_apart(components: Json) -> Json:
+    """The components, each with a title of its own, since generators name their classes by titles.
+
+    A title is the component's name. Of two names such as `events.rogues.sheet.Weapon` that end alike, the first
+    is titled `Weapon` and the second `RoguesWeapon`.
+    """
+    titles = {name: name for name in components if "." not in name}
+    for name in sorted(components.keys() - titles.keys()):
+        *modules, title = name.split(".")
+        if title in titles.values():
+            title = modules[:2][-1].title() + title
+        titles[name] = title
+    return {name: schema | {"title": titles[name]} for name, schema in components.items()}
 
 
 def _classes_in(kinds: Iterable[Any]) -> list[type]:

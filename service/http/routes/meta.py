@@ -16,6 +16,7 @@ from rules.engine.game import ruleset_of
 from rules.engine.presets import Presets
 from service.http.call import Call
 from service.http.openapi import document
+from service.http.openapi.portable import portable
 from service.http.routing import Access, route
 
 
@@ -114,7 +115,7 @@ def _summary(game: str) -> RulesetSummary:
 def _detail(game: str) -> RulesetDetail:
     book, vocabulary, ruleset = projection_of(game).book, vocabulary_of(game), ruleset_of(game)
     schemas = Schemas(
-        *map(msgspec.json.schema, (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers)))
+        *(portable(msgspec.json.schema(kind)) for kind in (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers)))
     )
     return RulesetDetail(
         **msgspec.structs.asdict(_summary(game)),
