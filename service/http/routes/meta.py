@@ -115,7 +115,10 @@ def _summary(game: str) -> RulesetSummary:
 def _detail(game: str) -> RulesetDetail:
     book, vocabulary, ruleset = projection_of(game).book, vocabulary_of(game), ruleset_of(game)
     schemas = Schemas(
-        *(portable(msgspec.json.schema(kind)) for kind in (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers)))
+        *(
+            portable(msgspec.json.schema(kind))
+            for kind in (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers))
+        )
     )
     return RulesetDetail(
         **msgspec.structs.asdict(_summary(game)),
