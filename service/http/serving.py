@@ -51,11 +51,10 @@ def _response(result: object, route: Route, scope: Scope) -> ASGIApp:
         body = msgspec.json.encode(result)
         return ASGIResponse(body=body, status_code=route.status, media_type=route.media_type)
     request: Request[Any, Any, Any] = Request(scope)
-    if route.media_type == export.MEDIA_TYPE and request.headers.get("Accept") == BYTES:
-        result.media_type = BYTES
     if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
         result = Stream((), headers=result.headers, media_type=result.media_type)
-    return result.to_asgi_response(None, request, media_type=route.media_type)
+    as_bytes = route.media_type == export.MEDIA_TYPE and request.headers.get("Accept") == BYTES
+    return result.to_asgi_response(None, request, media_type=BYTES if as_bytes else route.media_type)
 
 
 async def _dispatch(route: Route, call: Call) -> object:
