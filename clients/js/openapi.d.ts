@@ -4129,7 +4129,7 @@ export interface components {
             traits?: ("knife" | "lance" | "light")[];
         };
         /**
-         * Aim
+         * RoguesAim
          * @description Spend the round on steadying a later shot.
          */
         "events.rogues.maneuvers.Aim": {
@@ -4142,7 +4142,7 @@ export interface components {
             weapon?: string | null;
         };
         /**
-         * Attack
+         * RoguesAttack
          * @description Strike in melee.
          */
         "events.rogues.maneuvers.Attack": {
@@ -4159,7 +4159,7 @@ export interface components {
             weapon?: string | null;
         };
         /**
-         * BreakAway
+         * RoguesBreakAway
          * @description Try to end the infighting with a foe.
          */
         "events.rogues.maneuvers.BreakAway": {
@@ -4172,7 +4172,7 @@ export interface components {
             weapon?: string | null;
         };
         /**
-         * CloseIn
+         * RoguesCloseIn
          * @description Try to get inside a foe's guard, where short weapons are at their best.
          */
         "events.rogues.maneuvers.CloseIn": {
@@ -4185,7 +4185,7 @@ export interface components {
             weapon?: string | null;
         };
         /**
-         * Draw
+         * RoguesDraw
          * @description Take a weapon in hand. What that hand held is put away.
          */
         "events.rogues.maneuvers.Draw": {
@@ -4199,7 +4199,7 @@ export interface components {
             weapon: string;
         };
         /**
-         * OffHandAttack
+         * RoguesOffHandAttack
          * @description Follow an attack with the other hand's weapon, in the same action.
          */
         "events.rogues.maneuvers.OffHandAttack": {
@@ -4216,7 +4216,7 @@ export interface components {
             weapon?: string | null;
         };
         /**
-         * Shoot
+         * RoguesShoot
          * @description Shoot or throw.
          */
         "events.rogues.maneuvers.Shoot": {
@@ -4232,7 +4232,7 @@ export interface components {
             /** @default null */
             weapon?: string | null;
         };
-        /** AimSet */
+        /** RoguesAimSet */
         "events.rogues.play.AimSet": {
             /** @default  */
             actor: string;
@@ -4257,7 +4257,7 @@ export interface components {
             type: "aim_set";
         };
         /**
-         * Weapon
+         * RoguesWeapon
          * @description A weapon. A `range`, in metres, makes it a ranged one. A `close` one is made for infighting.
          *
          *     `name` is shown in place of `id` to whoever sees the sheet.
@@ -4684,7 +4684,7 @@ export interface components {
             type: "forked";
         };
         /**
-         * Act
+         * FreeformAct
          * @description Use an `action` of the sheet, by default its first attack, on `target` and on each of `targets`.
          */
         FreeformAct: {
@@ -4702,7 +4702,7 @@ export interface components {
             type: "act";
         };
         /**
-         * Action
+         * FreeformAction
          * @description One thing that a fighter can do in a turn. `against` reads the target's sheet, and all else his own.
          */
         FreeformAction: {
@@ -4746,7 +4746,7 @@ export interface components {
             ties?: "hit" | "miss";
         };
         /**
-         * ActionLost
+         * FreeformActionLost
          * @description A declared action came to nothing, since the fighter or all his targets had fallen by then.
          */
         FreeformActionLost: {
@@ -4772,7 +4772,7 @@ export interface components {
             type: "action_lost";
         };
         /**
-         * Aftereffect
+         * FreeformAftereffect
          * @description The effect that an action leaves on its target (F18). It lasts for `rounds`, or `until` a turn.
          */
         FreeformAftereffect: {
@@ -4789,7 +4789,7 @@ export interface components {
             until?: components["schemas"]["FreeformEnding"] | null;
         };
         /**
-         * CharacterView
+         * FreeformCharacterView
          * @description A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next.
          */
         FreeformCharacterView: {
@@ -4827,7 +4827,7 @@ export interface components {
             yours: boolean;
         };
         /**
-         * Critical
+         * FreeformCritical
          * @description The natural values that make a critical, and the `damage` that then replaces the action's (F10).
          */
         FreeformCritical: {
@@ -4836,7 +4836,7 @@ export interface components {
             on: number[];
         };
         /**
-         * Delay
+         * FreeformDelay
          * @description Take this turn after the others have had theirs.
          */
         FreeformDelay: {
@@ -4844,7 +4844,7 @@ export interface components {
             type: "delay";
         };
         /**
-         * Ending
+         * FreeformEnding
          * @description The next start or end of a turn: that of whoever acted, or of the target.
          */
         FreeformEnding: {
@@ -4854,7 +4854,7 @@ export interface components {
             combatant: "actor" | "target";
         };
         /**
-         * MarkCompared
+         * FreeformMarkCompared
          * @description A roll that a fighter made for himself, and so in no contest, came to `value` against `needed`.
          */
         FreeformMarkCompared: {
@@ -4915,7 +4915,7 @@ export interface components {
             turn_order?: "each_round" | "initiative" | "popcorn" | "sides" | "simultaneous";
         };
         /**
-         * Pick
+         * FreeformPick
          * @description In `popcorn` order, name who goes next. It may stand beside an `act` or a `delay`.
          */
         FreeformPick: {
@@ -4924,7 +4924,7 @@ export interface components {
             type: "pick";
         };
         /**
-         * PickSet
+         * FreeformPickSet
          * @description A fighter was picked to go next, or is no longer.
          */
         FreeformPickSet: {
@@ -4950,7 +4950,7 @@ export interface components {
             type: "pick_set";
         };
         /**
-         * RollDiscarded
+         * FreeformRollDiscarded
          * @description Of two rolls made with an edge, the one at seq `roll`, which came to `total`, does not count.
          */
         FreeformRollDiscarded: {
@@ -5013,7 +5013,7 @@ export interface components {
             modifier?: number;
         };
         /**
-         * SoakRolled
+         * FreeformSoakRolled
          * @description A fighter's soak was rolled, at seq `roll`, for the blow that follows.
          */
         FreeformSoakRolled: {
@@ -5039,7 +5039,7 @@ export interface components {
             type: "soak_rolled";
         };
         /**
-         * TurnSet
+         * FreeformTurnSet
          * @description A fighter's turn in this round became due, or was delayed, taken or missed.
          */
         FreeformTurnSet: {
@@ -7289,7 +7289,7 @@ export interface components {
             surprise?: boolean;
         };
         /**
-         * Stow
+         * RoguesStow
          * @description Put away the weapon in one hand.
          */
         RoguesStow: {
@@ -7889,7 +7889,7 @@ export interface components {
             what_if: string | null;
         };
         /**
-         * Difference
+         * SimulationDifference
          * @description The variant's rate less the baseline's. If `low` and `high` straddle 0, the runs cannot tell.
          */
         "rules.simulation.report.Difference": {
@@ -10811,6 +10811,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/octet-stream": string;
                     "application/x-ndjson": string;
                 };
             };
@@ -15439,6 +15440,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/octet-stream": string;
                     "application/x-ndjson": string;
                 };
             };
@@ -20020,6 +20022,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/octet-stream": string;
                     "application/x-ndjson": unknown;
                 };
             };
