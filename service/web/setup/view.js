@@ -52,6 +52,7 @@ function fightPanel(table) {
       { class: "actions" },
       table.isGm && setup && button("Start the fight", reporting(start), { class: "primary" }),
       button("Download the log", reporting(save)),
+      h("a", { class: "button", href: "verify.html", target: "_blank" }, "Verify a log"),
       table.isGm &&
         !setup &&
         button("Next fight", () =>
