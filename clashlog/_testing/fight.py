@@ -8,7 +8,7 @@ from events.log import export
 from events.log.base import Event
 from events.log.chain import GENESIS, Record, commitment_to, seal
 from events.log.commands import AnyCommand
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.play import Rolled
 from events.log.values import GM, DiceMode, Json
 from events.reading import read
@@ -58,7 +58,7 @@ class Fight:
     ) -> None:
         self.seed = f"{seed:064x}"
         self.seeds = {commitment_to(self.seed): self.seed}
-        self.vocabulary = vocabulary_of(ruleset)
+        self.codec = codec_of(ruleset)
         self.events: list[Event] = []
         self.records: list[Record] = []
         encounter = {"ruleset": ruleset, "dice": dice, "options": options, "combatants": combatants}
@@ -103,7 +103,7 @@ class Fight:
     def send(self, command: str, actor: str = GM, **fields: Any) -> list[Event]:
         """Give any command, as the log writes it. Returns its events, as they read back from the log."""
         shape: Any = AnyCommand
-        return self.run(read(as_json({"command": command, **fields}), shape, self.vocabulary.hook), actor)
+        return self.run(read(as_json({"command": command, **fields}), shape, self.codec.hook), actor)
 
     # Looking
 
@@ -139,7 +139,7 @@ class Fight:
         past = fold(self.events[:back]) if back else None
         decision = decide(combat, command, KeyedDice(self.seeds), CommandMetadata(actor, TIME), past)
         records = seal(decision.events, self.records[-1].hash if self.records else GENESIS)
-        events = [self.vocabulary.decode(record.data) for record in records]
+        events = [self.codec.decode(record.data) for record in records]
         self.combat = decision.combat
         self.records += records
         self.events += events

@@ -9,7 +9,7 @@ from msgspec import inspect
 
 from clashlog._testing.declarations import RandomDeclarer, point_near
 from clashlog._testing.fight import Fight
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import DiceMode, Json, Options
 from events.refusal import AgainstRule, Malformed
 from projections.state.combat import FLED, SURRENDERED, UNCONSCIOUS, AnyCombat
@@ -26,7 +26,7 @@ Chooser = Callable[[Random], Json]
 
 def random_options(ruleset: str, random: Random) -> Json:
     """A value for each of the game's own options that is a flag or a choice. The default comes most often."""
-    shape = inspect.type_info(vocabulary_of(ruleset).options)
+    shape = inspect.type_info(codec_of(ruleset).options)
     assert isinstance(shape, inspect.StructType)
     options = {}
     for field in shape.fields:

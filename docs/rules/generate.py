@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from docs.rules.shapes import Shapes, cell, kind_of, table
-from events.log.games import game_names, vocabulary_of
+from events.log.games import codec_of, game_names
 from projections.book import Rule
 from projections.game import projection_of
 from rules.engine.game import ruleset_of
@@ -24,7 +24,7 @@ def page(game: str) -> str:
 
 
 def _blocks(game: str) -> Iterator[str]:
-    book, vocabulary, presets = projection_of(game).book, vocabulary_of(game), ruleset_of(game).presets
+    book, codec, presets = projection_of(game).book, codec_of(game), ruleset_of(game).presets
     yield f"<!-- Edit games/{game}/book.toml, then run: python -m docs.rules.generate -->"
     yield f"# {book.title}"
     yield book.summary
@@ -38,13 +38,13 @@ def _blocks(game: str) -> Iterator[str]:
         yield f"## {section}"
         for rule in rules:
             yield from _rule(rule)
-    shapes = Shapes(vocabulary)
+    shapes = Shapes(codec)
     yield "## Sheet"
     yield from shapes.sheet()
     yield "## Maneuver fields"
     yield from shapes.maneuvers()
     yield "## Options"
-    yield table(("Option", "Values, default first", "Meaning"), _options(vocabulary.options))
+    yield table(("Option", "Values, default first", "Meaning"), _options(codec.options))
     if book.modifiers:
         yield f"[House rules](../setting-up.md#house-rules) can change {', '.join(book.modifiers)}."
     yield "## Presets"

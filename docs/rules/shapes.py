@@ -11,12 +11,12 @@ _WORDS = {"string": "text", "boolean": "true or false", "integer": "whole number
 
 
 class Shapes:
-    def __init__(self, vocabulary: GameCodec) -> None:
-        self._vocabulary = vocabulary
-        _, self._schemas = msgspec.json.schema_components((vocabulary.sheet, *vocabulary.maneuvers))
+    def __init__(self, codec: GameCodec) -> None:
+        self._codec = codec
+        _, self._schemas = msgspec.json.schema_components((codec.sheet, *codec.maneuvers))
 
     def sheet(self) -> Iterator[str]:
-        name = self._vocabulary.sheet.__name__
+        name = self._codec.sheet.__name__
         yield from self._fields(name)
         yield from self._parts([name])
 
@@ -25,7 +25,7 @@ class Shapes:
             'A declaration is a list of objects such as `{"type": "attack", "target": "bandit"}`. '
             "A field in bold must be given. The rules above say when a `target` or a `weapon` is needed."
         )
-        kinds = self._vocabulary.maneuvers
+        kinds = self._codec.maneuvers
         rows = []
         for kind in kinds:
             schema = self._schemas[kind.__name__]

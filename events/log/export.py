@@ -15,7 +15,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from events.log.base import Event
 from events.log.chain import FORMAT, GENESIS, Record, canonical, digest, link
-from events.log.games import game_names, vocabulary_of
+from events.log.games import codec_of, game_names
 from events.log.jsonlines import MAX_BYTES, damaged, values_in
 from events.log.table import Forked, Opened
 from events.log.values import GM, Json, Seq
@@ -186,7 +186,7 @@ def _entry(line: int, value: Any) -> Entry:
 
 def linked_events(header: Header, entries: Iterable[Entry]) -> Iterator[Event | None]:
     """Each entry's event, or None where it is withheld. Raises `BrokenChain` at the first fault."""
-    decode = vocabulary_of(header.ruleset).decode
+    decode = codec_of(header.ruleset).decode
     last = Entry(1, 0, GENESIS, "", None)
     surplus: Entry | None = None  # the first entry that the header does not announce
     id_events: list[Opened | Forked] = []

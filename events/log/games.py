@@ -82,7 +82,7 @@ def installed(name: str) -> Installed:
 
 
 @cache
-def vocabulary_of(name: str) -> GameCodec:
+def codec_of(name: str) -> GameCodec:
     """The codec of the game of this name."""
     return installed(name).codec
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from events.log.games import is_installed, vocabulary_of
+from events.log.games import codec_of, is_installed
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Combat
 
@@ -33,11 +33,11 @@ def interval_for(combat: AnyCombat) -> int:
 
 @cache
 def _codec(game: str) -> tuple[str, msgspec.json.Decoder[AnyCombat]]:
-    vocabulary = vocabulary_of(game)
+    codec = codec_of(game)
     generic: Any = Combat
-    shape = generic[projection_of(game).fighter, vocabulary.options]
+    shape = generic[projection_of(game).fighter, codec.options]
     fingerprint = sha256(repr(msgspec.inspect.type_info(shape)).encode()).hexdigest()[:16]
-    return fingerprint, msgspec.json.Decoder(shape, dec_hook=vocabulary.hook)
+    return fingerprint, msgspec.json.Decoder(shape, dec_hook=codec.hook)
 
 
 def encode_snapshot(combat: AnyCombat, head: str) -> bytes:

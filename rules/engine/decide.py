@@ -8,7 +8,7 @@ from msgspec import Struct
 from events.log import commands as c
 from events.log.base import GM_ONLY, Event, seat_audience
 from events.log.chain import FORMAT
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.roll_commands import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from events.log.table import Commanded, Opened, SeedCommitted
 from events.refusal import within
@@ -118,7 +118,7 @@ def decide(
 
 def _open(command: c.Open, dice: DiceSource, metadata: CommandMetadata) -> Decision:
     encounter = command.encounter
-    vocabulary_of(encounter.ruleset)  # an unknown game is refused before its options are read
+    codec_of(encounter.ruleset)  # an unknown game is refused before its options are read
     opened = Opened(
         seq=2,
         time=metadata.time,

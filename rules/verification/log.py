@@ -7,7 +7,7 @@ from events.log import table as t
 from events.log.base import Event
 from events.log.export import BrokenChain, Entry, Header, linked_events
 from events.log.free_rolls import AnyRoll, FreeRolled
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.play import Corrected
 from events.log.spool import Spool
 
@@ -25,7 +25,7 @@ class LogUnderCheck:
 
     def __init__(self, header: Header, entries: Entries) -> None:
         self.header, self._entries = header, entries
-        self._decode = vocabulary_of(header.ruleset).decode
+        self._decode = codec_of(header.ruleset).decode
         self.length = self.withheld = 0
         self.key_events: list[Event] = []
         self.has_free_rolls = False

@@ -8,7 +8,7 @@ from msgspec import Meta, structs
 
 from events.log import commands as c
 from events.log import play as p
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import AnyManeuver, Faces, Id, Json, Note, Seq
 from events.reading import read
 from events.refusal import Illegal, within
@@ -181,7 +181,7 @@ def _with_situation(
     changed = merged(as_json(maneuvers[at]), {"situation": change.situation})
     return (
         *maneuvers[:at],
-        read(changed, type(maneuvers[at]), vocabulary_of(game).hook),
+        read(changed, type(maneuvers[at]), codec_of(game).hook),
         *maneuvers[at + 1 :],
     )
 

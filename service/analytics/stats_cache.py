@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Hashable
 from functools import partial
 
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from projections.analytics.figures import CombatStats, StatsCollector
 from projections.views.visibility import Viewer
 from rules.odds.attempts import attempts
@@ -32,7 +32,7 @@ class StatsCache:
             StatsCollector(table, viewer, partial(attempts, table.ruleset)),
             "",
         )
-        decode = vocabulary_of(table.ruleset).decode
+        decode = codec_of(table.ruleset).decode
         async for page in self._store.pages(
             loaded.id, collector.seq + 1, min(last, collector.seq + MAX_EVENTS)
         ):

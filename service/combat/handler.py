@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from events.log.base import Event
 from events.log.chain import GENESIS
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.table import Forked, GmTokenReissued, Opened, SeatAdded, SeatReissued
 from events.log.values import COMBAT_ID_LENGTH
 from events.refusal import Illegal, Refusal, WrongMoment
@@ -178,7 +178,7 @@ class CommandHandler:
         if record.digest != identity.digest:
             raise KeyReused
         combat, receipt = await self._combats.load(id, record.last)
-        decode = vocabulary_of(combat.table.ruleset).decode
+        decode = codec_of(combat.table.ruleset).decode
         pages = self._store.pages(id, record.first, record.last)
         events = [decode(record.data) async for page in pages for record in page]
         tokens = _by_seat(_mint_tokens(id, identity.caller, record.nonce, _token_holders(events)))

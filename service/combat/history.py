@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.base import Event
-from events.log.games import NotInstalled, is_installed, vocabulary_of
+from events.log.games import NotInstalled, codec_of, is_installed
 from events.log.values import kind_of
 from events.refusal import Missing
 from events.store import PAGE, Snapshots, Store
@@ -60,7 +60,7 @@ class StateHistory:
         game = start.table.ruleset if start else msgspec.json.decode(stored[1], type=_OpeningEvent).ruleset
         if not is_installed(game):
             raise NotInstalled(game)
-        events = list(map(vocabulary_of(game).decode, stored))
+        events = list(map(codec_of(game).decode, stored))
         if start and (missing := self._missing(restored_seqs(events), start.seq)):
             # Looking ahead lets one pass through the earlier log serve all the undos to come.
             self._wanted |= missing | await self._undo_targets(game, events[-1].seq + 1, last)
@@ -119,7 +119,7 @@ class StateHistory:
 
     async def _undo_targets(self, game: str, first: int, last: int | None) -> set[int]:
         """The seqs that undos and redos in this range go back to. Only likely ones are decoded."""
-        decode = vocabulary_of(game).decode
+        decode = codec_of(game).decode
         events: list[Event] = []
         async for page in self._store.raw_pages(self._id, first, last):
             events += (decode(data) for data in page.events if b'"undone"' in data or b'"redone"' in data)

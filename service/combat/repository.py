@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from msgspec import Struct, structs
 
 from events.log.base import Event
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.store import NEXT, OWNER, PAGE, Store
 from projections.state.combat import AnyCombat
 from service.combat.history import StateHistory
@@ -117,7 +117,7 @@ class CombatRepository:
         self, loaded: LoadedCombat, first: int, last: int | None = None
     ) -> AsyncIterator[list[Event]]:
         """Pages of the events from `first` to `last`, and never past the loaded state."""
-        decode = vocabulary_of(loaded.combat.table.ruleset).decode
+        decode = codec_of(loaded.combat.table.ruleset).decode
         last = loaded.combat.seq if last is None else min(last, loaded.combat.seq)
         async for page in self.store.pages(loaded.id, first, last):
             yield [decode(record.data) for record in page]

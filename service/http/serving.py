@@ -12,7 +12,7 @@ from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from events.log import export
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import CAMPAIGN_ID, COMBAT_ID, is_campaign
 from events.reading import read
 from events.refusal import Forbidden, Malformed, Refusal
@@ -151,5 +151,5 @@ def _parse_query(call: Call, shape: type[Query]) -> Query:
 
 def _parse_body(call: Call, data: Any, shape: Any) -> Any:
     """The body as its declared type. On a combat's routes, the combat's game supplies the game's types."""
-    hook = vocabulary_of(call.combat.table.ruleset).hook if call.has_combat else None
+    hook = codec_of(call.combat.table.ruleset).hook if call.has_combat else None
     return read(data, shape, hook)

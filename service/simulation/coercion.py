@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from events.log.games import game_names, vocabulary_of
+from events.log.games import codec_of, game_names
 from events.reading import fields_of, kinds_of
 from events.refusal import Malformed
 
@@ -50,5 +50,5 @@ def game_parts(ruleset: object) -> dict[str, inspect.Type]:
     """The types of `sheet` and `options` in this game; nothing, if there is no such game."""
     if not isinstance(ruleset, str) or ruleset not in game_names():
         return {}
-    words = vocabulary_of(ruleset)
+    words = codec_of(ruleset)
     return {"sheet": inspect.type_info(words.sheet), "options": inspect.type_info(words.options)}

@@ -8,7 +8,7 @@ import pytest
 from events.log import export
 from events.log.chain import encode
 from events.log.codec import SHARED_EVENTS
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import tag_of
 from projections.state.fold import fold
 from projections.views.visibility import GAME_MASTER, view
@@ -68,8 +68,8 @@ def test_it_imports_and_exports_unchanged(path, api):
 
 
 def test_the_freeform_log_has_every_event_and_maneuver_of_that_game():
-    vocabulary, kept = vocabulary_of("freeform"), (HERE / "1" / "freeform.jsonl").read_bytes()
-    kinds = map(tag_of, (*vocabulary.events, *vocabulary.maneuvers))
+    codec, kept = codec_of("freeform"), (HERE / "1" / "freeform.jsonl").read_bytes()
+    kinds = map(tag_of, (*codec.events, *codec.maneuvers))
     assert [kind for kind in kinds if f'"type":"{kind}"'.encode() not in kept] == []
 
 
@@ -81,12 +81,12 @@ def specimens(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_each_specimen_reads_back_whole(game):
     stored = specimens(game)
-    assert encode([vocabulary_of(game).decode(event) for event in stored]) == stored
+    assert encode([codec_of(game).decode(event) for event in stored]) == stored
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_kind_of_event_and_maneuver_is_kept(game):
-    vocabulary = vocabulary_of(game)
+    codec = codec_of(game)
     kept = b"".join([*specimens(game), *(path.read_bytes() for path in HERE.glob(f"*/{game}.jsonl"))])
-    kinds = map(tag_of, (*SHARED_EVENTS, *vocabulary.events, *vocabulary.maneuvers))
+    kinds = map(tag_of, (*SHARED_EVENTS, *codec.events, *codec.maneuvers))
     assert [kind for kind in kinds if f'"type":"{kind}"'.encode() not in kept] == []

@@ -64,6 +64,6 @@ def attack(fight):
 
 def odds(fight, seat=None):
     """The odds of A's attack on B, as a seat or the game master is told them."""
-    kind = next(it for it in fight.vocabulary.maneuvers if it.tag() == "attack")
+    kind = next(it for it in fight.codec.maneuvers if it.tag() == "attack")
     maneuver = msgspec.convert(do("attack", "b"), kind)
     return forecast(fight.combat, fight.viewer(seat), "a", (maneuver,), {}).prospects[0]

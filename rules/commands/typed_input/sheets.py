@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import msgspec
 
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import Json, Options, Sheet
 from events.names import match_key, one_line, spelled_as
 from events.reading import read, suggestion
@@ -45,7 +45,7 @@ def preset_of(game: Game, id: str) -> Preset:
 
 
 def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
-    shape = vocabulary_of(game.name).sheet
+    shape = codec_of(game.name).sheet
     with within("sheet"):
         if isinstance(skills := changes.get("skills"), dict):
             changes = changes | {"skills": _skills(skills, base.get("skills", {}))}
@@ -75,7 +75,7 @@ def sheet_of_preset(game: Game, id: str) -> Sheet:
 
 
 def read_options(game: str, base: Json, changes: Json) -> Options:
-    shape = vocabulary_of(game).options
+    shape = codec_of(game).options
     with within("options"):
         changes = respelled_house_rules(projection_of(game).book, changes)
         return read(merged(base, changes) | _unknown(changes, shape), shape)

@@ -12,7 +12,7 @@ from typing import Any
 from events.log import export
 from events.log.base import Event
 from events.log.codec import SHARED_EVENTS
-from events.log.games import game_names, vocabulary_of
+from events.log.games import codec_of, game_names
 from events.log.values import Json
 from projections.game import projection_of
 from projections.views.shapes import FighterView
@@ -34,12 +34,12 @@ Refusals are `application/problem+json`."""
 
 def _families(game: str) -> dict[str, Sequence[Any]]:
     """A game's own types, by the name of the schema that stands for any of their kind."""
-    vocabulary = vocabulary_of(game)
+    codec = codec_of(game)
     return {
-        "AnyManeuver": vocabulary.maneuvers,
-        "AnySheet": [vocabulary.sheet],
-        "AnyOptions": [vocabulary.options],
-        Event.__name__: vocabulary.events,
+        "AnyManeuver": codec.maneuvers,
+        "AnySheet": [codec.sheet],
+        "AnyOptions": [codec.options],
+        Event.__name__: codec.events,
         FighterView.__name__: [projection_of(game).fighter_view],
     }
 
@@ -57,7 +57,7 @@ def _shared_types() -> list[Any]:
 def taken_schema_names() -> list[tuple[str, str]]:
     """Each game and `schema_names` entry that asks for the name of one of the service's own schemas."""
     reserved = reserved_names(_shared_types())
-    wanted = ((game, name) for game in game_names() for name in vocabulary_of(game).schema_names.values())
+    wanted = ((game, name) for game in game_names() for name in codec_of(game).schema_names.values())
     return [(game, name) for game, name in wanted if name in reserved]
 
 

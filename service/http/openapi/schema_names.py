@@ -11,7 +11,7 @@ import msgspec
 from msgspec import inspect
 
 from events.log.base import Event
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.values import AnyManeuver, AnyOptions, AnySheet, Json, Options, Sheet
 from rules.engine.defaults import PlainFighterView
 from rules.simulation import report
@@ -60,7 +60,7 @@ def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[
     names = {kind: _PUBLISHED.get(kind, kind.__name__) for kind in _classes_in(shared)}
     taken = reserved_names(shared)
     for game, kinds in by_game.items():
-        published, prefix = vocabulary_of(game).schema_names, "".join(filter(str.isalnum, game.title()))
+        published, prefix = codec_of(game).schema_names, "".join(filter(str.isalnum, game.title()))
         for kind in _classes_in(kinds):
             if kind in _PUBLISHED:
                 names[kind] = _PUBLISHED[kind]

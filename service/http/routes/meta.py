@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.codec import union
-from events.log.games import game_names, vocabulary_of
+from events.log.games import codec_of, game_names
 from events.log.values import Json
 from events.refusal import Missing
 from projections.book import Rule
@@ -113,11 +113,11 @@ def _summary(game: str) -> RulesetSummary:
 
 @cache
 def _detail(game: str) -> RulesetDetail:
-    book, vocabulary, ruleset = projection_of(game).book, vocabulary_of(game), ruleset_of(game)
+    book, codec, ruleset = projection_of(game).book, codec_of(game), ruleset_of(game)
     schemas = Schemas(
         *(
             portable(msgspec.json.schema(kind))
-            for kind in (vocabulary.sheet, vocabulary.options, union(vocabulary.maneuvers))
+            for kind in (codec.sheet, codec.options, union(codec.maneuvers))
         )
     )
     return RulesetDetail(
@@ -126,7 +126,7 @@ def _detail(game: str) -> RulesetDetail:
         rules=book.rules,
         options=[
             _option(name, schema)
-            for name, schema in schemas.options["$defs"][vocabulary.options.__name__]["properties"].items()
+            for name, schema in schemas.options["$defs"][codec.options.__name__]["properties"].items()
             if name != "house_rules"
         ],
         conditions=sorted(ruleset.conditions | SHARED_CONDITIONS),

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.log.play import Outcome
 from events.log.values import Amount, Id, Json, Modifier, Position, Value, target_of
 from events.reading import read
@@ -193,7 +193,7 @@ def _entrants(role: str, it: Duellist) -> list[c.Entrant]:
 
 
 def _maneuvers(duel: Duel, role: str, it: Duellist) -> tuple[Any, ...] | None:
-    hook = vocabulary_of(duel.ruleset).hook
+    hook = codec_of(duel.ruleset).hook
     with within(role):
         return read({"maneuvers": it.maneuvers}, Guess, hook).maneuvers
 

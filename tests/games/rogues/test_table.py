@@ -134,5 +134,5 @@ def test_every_maneuver_is_put_in_words_that_name_its_target():
     fight = random_fight("rogues", 3, fighters=8, phases=60)
     for maneuver in [maneuver for event in fight.all(Revealed) for maneuver in event.maneuvers]:
         assert getattr(maneuver, "target", "").upper() in GAME.describe(maneuver, str.upper)
-    told = [(event, GAME.tell(event, str.upper)) for event in fight.all(fight.vocabulary.events)]
+    told = [(event, GAME.tell(event, str.upper)) for event in fight.all(fight.codec.events)]
     assert all(text.startswith(event.combatant.upper()) for event, text in told if text)

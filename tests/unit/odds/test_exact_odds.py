@@ -29,7 +29,7 @@ def fight_of(ruleset, a=None, b=None, **options):
 
 
 def typed(fight, maneuvers):
-    return read({"maneuvers": maneuvers}, Guess, fight.vocabulary.hook).maneuvers
+    return read({"maneuvers": maneuvers}, Guess, fight.codec.hook).maneuvers
 
 
 def prospects(fight, maneuvers, answer=None):
@@ -112,7 +112,7 @@ def every_way_it_can_go(fight, declarations):
         {"combatant": id, "prompt": declare_prompt(fight.combat, id), "maneuvers": maneuvers}
         for id, maneuvers in declarations.items()
     ]
-    command = read({"items": items}, Declare, fight.vocabulary.hook)
+    command = read({"items": items}, Declare, fight.codec.hook)
 
     def play(given):
         return decide(fight.combat, command, Faces(given), CommandMetadata("gm", "")).events

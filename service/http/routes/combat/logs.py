@@ -8,7 +8,7 @@ from litestar.response import Stream
 from msgspec import UNSET, Meta, field
 
 from events.log import export
-from events.log.games import vocabulary_of
+from events.log.games import codec_of
 from events.refusal import Forbidden
 from events.store import STORE_ERRORS, Store, cause_of
 from projections.views.visibility import Viewer
@@ -58,7 +58,7 @@ async def _lines(
 ) -> AsyncIterator[bytes]:
     """The export's lines. They stop at the loaded state, so that the header stays true while play goes on."""
     ruleset, last = loaded.combat.table.ruleset, loaded.combat.seq
-    decode = vocabulary_of(ruleset).decode
+    decode = codec_of(ruleset).decode
     header = export.Header(
         combat=loaded.combat.table.id,
         ruleset=ruleset,
