@@ -1,4 +1,4 @@
-"""Static files: the table page, the JS client and the Owlbear Rodeo extension."""
+"""Static files: the table page, the API reference, the JS client and the Owlbear Rodeo extension."""
 
 from collections.abc import Mapping
 from hashlib import sha256
@@ -42,6 +42,9 @@ def serve_files(files: Mapping[str, Path], headers: Mapping[str, str]) -> None:
 def _add_route(path: str, file: Path, headers: dict[str, str]) -> None:
     @route("GET", path, Access.PUBLIC, media_type=MEDIA_TYPES[file.suffix], documented=False)
     async def get_file(call: Call) -> Response[bytes]:
+        # After a last slash, a page's relative addresses would lead astray.
+        if file.suffix == ".html" and path != "/" and call.scope["raw_path"].endswith(b"/"):
+            return Response(b"", status_code=308, headers={"Location": f"../{path.rpartition('/')[2]}"})
         # A proxy that compresses makes a tag weak, and it still names the same file.
         held = {tag.strip().removeprefix("W/") for tag in (call.header("If-None-Match") or "").split(",")}
         if held & {headers["ETag"], "*"}:

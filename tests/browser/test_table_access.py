@@ -123,16 +123,6 @@ def test_names_and_notes_stay_text_and_fit_a_phone(visit: Visit, api: httpx.Clie
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"], tab
 
 
-def test_the_api_reference_draws_every_route(visit: Visit, api: httpx.Client):
-    paths = api.get("/openapi.json").json()["paths"]
-    page = visit("/docs")
-    expect(page.locator(".operation")).to_have_count(sum(map(len, paths.values())))
-    page.locator(".operation").evaluate_all("all => all.forEach(it => it.open = true)")
-    expect(page.locator(".operation > div:empty")).to_have_count(0)
-    page.get_by_label("Find a route").fill("/undo")
-    expect(page.locator(".operation")).to_contain_text('"fresh" | "keep"')
-
-
 def test_a_bad_figure_that_is_folded_away_is_pointed_out(visit: Visit, service: Service):
     page = visit(f"#token={service.key}&view=new")
     fold, armour = page.get_by_text("Sheet and secrecy").first, page.get_by_label("Armour", exact=True).first

@@ -1,4 +1,4 @@
-"""The table page, the API reference, and the links that bring players to the table."""
+"""The table page, and the links that bring players to the table."""
 
 import ipaddress
 from pathlib import Path
@@ -15,7 +15,7 @@ from service.http.files import files_under, serve_files
 from service.http.routing import Access, route
 
 WEB = Path(__file__).parents[2] / "web"
-PAGES = {"/": WEB / "index.html", "/docs": WEB / "docs.html"}
+PAGES = {"/": WEB / "index.html"}
 ASSETS = {path: file for path, file in files_under("/web", WEB).items() if file not in PAGES.values()}
 
 # With Trusted Types required and no policy allowed, the browser refuses to turn any string into markup.
