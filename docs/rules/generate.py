@@ -67,7 +67,7 @@ def _rule(rule: Rule) -> Iterator[str]:
 
 def _options(options: type) -> Iterator[Sequence[str]]:
     for name, schema in msgspec.json.schema(options)["$defs"][options.__name__]["properties"].items():
-        if name == "house_rules":
+        if name in ("house_rules", "grid"):
             continue
         values = dict.fromkeys((schema["default"], *schema.get("enum", ())))
         others = "" if "enum" in schema else f", or any {kind_of(schema)}"

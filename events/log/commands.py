@@ -24,8 +24,10 @@ from events.log.values import (
     Note,
     Origin,
     Position,
+    Radius,
     Reason,
     Seq,
+    round_radius,
 )
 
 MAX_COUNTERS = 50
@@ -70,6 +72,10 @@ class Entrant(Part, frozen=True, kw_only=True):
     shown_as: Name | None = None
     temp_hp: Amount = 0
     counters: Annotated[dict[Name, Count], Meta(max_length=MAX_COUNTERS)] = {}
+    radius: Radius | None = None
+
+    def __post_init__(self) -> None:
+        round_radius(self)
 
 
 class Encounter(Part, frozen=True, kw_only=True):
@@ -248,6 +254,10 @@ class Change(Part, frozen=True, kw_only=True):
     temp_hp: Amount | None = None
     counters: Annotated[dict[Name, Count | None], Meta(max_length=MAX_COUNTERS)] = {}
     initiative: Count | UnsetType | None = UNSET
+    radius: Radius | None = None
+
+    def __post_init__(self) -> None:
+        round_radius(self)
 
 
 class Correct(Command, frozen=True, kw_only=True):

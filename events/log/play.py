@@ -4,7 +4,16 @@ from typing import ClassVar, Literal
 
 from events.log.base import FighterEvent, PlayEvent, Secrecy
 from events.log.commands import CarriedRoll, Policy
-from events.log.values import AnyManeuver, AnyOptions, AnySheet, DiceMode, Modifier, Position, Value
+from events.log.values import (
+    AnyManeuver,
+    AnyOptions,
+    AnySheet,
+    DiceMode,
+    Modifier,
+    Position,
+    Value,
+    round_radius,
+)
 
 RollSource = Literal["server", "table", "carried"]
 Grade = Literal["critical", "success", "failure", "fumble"]
@@ -27,6 +36,10 @@ class Enrolled(FighterEvent, frozen=True, kw_only=True):
     external_id: str | None = None
     dice: DiceMode | None = None
     bot: Policy | None = None
+    radius: float | None = None
+
+    def __post_init__(self) -> None:
+        round_radius(self)
 
 
 class Shown(FighterEvent, frozen=True, kw_only=True):
@@ -342,6 +355,15 @@ class Moved(FighterEvent, frozen=True, kw_only=True):
     to: Position | None
 
 
+class Resized(FighterEvent, frozen=True, kw_only=True):
+    """A combatant's `radius` changed: the metres from his centre to his edge."""
+
+    radius: float
+
+    def __post_init__(self) -> None:
+        round_radius(self)
+
+
 # The game master's corrections
 
 
@@ -413,6 +435,7 @@ EVENTS = (
     HealthSet,
     ConditionsChanged,
     Moved,
+    Resized,
     Corrected,
     SheetSet,
     OneOffSet,

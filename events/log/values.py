@@ -25,6 +25,7 @@ Amount = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 Bonus = Annotated[int, Meta(ge=-1000, le=1000)]
 Faces = Annotated[tuple[Annotated[int, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=1000)]
 Metres = Annotated[float, Meta(ge=0, le=1_000_000)]
+Radius = Annotated[float, Meta(ge=0, le=1000, description="Metres from the centre to the edge.")]
 Coordinate = Annotated[float, Meta(ge=-1_000_000, le=1_000_000)]
 DiceMode = Literal["server", "table"]
 Json = dict[str, Any]
@@ -63,6 +64,12 @@ def to_millimetre(metres: float) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def round_radius(value: Any) -> None:
+    """Round the `radius` of a frozen struct to the millimetre, if it has one."""
+    if value.radius is not None:
+        structs.force_setattr(value, "radius", to_millimetre(value.radius))
+
+
 def snake_case(class_name: str) -> str:
     return "".join(f"_{c.lower()}" if c.isupper() else c for c in class_name).lstrip("_")
 
@@ -86,15 +93,21 @@ class Position(Value, frozen=True):
 
     rounded = staticmethod(to_millimetre)
 
-    def distance_to(self, there: "Position") -> float:
-        """The metres to another point."""
-        return to_millimetre(hypot(self.x - there.x, self.y - there.y))
+    def distance_to(self, there: "Position", *, on_grid: bool = False) -> float:
+        """The metres to another point: in a straight line, or on a grid, where a diagonal costs no more."""
+        across, down = abs(self.x - there.x), abs(self.y - there.y)
+        return to_millimetre(max(across, down) if on_grid else hypot(across, down))
 
-    def towards(self, there: "Position", most: float) -> "Position":
-        """Where a move of at most `most` metres ends, on the way to a foe who stands `there`."""
-        gap = self.distance_to(there)
+    def towards(
+        self, there: "Position", most: float, *, on_grid: bool = False, bulk: float = 0
+    ) -> "Position":
+        """Where a move of at most `most` metres ends, on the way to a foe who stands `there`.
+
+        `bulk` is the metres between their centres that their bodies take up.
+        """
+        gap = self.distance_to(there, on_grid=on_grid)
         # A little short, so that rounding to the millimetre cannot make the move too long.
-        metres = min(most - 0.01, gap - _ARMS_LENGTH)
+        metres = min(most - 0.01, gap - bulk - _ARMS_LENGTH)
         if metres <= 0:
             return self
         share = metres / gap
@@ -216,8 +229,17 @@ class Options(Value, AnyOptions, frozen=True, kw_only=True):  # type: ignore[mis
         ]
         | UnsetType
     ) = UNSET
+    grid: (
+        Annotated[
+            float,
+            Meta(ge=0.01, le=1000, description="The side of a square in metres. A diagonal counts as one."),
+        ]
+        | UnsetType
+        | None
+    ) = UNSET
 
     def __post_init__(self) -> None:
+        structs.force_setattr(self, "grid", to_millimetre(self.grid) if self.grid else UNSET)
         structs.force_setattr(self, "house_rules", _Figures(self.house_rules) if self.house_rules else UNSET)
 
     def house_ruled(self, modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:

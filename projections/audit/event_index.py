@@ -90,14 +90,27 @@ class EventIndex:
         return bisect_right(self._naming_seqs, seq) - 1
 
     def names_at(self, seq: int) -> Names:
-        """A look-up of fighters' names as of `seq`. Fighters who share a name get their ids added."""
+        """A look-up of fighters' names as of `seq`."""
         index = self._naming_at(seq)
         if index not in self._labels:
-            names = {id: one_line(name) or id for id, name in self._namings[index].items()}
-            uses = Counter(names.values())
-            self._labels[index] = {id: n if uses[n] == 1 else f"{n} ({id})" for id, n in names.items()}
+            self._labels[index] = self.labelled(self._namings[index])
         labels = self._labels[index]
-        return lambda id: labels.get(id, id)
+        return lambda id: labels.get(id) or self.unknown_fighter(id)
+
+    @staticmethod
+    def labelled(names: Mapping[str, str]) -> dict[str, str]:
+        """What to call each fighter, by id. Those who share a name get their ids added."""
+        shown = {id: one_line(name) or id for id, name in names.items()}
+        uses = Counter(shown.values())
+        return {id: name if uses[name] == 1 else f"{name} ({id})" for id, name in shown.items()}
+
+    @staticmethod
+    def unknown_fighter(id: str) -> str:
+        return id
+
+    @staticmethod
+    def unknown_seat(id: str) -> str:
+        return f"seat {id}"
 
     def names_for(self, combatant: str, seq: int) -> Names:
         """`names_at`, and the things on one fighter's sheet. One that has no name goes by its id."""
@@ -111,7 +124,7 @@ class EventIndex:
 
     def actor(self, id: str) -> str:
         """The name to show for an actor's id."""
-        return _ACTORS.get(id) or one_line(self._seats.get(id, "")) or f"seat {id}"
+        return _ACTORS.get(id) or one_line(self._seats.get(id, "")) or self.unknown_seat(id)
 
     def voiding(self, seq: int) -> Voiding | None:
         """The undo that first voided the indexed event at `seq`, if any did."""

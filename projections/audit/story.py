@@ -16,7 +16,7 @@ from projections.audit.event_index import EventIndex, rolls_cited
 from projections.game import Names, rules_of
 
 _GRADES = {"critical": "a critical", "success": "a success", "failure": "a failure", "fumble": "a fumble"}
-_VERDICTS = {"stands": "it stands", "corrected": "it is corrected", "undone": "it is undone"}
+VERDICTS = {"stands": "it stands", "corrected": "it is corrected", "undone": "it is undone"}
 
 
 class Line(Struct, frozen=True):
@@ -63,7 +63,7 @@ def sentence(event_index: EventIndex, event: Event) -> str | None:
         case p.Corrected(combatant=combatant, changed=changed, reason=reason):
             what = name(combatant) if combatant else "the options"
             fields = _listed(changed) or "nothing changes"
-            return _with_reason(f"The game master corrects {what} ({fields})", reason)
+            return with_reason(f"The game master corrects {what} ({fields})", reason)
         case campaign.FightStarted():
             return f"The fight “{one_line(event.name)}” starts."
         case campaign.FightSettled(fight=fight):
@@ -150,14 +150,14 @@ def _of_table(event_index: EventIndex, event: Event) -> str | None:
     match event:
         case t.Undone(to=to, dice=dice, reason=reason):
             fresh = ", with fresh dice" if dice == "fresh" else ""
-            return _with_reason(f"{actor} takes play back to event {to}{fresh}", reason)
+            return with_reason(f"{actor} takes play back to event {to}{fresh}", reason)
         case t.Redone(undo=undo):
             return f"{actor} takes back the undo at event {undo}."
         case t.Disputed(disputed_contest=contest, disputed_round=round, disputed_roll=roll, note=note):
             subject = f"contest {contest}" if contest else f"free roll {roll}" if roll else f"round {round}"
-            return _with_reason(f"{actor} disputes {subject} ({event.dispute})", note)
+            return with_reason(f"{actor} disputes {subject} ({event.dispute})", note)
         case t.Ruled(verdict=verdict, note=note):
-            return _with_reason(f"{actor} rules on dispute {event.dispute} that {_VERDICTS[verdict]}", note)
+            return with_reason(f"{actor} rules on dispute {event.dispute} that {VERDICTS[verdict]}", note)
         case t.EntropyAdded():
             return f"{actor} adds entropy to the dice."
         case t.SeedRevealed():
@@ -244,5 +244,6 @@ def _cite(rule: str | None) -> str:
     return f" ({rule})" if rule else ""
 
 
-def _with_reason(clause: str, reason: str) -> str:
+def with_reason(clause: str, reason: str) -> str:
+    """A clause as a sentence, which ends by quoting the reason if there is one."""
     return f"{clause}: “{reason}”" if reason else f"{clause}."

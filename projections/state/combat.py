@@ -28,6 +28,7 @@ from projections.state.effects import ActiveEffect, TurnPlace, modifiers_of
 from projections.state.ledger import Ledger
 
 UNCONSCIOUS, DEAD, SURRENDERED, FLED = "unconscious", "dead", "surrendered", "fled"
+_SLACK = 0.01  # metres: what rounding can add to the side of a square
 _OUT = frozenset((UNCONSCIOUS, DEAD))
 SHARED_CONDITIONS = _BEATEN = _OUT | {SURRENDERED, FLED}
 
@@ -99,6 +100,8 @@ class Fighter(Struct, kw_only=True, gc=False):
     one_off: int = 0
     orders: dict[str, Intent] = {}  # standing orders, by step
     true_name: str | None = None  # while `name` is an alias
+    radius: float = 0
+    grid: float | None = None  # the option's, so that he can measure without being handed it
 
     @property
     def own_name(self) -> str:
@@ -136,13 +139,36 @@ class Fighter(Struct, kw_only=True, gc=False):
         """
         return modifiers_of(self.effects, purposes, check=check) if self.effects else ()
 
-    def distance_to(self, other: "Fighter") -> float | None:
-        """The metres to another fighter, or None unless both are on the map."""
-        return self.position.distance_to(other.position) if self.position and other.position else None
+    def measure(self, here: Position, there: Position) -> float:
+        """The metres of a move between two points of his map."""
+        return here.distance_to(there, on_grid=self.grid is not None)
 
-    def in_reach_of(self, other: "Fighter") -> bool:
-        """Whether another fighter is within `MELEE_DISTANCE`. Off the map, everyone is."""
-        return (self.distance_to(other) or 0) <= self.MELEE_DISTANCE
+    def distance_to(self, other: "Fighter", start: Position | None = None) -> float | None:
+        """The metres from his edge to another fighter's, or None unless both are on the map.
+
+        It is measured as if he stood at `start`, if that is given. On a grid it runs from square to square,
+        and a neighbouring square is in reach whatever its size.
+        """
+        if not ((here := start or self.position) and other.position):
+            return None
+        metres = Position.rounded(max(0, self.measure(here, other.position) - self._bulk_with(other)))
+        is_neighbour = self.grid is not None and metres <= self.grid + _SLACK
+        return min(metres, self.MELEE_DISTANCE) if is_neighbour else metres
+
+    def towards(self, other: "Fighter", most: float) -> Position:
+        """Where a move of at most `most` metres ends, on his way to another fighter on the map."""
+        assert self.position and other.position  # noqa: PT018
+        bulk = self._bulk_with(other)
+        return self.position.towards(other.position, most, on_grid=self.grid is not None, bulk=bulk)
+
+    def _bulk_with(self, other: "Fighter") -> float:
+        """The metres between two centres that do not count. On a grid, filling one square adds no reach."""
+        half_square = (self.grid or 0) / 2
+        return max(0, self.radius - half_square) + max(0, other.radius - half_square)
+
+    def in_reach_of(self, other: "Fighter", start: Position | None = None) -> bool:
+        """Whether another fighter is within `MELEE_DISTANCE` of him, or of `start`. Off the map, all are."""
+        return (self.distance_to(other, start) or 0) <= self.MELEE_DISTANCE
 
 
 F = TypeVar("F", bound=Fighter)

@@ -30,6 +30,7 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     bruises: int
     conditions: tuple[str, ...]
     counters: dict[str, int]
+    radius: float
     hidden: bool
     external_id: str | None
     fight: str | None
@@ -115,6 +116,7 @@ def character_view(campaign: AnyCombat, fighter: Fighter, viewer: Viewer) -> Cha
         bruises=fighter.bruises,
         conditions=fighter.conditions,
         counters=fighter.counters,
+        radius=fighter.radius,
         hidden=fighter.hidden,
         external_id=fighter.external_id,
         fight=_fight_of(campaign, fighter.id, viewer),

@@ -147,7 +147,8 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     """A combatant as one viewer sees it.
 
     What the viewer may not know is null. `yours` is whether the viewer may act for this combatant.
-    `shown_as` is present only if he has an alias and the viewer knows his true `name`.
+    `shown_as` is present only if he has an alias and the viewer knows his true `name`, and `radius`
+    only if he has one.
     """
 
     id: str
@@ -170,6 +171,7 @@ class FighterView(Struct, frozen=True, kw_only=True, gc=False):
     standing_orders: dict[str, tuple[AnyManeuver, ...]] | None
     sheet: AnySheet | None
     shown_as: str | UnsetType = UNSET
+    radius: float | UnsetType = UNSET
     temp_hp: int | None
     counters: dict[str, int] | None
     initiative: int | None

@@ -144,6 +144,7 @@ def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> Fighter
         "health": health_of(fighter),
         "conditions": fighter.conditions,
         "position": fighter.position,
+        "radius": fighter.radius or UNSET,
         "hidden": fighter.hidden,
         "dormant": fighter.dormant,
         "external_id": fighter.external_id,

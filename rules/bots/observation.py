@@ -74,9 +74,7 @@ class Observation(Generic[F, O]):
 
     def towards(self, foe: VisibleFoe, most: float) -> Position:
         """Where `most` metres take him on his way to a foe who is out of reach."""
-        here, there = self.me.position, foe.position
-        assert here and there  # noqa: PT018
-        return here.towards(there, most)
+        return self.me.towards(self._play.fighters[foe.id], most)
 
     def legal(self) -> Sequence[Legal]:
         """The maneuvers that are open to him."""

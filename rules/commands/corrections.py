@@ -14,6 +14,7 @@ from events.log.play import (
     OneOffSet,
     OptionsSet,
     Renamed,
+    Resized,
     SheetSet,
     SideChanged,
 )
@@ -111,7 +112,7 @@ def change_name_and_side(context: CommandContext, fighter: Fighter, change: Chan
 
 
 def _change_participation(context: CommandContext, fighter: Fighter, change: Change) -> None:
-    """Apply changes to dormancy, control, position, initiative, counters and the one-off modifier."""
+    """Apply changes to dormancy, control, position, size, initiative, counters and the one-off modifier."""
     id = fighter.id
     if change.dormant is not None:
         context.emit(DormancySet(combatant=id, dormant=change.dormant))
@@ -122,6 +123,8 @@ def _change_participation(context: CommandContext, fighter: Fighter, change: Cha
         )
     if change.position is not UNSET:
         context.emit(Moved(combatant=id, to=change.position))
+    if change.radius is not None:
+        context.emit(Resized(combatant=id, radius=change.radius))
     if change.modifier is not None:
         context.emit(OneOffSet(combatant=id, value=change.modifier))
     if change.initiative is not UNSET:

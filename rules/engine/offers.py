@@ -80,6 +80,10 @@ def _fault_in(field: Input, value: Any, fighter: Fighter) -> str | None:
         return f"is at most {field.most:g}"
     if field.kind == "choices" and len(value) > field.most:
         return f"takes at most {field.most:g} choices"
-    if field.kind == "position" and fighter.position and fighter.position.distance_to(value) > field.most:
+    if (
+        field.kind == "position"
+        and fighter.position
+        and fighter.measure(fighter.position, value) > field.most
+    ):
         return f"is at most {field.most:g} m away"
     return None

@@ -154,6 +154,8 @@ class _Model:
             max_hp=self._game.max_hp(sheet),
             dormant=view.dormant,
             position=view.position,
+            radius=self._real[id].radius,
+            grid=self._real[id].grid,
             conditions=view.conditions,
             one_off=view.modifier,
             initiative=view.initiative,

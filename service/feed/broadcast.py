@@ -13,6 +13,7 @@ from events.store import STORE_ERRORS
 from projections.state.combat import Seat
 from service.auth.authenticator import Unauthorised
 from service.combat.repository import CombatRepository, LoadedCombat
+from service.combat.teller import Teller
 from service.feed import frames
 from service.feed.subscriber import Subscriber
 from service.runtime.services import Services
@@ -51,11 +52,18 @@ class Broadcast:
                 self._end(b"")  # it was removed and imported again, so each subscriber must be let in anew
             events = await self._events_between(previous, loaded)
             await self._drop_revoked(loaded)
+            told: dict[Seat | None, bytes] = {}
+            # Others may subscribe during each wait, and they too must be checked and told.
+            while events and (untold := {it.seat for it in self.subscribers if it.told} - told.keys()):
+                for seat in untold:
+                    teller = Teller(self._combats, loaded, seat, previous.combat)
+                    told[seat] = frames.told(await teller.tell(events))
+                await self._drop_revoked(loaded)
             self.loaded = loaded
             if events is None:
                 self._end(frames.RESET)
             elif events or loaded.next != previous.next:
-                self._send(events)
+                self._send(events, told)
 
     async def _run(self) -> None:
         while not self._stopped:
@@ -119,14 +127,15 @@ class Broadcast:
                 revoked.add(digest)
         return revoked
 
-    def _send(self, events: list[Event]) -> None:
+    def _send(self, events: list[Event], told: dict[Seat | None, bytes]) -> None:
         @cache
-        def frames_for(seat: Seat | None) -> bytes:
-            return frames.events(self.loaded, seat, events) + frames.state(self.loaded, seat)
+        def frames_for(seat: Seat | None, *, is_told: bool) -> bytes:
+            news = told.get(seat, b"") if is_told else frames.events(self.loaded, seat, events)
+            return news + frames.state(self.loaded, seat)
 
         self._last_sent = time.monotonic()
         for subscriber in self.subscribers:
-            subscriber.put(frames_for(subscriber.seat))
+            subscriber.put(frames_for(subscriber.seat, is_told=subscriber.told))
 
     def _end(self, last_frame: bytes) -> None:
         while self.subscribers:

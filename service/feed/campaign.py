@@ -6,11 +6,12 @@ A fight is taken up where the campaign's log first tells the reader of it.
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Sequence
 from contextlib import suppress
 
 from events.log.base import Event
 from events.log.campaign import FightBooked, FightStarted
+from events.log.values import Json
 from events.refusal import Missing
 from projections.state.combat import Seat
 from projections.views.visibility import viewer_at
@@ -19,6 +20,7 @@ from service.auth.authenticator import Unauthorised, is_open_to_seats
 from service.campaign.fights import fight_of
 from service.campaign.upkeep import settle, share_seats
 from service.combat.repository import LoadedCombat
+from service.combat.teller import Teller
 from service.feed import broadcast, frames
 from service.feed.cursor import MAX_FIGHTS, Cursor, Place
 from service.feed.subscriber import Subscriber
@@ -129,15 +131,14 @@ class CampaignFeed:
 
     async def _campaign_news(self) -> AsyncIterator[bytes]:
         campaign, places = self._campaign, self._cursor.places
-        viewer = viewer_at(campaign.combat, self._seat)
-        async for page in self._combats.events(campaign, places[campaign.id].seq + 1):
-            for event in viewer.among(page):
+        async for page in self._unsent(campaign, self._seat):
+            for event, sent in page:
                 if fight := await self._fight_to_take_up(event):
                     for chunk in self._make_room():
                         yield chunk
                     places[fight] = Place()
                 places[campaign.id] = Place(event.seq, _recast(self._seat))
-                yield frames.event_at(self._cursor, event)
+                yield frames.event_at(self._cursor, sent)
                 if fight:
                     self._woken.set()
                     return
@@ -179,14 +180,25 @@ class CampaignFeed:
         if await self._is_stale(fight, seat):
             places[id] = Place()
             yield frames.at(self._cursor, "combat_reset", combat=id, detail=frames.STARTS_AGAIN)
-        viewer = viewer_at(fight.combat, seat)
-        async for page in self._combats.events(fight, places[id].seq + 1):
+        async for page in self._unsent(fight, seat):
             chunk = []
-            for event in viewer.among(page):
+            for event, sent in page:
                 places[id] = Place(event.seq, _recast(seat))
-                chunk.append(frames.at(self._cursor, "combat_event", combat=id, event=event))
+                chunk.append(frames.at(self._cursor, "combat_event", combat=id, event=sent))
             yield b"".join(chunk)
         yield self._state(fight, seat)
+
+    async def _unsent(
+        self, log: LoadedCombat, seat: Seat | None
+    ) -> AsyncIterator[Iterable[tuple[Event, Event | Json]]]:
+        """Pages of the events after the reader's place that it may see, each paired with what to send."""
+        after, shown = self._cursor.places[log.id].seq, self._shown.get(log.id)
+        earlier = shown.combat if shown and shown.combat.seq == after else None
+        viewer, teller = viewer_at(log.combat, seat), Teller(self._combats, log, seat, earlier)
+        async for page in self._combats.events(log, after + 1):
+            seen = viewer.among(page)
+            sent: Sequence[Event | Json] = await teller.tell(seen) if self._subscriber.told else seen
+            yield zip(seen, sent, strict=True)
 
     async def _fight(self, id: str) -> LoadedCombat | None:
         """A fight of the campaign, if the reader may see it. A cursor can name any."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import msgspec
 
 from events.log.base import Event
+from events.log.values import Json
 from events.refusal import Refusal
 from projections.state.combat import Seat
 from projections.views.campaign import campaign_view
@@ -35,6 +36,11 @@ def events(loaded: LoadedCombat, seat: Seat | None, run: Iterable[Event]) -> byt
     return b"".join([b"id: %d\ndata: %b\n\n" % (event.seq, _encode(event)) for event in seen])
 
 
+def told(run: Iterable[Json]) -> bytes:
+    """One message for each of the events that a `Teller` gave."""
+    return b"".join([b"id: %d\ndata: %b\n\n" % (event["seq"], _encode(event)) for event in run])
+
+
 def state(loaded: LoadedCombat, seat: Seat | None) -> bytes:
     """The `state` message, as a seat may see it."""
     shown = state_for(loaded, seat)
@@ -55,7 +61,7 @@ def at(cursor: Cursor, name: str, **data: object) -> bytes:
     return f"id: {cursor}\n".encode() + _named(name, **data)
 
 
-def event_at(cursor: Cursor, event: Event) -> bytes:
+def event_at(cursor: Cursor, event: Event | Json) -> bytes:
     """An event of the campaign's own log."""
     return b"id: %b\ndata: %b\n\n" % (str(cursor).encode(), _encode(event))
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import aclosing, contextmanager
 
 from service.combat.repository import LoadedCombat
+from service.combat.teller import Teller
 from service.feed import frames
 from service.feed.broadcast import Broadcast, log_matches
 from service.feed.subscriber import Subscriber
@@ -93,8 +94,12 @@ class Hub:
         elif subscriber.seat and 0 < after < subscriber.seat.recast:
             yield frames.RECAST
             after = 0
+        teller = Teller(self._combats, loaded, subscriber.seat)
         async for page in self._combats.events(loaded, after + 1):
-            yield frames.events(loaded, subscriber.seat, page)
+            if subscriber.told:
+                yield frames.told(await teller.tell(page))
+            else:
+                yield frames.events(loaded, subscriber.seat, page)
 
     @contextmanager
     def _subscribed(self, subscriber: Subscriber, loaded: LoadedCombat) -> Iterator[Broadcast]:

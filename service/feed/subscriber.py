@@ -16,13 +16,20 @@ class Subscriber:
 
     `seat` is None for a game master's view. `until` is when its ticket expires, if it came with one.
     `gm_issued` is the combat's own as of when it was let in, if it came with the game master's token.
+    With `told`, its events come with their sentences.
     """
 
     def __init__(
-        self, caller: Caller, seat: Seat | None, until: int | None, gm_issued: int | None = None
+        self,
+        caller: Caller,
+        seat: Seat | None,
+        until: int | None,
+        gm_issued: int | None = None,
+        *,
+        told: bool = False,
     ) -> None:
         self.caller, self.seat, self.until = caller, seat, until
-        self.gm_issued = gm_issued
+        self.gm_issued, self.told = gm_issued, told
         self.dropped = asyncio.Event()
         self._waiting: list[bytes] = []
         self._queued_bytes = 0

@@ -18,15 +18,16 @@ def cors_config(origins: Sequence[str]) -> CORSConfig | None:
     return CORSConfig(
         # As browsers send them: in lower case, and without a default port.
         allow_origins=[_DEFAULT_PORT.sub(r"\1\2", origin.lower()) for origin in origins],
-        allow_methods=["GET", "HEAD", "POST", "DELETE"],
+        allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
         allow_headers=[
             "Authorization",
             "Cache-Control",
             "Content-Type",
             "Idempotency-Key",
             "Last-Event-ID",
+            "Prefer",
             "X-Request-ID",
         ],
-        expose_headers=["Content-Disposition", "Retry-After", "X-Request-ID"],
+        expose_headers=["Content-Disposition", "Preference-Applied", "Retry-After", "X-Request-ID"],
         max_age=7200,
     )

@@ -22,6 +22,7 @@ from service.campaign.upkeep import settle, share_seats
 from service.combat.history import UnknownCombat
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
+from service.http.preferences import as_preferred
 from service.http.routing import CAMPAIGN, COMBAT, IN_A_CAMPAIGN, Access, Query, Route
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
@@ -33,7 +34,8 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
     """The Litestar handler that serves a route. A `GET` route also answers `HEAD`."""
 
     async def serve(scope: Any, receive: Receive, send: Send) -> None:
-        result = await _dispatch(route, Call(scope, receive, services))
+        call = Call(scope, receive, services)
+        result = as_preferred(await _dispatch(route, call), call, route.status)
         await _response(result, route, scope)(scope, receive, send)
 
     # Litestar runs an ASGI app that a handler returns. Its own `asgi` routes cannot have path parameters.

@@ -152,7 +152,7 @@ def _move(rogue: Rogue, move: m.Move) -> None:
         return
     if rogue.position is None:
         raise AgainstRule("R01", f"{rogue.name} is not on the map; leave `to` out.", "to")
-    metres = rogue.position.distance_to(move.to)
+    metres = rogue.measure(rogue.position, move.to)
     if metres > (RUN if move.run else WALK):
         raise AgainstRule("R01", f"That is {metres} m; one move covers {WALK} m, or {RUN} m at a run.", "to")
     rogue.position = move.to

@@ -22,6 +22,8 @@ def _(combat: AnyCombat, event: p.Enrolled) -> None:
         external_id=event.external_id,
         dice=event.dice,
         bot=event.bot,
+        radius=event.radius or 0,
+        grid=combat.play.options.grid or None,
     )
 
 
@@ -97,6 +99,11 @@ def _(combat: AnyCombat, event: p.Moved) -> None:
     combat.play.fighters[event.combatant].position = event.to
 
 
+@on(p.Resized)
+def _(combat: AnyCombat, event: p.Resized) -> None:
+    combat.play.fighters[event.combatant].radius = event.radius
+
+
 @on(p.SheetSet)
 def _(combat: AnyCombat, event: p.SheetSet) -> None:
     fighter = combat.play.fighters[event.combatant]
@@ -133,3 +140,5 @@ def _(combat: AnyCombat, event: e.EffectBegan | e.EffectTimed | e.EffectEnded) -
 @on(p.OptionsSet)
 def _(combat: AnyCombat, event: p.OptionsSet) -> None:
     combat.play.options = event.options
+    for fighter in combat.play.fighters.values():
+        fighter.grid = event.options.grid or None

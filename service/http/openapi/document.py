@@ -22,6 +22,7 @@ from service.http.routing import COMBAT, IN_A_CAMPAIGN, Access, Route, all_route
 from service.http.serving import BYTES
 
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
+_TOLD = {"sentence": {"type": "string"}, "voided": {"type": "boolean"}}  # what `told=true` adds to an event
 _FILE = {"type": "string", "format": "binary"}
 
 _ABOUT = """\
@@ -78,6 +79,7 @@ def document() -> Json:
         components[name] = {"anyOf": [schemas[kind] for kind in dict.fromkeys(family)]}
     for kind in set(families[Event.__name__]):
         _resolved(schemas[kind], components)["required"] += _ENVELOPE
+        _resolved(schemas[kind], components)["properties"] |= _TOLD
     paths: Json = {}
     for route in routes:
         paths.setdefault(route.path, {})[route.method.lower()] = _operation(route, schemas, components)

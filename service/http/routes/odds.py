@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, structs
 from events.log import commands as c
 from events.log.games import codec_of
 from events.log.play import Outcome
-from events.log.values import Amount, Id, Json, Modifier, Position, Value, target_of
+from events.log.values import Amount, Id, Json, Modifier, Position, Radius, Value, target_of
 from events.reading import read
 from events.refusal import Refusal, within
 from projections.views.visibility import GAME_MASTER
@@ -43,6 +43,7 @@ class Duellist(Value, frozen=True, kw_only=True):
     preset: Id | None = None
     sheet: Json = {}
     position: Position | None = None
+    radius: Radius | None = None
     wounds: Amount = 0
     bruises: Amount = 0
     conditions: c.Conditions = ()
@@ -182,6 +183,7 @@ def _entrants(role: str, it: Duellist) -> list[c.Entrant]:
         preset=it.preset,
         sheet=it.sheet,
         position=it.position,
+        radius=it.radius,
         wounds=it.wounds,
         bruises=it.bruises,
         conditions=it.conditions,

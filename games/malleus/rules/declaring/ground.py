@@ -50,8 +50,7 @@ def _reaches_on_his_walk(plan: Plan, foe: MalleusFighter) -> bool:
     here = plan.fighter.position
     for maneuver in plan.maneuvers:
         if isinstance(maneuver, do.Walk) and here and foe.position:
-            gap = min(end.distance_to(foe.position) for end in (here, maneuver.to or here))
-            return gap <= MELEE_DISTANCE
+            return any(plan.fighter.in_reach_of(foe, end) for end in (here, maneuver.to or here))
         if isinstance(maneuver, Moving):
             here = maneuver.to or here
     return False
@@ -79,6 +78,6 @@ def _check_move(
 ) -> None:
     if here is None:
         raise AgainstRule(maneuver.rule, f"{fighter.name} has no position to move from.", "to")
-    metres, allowed = here.distance_to(to), allowance(fighter.sheet.movement, maneuver, options)
+    metres, allowed = fighter.measure(here, to), allowance(fighter.sheet.movement, maneuver, options)
     if metres > allowed:
         raise AgainstRule(maneuver.rule, f"That is {metres} m, and this maneuver allows {allowed} m.", "to")

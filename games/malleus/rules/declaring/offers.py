@@ -81,12 +81,11 @@ def legal(play: MalleusPlay, fighter: MalleusFighter) -> Sequence[Legal]:
 
 def _approach(fighter: MalleusFighter, foes: list[MalleusFighter]) -> Approach | None:
     """The walk to the nearest foe. None if one is in reach already, or no walk would reach one."""
-    here, spots = fighter.position, {foe.id: foe.position for foe in foes if foe.position}
-    if not (here and spots) or any(fighter.in_reach_of(foe) for foe in foes):
+    if not foes or any(fighter.in_reach_of(foe) for foe in foes):  # so from here on, all are on the map
         return None
-    nearest = min(spots.values(), key=lambda spot: here.distance_to(spot))
-    to = here.towards(nearest, fighter.sheet.movement)
-    reached = [id for id, spot in spots.items() if to.distance_to(spot) <= MELEE_DISTANCE]
+    nearest = min(foes, key=lambda foe: fighter.distance_to(foe) or 0)
+    to = fighter.towards(nearest, fighter.sheet.movement)
+    reached = [foe.id for foe in foes if fighter.in_reach_of(foe, to)]
     return Approach(to, tuple(reached)) if reached else None
 
 

@@ -10,12 +10,14 @@ from service.feed.hub import Hub
 from service.feed.response import MEDIA_TYPE, EventStream
 from service.http.call import AsSeat, Call
 from service.http.routes.combat import feed
+from service.http.routes.combat.history import Told
 from service.http.routing import CAMPAIGN, Access, Query, route
 
 
 class CampaignStreamQuery(Query, frozen=True, kw_only=True):
     after: Annotated[str, Meta(description="The `id` of the last message that the reader has.")] | None = None
     history: Annotated[bool, Meta(description="False begins at the present, not at the start.")] = True
+    told: Told = False
     ticket: feed.TicketParameter | None = None
     seat: AsSeat | None = field(default=None, name="as")
 
@@ -32,7 +34,7 @@ async def follow_campaign(call: Call, query: CampaignStreamQuery) -> EventStream
     last = call.header("Last-Event-ID")
     text, source = (last, "Last-Event-ID") if last else (query.after, "after")
     cursor = Cursor.parse(call.loaded.id, text, source) if text else None
-    subscriber = feed.subscriber_for(call, query.seat)
+    subscriber = feed.subscriber_for(call, query.seat, told=query.told)
     following = CampaignFeed(call.services, subscriber, call.loaded, cursor, history=query.history)
     frames = call.services.part(Hub).counted(subscriber, call.loaded, following.frames())
     return EventStream(frames, dropped=subscriber.dropped, stopping=call.services.stopping)

@@ -17,6 +17,7 @@ from service.feed.hub import Hub
 from service.feed.response import MEDIA_TYPE, EventStream
 from service.feed.subscriber import Subscriber
 from service.http.call import AsSeat, Call
+from service.http.routes.combat.history import Told
 from service.http.routing import COMBAT, Access, Query, route
 
 HOUR = 3600
@@ -27,6 +28,7 @@ TicketParameter = Annotated[str, Meta(description="In place of the Authorization
 class StreamQuery(Query, frozen=True, kw_only=True):
     after: Annotated[int, Meta(ge=0, le=2**53 - 1, description="The last seq that the reader has.")] = 0
     receipt: Annotated[str, Meta(pattern="^[0-9a-f]{64}$", description="The hash at `after`.")] | None = None
+    told: Told = False
     ticket: TicketParameter | None = None
     seat: AsSeat | None = field(default=None, name="as")
 
@@ -50,7 +52,7 @@ async def ticket_holder(call: Call) -> Caller | None:
     return None if ticket is None else await tickets.redeem(call.services, call.path["id"], ticket)
 
 
-def subscriber_for(call: Call, as_seat: str | None) -> Subscriber:
+def subscriber_for(call: Call, as_seat: str | None, *, told: bool) -> Subscriber:
     """The caller as a feed's subscriber, or a refusal if the worker has no room for it."""
     ticket = _ticket_in(call)
     subscriber = Subscriber(
@@ -58,6 +60,7 @@ def subscriber_for(call: Call, as_seat: str | None) -> Subscriber:
         call.seat_as(as_seat),
         tickets.expiry_of(ticket) if ticket else None,
         call.combat.table.gm_issued if call.caller.combat == call.loaded.id and not call.seat else None,
+        told=told,
     )
     call.services.part(Hub).check_room_for(subscriber)
     return subscriber
@@ -87,7 +90,7 @@ async def follow_combat(call: Call, query: StreamQuery) -> EventStream:
         if not re.fullmatch(r"[0-9]{1,16}", last):
             raise Malformed("malformed", "Last-Event-ID is the seq of an event.", field="Last-Event-ID")
         after, receipt = int(last), None
-    subscriber = subscriber_for(call, query.seat)
+    subscriber = subscriber_for(call, query.seat, told=query.told)
     frames = call.services.part(Hub).follow(subscriber, call.loaded, after, receipt)
     return EventStream(frames, dropped=subscriber.dropped, stopping=call.services.stopping)
 

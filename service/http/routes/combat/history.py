@@ -1,6 +1,6 @@
 """Routes that read a combat: its present or past state, its events and its timeline."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
@@ -11,10 +11,12 @@ from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
 from service.combat.queries.phases import start_of_phase
 from service.combat.queries.view import state_for
+from service.combat.teller import Teller
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
 Count = Annotated[int, Meta(ge=1, le=2**31)]
+Told = Annotated[bool, Meta(description="Give each event that is worth telling a `sentence`.")]
 
 
 class StateQuery(Query, frozen=True, kw_only=True):
@@ -27,6 +29,7 @@ class StateQuery(Query, frozen=True, kw_only=True):
 class EventQuery(Query, frozen=True, kw_only=True):
     after: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+    told: Told = False
     seat: AsSeat | None = field(default=None, name="as")
 
 
@@ -86,14 +89,18 @@ async def get_state(call: Call, query: StateQuery) -> CombatView:
 
 @route("GET", f"{COMBAT}/events", Access.VIEWER, answer=EventPage)
 async def list_events(call: Call, query: EventQuery) -> EventPage:
-    """The events that the caller may see, voided ones included."""
+    """The events that the caller may see, voided ones included.
+
+    With `told`, those have `voided: true`. Neither that nor `sentence` is part of what is hashed.
+    """
     viewer = call.viewer(query.seat)
-    items: list[Event] = []
+    teller = Teller(call.services.combats, call.loaded, call.seat_as(query.seat))
+    items: list[Any] = []
     after = query.after
     while after < call.combat.seq and len(items) < query.limit:
         last = min(after + query.limit - len(items), call.combat.seq)
         async for page in call.services.combats.events(call.loaded, after + 1, last):
-            items += viewer.among(page)
+            items += await teller.tell(page, mark_voided=True) if query.told else viewer.among(page)
         after = last
     return EventPage(items, after if after < call.combat.seq else None)
 
