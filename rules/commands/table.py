@@ -9,9 +9,6 @@ from rules.engine.context import CommandContext
 
 MAX_SEATS = 200
 MAX_DISPUTES = 500
-# So that one seat cannot silence the others: a reserve past that limit, for whoever has raised only a few.
-DISPUTE_RESERVE = 100
-FEW_DISPUTES = 5
 
 
 def add_seat(context: CommandContext, command: c.AddSeat) -> None:
@@ -83,9 +80,8 @@ def reveal_seed(context: CommandContext, command: c.RevealSeed) -> None:
 
 def raise_dispute(context: CommandContext, command: c.RaiseDispute) -> None:
     table = context.combat.table
-    raised = sum(dispute.by == context.metadata.actor for dispute in table.disputes.values())
-    if len(table.disputes) >= MAX_DISPUTES + (DISPUTE_RESERVE if raised < FEW_DISPUTES else 0):
-        raise Illegal("too_many_disputes", f"This combat has reached its limit of {MAX_DISPUTES} disputes.")
+    if len(table.disputes) >= MAX_DISPUTES:
+        raise Illegal("too_many_disputes", f"A combat holds at most {MAX_DISPUTES} disputes.")
     first = (
         0 if command.contest or command.roll else 1
     )  # the set-up has nothing to dispute but its free rolls

@@ -1,6 +1,6 @@
 """Answers stay small at a table with many disputes, seats or undos."""
 
-from tests.support.combat import ok, refused
+from tests.support.combat import ok
 from tests.support.duel import Duel
 
 NOTE = "x" * 2000
@@ -40,15 +40,3 @@ def test_only_the_latest_twenty_voided_spans_have_states(api):
     assert [span["undo"]["seq"] for span in voided] == sorted(span["undo"]["seq"] for span in voided)
     assert [span["phases"][0]["after"] is not None for span in voided] == [False] * 3 + [True] * 20
     assert all(span["phases"][0]["lines"] for span in voided)
-
-
-def test_a_seat_that_uses_up_the_disputes_leaves_everyone_else_a_few(api):
-    duel = Duel(api)
-    for _ in range(500):
-        ok(duel.post("disputes", duel.red["token"], round=1, note="Again"))
-    refused(duel.post("disputes", duel.red["token"], round=1, note="Again"), 422, "too_many_disputes")
-
-    for _ in range(5):
-        ok(duel.post("disputes", duel.blue["token"], round=1, note="My turn"))
-    refused(duel.post("disputes", duel.blue["token"], round=1, note="My turn"), 422, "too_many_disputes")
-    ok(duel.post("disputes", round=1, note="And the game master's"))
