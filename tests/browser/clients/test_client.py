@@ -1,10 +1,12 @@
 """The JS client in Node, as a module and as a package."""
 
+import re
 import shutil
 import subprocess
 
 import pytest
 
+from tests.support.guides import blocks
 from tests.support.needs import require_program
 from tests.support.service import ROOT, environment
 
@@ -47,7 +49,7 @@ def test_the_client_in_node(service):
     assert "# fail 0\n# cancelled 0\n" in report
 
 
-def test_the_packed_package_installs_type_checks_and_runs(service, tmp_path):
+def test_the_packed_package_installs_type_checks_and_plays_the_guides_fight(service, tmp_path):
     npm, node, tools = require_program("npm"), require_program("node"), ROOT / "clients/node_modules"
     if not tools.exists():
         pytest.fail("Run `npm ci` in clients/ first, as `make test` does.")
@@ -62,6 +64,11 @@ def test_the_packed_package_installs_type_checks_and_runs(service, tmp_path):
     flags = "--strict --skipDefaultLibCheck --target es2022 --module nodenext"
     run(tools / ".bin/tsc", *flags.split(), "main.ts", cwd=app)
     assert run(node, "main.js", service.url, service.key, cwd=app) == "setup passed\n"
+
+    guide = blocks(ROOT / "docs/integration.md", "js").replace("http://127.0.0.1:8000", service.url)
+    (app / "fight.mjs").write_text(guide.replace("./clashlog.mjs", "clashlog"))
+    printed = run(node, "fight.mjs", cwd=app, env={"CLASHLOG_API_KEY": service.key})
+    assert re.fullmatch(r"(Astrid -?\d+ HP, Bandit -?\d+ HP\n){2,}(red|blue|nobody) wins\n", printed)
 
 
 def test_the_service_serves_the_client_and_lets_it_be_cached(api):

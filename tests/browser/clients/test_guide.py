@@ -1,4 +1,4 @@
-"""A page on a second origin, in Chromium: the integration guide's, and one that keeps all that it hears."""
+"""A page on a second origin, in Chromium: the JS client's guide's, and one that keeps all that it hears."""
 
 import re
 import subprocess
@@ -30,7 +30,7 @@ def shared(tmp_path_factory, redis_url, site):
 
 
 def test_the_guides_example_plays_a_fight_to_its_end(tab, shared, site, tmp_path):
-    guide = (ROOT / "docs/integration.md").read_text()
+    guide = (ROOT / "docs/js-client.md").read_text()
     guide = guide.replace("http://127.0.0.1:8000", shared.url).replace("http://localhost:5173", site)
     for name, language in (("open.mjs", "js"), ("index.html", "html")):
         (tmp_path / name).write_text(re.search(rf"```{language}\n(.*?)```", guide, re.DOTALL)[1])
