@@ -2,9 +2,12 @@
 
 In a thread, the work would compete with every command for the interpreter. And a workbook of a few hundred
 bytes can make calamine ask for more memory than there is, which ends the process that it runs in.
+
+Importing takes far longer than most rosters do, so each process is forked from one that has done it.
 """
 
 import asyncio
+import multiprocessing
 import resource
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -34,6 +37,7 @@ class RosterProcesses:
 
     def __init__(self, _services: object) -> None:
         self._turns = asyncio.Semaphore(_AT_ONCE)
+        multiprocessing.set_forkserver_preload([__name__, "service.roster.preload"])
 
     async def run(self, work: Callable[[], T]) -> T:
         """What `work` returns, or the refusal that it raises. It must be picklable."""
@@ -47,8 +51,9 @@ class RosterProcesses:
 
 
 def _run(work: Callable[[], Any]) -> Any:
+    task = partial(_within_limits, work)
     try:
-        with ProcessPool([partial(_within_limits, work)], background=True, niceness=_NICENESS) as pool:
+        with ProcessPool([task], background=True, niceness=_NICENESS, start_method="forkserver") as pool:
             return pool.collect(timeout=None)[0]
     except ProcessPoolLost:
         raise too_large(

@@ -37,17 +37,24 @@ class ProcessPool(Generic[T]):
     """One process for each task.
 
     In the `background` they inherit no socket or thread, and by default yield to all other work.
+    `start_method` is multiprocessing's, and one for the background must not be `fork`.
     """
 
     def __init__(
-        self, tasks: Sequence[Task[T]], *, background: bool = False, niceness: int = _LOWEST_PRIORITY
+        self,
+        tasks: Sequence[Task[T]],
+        *,
+        background: bool = False,
+        niceness: int = _LOWEST_PRIORITY,
+        start_method: str | None = None,
     ) -> None:
         self._tasks, self._background, self._niceness = tasks, background, niceness
+        self._start_method = start_method or ("spawn" if background else None)
         self._processes: list[BaseProcess] = []
         self._pipes: list[Connection] = []
 
     def start(self) -> Self:
-        context: Any = multiprocessing.get_context("spawn" if self._background else None)
+        context: Any = multiprocessing.get_context(self._start_method)
         for task in self._tasks:
             ours, theirs = context.Pipe(duplex=False)
             with theirs:
