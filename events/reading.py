@@ -75,7 +75,9 @@ def _malformed(message: str, shape: type) -> Malformed:
         message = "An id holds no space, control character or any of / \\ ? # %"
     elif message.startswith(("Invalid", "Expected `str")) and (choices := _choices(shape, path)):
         invalid = _INVALID.match(message)
-        hint = f"{suggestion(invalid[1], choices) if invalid else ''} Write one of {', '.join(choices)}."
+        takes_a_number = any(isinstance(it, inspect.IntType) for it in kinds_of(_type_at(shape, path)))
+        valid = f"{'a whole number, or' if takes_a_number else 'one of'} {', '.join(choices)}"
+        hint = f"{suggestion(invalid[1], choices) if invalid else ''} Write {valid}."
     return Malformed("malformed", f"{message.removesuffix('.')}.{hint}", field=path.lstrip(".") or None)
 
 

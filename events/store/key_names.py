@@ -14,7 +14,7 @@ SIGNING_KEYS = f"clashlog:{{{ACCESS_KEYS}}}:signing"
 
 # Fields of a log's secrets
 OWNER = "owner"  # the id of the `open` key that it belongs to
-NEXT = "next"  # when the fight that follows it was opened, a space, and that fight's id
+NEXT = "next"  # when the fight that follows it was opened, its id, and perhaps `started`, with spaces
 IMPORTED_CHECKPOINT = "checkpoint"  # the signed note that an imported log came with
 RESTORED = "restored:"  # and a seq: when the log was put back from a backup that ended there
 

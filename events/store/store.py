@@ -213,10 +213,11 @@ class Store:
         stored = await self._redis.hmget(keys_of(combat).secrets, fields)
         return {field: value.decode() for field, value in zip(fields, stored, strict=True) if value}
 
-    async def link_to_next(self, combat: str, following: str, opened_at: str) -> None:
+    async def link_to_next(self, combat: str, following: str, opened_at: str, started: bool = False) -> None:
         """Record the fight that follows a combat, unless the combat is gone or a later one follows it."""
         keys = keys_of(combat)
-        arguments = (NEXT, f"{opened_at} {following}", wake_channel(combat))
+        link = f"{opened_at} {following}{' started' if started else ''}"  # the greater link is kept
+        arguments = (NEXT, link, wake_channel(combat))
         await self._writer.write(keys.events, ("EVAL", _LINK, 2, keys.events, keys.secrets, *arguments))
 
     async def add_ticket_key(self, combat: str, ticket_key: str) -> None:

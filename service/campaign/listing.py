@@ -24,11 +24,13 @@ async def page_of_fights(
     items: list[CombatSummary] = []
     scanned = 0
     async for booked in bookings(services.combats, campaign, after):
-        if len(items) == limit or scanned == MAX_SCANNED:
+        if scanned == MAX_SCANNED:
             return CombatPage(items, booked.seq)
         scanned += 1
         fight = await fight_of(services, campaign, booked.fight)
         if fight and (seat is None or fight.combat.has_started):
+            if len(items) == limit:  # only here, or the cursor would tell a seat of a fight that is hidden
+                return CombatPage(items, booked.seq)
             viewer = viewer_at(fight.combat, seat)
             known = sum(map(viewer.knows_of, fight.combat.play.fighters.values()))
             summary = replace(summarised(fight.id, fight.combat, fight.head), combatants=known)

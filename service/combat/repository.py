@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import AsyncIterator
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -13,6 +14,13 @@ from service.combat.history import StateHistory
 
 CACHED_COMBATS = 1000
 RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
+
+
+class NextLink(NamedTuple):
+    """The fight that follows another. `started` is kept only for a campaign's, whose seats wait for it."""
+
+    id: str
+    started: bool
 
 
 class LoadedCombat(Struct, frozen=True):
@@ -33,9 +41,12 @@ class LoadedCombat(Struct, frozen=True):
         return self.secrets.get(OWNER)
 
     @property
-    def next(self) -> str | None:
-        """The id of the latest fight that was opened to follow this one."""
-        return self.secrets.get(NEXT, "").partition(" ")[2] or None
+    def next(self) -> NextLink | None:
+        """The latest fight that was opened to follow this one."""
+        if NEXT not in self.secrets:
+            return None
+        _, id, *started = self.secrets[NEXT].split()
+        return NextLink(id, bool(started))
 
     @property
     def ticket_key(self) -> str:

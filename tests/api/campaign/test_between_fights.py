@@ -64,3 +64,8 @@ def test_a_trap_wounds_only_whom_no_fight_holds(campaign):
     refused(campaign.post("free-rolls", **trap), 409, "in_a_fight")
     ok(fight.post("close"))
     assert campaign.lost("astrid") == total
+
+
+def test_a_rest_that_is_given_dice_says_what_it_takes(api):
+    problem = refused(Campaign(api, characters=()).post("rests", heal="1d6"), 400)
+    assert problem["detail"].endswith("Write a whole number, or all.")

@@ -154,3 +154,22 @@ def test_a_fork_is_the_game_masters_until_he_hands_out_its_tokens(campaign):
     refused(fork.get("", seat["token"]), 404)
     assert yours(fork.state(forked["seats"][0]["token"])) == ["astrid"]
     assert seat["token"] not in json.dumps(forked)
+
+
+def test_a_closed_fight_leads_a_seat_to_the_next_only_once_that_has_started(campaign):
+    token = campaign.seat("astrid")["token"]
+    first = campaign.fight()
+    ok(first.post("close"))
+    second = campaign.fight_of(ok(first.post("next", key="once", combatants=[{"from": "bandit"}])))
+    assert (first.state()["next"], first.state(token).get("next")) == (second.id, None)
+    ok(second.post("start"))
+    ok(first.post("next", key="once", combatants=[{"from": "bandit"}]))
+    assert first.state(token)["next"] == second.id
+
+
+def test_a_seats_page_of_fights_has_no_cursor_to_one_that_has_not_started(campaign):
+    token = campaign.seat("astrid")["token"]
+    campaign.fight("bandit", start=False)
+    campaign.fight()
+    assert ok(campaign.get("combats", limit=1))["next"]
+    assert ok(campaign.get("combats", token, limit=1))["next"] is None

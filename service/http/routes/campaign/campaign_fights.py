@@ -126,6 +126,8 @@ async def _next_fight(call: Call, body: NextCampaignFight) -> Created:
 async def _start(call: Call) -> Answer:
     started: Answer = await combats.start_combat(call)
     await upkeep.report(call.services, call.combat)
+    if (fight := call.combat.table).after:
+        await call.services.store.link_to_next(fight.after.combat, fight.id, fight.opened_at, started=True)
     return started
 
 
