@@ -3,8 +3,8 @@
 from typing import Literal
 
 from events.log.base import FighterEvent, PlayEvent, TableEvent
+from events.log.commands.free_rolls import AppliedAs, Secret, Succeeds
 from events.log.play import Contested, Rolled, RollSource
-from events.log.roll_commands import AppliedAs, Secret, Succeeds
 from events.log.values import Modifier, Value
 
 FREE_RULE = "free roll"  # the rule that a free roll's contest, damage or healing cites

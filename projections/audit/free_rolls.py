@@ -8,9 +8,9 @@ from operator import attrgetter
 from msgspec import Struct
 
 from events.log.base import Event
+from events.log.commands.free_rolls import AppliedAs, Secret, Succeeds
 from events.log.free_rolls import FreeRolled, RollRevealed
 from events.log.play import RollSource
-from events.log.roll_commands import AppliedAs, Secret, Succeeds
 from events.log.values import Modifier
 from projections.audit import roll_story
 from projections.audit.contests import Amended

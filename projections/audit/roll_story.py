@@ -2,8 +2,8 @@
 
 from events.log import free_rolls as f
 from events.log.base import Event
+from events.log.commands.free_rolls import Succeeds
 from events.log.play import Contested
-from events.log.roll_commands import Succeeds
 from events.log.values import GM, Modifier
 from events.names import one_line
 from projections.audit.event_index import EventIndex

@@ -7,7 +7,7 @@ series' last place and one binding for each epoch that it used, however many rol
 
 from operator import attrgetter
 
-from events.log.roll_commands import Secret
+from events.log.commands.free_rolls import Secret
 from projections.state.chunked_list import ChunkedList
 from projections.state.combat import AnyCombat, AnyPlay, Epoch, Place, SeriesBinding, Table
 

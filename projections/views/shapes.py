@@ -6,8 +6,8 @@ from typing import Literal, Self
 from msgspec import UNSET, Struct, UnsetType
 
 from events.log.commands import Policy
+from events.log.commands.free_rolls import Succeeds
 from events.log.effects import EachRound, Until
-from events.log.roll_commands import Succeeds
 from events.log.values import (
     AnyManeuver,
     AnyOptions,

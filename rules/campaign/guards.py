@@ -1,7 +1,7 @@
 """What a campaign, or a fight of one, refuses of the commands that any combat takes."""
 
 from events.log import commands as c
-from events.log.roll_commands import RequestRolls, RollFreely
+from events.log.commands.free_rolls import RequestRolls, RollFreely
 from events.log.values import is_campaign_seat
 from events.refusal import Missing, WrongMoment
 from projections.state.combat import AnyCombat

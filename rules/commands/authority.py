@@ -1,7 +1,7 @@
 """Which commands a seat may give. The game master may give any."""
 
 from events.log import commands as c
-from events.log.roll_commands import DeclineRolls, RevealRoll, RollFreely
+from events.log.commands.free_rolls import DeclineRolls, RevealRoll, RollFreely
 from events.refusal import Forbidden
 from projections.state.combat import Seat
 from projections.state.prompts import roller_of

@@ -8,8 +8,8 @@ from msgspec import Struct
 from events.log import commands as c
 from events.log.base import GM_ONLY, Event, seat_audience
 from events.log.chain import FORMAT
+from events.log.commands.free_rolls import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from events.log.games import codec_of
-from events.log.roll_commands import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from events.log.table import Commanded, Opened, SeedCommitted
 from events.refusal import within
 from projections.state.combat import AnyCombat

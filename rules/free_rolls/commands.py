@@ -4,8 +4,8 @@ import msgspec
 from msgspec.structs import replace
 
 from events.log.base import EVERYONE
+from events.log.commands.free_rolls import Application, RevealRoll, RollFreely, Versus
 from events.log.free_rolls import FreeRolled, RollRequested, RollRevealed
-from events.log.roll_commands import Application, RevealRoll, RollFreely, Versus
 from events.log.values import GM
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from projections.state.combat import Fighter

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from events.log.base import GM_ONLY, Audience, combatant_audience
 from events.log.commands import Advance, AnyCommand, EnterRolls
+from events.log.commands.free_rolls import DeclineRolls, RequestRolls, RollFreely
 from events.log.free_rolls import BlindRollRequested, RollDeclined, RollRequested
-from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
 from events.log.values import GM
 from events.refusal import Forbidden, Illegal, Missing, Refusal, WrongMoment
 from projections.state.combat import Fighter

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from events.log.base import EVERYONE, GM_ONLY, Audience, combatant_audience, seat_audience
 from events.log.commands import CarriedRoll
+from events.log.commands.free_rolls import AppliedAs, Secret, Succeeds
 from events.log.free_rolls import FREE_RULE, Challenge, FreeRolled
 from events.log.play import Contested, Mark, Outcome
-from events.log.roll_commands import AppliedAs, Secret, Succeeds
 from events.log.values import GM, Modifier
 from events.refusal import Forbidden, Illegal
 from projections.state.combat import AnyCombat, Fighter

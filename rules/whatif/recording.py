@@ -7,9 +7,9 @@ from msgspec import Struct, structs
 from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event, PlayEvent
+from events.log.commands.free_rolls import DeclineRolls, RequestRolls, RollFreely
 from events.log.effects import EffectBegan
 from events.log.free_rolls import AnyRoll, FreeRolled, RollRequested
-from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
 from events.log.table import Commanded
 from events.log.values import GM
 from projections.state import free_keys

@@ -17,9 +17,9 @@ from msgspec import Struct, structs
 from events.log import commands as c
 from events.log import play as p
 from events.log.base import Event
+from events.log.commands.free_rolls import DeclineRolls, RollFreely
 from events.log.effects import EffectEnded
 from events.log.free_rolls import FreeRolled, RollRequested
-from events.log.roll_commands import DeclineRolls, RollFreely
 from events.log.values import GM
 from events.refusal import Refusal, WrongMoment
 from projections.state.combat import AnyCombat

@@ -1,6 +1,6 @@
 """Routes for free rolls between fights."""
 
-from events.log.roll_commands import DeclineRolls, RequestRolls, RollFreely
+from events.log.commands.free_rolls import DeclineRolls, RequestRolls, RollFreely
 from projections.audit.free_rolls import FreeRoll
 from service.http.call import Call
 from service.http.routes.campaign.answers import CampaignAnswer, answer, answer_fields

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field, to_builtins
 
+from events.log.commands.free_rolls import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from events.log.free_rolls import FreeRolled
-from events.log.roll_commands import DeclineRolls, RequestRolls, RevealRoll, RollFreely
 from projections.audit.free_rolls import FreeRoll
 from projections.audit.roll_story import full_breakdown
 from projections.views.visibility import viewer_at

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from events.log import commands as c
-from events.log.roll_commands import RollFreely
+from events.log.commands.free_rolls import RollFreely
 from rules.commands.authority import authorise
 from rules.commands.declarations import dry_run
 from rules.engine.game import Cost

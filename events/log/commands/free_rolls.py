@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from events.log.command_base import MAX_COMBATANTS, Command, Part, PromptId
+from events.log.commands.base import MAX_COMBATANTS, Command, Part, PromptId
 from events.log.values import Faces, Id, Json, Name
 
 # The dice language has its own limit on length, and its error says so.
