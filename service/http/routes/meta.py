@@ -15,7 +15,7 @@ from projections.state.combat import SHARED_CONDITIONS
 from rules.engine.game import ruleset_of
 from rules.engine.presets import Presets
 from service.http.call import Call
-from service.http.openapi import document
+from service.http.openapi.examples import document_with_examples
 from service.http.openapi.portable import portable
 from service.http.routing import Access, route
 
@@ -89,7 +89,7 @@ async def get_readiness(call: Call) -> Alive:
 
 @route("GET", "/openapi.json", Access.PUBLIC, documented=False)
 async def get_openapi(call: Call) -> Json:
-    return document.document()
+    return document_with_examples()
 
 
 @route("GET", "/v1/rulesets", Access.ANY_TOKEN, answer=Rulesets)
