@@ -1040,7 +1040,9 @@ export interface paths {
         };
         /**
          * The events that the caller may see, voided ones included.
-         * @description For any seat, the game master, or a `read` key.
+         * @description With `told`, those have `voided: true`. Neither that nor `sentence` is part of what is hashed.
+         *
+         *     For any seat, the game master, or a `read` key.
          */
         get: operations["list_events"];
         put?: never;
@@ -1743,7 +1745,8 @@ export interface paths {
         put?: never;
         /**
          * A link that opens the table page signed in with a token, and its QR code.
-         * @description The link starts with `--public-url`, or else with the address that this request was sent to.
+         * @description The link starts with `--public-url`, or else with the address that this request was sent to,
+         *     and lies under `--root-path`.
          *
          *     For any token or key.
          */
@@ -1911,12 +1914,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "actions_set";
+            voided?: boolean;
         };
         /**
          * ActionsView
@@ -2029,6 +2034,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             shown_as: string;
@@ -2036,6 +2042,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "aliased";
+            voided?: boolean;
         };
         /**
          * Alive
@@ -2126,6 +2133,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -2133,6 +2141,7 @@ export interface components {
             times: number;
             /** @enum {unknown} */
             type: "assailed";
+            voided?: boolean;
         };
         /**
          * Assumed
@@ -2243,12 +2252,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "blind_roll_requested";
+            voided?: boolean;
         };
         /**
          * BlowLost
@@ -2269,12 +2280,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "blow_lost";
+            voided?: boolean;
         };
         /**
          * BookFight
@@ -2563,6 +2576,8 @@ export interface components {
             /** @default null */
             name?: string | null;
             position?: components["schemas"]["Position"] | null;
+            /** @default null */
+            radius?: number | null;
             /** @default [] */
             remove_conditions?: string[];
             /** @default false */
@@ -2653,6 +2668,8 @@ export interface components {
             /** @default null */
             name?: string | null;
             position?: components["schemas"]["Position"] | null;
+            /** @default null */
+            radius?: number | null;
             /** @default  */
             reason?: string;
             /** @default [] */
@@ -2696,12 +2713,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "character_sent";
+            voided?: boolean;
         };
         /**
          * CharacterView
@@ -2725,6 +2744,7 @@ export interface components {
             max_hp: number;
             name: string;
             preset: string | null;
+            radius: number;
             sheet: components["schemas"]["AnySheet"];
             shown_as: string | null;
             side: string;
@@ -2753,12 +2773,14 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "checked";
+            voided?: boolean;
         };
         /**
          * Citation
@@ -2789,12 +2811,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "claim_held";
+            voided?: boolean;
         };
         /**
          * ClaimPrompt
@@ -2826,6 +2850,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             struck: string[];
@@ -2833,6 +2858,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "claim_ruled";
+            voided?: boolean;
         };
         /**
          * Close
@@ -2865,12 +2891,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "closed";
+            voided?: boolean;
             winner: string | null;
         };
         /**
@@ -2993,6 +3021,7 @@ export interface components {
             rules: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             size: number;
@@ -3000,6 +3029,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "commanded";
+            voided?: boolean;
         };
         /**
          * Comparison
@@ -3043,12 +3073,14 @@ export interface components {
             rule: string | null;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "conditions_changed";
+            voided?: boolean;
         };
         /**
          * ContactSet
@@ -3069,12 +3101,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "contact_set";
+            voided?: boolean;
         };
         /**
          * Contest
@@ -3147,12 +3181,14 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "contested";
+            voided?: boolean;
             weapon: string | null;
             winner: string | null;
         };
@@ -3184,12 +3220,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "control_set";
+            voided?: boolean;
         };
         /**
          * Correct
@@ -3232,12 +3270,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "corrected";
+            voided?: boolean;
         };
         /**
          * CountersSet
@@ -3260,12 +3300,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "counters_set";
+            voided?: boolean;
         };
         /**
          * Created
@@ -3329,12 +3371,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "decided";
+            voided?: boolean;
             winner: string | null;
         };
         /**
@@ -3397,6 +3441,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default false */
@@ -3405,6 +3450,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "declared";
+            voided?: boolean;
         };
         /**
          * DeclarePrompt
@@ -3519,12 +3565,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "disputed";
+            voided?: boolean;
         };
         /**
          * DisputeList
@@ -3591,12 +3639,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "dormancy_set";
+            voided?: boolean;
         };
         /**
          * Duel
@@ -3630,6 +3680,8 @@ export interface components {
             position?: components["schemas"]["Position"] | null;
             /** @default null */
             preset?: string | null;
+            /** @default null */
+            radius?: number | null;
             /** @default {} */
             sheet?: Record<string, never>;
             /** @default 0 */
@@ -3689,12 +3741,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "effect_began";
+            voided?: boolean;
         };
         /**
          * EffectEnded
@@ -3716,12 +3770,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "effect_ended";
+            voided?: boolean;
             /** @enum {unknown} */
             why: "expired" | "removed" | "replaced";
         };
@@ -3745,6 +3801,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -3752,6 +3809,7 @@ export interface components {
             /** @enum {unknown} */
             type: "effect_timed";
             until: components["schemas"]["Until"];
+            voided?: boolean;
         };
         /**
          * EffectView
@@ -3824,10 +3882,13 @@ export interface components {
             phase: number;
             /** @default null */
             position?: components["schemas"]["Position"] | null;
+            /** @default null */
+            radius?: number | null;
             /** @default -1 */
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             sheet: components["schemas"]["AnySheet"];
@@ -3836,6 +3897,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "enrolled";
+            voided?: boolean;
         };
         /**
          * EnterRolls
@@ -3885,6 +3947,8 @@ export interface components {
             position?: components["schemas"]["Position"] | null;
             /** @default null */
             preset?: string | null;
+            /** @default null */
+            radius?: number | null;
             /** @default {} */
             sheet?: Record<string, never>;
             /** @default null */
@@ -3915,12 +3979,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "entropy_added";
+            voided?: boolean;
         };
         /**
          * Erasure
@@ -3929,7 +3995,7 @@ export interface components {
         Erasure: {
             combat: string;
         };
-        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["Aliased"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["OppositionSet"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["Filed"] | components["schemas"]["FightBooked"] | components["schemas"]["CharacterSent"] | components["schemas"]["FightStarted"] | components["schemas"]["FightSettled"] | components["schemas"]["Rested"] | components["schemas"]["SeatShared"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformMarkCompared"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
+        Event: components["schemas"]["Commanded"] | components["schemas"]["Opened"] | components["schemas"]["Forked"] | components["schemas"]["Closed"] | components["schemas"]["SeatAdded"] | components["schemas"]["SeatChanged"] | components["schemas"]["GmTokenReissued"] | components["schemas"]["Retitled"] | components["schemas"]["SeatReissued"] | components["schemas"]["SeatRevoked"] | components["schemas"]["SeedCommitted"] | components["schemas"]["SeedRevealed"] | components["schemas"]["EntropyAdded"] | components["schemas"]["Undone"] | components["schemas"]["Redone"] | components["schemas"]["Disputed"] | components["schemas"]["Ruled"] | components["schemas"]["Enrolled"] | components["schemas"]["Shown"] | components["schemas"]["Hid"] | components["schemas"]["Left"] | components["schemas"]["Renamed"] | components["schemas"]["Aliased"] | components["schemas"]["SideChanged"] | components["schemas"]["DormancySet"] | components["schemas"]["ControlSet"] | components["schemas"]["RoundBegan"] | components["schemas"]["PhaseBegan"] | components["schemas"]["Prompted"] | components["schemas"]["Excused"] | components["schemas"]["Declared"] | components["schemas"]["Ready"] | components["schemas"]["Withdrawn"] | components["schemas"]["OrderLapsed"] | components["schemas"]["Locked"] | components["schemas"]["Revealed"] | components["schemas"]["ClaimHeld"] | components["schemas"]["ClaimRuled"] | components["schemas"]["OppositionSet"] | components["schemas"]["Decided"] | components["schemas"]["RollAsked"] | components["schemas"]["Rolled"] | components["schemas"]["FacesCarried"] | components["schemas"]["Contested"] | components["schemas"]["Checked"] | components["schemas"]["Hurt"] | components["schemas"]["Healed"] | components["schemas"]["HealthSet"] | components["schemas"]["ConditionsChanged"] | components["schemas"]["Moved"] | components["schemas"]["Resized"] | components["schemas"]["Corrected"] | components["schemas"]["SheetSet"] | components["schemas"]["OneOffSet"] | components["schemas"]["OptionsSet"] | components["schemas"]["FreeRolled"] | components["schemas"]["RollRequested"] | components["schemas"]["BlindRollRequested"] | components["schemas"]["RollDeclined"] | components["schemas"]["RollRevealed"] | components["schemas"]["EffectBegan"] | components["schemas"]["EffectTimed"] | components["schemas"]["EffectEnded"] | components["schemas"]["TempHpSet"] | components["schemas"]["CountersSet"] | components["schemas"]["InitiativeChanged"] | components["schemas"]["Noted"] | components["schemas"]["Filed"] | components["schemas"]["FightBooked"] | components["schemas"]["CharacterSent"] | components["schemas"]["FightStarted"] | components["schemas"]["FightSettled"] | components["schemas"]["Rested"] | components["schemas"]["SeatShared"] | components["schemas"]["KitChanged"] | components["schemas"]["ActionsSet"] | components["schemas"]["GuardSet"] | components["schemas"]["FeintsSet"] | components["schemas"]["events.malleus.play.AimSet"] | components["schemas"]["ContactSet"] | components["schemas"]["SpellworkSet"] | components["schemas"]["BlowLost"] | components["schemas"]["RoundEntered"] | components["schemas"]["StanceTaken"] | components["schemas"]["InitiativeSet"] | components["schemas"]["TurnTaken"] | components["schemas"]["Skipped"] | components["schemas"]["HandsSet"] | components["schemas"]["events.rogues.play.AimSet"] | components["schemas"]["InfightingSet"] | components["schemas"]["Assailed"] | components["schemas"]["SkillTested"] | components["schemas"]["FreeformTurnSet"] | components["schemas"]["FreeformPickSet"] | components["schemas"]["FreeformRollDiscarded"] | components["schemas"]["FreeformMarkCompared"] | components["schemas"]["FreeformSoakRolled"] | components["schemas"]["FreeformActionLost"];
         /**
          * EventPage
          * @description A page of events. `next` is the next `after`, or null at the end of the log.
@@ -4067,6 +4133,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             target: string | null;
@@ -4074,6 +4141,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "aim_set";
+            voided?: boolean;
         };
         /**
          * Weapon
@@ -4248,6 +4316,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             target: string | null;
@@ -4255,6 +4324,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "aim_set";
+            voided?: boolean;
         };
         /**
          * RoguesWeapon
@@ -4304,12 +4374,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "excused";
+            voided?: boolean;
         };
         /**
          * ExtraAttack
@@ -4362,12 +4434,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "faces_carried";
+            voided?: boolean;
         };
         /**
          * Fairness
@@ -4414,12 +4488,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "feints_set";
+            voided?: boolean;
         };
         /**
          * FightBooked
@@ -4443,12 +4519,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "fight_booked";
+            voided?: boolean;
         };
         /**
          * FighterFigures
@@ -4507,12 +4585,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "fight_settled";
+            voided?: boolean;
         };
         /**
          * FightStarted
@@ -4533,12 +4613,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "fight_started";
+            voided?: boolean;
         };
         /**
          * Figures
@@ -4591,12 +4673,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "filed";
+            voided?: boolean;
         };
         /**
          * Filing
@@ -4676,12 +4760,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "forked";
+            voided?: boolean;
         };
         /**
          * FreeformAct
@@ -4764,12 +4850,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "action_lost";
+            voided?: boolean;
         };
         /**
          * FreeformAftereffect
@@ -4815,6 +4903,7 @@ export interface components {
             name: string;
             picked: boolean;
             position: components["schemas"]["Position"] | null;
+            radius?: number;
             ready: boolean;
             sheet: components["schemas"]["AnySheet"] | null;
             shown_as?: string;
@@ -4872,6 +4961,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -4879,6 +4969,7 @@ export interface components {
             /** @enum {unknown} */
             type: "mark_compared";
             value: number;
+            voided?: boolean;
         };
         /**
          * FreeformOptions
@@ -4897,6 +4988,7 @@ export interface components {
              * @enum {unknown}
              */
             declarations?: "open" | "secret";
+            grid?: number | null;
             /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
             house_rules?: {
                 [key: string]: number;
@@ -4942,12 +5034,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "pick_set";
+            voided?: boolean;
         };
         /**
          * FreeformRollDiscarded
@@ -4971,6 +5065,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -4978,6 +5073,7 @@ export interface components {
             total: number;
             /** @enum {unknown} */
             type: "roll_discarded";
+            voided?: boolean;
         };
         /**
          * FreeformSheet
@@ -5031,12 +5127,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "soak_rolled";
+            voided?: boolean;
         };
         /**
          * FreeformTurnSet
@@ -5057,6 +5155,7 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -5065,6 +5164,7 @@ export interface components {
             turn: "delayed" | "due" | "missed" | "taken";
             /** @enum {unknown} */
             type: "turn_set";
+            voided?: boolean;
         };
         /**
          * FreeRoll
@@ -5168,6 +5268,7 @@ export interface components {
             salt?: string | null;
             /** @default null */
             secret?: ("gm" | "own") | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @enum {unknown} */
@@ -5184,6 +5285,7 @@ export interface components {
             total: number;
             /** @enum {unknown} */
             type: "free_rolled";
+            voided?: boolean;
         };
         /**
          * FreeRollPage
@@ -5223,12 +5325,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "gm_token_reissued";
+            voided?: boolean;
         };
         /**
          * Grip
@@ -5283,12 +5387,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "guard_set";
+            voided?: boolean;
         };
         /**
          * Guess
@@ -5321,12 +5427,14 @@ export interface components {
             rule?: string | null;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "hands_set";
+            voided?: boolean;
         };
         /**
          * Healed
@@ -5355,6 +5463,7 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             terms: components["schemas"]["Modifier"][];
@@ -5362,6 +5471,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "healed";
+            voided?: boolean;
         };
         /**
          * HealthSet
@@ -5384,12 +5494,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "health_set";
+            voided?: boolean;
             wounds: number;
         };
         /**
@@ -5410,12 +5522,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "hid";
+            voided?: boolean;
         };
         /**
          * Hurt
@@ -5449,6 +5563,7 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             terms: components["schemas"]["Modifier"][];
@@ -5456,6 +5571,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "hurt";
+            voided?: boolean;
             weapon: string | null;
         };
         /**
@@ -5497,12 +5613,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "infighting_set";
+            voided?: boolean;
         };
         /**
          * InitiativeChanged
@@ -5523,12 +5641,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "initiative_changed";
+            voided?: boolean;
         };
         /**
          * InitiativeSet
@@ -5550,6 +5670,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default null */
@@ -5559,6 +5680,7 @@ export interface components {
             total: number;
             /** @enum {unknown} */
             type: "initiative_set";
+            voided?: boolean;
         };
         /**
          * Input
@@ -5765,12 +5887,14 @@ export interface components {
             rule: string | null;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "kit_changed";
+            voided?: boolean;
             weapon: string | null;
         };
         /**
@@ -5800,12 +5924,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "left";
+            voided?: boolean;
         };
         /**
          * Leg
@@ -5876,12 +6002,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "locked";
+            voided?: boolean;
         };
         /**
          * Luck
@@ -5942,6 +6070,7 @@ export interface components {
             name: string;
             off_hand: string | null;
             position: components["schemas"]["Position"] | null;
+            radius?: number;
             ready: boolean;
             sheet: components["schemas"]["AnySheet"] | null;
             shield: boolean;
@@ -5981,6 +6110,7 @@ export interface components {
              * @default false
              */
             desperate_damage?: boolean;
+            grid?: number | null;
             /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
             house_rules?: {
                 [key: string]: number;
@@ -6140,6 +6270,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -6147,6 +6278,7 @@ export interface components {
             to: components["schemas"]["Position"] | null;
             /** @enum {unknown} */
             type: "moved";
+            voided?: boolean;
         };
         /**
          * NewCampaign
@@ -6213,6 +6345,8 @@ export interface components {
             position?: components["schemas"]["Position"] | null;
             /** @default null */
             preset?: string | null;
+            /** @default null */
+            radius?: number | null;
             /** @default {} */
             sheet?: Record<string, never>;
             /** @default null */
@@ -6271,6 +6405,7 @@ export interface components {
             salt?: string | null;
             /** @default false */
             secret?: boolean;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             text: string;
@@ -6278,6 +6413,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "noted";
+            voided?: boolean;
         };
         /**
          * Odds
@@ -6308,6 +6444,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -6315,6 +6452,7 @@ export interface components {
             /** @enum {unknown} */
             type: "one_off_set";
             value: number;
+            voided?: boolean;
         };
         /**
          * Open
@@ -6359,6 +6497,7 @@ export interface components {
             ruleset: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default [] */
@@ -6367,6 +6506,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "opened";
+            voided?: boolean;
         };
         /**
          * OppositionSet
@@ -6386,12 +6526,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "opposition_set";
+            voided?: boolean;
         };
         /**
          * Option
@@ -6421,12 +6563,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "options_set";
+            voided?: boolean;
         };
         /**
          * OrderLapsed
@@ -6447,6 +6591,7 @@ export interface components {
             rule: string | null;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default null */
@@ -6455,6 +6600,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "order_lapsed";
+            voided?: boolean;
         };
         /**
          * Origin
@@ -6588,6 +6734,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             step: string;
@@ -6595,6 +6742,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "phase_began";
+            voided?: boolean;
         };
         /**
          * PickUp
@@ -6702,12 +6850,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "prompted";
+            voided?: boolean;
         };
         /**
          * PublicKey
@@ -6823,12 +6973,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "ready";
+            voided?: boolean;
         };
         /**
          * Recruit
@@ -6865,6 +7017,8 @@ export interface components {
             position?: components["schemas"]["Position"] | null;
             /** @default null */
             preset?: string | null;
+            /** @default null */
+            radius?: number | null;
             /** @default {} */
             sheet?: Record<string, never>;
             /** @default null */
@@ -6905,6 +7059,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -6912,6 +7067,7 @@ export interface components {
             /** @enum {unknown} */
             type: "redone";
             undo: number;
+            voided?: boolean;
         };
         /**
          * ReissueGmToken
@@ -6972,12 +7128,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "renamed";
+            voided?: boolean;
         };
         /**
          * Report
@@ -7011,6 +7169,34 @@ export interface components {
              * @enum {unknown}
              */
             succeeds?: "at_least" | "at_most";
+        };
+        /**
+         * Resized
+         * @description A combatant's `radius` changed: the metres from his centre to his edge.
+         */
+        Resized: {
+            /** @default  */
+            actor: string;
+            /** @default [] */
+            audience?: string[];
+            combatant: string;
+            /** @default null */
+            contest?: string | null;
+            /** @default -1 */
+            phase: number;
+            radius: number;
+            /** @default -1 */
+            round: number;
+            /** @default null */
+            salt?: string | null;
+            sentence?: string;
+            /** @default 0 */
+            seq: number;
+            /** @default  */
+            time: string;
+            /** @enum {unknown} */
+            type: "resized";
+            voided?: boolean;
         };
         /**
          * Rest
@@ -7058,12 +7244,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "rested";
+            voided?: boolean;
         };
         /**
          * Retaken
@@ -7107,12 +7295,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "retitled";
+            voided?: boolean;
         };
         /**
          * Revealed
@@ -7133,12 +7323,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "revealed";
+            voided?: boolean;
         };
         /**
          * RevealRoll
@@ -7210,6 +7402,7 @@ export interface components {
              * @enum {unknown}
              */
             extra_actions?: "cumulative" | "flat";
+            grid?: number | null;
             /** @description Figures in place of modifiers, by rule id. A figure of 0 drops the modifier. */
             house_rules?: {
                 [key: string]: number;
@@ -7334,6 +7527,7 @@ export interface components {
             off_hand: string | null;
             position: components["schemas"]["Position"] | null;
             quick_draw: boolean;
+            radius?: number;
             ready: boolean;
             sheet: components["schemas"]["AnySheet"] | null;
             shield: boolean;
@@ -7376,12 +7570,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "roll_asked";
+            voided?: boolean;
         };
         /**
          * RollDeclined
@@ -7402,12 +7598,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "roll_declined";
+            voided?: boolean;
         };
         /**
          * Rolled
@@ -7453,6 +7651,7 @@ export interface components {
             salt?: string | null;
             /** @default false */
             secret?: boolean;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default null */
@@ -7465,6 +7664,7 @@ export interface components {
             total?: number | null;
             /** @enum {unknown} */
             type: "rolled";
+            voided?: boolean;
         };
         /**
          * RolledFreely
@@ -7591,6 +7791,7 @@ export interface components {
             salt?: string | null;
             /** @default null */
             secret?: ("gm" | "own") | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /**
@@ -7602,6 +7803,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "roll_requested";
+            voided?: boolean;
         };
         /**
          * RollResult
@@ -7639,12 +7841,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "roll_revealed";
+            voided?: boolean;
         };
         /**
          * RollSummary
@@ -7757,12 +7961,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "round_began";
+            voided?: boolean;
         };
         /**
          * RoundCount
@@ -7790,6 +7996,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default true */
@@ -7798,6 +8005,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "round_entered";
+            voided?: boolean;
         };
         /**
          * Rounds
@@ -7845,6 +8053,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -7853,6 +8062,7 @@ export interface components {
             type: "ruled";
             /** @enum {unknown} */
             verdict: "corrected" | "stands" | "undone";
+            voided?: boolean;
         };
         /**
          * RuleOnClaim
@@ -8007,12 +8217,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seat: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seat_added";
+            voided?: boolean;
         };
         /**
          * SeatChange
@@ -8044,12 +8256,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seat: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seat_changed";
+            voided?: boolean;
         };
         /**
          * Seated
@@ -8083,12 +8297,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seat: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seat_reissued";
+            voided?: boolean;
         };
         /**
          * SeatRevoked
@@ -8108,12 +8324,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seat: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seat_revoked";
+            voided?: boolean;
         };
         /**
          * SeatShared
@@ -8138,12 +8356,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seat: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seat_shared";
+            voided?: boolean;
         };
         /**
          * SeatToken
@@ -8181,12 +8401,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seed_committed";
+            voided?: boolean;
         };
         /**
          * SeedRevealed
@@ -8206,12 +8428,14 @@ export interface components {
             /** @default null */
             salt?: string | null;
             seed: string;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "seed_revealed";
+            voided?: boolean;
         };
         /**
          * SendCharacter
@@ -8286,6 +8510,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             sheet: components["schemas"]["AnySheet"];
@@ -8293,6 +8518,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "sheet_set";
+            voided?: boolean;
         };
         /**
          * Shield
@@ -8347,6 +8573,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             side: string;
@@ -8354,6 +8581,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "shown";
+            voided?: boolean;
         };
         /**
          * SideChanged
@@ -8373,6 +8601,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             side: string;
@@ -8380,6 +8609,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "side_changed";
+            voided?: boolean;
         };
         /**
          * SideFigures
@@ -8465,6 +8695,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @enum {unknown} */
@@ -8474,6 +8705,7 @@ export interface components {
             total: number;
             /** @enum {unknown} */
             type: "skill_tested";
+            voided?: boolean;
         };
         /**
          * Skipped
@@ -8495,6 +8727,7 @@ export interface components {
             rule: string;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             target: string;
@@ -8502,6 +8735,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "skipped";
+            voided?: boolean;
             /** @enum {unknown} */
             why: "already_infighting" | "cannot_fight" | "not_infighting" | "target_out";
         };
@@ -8540,12 +8774,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "spellwork_set";
+            voided?: boolean;
             /** @default false */
             wiped?: boolean;
         };
@@ -8582,6 +8818,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default false */
@@ -8590,6 +8827,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "stance_taken";
+            voided?: boolean;
         };
         /**
          * StandingUndo
@@ -8662,6 +8900,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             temp_hp: number;
@@ -8669,6 +8908,7 @@ export interface components {
             time: string;
             /** @enum {unknown} */
             type: "temp_hp_set";
+            voided?: boolean;
         };
         /**
          * Term
@@ -8761,12 +9001,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "turn_taken";
+            voided?: boolean;
         };
         /**
          * Undo
@@ -8810,6 +9052,7 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
@@ -8817,6 +9060,7 @@ export interface components {
             to: number;
             /** @enum {unknown} */
             type: "undone";
+            voided?: boolean;
         };
         /**
          * Until
@@ -8972,12 +9216,14 @@ export interface components {
             round: number;
             /** @default null */
             salt?: string | null;
+            sentence?: string;
             /** @default 0 */
             seq: number;
             /** @default  */
             time: string;
             /** @enum {unknown} */
             type: "withdrawn";
+            voided?: boolean;
         };
     };
     responses: never;
@@ -10700,6 +10946,7 @@ export interface operations {
                 after?: number;
                 as?: string;
                 limit?: number;
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -12686,6 +12933,7 @@ export interface operations {
                 as?: string;
                 history?: boolean;
                 ticket?: string;
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -14366,6 +14614,8 @@ export interface operations {
                     /** @default {} */
                     options?: Record<string, never>;
                     position?: components["schemas"]["Position"] | null;
+                    /** @default null */
+                    radius?: number | null;
                     reason: string;
                     /** @default false */
                     recount?: boolean;
@@ -15329,6 +15579,7 @@ export interface operations {
                 after?: number;
                 as?: string;
                 limit?: number;
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -17734,6 +17985,7 @@ export interface operations {
                 as?: string;
                 receipt?: string;
                 ticket?: string;
+                told?: boolean;
             };
             header?: never;
             path: {

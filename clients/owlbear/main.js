@@ -1,6 +1,7 @@
 /** The extension's entry: sitting down with a link or a token, and leaving. */
 
 import { Clashlog, Unauthorized } from "../clashlog.js";
+import { sitIn } from "./campaign.js";
 import { attempt, complain, part, submitButton } from "./dom.js";
 import { sitAt } from "./table.js";
 import OBR from "./vendor/sdk.js";
@@ -27,15 +28,28 @@ function stored(use) {
 async function sitDown(link) {
   const fragment = new URLSearchParams(link.trim().split("#")[1]);
   // The table page takes the token out of its address, so what is copied from there has none.
-  if (fragment.has("combat") && !fragment.has("token")) {
+  if ((fragment.has("combat") || fragment.has("campaign")) && !fragment.has("token")) {
     throw new Error("That address signs nobody in. On the table page, copy My own link from the Table tab.");
   }
-  const client = new Clashlog({ url: service, token: fragment.get("token") ?? link });
-  const combat = client.combat(fragment.get("combat") ?? undefined);
-  const state = await combat.refresh();
+  const token = (fragment.get("token") ?? link).trim();
+  const client = new Clashlog({ url: service, token });
+  const fail = (/** @type {unknown} */ error) => leave().then(() => complain(error));
+  if (token.startsWith("campaign-") || (fragment.has("campaign") && !fragment.has("combat"))) {
+    const campaign = client.campaign(fragment.get("campaign") ?? undefined);
+    await campaign.read();
+    campaign.on("error", fail);
+    standUp = sitIn(campaign, fragment.get("combat"));
+  } else {
+    const combat = client.combat(fragment.get("combat") ?? undefined);
+    const state = await combat.refresh();
+    combat.on("error", fail);
+    const [leaveTable, stopFollowing] = [sitAt(combat, state), combat.follow({ after: state.seq })];
+    standUp = () => {
+      stopFollowing();
+      return leaveTable();
+    };
+  }
   stored((storage, key) => storage.setItem(key, link));
-  combat.on("error", (error) => leave().then(() => complain(error)));
-  standUp = sitAt(combat, state);
   [signIn.hidden, part("table").hidden] = [true, false];
   signIn.reset();
 }
@@ -44,6 +58,7 @@ async function leave() {
   stored((storage, key) => storage.removeItem(key));
   part("table").hidden = true;
   await standUp().catch(complain);
+  part("rolls").replaceChildren();
   signIn.hidden = false;
 }
 

@@ -4,7 +4,7 @@
 /** @import { Prompt, Schemas, State } from "../js/types.js" */
 
 import { button, make, spoken, submitButton } from "./dom.js";
-import { positionsOf } from "./scene.js";
+import { placesOf } from "./scene.js";
 
 /** @typedef {{ name: string, element: HTMLElement, read: () => unknown }} Control */
 
@@ -60,7 +60,7 @@ function declaration(combat, state, prompt) {
   const picked = new Set();
   const adder = make("select", { ariaLabel: "Add a maneuver" });
   const here = async () => {
-    const position = (await positionsOf(state)).get(prompt.combatant);
+    const position = (await placesOf(state)).get(prompt.combatant)?.position;
     if (!position) throw new Error(`${nameOf(state, prompt.combatant)} has no linked token to move with.`);
     return position;
   };

@@ -60,19 +60,50 @@ export async function linkSelected(state, fighter) {
   );
 }
 
-/**
- * Where each linked token stands, in metres, by the combatant's id.
- *
- * @param {State} state
- */
-export async function positionsOf(state) {
-  const tokens = await tokensOf(state);
-  if (!tokens.size) throw new Error("No token on this map is linked to a combatant yet.");
+/** A function from the scene's pixels to metres. */
+async function ruler() {
   const [dpi, { parsed, raw }] = await Promise.all([OBR.scene.grid.getDpi(), OBR.scene.grid.getScale()]);
   const unit = METRES_PER_UNIT.find(([name]) => name.test(parsed.unit.trim()));
   if (!unit) throw new Error(`The grid's scale is "${raw}". Give it in m, km, ft or yd.`);
-  const metres = (/** @type {number} */ pixels) => Math.round((pixels / dpi) * parsed.multiplier * unit[1] * 1000) / 1000;
-  return new Map([...tokens].map(([id, { position }]) => [id, { x: metres(position.x), y: metres(position.y) }]));
+  return (/** @type {number} */ pixels) => Math.round((pixels / dpi) * parsed.multiplier * unit[1] * 1000) / 1000;
+}
+
+/**
+ * The upright box around each token, by the combatant's id. An item's `position` is only its anchor.
+ *
+ * @param {Map<string, Item>} tokens
+ */
+async function boundsOf(tokens) {
+  // Asked about several items, the SDK gives one box around them all.
+  const boxes = await Promise.all([...tokens.values()].map(({ id }) => OBR.scene.items.getItemBounds([id])));
+  return new Map([...tokens].map(([id, token], i) => [id, { token, box: boxes[i] }]));
+}
+
+/**
+ * The centre and radius of each linked token, in metres, by the combatant's id.
+ *
+ * @param {State} state
+ */
+export async function placesOf(state) {
+  const tokens = await tokensOf(state);
+  if (!tokens.size) throw new Error("No token on this map is linked to a combatant yet.");
+  const [metres, bounds] = await Promise.all([ruler(), boundsOf(tokens)]);
+  return new Map(
+    [...bounds].map(([id, { token, box }]) => {
+      // The box around a turned square is wider than the square.
+      const angle = ((token.rotation ?? 0) * Math.PI) / 180;
+      const side = Math.min(box.width, box.height) / (Math.abs(Math.cos(angle)) + Math.abs(Math.sin(angle)));
+      return [id, { position: { x: metres(box.center.x), y: metres(box.center.y) }, radius: metres(side / 2) }];
+    }),
+  );
+}
+
+/** The side of a square in metres, or null unless the scene has squares and a diagonal step counts as one. */
+export async function gridOf() {
+  const { grid } = OBR.scene;
+  const [type, measurement] = await Promise.all([grid.getType(), grid.getMeasurement()]);
+  if (type !== "SQUARE" || !["CHEBYSHEV", "ALTERNATING"].includes(measurement)) return null;
+  return (await ruler())(await grid.getDpi());
 }
 
 /** @param {Fighter} fighter */
@@ -88,17 +119,17 @@ export function healthOf({ hp, max_hp, health, conditions }) {
  */
 export async function label(fighters, tokens) {
   if (!(await OBR.scene.isReady())) return;
-  const [shown, dpi] = await Promise.all([
+  const [shown, bounds] = await Promise.all([
     OBR.scene.local.getItems((item) => LABEL in item.metadata),
-    OBR.scene.grid.getDpi(),
+    boundsOf(tokens),
   ]);
   const wanted = fighters.flatMap((fighter) => {
-    const token = tokens.get(fighter.id);
-    if (!token) return [];
+    const { token, box } = bounds.get(fighter.id) ?? {};
+    if (!token || !box) return [];
     const text = healthOf(fighter);
     return buildLabel()
       .plainText(text)
-      .position({ x: token.position.x, y: token.position.y - dpi / 2 })
+      .position({ x: box.center.x, y: box.min.y })
       .attachedTo(token.id)
       .disableAttachmentBehavior(["ROTATION", "SCALE", "COPY"])
       .visible(token.visible)

@@ -5,12 +5,15 @@
 
 import { button, complain, make, part } from "./dom.js";
 import { formFor, nameOf } from "./prompts.js";
-import { healthOf, label, linkSelected, positionsOf, tokensOf } from "./scene.js";
+import { announceRolls, offerRolls, withdrawRolls } from "./rolls.js";
+import { gridOf, healthOf, label, linkSelected, placesOf, tokensOf } from "./scene.js";
 import OBR from "./vendor/sdk.js";
 
 const RESULTS_SHOWN = 8;
 
 /**
+ * The caller follows the combat, or its campaign.
+ *
  * @param {Combat} combat
  * @param {State} first
  * @returns {() => Promise<void>} leaves the table
@@ -39,6 +42,9 @@ export function sitAt(combat, first) {
     const wanted = [...forms.values()];
     for (const form of part("prompts").querySelectorAll("form")) if (!wanted.includes(form)) form.remove();
     part("prompts").append(...wanted.filter((form) => !form.isConnected));
+    const rollers = state.combatants.filter(({ yours }) => yours).map(({ id }) => ({ id, name: nameOf(state, id) }));
+    if (state.status === "closed") withdrawRolls();
+    else offerRolls(combat, rollers);
     await label(state.combatants, tokens);
     await OBR.action.setBadgeText(state.prompts.length ? String(state.prompts.length) : undefined);
   }
@@ -72,10 +78,10 @@ export function sitAt(combat, first) {
     combat.on("connection", redraw),
     combat.on("events", (events) => {
       if (events.some(({ type }) => ["contested", "undone", "redone"].includes(type))) inTurn(() => report(events));
+      inTurn(() => announceRolls(combat, events));
     }),
     OBR.scene.items.onChange(redraw),
     OBR.scene.onReadyChange(redraw),
-    combat.follow({ after: first.seq }),
   ];
   redraw();
   inTurn(() => report([]));
@@ -85,6 +91,7 @@ export function sitAt(combat, first) {
     for (const stop of stops) stop();
     await turn;
     for (const id of ["fighters", "tools", "prompts", "results"]) part(id).replaceChildren();
+    withdrawRolls();
     await label([], new Map());
     await OBR.action.setBadgeText(undefined);
   };
@@ -129,10 +136,16 @@ function rowFor(combat, state, fighter, linked) {
 
 /** @type {(combat: Combat, state: State) => Promise<void>} */
 async function takePositions(combat, state) {
-  const positions = await positionsOf(state);
-  const items = state.combatants.flatMap(({ id, position: was }) => {
-    const position = positions.get(id);
-    return position && (position.x !== was?.x || position.y !== was?.y) ? { combatant: id, position } : [];
+  const places = await placesOf(state);
+  const items = state.combatants.flatMap(({ id, position: was, radius: size = 0 }) => {
+    const place = places.get(id);
+    if (!place) return [];
+    const position = place.position.x !== was?.x || place.position.y !== was?.y ? place.position : undefined;
+    const radius = place.radius !== size ? place.radius : undefined;
+    return position || radius !== undefined ? { combatant: id, position, radius } : [];
   });
-  if (items.length) await combat.correct({ reason: "Positions from the map", items });
+  const grid = await gridOf();
+  /** @type {any} The contract leaves a correction's options untyped. */
+  const options = grid === (state.options.grid ?? null) ? undefined : { grid };
+  if (items.length || options) await combat.correct({ reason: "Positions from the map", items, options });
 }

@@ -13,6 +13,7 @@ from service.http.cors import cors_config
 from service.http.openapi.document import taken_schema_names
 from service.http.problems import answer_failure
 from service.http.request_log import RequestLogger
+from service.http.root_path import RootPath
 from service.http.routing import all_routes
 from service.http.serving import handler_for
 from service.http.stopping import set_on_stop_signal
@@ -45,6 +46,8 @@ def create_app(settings: Settings) -> Litestar:
     )
     # Around the router too: Litestar's `middleware` sees no request that finds no route.
     app.asgi_handler = RequestLogger(app.asgi_handler)
+    if settings.root_path:
+        app.asgi_handler = RootPath(app.asgi_handler, settings.root_path)
     return app
 
 

@@ -1,6 +1,6 @@
 """Static files: the table page, the API reference, the JS client and the Owlbear Rodeo extension."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -19,6 +19,7 @@ MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
 }
+_POLICY = "Content-Security-Policy"
 _HEADERS = {
     "Cache-Control": "no-cache",  # always revalidated, so that an upgrade never mixes old modules with new
     "Referrer-Policy": "no-referrer",
@@ -39,14 +40,22 @@ def serve_files(files: Mapping[str, Path], headers: Mapping[str, str]) -> None:
         _add_route(path, file, {**_HEADERS, **headers, "ETag": etag})
 
 
-def _add_route(path: str, file: Path, headers: dict[str, str]) -> None:
+def _add_route(path: str, file: Path, fixed_headers: dict[str, str]) -> None:
     @route("GET", path, Access.PUBLIC, media_type=MEDIA_TYPES[file.suffix], documented=False)
     async def get_file(call: Call) -> Response[bytes]:
         # After a last slash, a page's relative addresses would lead astray.
         if file.suffix == ".html" and path != "/" and call.scope["raw_path"].endswith(b"/"):
             return Response(b"", status_code=308, headers={"Location": f"../{path.rpartition('/')[2]}"})
+        headers = _framed(fixed_headers, call.services.settings.frame_ancestors)
         # A proxy that compresses makes a tag weak, and it still names the same file.
         held = {tag.strip().removeprefix("W/") for tag in (call.header("If-None-Match") or "").split(",")}
         if held & {headers["ETag"], "*"}:
             return Response(b"", status_code=304, headers=headers)
         return File(file, filename=file.name, content_disposition_type="inline", headers=headers)
+
+
+def _framed(headers: dict[str, str], ancestors: Sequence[str]) -> dict[str, str]:
+    """The headers, with a policy that forbids all frames opened to these ancestors."""
+    allowed = " ".join(ancestors) or "'none'"
+    policy = headers.get(_POLICY, "").replace("frame-ancestors 'none'", f"frame-ancestors {allowed}")
+    return headers | {_POLICY: policy} if policy else headers

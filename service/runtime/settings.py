@@ -1,6 +1,7 @@
 """How one service is configured."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -17,3 +18,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     operator_keys: tuple[str, ...]
     public_url: str | None = None
     cors_origins: tuple[str, ...] = ()
+    root_path: str = ""  # such as `/clashlog`
+    frame_ancestors: tuple[str, ...] = ()
+
+    def public_address(self, origin: str) -> str:
+        """Where players reach the service: at `public_url` or else `origin`, and under the root path."""
+        address = (self.public_url or origin).rstrip("/")
+        return address if urlsplit(address).path.endswith(self.root_path) else address + self.root_path

@@ -2,6 +2,9 @@
 
 /** @typedef {Partial<Record<"token" | "campaign" | "combat" | "view" | "round" | "contest", string | number>>} Place */
 
+/** The service's address, which has a path if it is served under one. */
+export const SERVICE = new URL("..", import.meta.url).href;
+
 /** @returns {Partial<Record<keyof Place, string>>} */
 export const here = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 

@@ -1,10 +1,10 @@
 // A campaign, as the holder of one token sits at it: which fight he belongs in, and whether to take him there.
 
-import { Clashlog, Missing } from "/clashlog.js";
-import { goTo, here } from "./address.js";
+import { Clashlog, Missing } from "../clashlog.js";
+import { SERVICE, goTo, here } from "./address.js";
 import { keep, recall, store } from "./keyring.js";
 
-/** @import { Campaign } from "/clashlog.js" */
+/** @import { Campaign } from "../clashlog.js" */
 /** @import { CampaignState } from "./types.js" */
 
 export class CampaignTable {
@@ -13,7 +13,7 @@ export class CampaignTable {
    * @param {string} id
    */
   static async join(token, id) {
-    const client = new Clashlog({ token });
+    const client = new Clashlog({ url: SERVICE, token });
     const campaign = client.campaign(id);
     const table = new CampaignTable(token, client, campaign, await campaign.read());
     keep({ token, name: table.state.name, role: table.role, gm: table.isGm });

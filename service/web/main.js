@@ -1,6 +1,6 @@
 // Shows the screen that the address asks for.
 
-import { Unauthorized } from "/clashlog.js";
+import { Unauthorized } from "../clashlog.js";
 import { here, settleAt } from "./address.js";
 import { CampaignTable } from "./campaign.js";
 import { combatScreen } from "./combat.js";

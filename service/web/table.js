@@ -1,7 +1,7 @@
 // One combat, as the holder of one token sits at it.
 
-import { Clashlog } from "/clashlog.js";
-import { linkTo } from "./address.js";
+import { Clashlog } from "../clashlog.js";
+import { SERVICE, linkTo } from "./address.js";
 import { keep } from "./keyring.js";
 import { warn } from "./ui/notices.js";
 
@@ -20,7 +20,7 @@ export class Table {
    * @param {CampaignTable | null} within the campaign through which it was reached
    */
   static async join(token, id, within) {
-    const client = new Clashlog({ token });
+    const client = new Clashlog({ url: SERVICE, token });
     const combat = (within?.campaign ?? client).combat(id);
     const state = await combat.refresh();
     const table = new Table(token, client, combat, state, await client.ruleset(state.ruleset));
@@ -32,7 +32,7 @@ export class Table {
   /**
    * @param {string} token
    * @param {Clashlog} client
-   * @param {import("/clashlog.js").Combat} combat
+   * @param {import("../clashlog.js").Combat} combat
    * @param {State} state
    * @param {Ruleset} ruleset
    */

@@ -19,6 +19,11 @@ from service.runtime.local.folder import DataFolder
 from service.runtime.local.server import PrivateRedis
 from service.runtime.settings import Settings
 
+# Requests are taken with or without it, so it cannot begin as the service's own paths do.
+_ROOT_PATH = r"(?a)(?!/(v1|web|docs|owlbear)(/|$))(/[\w~-][\w.~-]*)*"
+# It goes into a Content-Security-Policy header as it is.
+_FRAME_ANCESTOR = r"(?a)\*|'self'|[a-z][a-z0-9+.-]*://(\*\.)?[\w.-]+(:(\d+|\*))?"
+
 
 class Address(click.ParamType[str]):
     """A web address. Several in one environment variable are parted by commas or spaces."""
@@ -60,6 +65,18 @@ class Address(click.ParamType[str]):
     type=Address(r"\*|[a-z][a-z0-9+.-]*://[^\s/?#]+", "https://table.example.org, with no path"),
     help="A site whose pages may call the API. Repeat it for several.",
 )
+@setting(
+    "--root-path",
+    type=Address(_ROOT_PATH, "/clashlog, and not start with /v1, /web, /docs or /owlbear"),
+    metavar="PATH",
+    help="The path that a proxy serves it under.",
+)
+@setting(
+    "--frame-ancestors",
+    multiple=True,
+    type=Address(_FRAME_ANCESTOR, "https://table.example.org, with no path"),
+    help="A site that may show the table page in a frame. Repeat it for several.",
+)
 @setting("--log-level", default="info", type=click.Choice(logs.LEVELS), help="info logs every request.")
 def command(
     host: str,
@@ -73,6 +90,8 @@ def command(
     demo: bool,
     public_url: str | None,
     cors_origins: tuple[str, ...],
+    root_path: str | None,
+    frame_ancestors: tuple[str, ...],
     log_level: str,
 ) -> None:
     """Run the service.
@@ -101,6 +120,8 @@ def command(
             operator_keys=given_keys or operator_key.kept_in(folder),
             public_url=public_url,
             cors_origins=cors_origins,
+            root_path=root_path or "",
+            frame_ancestors=frame_ancestors,
         )
 
         address = _address(listener)
@@ -110,7 +131,7 @@ def command(
             f"Operator key:  {f'as in {operator_key.VARIABLE}' if given_keys else settings.operator_keys[0]}",
         ]
         if demo:
-            greeting.append(f"Demo fight:    {_demo_link(settings, public_url or address)}")
+            greeting.append(f"Demo fight:    {_demo_link(settings, settings.public_address(address))}")
         click.echo("\n".join(greeting))
         server.run(settings, listener, workers=worker_count, log_level=log_level)
 

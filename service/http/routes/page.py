@@ -49,11 +49,12 @@ class Invitation(Struct, frozen=True):
 async def make_invitation(call: Call, body: Invitee) -> Invitation:
     """A link that opens the table page signed in with a token, and its QR code.
 
-    The link starts with `--public-url`, or else with the address that this request was sent to.
+    The link starts with `--public-url`, or else with the address that this request was sent to,
+    and lies under `--root-path`.
     """
-    base = call.services.settings.public_url or f"{call.scope['scheme']}://{call.header('Host')}"
-    link = f"{base.rstrip('/')}/#{urlencode({'token': body.token})}"
     try:
+        base = call.services.settings.public_address(f"{call.scope['scheme']}://{call.header('Host')}")
+        link = f"{base}/#{urlencode({'token': body.token})}"
         image = segno.make_qr(link, error="m").svg_data_uri(scale=6, light="white")
         return Invitation(link, image, _is_local(urlsplit(base).hostname or ""))
     except ValueError:

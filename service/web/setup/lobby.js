@@ -1,7 +1,7 @@
 // The screens outside any combat: signing in, and the operator's list of fights.
 
-import { Clashlog, Forbidden } from "/clashlog.js";
-import { goTo, here, linkTo } from "../address.js";
+import { Clashlog, Forbidden } from "../../clashlog.js";
+import { SERVICE, goTo, here, linkTo } from "../address.js";
 import { forget, issuerOf, known, placeOf, wellFormed } from "../keyring.js";
 import { badge, button, fill, grid, h, hint, panel } from "../ui/dom.js";
 import { field, form, submit, text } from "../ui/forms.js";
@@ -11,7 +11,7 @@ import { title } from "../ui/words.js";
 
 /** @import { Schemas } from "../types.js" */
 
-const reference = () => h("a", { href: "/docs" }, "API reference");
+const reference = () => h("a", { href: "docs" }, "API reference");
 
 const knownFights = () =>
   Object.entries(known())
@@ -30,7 +30,7 @@ export function signIn(why) {
     const token = link.get("token") ?? pasted;
     if (link.has("combat") && !link.has("token")) throw new Error("That address signs nobody in. Use your own link.");
     if (!wellFormed(token)) throw new Error("That is neither a link to a fight nor a key.");
-    await new Clashlog({ token, retries: 0 }).request("GET", "/v1/rulesets");
+    await new Clashlog({ url: SERVICE, token, retries: 0 }).request("GET", "/v1/rulesets");
     // Whoever came by a round's or a contest's link goes on to it, unless the token is another fight's.
     const sought = here();
     goTo([undefined, sought.combat, sought.campaign].includes(issuerOf(token)) ? { ...sought, token } : { token });
@@ -74,7 +74,7 @@ export function trouble(detail) {
 
 /** @param {string} token */
 export async function lobby(token) {
-  const client = new Clashlog({ token });
+  const client = new Clashlog({ url: SERVICE, token });
   const list = h("div", { class: "stack" });
   /** @type {Schemas["CombatSummary"][]} */
   const combats = [];

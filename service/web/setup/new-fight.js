@@ -1,7 +1,7 @@
 // Setting a fight up: the game, the fighters, the dice and the options.
 
-import { Clashlog } from "/clashlog.js";
-import { goTo } from "../address.js";
+import { Clashlog } from "../../clashlog.js";
+import { SERVICE, goTo } from "../address.js";
 import { button, fill, h, panel } from "../ui/dom.js";
 import { field, form, select, submit, text } from "../ui/forms.js";
 import { frame } from "../ui/frame.js";
@@ -13,7 +13,7 @@ import { optionsEditor } from "./sheet.js";
 
 /** @param {string} token */
 export async function newFight(token) {
-  const client = new Clashlog({ token });
+  const client = new Clashlog({ url: SERVICE, token });
   /** @type {{ items: { name: string }[] }} */
   const { items } = await client.request("GET", "/v1/rulesets");
   const games = (await Promise.all(items.map(({ name }) => client.ruleset(name)))).map(gameSetup);

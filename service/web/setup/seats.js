@@ -7,7 +7,7 @@ import { ask, dialog, field, text, ticks } from "../ui/forms.js";
 import { copy, reporting } from "../ui/notices.js";
 import { listed } from "../ui/words.js";
 
-/** @import { Campaign, Combat } from "/clashlog.js" */
+/** @import { Campaign, Combat } from "../../clashlog.js" */
 /** @import { CampaignTable } from "../campaign.js" */
 /** @import { Table } from "../table.js" */
 /** @import { Character, Schemas } from "../types.js" */

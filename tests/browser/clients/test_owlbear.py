@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import FrameLocator, Page, expect
 
+from tests.support.campaign import Campaign
+from tests.support.combat import ok
 from tests.support.feed import DUELLISTS, Table
 from tests.support.service import eventually
 
@@ -153,3 +155,39 @@ def test_a_long_line_leaves_a_fighters_buttons_in_the_popover(popover, service, 
     sit(popover, table.gm_token)
     expect(popover.get_by_role("button", name="Withdraw")).to_be_visible()
     assert popover.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
+
+
+def test_the_map_gives_centres_sizes_and_squares(tab, popover, service, api):
+    table = Table(service, api, combatants=ON_THE_MAP)
+    sit(popover, table.gm_token)
+    take = popover.get_by_role("button", name="Take positions")
+    expect(take).to_be_visible()
+    tab.evaluate("Object.assign(room.items[1], { size: 450, offset: 150, rotation: 30 })")
+    take.click()
+    eventually(lambda: table.state()["options"].get("grid") == 1.524)
+    man, giant = table.state()["combatants"]
+    assert (man["radius"], giant["radius"], giant["position"]) == (0.762, 2.286, {"x": 4.572, "y": 4.572})
+    tab.evaluate("room.type = 'HEX_VERTICAL'")
+    eventually(lambda: take.click() or "grid" not in table.state()["options"])
+
+
+def test_a_campaign_link_rolls_between_fights_and_leads_into_each(tab, popover, service, api):
+    campaign = Campaign(api)
+    sit(popover, f"{service.url}/#token={campaign.seat('astrid')['token']}")
+
+    def roll(label):
+        popover.get_by_label("Dice", exact=True).fill(f"2d6 # {label}")
+        popover.get_by_role("button", name="Roll dice").click()
+        newest = popover.get_by_role("list", name="Rolls").get_by_role("listitem").first
+        expect(newest).to_contain_text(f"Astrid rolls for “{label}”")
+
+    for name in ("The ford", "The mill"):
+        expect(popover.get_by_role("status")).to_contain_text("No fight is on")
+        roll(f"before {name}")
+        fight = campaign.fight({"from": "astrid", "external_id": "token-a"}, "bandit", name=name)
+        expect(popover.get_by_role("heading", name=name)).to_be_visible()
+        eventually(lambda: list(labels(tab)) == ["token-a"])
+        roll(f"<b>{name}</b>")
+        assert fight.events()[-1]["label"] == f"<b>{name}</b>"
+        ok(fight.post("close"))
+    eventually(lambda: len(tab.evaluate("room.notifications")) == 4 and not labels(tab))
