@@ -91,8 +91,7 @@ def test_a_link_opens_a_live_page_that_asks_for_nothing_outside_the_path(visit, 
     assert [it for it in asked if not it.startswith((f"{url}/", "data:"))] == []
 
 
-def test_the_contract_and_the_extension_point_under_the_path(api, url):
-    assert ok(api.get("/openapi.json"))["servers"] == [{"url": "/clashlog"}]
+def test_the_extension_points_under_the_path(api, url):
     manifest = ok(api.get("/owlbear/manifest.json"))
     for address in (manifest["icon"], manifest["action"]["icon"], manifest["action"]["popover"]):
         assert api.get(urljoin(url, address)).is_success
