@@ -26,11 +26,9 @@ def dying(redis_url):
 
 
 @pytest.fixture
-def campaign(dying):
+def api(dying):
     with dying.client() as api:
-        campaign = Campaign(api, characters=())
-        assert import_roster(campaign)["added"] == 3
-        yield campaign
+        yield api
 
 
 def import_roster(campaign):
@@ -41,7 +39,9 @@ def losses(campaign):
     return campaign.lost("astrid"), campaign.lost("bjorn")
 
 
-def test_a_party_from_a_spreadsheet_plays_three_fights_and_a_rest_on_the_same_links(campaign, dying):
+def test_a_party_from_a_spreadsheet_plays_three_fights_and_a_rest_on_the_same_links(api, dying):
+    campaign = Campaign(api, characters=())
+    assert import_roster(campaign)["added"] == 3
     links = {id: campaign.seat(id)["token"] for id in ("astrid", "bjorn")}
 
     def each_player_acts_in(fight):
@@ -84,12 +84,13 @@ def test_a_party_from_a_spreadsheet_plays_three_fights_and_a_rest_on_the_same_li
     assert dying.deaths >= 32
 
 
-def test_a_request_that_is_never_sent_again_is_finished_by_the_next(campaign, dying):
+def test_a_request_that_is_never_sent_again_is_finished_by_the_next(api, dying):
     def lost(send, *arguments, **body):
         dying.gives_up = True
         assert send(*arguments, **body).status_code == 599
         dying.gives_up = False
 
+    campaign = Campaign(api)
     seat = campaign.seat("astrid")
     opening = {"key": "ambush", "combatants": [{"from": "astrid"}, {"from": "bandit"}]}
     lost(campaign.post, "combats", **opening)
