@@ -36,8 +36,24 @@ def files_under(prefix: str, folder: Path) -> dict[str, Path]:
 def serve_files(files: Mapping[str, Path], headers: Mapping[str, str]) -> None:
     """Give each file a public route of its own, so that no part of a request ever names a file."""
     for path, file in files.items():
-        etag = f'"{sha256(file.read_bytes()).hexdigest()[:20]}"'
-        _add_route(path, file, {**_HEADERS, **headers, "ETag": etag})
+        _add_route(path, file, _headers_for(file.read_bytes(), headers))
+
+
+def as_file(call: Call, content: bytes, headers: Mapping[str, str]) -> Response[bytes]:
+    """An answer with content that is made for this service, and cached as its files are."""
+    tagged = _headers_for(content, headers)
+    return _unchanged(call, tagged) or Response(content, headers=tagged)
+
+
+def _headers_for(content: bytes, headers: Mapping[str, str]) -> dict[str, str]:
+    return {**_HEADERS, **headers, "ETag": f'"{sha256(content).hexdigest()[:20]}"'}
+
+
+def _unchanged(call: Call, headers: dict[str, str]) -> Response[bytes] | None:
+    """A 304, if the caller holds the content that has these headers."""
+    # A proxy that compresses makes a tag weak, and it still names the same file.
+    held = {tag.strip().removeprefix("W/") for tag in (call.header("If-None-Match") or "").split(",")}
+    return Response(b"", status_code=304, headers=headers) if held & {headers["ETag"], "*"} else None
 
 
 def _add_route(path: str, file: Path, fixed_headers: dict[str, str]) -> None:
@@ -47,10 +63,8 @@ def _add_route(path: str, file: Path, fixed_headers: dict[str, str]) -> None:
         if file.suffix == ".html" and path != "/" and call.scope["raw_path"].endswith(b"/"):
             return Response(b"", status_code=308, headers={"Location": f"../{path.rpartition('/')[2]}"})
         headers = _framed(fixed_headers, call.services.settings.frame_ancestors)
-        # A proxy that compresses makes a tag weak, and it still names the same file.
-        held = {tag.strip().removeprefix("W/") for tag in (call.header("If-None-Match") or "").split(",")}
-        if held & {headers["ETag"], "*"}:
-            return Response(b"", status_code=304, headers=headers)
+        if unchanged := _unchanged(call, headers):
+            return unchanged
         return File(file, filename=file.name, content_disposition_type="inline", headers=headers)
 
 

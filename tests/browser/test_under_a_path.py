@@ -118,3 +118,7 @@ def test_the_page_shows_in_the_frames_of_the_named_site_alone(visit, api, port, 
 )
 def test_a_bad_setting_is_refused(tmp_path, flag, value):
     assert "should look like" in clashlog("serve", "--data-dir", tmp_path, flag, value).stderr
+
+
+def test_the_contract_names_the_path_as_its_server(api):
+    assert ok(api.get("/openapi.json"))["servers"] == [{"url": "/clashlog"}]

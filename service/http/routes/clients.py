@@ -5,7 +5,7 @@ from pathlib import Path
 from litestar import Response
 
 from service.http.call import Call
-from service.http.files import files_under, serve_files
+from service.http.files import as_file, files_under, serve_files
 from service.http.routing import Access, route
 
 CLIENTS = Path(__file__).parents[3] / "clients"
@@ -31,7 +31,7 @@ serve_files({"/verify.html": CLIENTS / "verify/verify.html"}, {})
 
 @route("GET", "/owlbear", Access.PUBLIC, documented=False)
 @route("GET", "/owlbear/manifest.json", Access.PUBLIC, documented=False)
-async def get_manifest(call: Call) -> Response[str]:
+async def get_manifest(call: Call) -> Response[bytes]:
     """The extension's manifest. Its addresses start at the origin, so they get the root path."""
     manifest = _MANIFEST_TEXT.replace('"/owlbear/', f'"{call.services.settings.root_path}/owlbear/')
-    return Response(manifest, headers=HEADERS | {"Cache-Control": "no-cache"})
+    return as_file(call, manifest.encode(), HEADERS)

@@ -89,7 +89,8 @@ async def get_readiness(call: Call) -> Alive:
 
 @route("GET", "/openapi.json", Access.PUBLIC, documented=False)
 async def get_openapi(call: Call) -> Json:
-    return document_with_examples()
+    root = call.services.settings.root_path
+    return document_with_examples() | ({"servers": [{"url": root}]} if root else {})
 
 
 @route("GET", "/v1/rulesets", Access.ANY_TOKEN, answer=Rulesets)
