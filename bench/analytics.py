@@ -9,8 +9,8 @@ from pathlib import Path
 from msgspec import structs
 
 from bench.rig import Row
-from events.log import export
 from events.log.chain import GENESIS, seal
+from events.log.files import export
 from tests.support.games import GAMES
 from tests.support.random_play import random_fight
 from tests.support.service import CLASHLOG, ROOT, environment

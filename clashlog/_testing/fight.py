@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Any, Self, TypeVar
 
-from events.log import export
 from events.log.base import Event
 from events.log.chain import GENESIS, Record, commitment_to, seal
 from events.log.commands import AnyCommand
+from events.log.files import export
 from events.log.games import codec_of
 from events.log.play import Rolled
 from events.log.values import GM, DiceMode, Json

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from clashlog._testing.fight import TIME, Fight
-from events.log import export
 from events.log.base import Event
 from events.log.commands import Declare, EnterRolls, Open
+from events.log.files import export
 from events.log.play import Rolled
 from events.log.table import Commanded
 from events.log.values import GM

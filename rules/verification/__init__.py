@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.log.export import Header
+from events.log.files.export import Header
 from events.signing.note import VerifierKey
 from rules.verification.dice import check_dice
 from rules.verification.free_rolls import undone_rolls_in

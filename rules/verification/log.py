@@ -5,11 +5,11 @@ from itertools import islice
 
 from events.log import table as t
 from events.log.base import Event
-from events.log.export import BrokenChain, Entry, Header, linked_events
+from events.log.files.export import BrokenChain, Entry, Header, linked_events
+from events.log.files.spool import Spool
 from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.games import codec_of
 from events.log.play import Corrected
-from events.log.spool import Spool
 
 Entries = list[Entry] | Spool
 

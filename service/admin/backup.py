@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.chain import GENESIS, Record, digest, link
-from events.log.jsonlines import GZIP
+from events.log.files.jsonlines import GZIP
 from events.log.values import is_campaign
 from events.refusal import Malformed
 from events.store import Dump, Store

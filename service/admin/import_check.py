@@ -20,9 +20,9 @@ from typing import IO
 import msgspec
 from msgspec import Struct
 
-from events.log import export
-from events.log.jsonlines import damaged, unzipped
-from events.log.spool import Spool, write_spool
+from events.log.files import export
+from events.log.files.jsonlines import damaged, unzipped
+from events.log.files.spool import Spool, write_spool
 from events.log.values import COMBAT_ID_LENGTH, LOG_ID
 from events.refusal import Illegal, Malformed, Refusal
 from rules.verification import verify

@@ -13,7 +13,7 @@ from typing import Literal
 from msgspec import Struct
 
 from events.log.chain import GENESIS, Record
-from events.log.spool import Spool
+from events.log.files.spool import Spool
 from events.log.values import COMBAT_ID_LENGTH
 from events.refusal import Missing, WrongMoment
 from events.signing.checkpoint import is_checkpoint_of

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from events.log import export
+from events.log.files import export
 from events.refusal import Malformed, Refusal
 from projections.analytics.pseudonyms import pseudonym, pseudonymise
 from projections.analytics.rows import Row

@@ -13,7 +13,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from events.log import export
+from events.log.files import export
 from events.log.values import COMBAT_ID, is_campaign
 from events.refusal import Malformed, Missing, Refusal
 from service.runtime.client import client_for

@@ -11,7 +11,7 @@ from litestar.response import Stream
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
-from events.log import export
+from events.log.files import export
 from events.log.games import codec_of
 from events.log.values import CAMPAIGN_ID, COMBAT_ID, is_campaign
 from events.reading import read

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from events.log.export import Log
+from events.log.files.export import Log
 from events.log.table import Forked, Opened, Retitled
 from events.log.values import GM
 from events.refusal import Missing

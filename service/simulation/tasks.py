@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import partial
 
-from events.log import export
 from events.log.chain import GENESIS, seal
 from events.log.commands import Encounter
+from events.log.files import export
 from events.log.values import GM
 from rules.simulation.scenario import Scenario, events_of_run, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally

@@ -5,7 +5,7 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from events.log import export
+from events.log.files import export
 from rules.verification import verify
 from service.cli import main
 from tests.support.combat import DUEL, Combat, attack, ok, refused

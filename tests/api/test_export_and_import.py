@@ -8,7 +8,7 @@ from itertools import count
 
 import pytest
 
-from events.log import export
+from events.log.files import export
 from tests.support.fights import CAST, Evening, Forgery, verified
 from tests.support.games import GAMES
 from tests.support.service import Service, clashlog

@@ -7,7 +7,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from events.log.export import load
+from events.log.files.export import load
 from tests.support.service import Service
 from tests.support.table_page import DUEL, Arranged, Visit, answer, fighter, open_tab, press, wounded_duel
 

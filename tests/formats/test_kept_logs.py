@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from events.log import export
 from events.log.chain import encode
 from events.log.codec import SHARED_EVENTS
+from events.log.files import export
 from events.log.games import codec_of
 from events.log.values import tag_of
 from projections.state.fold import fold

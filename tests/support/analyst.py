@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from events.log import export
+from events.log.files import export
 from service.analytics.exporting import rows_of
 from service.cli import main
 from tests.support.combat import DUEL

@@ -1,6 +1,6 @@
 """The export of a fight in memory, and what `verify` says of it."""
 
-from events.log import export
+from events.log.files import export
 from projections.views.visibility import viewer_at
 from rules.verification import verify
 

@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from events.log import export
 from events.log.chain import GENESIS, canonical, commitment_to, digest, link
 from events.log.commands import CarriedRoll, CarryFaces, Declaration, Declare
+from events.log.files import export
 from events.log.play import Hurt, Rolled
 from projections.state.prompts import declare_prompt, in_this_era, roll_prompt
 from rules.bots.observation import Observation

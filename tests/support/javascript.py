@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec import to_builtins
 
-from events.log import export
+from events.log.files import export
 from events.signing.note import VerifierKey
 from rules.verification import verify
 from tests.support.needs import require_program

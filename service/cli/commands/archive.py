@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from events.log import export
+from events.log.files import export
 from events.log.values import is_campaign, kind_of
 from events.refusal import Refusal, WrongMoment
 from service.admin.operator_client import OperatorClient

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 import httpx
 
-from events.log import export
-from events.log.jsonlines import GZIP
+from events.log.files import export
+from events.log.files.jsonlines import GZIP
 from events.log.values import kind_of
 from events.refusal import Refusal
 from service.cli import options

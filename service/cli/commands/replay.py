@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from events.log import export
-from events.log.jsonlines import MAX_BYTES
+from events.log.files import export
+from events.log.files.jsonlines import MAX_BYTES
 from service.replay import markdown, page, text
 from service.replay.report import report_on
 

@@ -9,8 +9,8 @@ from typing import IO
 import click
 import msgspec
 
-from events.log import export
-from events.log.jsonlines import MAX_BYTES
+from events.log.files import export
+from events.log.files.jsonlines import MAX_BYTES
 from events.log.values import GM, kind_of
 from events.refusal import Refusal
 from events.signing.note import MAX_CHARACTERS, VerifierKey

@@ -9,9 +9,9 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-from events.log import export
 from events.log.base import Event
 from events.log.codec import SHARED_EVENTS
+from events.log.files import export
 from events.log.games import codec_of, game_names
 from events.log.values import Json
 from projections.game import projection_of

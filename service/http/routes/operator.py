@@ -5,7 +5,7 @@ from typing import Annotated
 from litestar import Response
 from msgspec import Meta
 
-from events.log.export import Hash
+from events.log.files.export import Hash
 from events.log.values import LOG_ID, Value
 from service.admin import removal
 from service.combat.history import UnknownCombat

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
 from events.log.chain import GENESIS
-from events.log.export import MEDIA_TYPE, line_of
+from events.log.files.export import MEDIA_TYPE, line_of
 from events.log.values import is_campaign
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store

@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.log import export
+from events.log.files import export
 from projections.state.fold import fold
 from rules.verification import verify
 from tests.support.campaign import Campaign

@@ -1,6 +1,6 @@
 import pytest
 
-from events.log import export
+from events.log.files import export
 from projections.audit.contests import contests
 from rules.commands.typed_input.sheets import as_json
 from tests.support.combat import ok, refused

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from events.log import export
+from events.log.files import export
 from events.refusal import Refusal
 from rules.verification import verify
 from tests.formats.proof.test_verifying import NONSENSE, leaves

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from events.log import export
 from events.log.commands import Entrant
-from events.log.jsonlines import MAX_LINE_CHARACTERS, values_in
+from events.log.files import export
+from events.log.files.jsonlines import MAX_LINE_CHARACTERS, values_in
 from events.refusal import Malformed
 from games.malleus.types.sheet import MalleusSheet
 from tests.support.fights import Evening, eventful

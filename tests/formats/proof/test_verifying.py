@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from events.log.export import parse, scan
+from events.log.files.export import parse, scan
 from events.log.play import Rolled
 from events.refusal import Malformed, Refusal
 from projections.state.fold import fold

@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from msgspec import structs
 
-from events.log import export
 from events.log.chain import GENESIS, seal
+from events.log.files import export
 from events.log.play import Rolled
 from events.names import one_line
 from projections.analytics.rows import TABLES

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from ruamel.yaml import YAML
 
-from events.log import export
+from events.log.files import export
 from events.log.table import Closed
 from events.refusal import Refusal
 from service.cli import main

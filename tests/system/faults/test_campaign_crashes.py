@@ -2,7 +2,7 @@
 
 import pytest
 
-from events.log import export
+from events.log.files import export
 from rules.verification import verify
 from tests.support.campaign import Campaign
 from tests.support.combat import RUN, ok

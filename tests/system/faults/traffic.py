@@ -10,7 +10,7 @@ from itertools import count, takewhile
 
 import httpx
 
-from events.log.export import scan
+from events.log.files.export import scan
 from rules.verification import verify
 from tests.support.combat import DUEL, Combat, attack
 from tests.support.service import eventually

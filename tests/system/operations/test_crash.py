@@ -10,7 +10,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from events.log import export
+from events.log.files import export
 from tests.support.service import Service, eventually
 from tests.system.operations.playing import Duel, post
 from tests.system.operations.processes import all_ended, descendants

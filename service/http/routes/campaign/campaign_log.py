@@ -3,7 +3,7 @@
 from litestar.response import Stream
 
 from events.log import commands as c
-from events.log import export
+from events.log.files import export
 from service.combat.unit_of_work import UnitOfWork
 from service.http.call import Call
 from service.http.routes.campaign.answers import CampaignAnswer, answer

@@ -7,7 +7,7 @@ import structlog
 from litestar.response import Stream
 from msgspec import UNSET, Meta, field
 
-from events.log import export
+from events.log.files import export
 from events.log.games import codec_of
 from events.refusal import Forbidden
 from events.store import STORE_ERRORS, Store, cause_of

@@ -15,8 +15,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from events.log.base import Event
 from events.log.chain import FORMAT, GENESIS, Record, canonical, digest, link
+from events.log.files.jsonlines import MAX_BYTES, damaged, values_in
 from events.log.games import codec_of, game_names
-from events.log.jsonlines import MAX_BYTES, damaged, values_in
 from events.log.table import Forked, Opened
 from events.log.values import GM, Json, Seq
 from events.refusal import Malformed

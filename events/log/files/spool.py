@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import IO
 
-from events.log.export import Entry
+from events.log.files.export import Entry
 
 
 def write_spool(entries: Iterable[Entry], file: IO[bytes]) -> None:

@@ -1,0 +1,1 @@
+"""A log as a file: the export format, and reading JSON Lines."""
