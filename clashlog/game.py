@@ -27,10 +27,10 @@ from rules.dice.language import DiceError, Expression
 from rules.dice.language import parse as parse_dice
 from rules.dice.notation import Dice
 from rules.engine.emitter import EventEmitter
-from rules.engine.game import Game
-from rules.engine.presets import Presets
+from rules.engine.plug_in.game import Game
+from rules.engine.plug_in.presets import Presets
+from rules.engine.plug_in.spellings import Spellings
 from rules.engine.resolution import Ask, Resolution
-from rules.engine.spellings import Spellings
 from rules.engine.throws import Throw, Thrown
 from rules.odds.expressions import dice_names, dice_odds
 from rules.odds.model import OddsModel, Prospect, Rehearsal

@@ -12,7 +12,7 @@ from clashlog._testing.random_play import RandomTable, random_options, random_pr
 from events.log.games import catalogue
 from events.log.values import Json
 from projections.state.combat import AnyCombat
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 
 MAX_FIGHTERS = 12
 

@@ -12,7 +12,7 @@ from events.refusal import Refusal
 from projections.state.combat import AnyCombat
 from projections.views.shapes import Legal
 from rules.bots.observation import Maneuvers
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 
 
 def check_legal_lists(states: Sequence[AnyCombat]) -> None:

@@ -17,7 +17,7 @@ from projections.state.prompts import roll_prompt
 from projections.views.shapes import DeclarePrompt
 from rules.commands.declarations import prompt_for
 from rules.commands.typed_input.sheets import as_json
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 
 SIDES = ("red", "blue", "green")
 

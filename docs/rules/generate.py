@@ -10,7 +10,7 @@ from docs.rules.shapes import Shapes, cell, kind_of, table
 from events.log.games import codec_of, game_names
 from projections.book import Rule
 from projections.game import projection_of
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 
 ORIGINS = {"book": "From the book", "parent": "From the parent game", "ruling": "Our ruling"}
 

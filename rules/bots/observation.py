@@ -13,7 +13,7 @@ from projections.views.shapes import Health, Legal
 from projections.views.visibility import health_of
 
 if TYPE_CHECKING:
-    from rules.engine.game import Game
+    from rules.engine.plug_in.game import Game
 
 Maneuvers = tuple[Any, ...]
 

@@ -7,7 +7,7 @@ from projections.state.combat import AnyCombat
 from projections.state.prompts import declare_prompt
 from rules.bots.observation import Observation
 from rules.bots.tactics import at_random
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 
 
 def declare_for_bots(combat: AnyCombat, rng: Random) -> Declare | None:

@@ -13,7 +13,7 @@ from projections.state.combat import DEAD, SHARED_CONDITIONS, SURRENDERED, AnyCo
 from rules.campaign.characters import member
 from rules.commands.roster import as_entrant, check_taken
 from rules.commands.typed_input.sheets import as_json, read_sheet
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 
 # Overriding one of these would make another person of a character, or lose him a wound.
 _HIS_OWN = ("id", "wounds", "bruises", "spared")

@@ -17,7 +17,7 @@ from rules.engine import flow
 from rules.engine.claims import strike
 from rules.engine.context import CommandContext, require_open
 from rules.engine.emitter import CommandMetadata
-from rules.engine.game import Cost, ruleset_of
+from rules.engine.plug_in.game import Cost, ruleset_of
 
 
 def prompt_for(combat: AnyCombat, fighter: Fighter) -> DeclarePrompt:

@@ -27,7 +27,7 @@ from rules.commands.typed_input.copies import copies_of
 from rules.commands.typed_input.sheets import as_json, preset_of, sheet_for, sheet_of_preset
 from rules.engine import flow
 from rules.engine.context import CommandContext
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 
 
 def join(context: CommandContext, command: Join) -> None:

@@ -38,7 +38,7 @@ from projections.state.evolve import evolve
 from rules.engine import health, turns
 
 if TYPE_CHECKING:
-    from rules.engine.game import Game
+    from rules.engine.plug_in.game import Game
 
 E = TypeVar("E", bound=Event)
 

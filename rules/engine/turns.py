@@ -10,7 +10,7 @@ from projections.state.combat import AnyPlay
 from projections.state.effects import ActiveEffect, TurnPlace
 
 if TYPE_CHECKING:
-    from rules.engine.game import Game
+    from rules.engine.plug_in.game import Game
 
 
 def last_round_of(game: "Game", play: AnyPlay, effect: Effect) -> int | None:

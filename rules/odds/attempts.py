@@ -3,7 +3,7 @@
 from events.log.free_rolls import is_opposed_roll
 from events.log.play import Contested
 from projections.analytics import Attempt
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.odds.contests import HITS, contest_odds
 
 

@@ -10,7 +10,7 @@ from events.log.base import Event
 from events.log.free_rolls import is_opposed_roll
 from events.log.play import Contested, Outcome
 from projections.audit.contests import Contest
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.odds.free_rolls import opposed_odds
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)

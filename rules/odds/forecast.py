@@ -22,7 +22,7 @@ from rules.dice.keyed import KeyedDice
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
 from rules.engine.flow import require_opponents
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.odds.model import OddsModel, Prospect, Rehearsal
 
 MAX_FOES = 8

@@ -24,7 +24,7 @@ from rules.commands.typed_input.sheets import as_json
 from rules.dice.records import with_recorded
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.verification.log import LogUnderCheck
 from rules.verification.report import Check, CheckFailed, counted
 

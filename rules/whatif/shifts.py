@@ -13,8 +13,8 @@ from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter
 from projections.state.effects import ActiveEffect
 from rules.engine import turns
 from rules.engine.emitter import CommandMetadata, EventEmitter
-from rules.engine.game import ruleset_of
 from rules.engine.health import healing_to
+from rules.engine.plug_in.game import ruleset_of
 from rules.whatif.reexecution import Reexecution
 
 _HEALTH = attrgetter("hp", "wounds", "bruises", "temp_hp", "conditions")

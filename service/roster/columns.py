@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from events.names import match_key
 from events.reading import suggestion
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.cells import BadCell, loose_key, read_cell
 from service.roster.entries import entry_fields
 from service.roster.errors import RosterRemark, quoted, remark

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct, inspect
 
 from events.log.values import Id, Json, Name
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.shapes import Shape, fields_in
 
 

@@ -9,7 +9,7 @@ from msgspec import inspect
 from events.reading import read
 from events.refusal import Refusal
 from rules.commands.typed_input.sheets import expanded_gear
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.columns import heading_of
 from service.roster.entries import entry_fields
 from service.roster.merging import Place

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from rules.commands.typed_input.sheets import as_json, expanded_gear
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.cells import needs_apostrophe
 from service.roster.columns import heading_of
 from service.roster.entries import Entry, entry_fields

@@ -12,7 +12,7 @@ from projections.state.combat import DEAD, UNCONSCIOUS, AnyCombat
 from rules.commands.typed_input.sheets import as_json, preset_of
 from rules.engine.decide import decide
 from rules.engine.emitter import CommandMetadata
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 from service.combat.handler import RequestIdentity
 from service.combat.limits import require_room
 from service.combat.repository import LoadedCombat

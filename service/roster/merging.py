@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from events.log.values import Json
 from events.names import spelled_as
 from rules.commands.typed_input.sheets import merged
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.columns import Column, Step
 
 # Where a value is in an entry: the names of fields and keys, and the indexes of items.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from events.names import match_key, spelled_as
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 from service.roster.columns import Columns, header_score, read_header
 from service.roster.entries import Entry
 from service.roster.errors import BadRoster, RosterRemark, quoted, remark

@@ -10,7 +10,7 @@ from events.names import spelled_as
 from events.reading import read
 from events.refusal import Refusal
 from rules.commands.typed_input.sheets import as_json, preset_of, read_sheet, sheet_of_preset
-from rules.engine.game import Game
+from rules.engine.plug_in.game import Game
 from service.roster.cells import BadCell, read_cell, tidy_text
 from service.roster.columns import SHEET, Column
 from service.roster.entries import Entry

@@ -6,7 +6,7 @@ from contextlib import suppress
 import msgspec
 from msgspec import inspect
 
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 from service.roster.cells import BadCell
 from service.roster.columns import Column, heading_of, preset_keys, resolve
 from service.roster.entries import Entry, entry_fields

@@ -10,7 +10,7 @@ from events.reading import fields_of, suggestion
 from events.refusal import Refusal
 from projections.state.combat import AnyCombat
 from rules.commands.typed_input.sheets import as_json
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from service.simulation.coercion import game_parts
 
 _GUESS = re.compile(r" Did you mean `[^`]*`\?$")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from events.log.files import export
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.verification import verify
 from tests.support.combat import Combat, attack, ok, refused
 

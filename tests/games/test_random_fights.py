@@ -14,7 +14,7 @@ from events.log.games import codec_of
 from events.log.play import Revealed
 from events.log.values import tag_of
 from projections.game import projection_of, rules_of
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.games import GAMES
 from tests.support.random_play import RandomTable
 

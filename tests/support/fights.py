@@ -13,7 +13,7 @@ from events.log.play import Hurt, Rolled
 from projections.state.prompts import declare_prompt, in_this_era, roll_prompt
 from rules.bots.observation import Observation
 from rules.bots.policies import at_random
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.verification import verify
 from tests.support.fight import Fight
 

@@ -12,8 +12,8 @@ from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal, within
 from projections.game import projection_of
 from rules.commands.typed_input.house_rules import respelled_house_rules
-from rules.engine.game import Game
-from rules.engine.presets import Preset
+from rules.engine.plug_in.game import Game
+from rules.engine.plug_in.presets import Preset
 
 
 def merged(base: Json, changes: Json) -> Json:

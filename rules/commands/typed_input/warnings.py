@@ -13,7 +13,7 @@ from events.names import match_key, one_line, spelled_as
 from events.reading import suggestion
 from projections.state.combat import AnyCombat, Fighter
 from projections.state.effects import purpose_key
-from rules.engine.game import Game, ruleset_of
+from rules.engine.plug_in.game import Game, ruleset_of
 
 USUAL_PURPOSES = frozenset(("attack", "defence", "damage", "healing", "initiative", "check"))
 

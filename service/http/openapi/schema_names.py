@@ -13,7 +13,7 @@ from msgspec import inspect
 from events.log.base import Event
 from events.log.games import codec_of
 from events.log.values import AnyManeuver, AnyOptions, AnySheet, Json, Options, Sheet
-from rules.engine.defaults import PlainFighterView
+from rules.engine.plug_in.defaults import PlainFighterView
 from rules.simulation import report
 from rules.whatif import comparison
 from service.http.openapi.portable import portable

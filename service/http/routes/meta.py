@@ -12,8 +12,8 @@ from events.refusal import Missing
 from projections.book import Rule
 from projections.game import projection_of
 from projections.state.combat import SHARED_CONDITIONS
-from rules.engine.game import ruleset_of
-from rules.engine.presets import Presets
+from rules.engine.plug_in.game import ruleset_of
+from rules.engine.plug_in.presets import Presets
 from service.http.call import Call
 from service.http.openapi.examples import document_with_examples
 from service.http.openapi.portable import portable

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from redis import Redis
 
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.combat import RUN, Combat, attack, ok, refused
 from tests.support.seeds import assert_tells_no_dice, reseed, under_seeds
 

@@ -5,7 +5,7 @@ import pytest
 from events.log.play import Hurt
 from events.refusal import Malformed
 from rules.commands.typed_input.warnings import missing_skills
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.combat import Combat, attack, ok, refused
 from tests.support.fight import Fight, do
 from tests.support.games import GAMES as GAME_NAMES

@@ -9,7 +9,7 @@ from events.log.files.export import parse, scan
 from events.log.play import Rolled
 from events.refusal import Malformed, Refusal
 from projections.state.fold import fold
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.verification import verify
 from tests.formats.proof.second_verifier import rolls_derived
 from tests.support.fights import Evening, Forgery, eventful

@@ -6,7 +6,7 @@ import pytest
 
 from clashlog.testing import GameChecks
 from events.log.games import catalogue
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.plug_ins import SKIRMISH, install
 
 CHECKS = [name.removeprefix("test_") for name in vars(GameChecks) if name.startswith("test_")]

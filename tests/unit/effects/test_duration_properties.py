@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from projections.state.fold import fold
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.exports import verified
 from tests.support.fight import Fight, do
 

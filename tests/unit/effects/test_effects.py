@@ -9,7 +9,7 @@ from events.log.values import Modifier
 from events.refusal import Refusal
 from projections.audit.contests import contests
 from rules.bots.observation import Observation
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario, seed_of_run
 from tests.support.effects import attack, bandits, both_games, finish_round, names, odds, put, seat_for, story
 from tests.support.exports import exported, verified

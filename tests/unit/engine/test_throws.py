@@ -10,7 +10,7 @@ from events.refusal import Refusal
 from projections.audit import story
 from projections.audit.event_index import EventIndex
 from rules.dice.language import parse
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.combat import DUEL, RUN
 from tests.support.exports import exported, verified
 from tests.support.fight import Fight

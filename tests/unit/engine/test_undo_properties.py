@@ -12,7 +12,7 @@ from projections.state.fold import fold
 from projections.state.prompts import in_this_era
 from projections.state.snapshot import decode_snapshot, encode_snapshot
 from projections.state.timeline import redoable, voided_by
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from tests.support.fight import Fight, do
 
 pytestmark = pytest.mark.parametrize("game", ["malleus", "rogues"])

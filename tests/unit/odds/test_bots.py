@@ -7,7 +7,7 @@ from events.log.play import Declared, Hurt
 from events.log.values import target_of
 from projections.views.visibility import GAME_MASTER
 from rules.bots.policies import declare_for_bots
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from rules.odds.forecast import forecast
 from tests.support.combat import DUEL, Combat, attack, ok
 from tests.support.fight import Fight, do

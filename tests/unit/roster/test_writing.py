@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from events.log.games import game_names
-from rules.engine.game import ruleset_of
+from rules.engine.plug_in.game import ruleset_of
 from service.roster.writing import write_roster
 from tests.support.rosters import EXAMPLE, entries
 

@@ -8,7 +8,7 @@ from events.log import commands as c
 from events.log.commands.free_rolls import RollFreely
 from rules.commands.authority import authorise
 from rules.commands.declarations import dry_run
-from rules.engine.game import Cost
+from rules.engine.plug_in.game import Cost
 from rules.free_rolls.requests import with_answers_apart
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer

@@ -20,9 +20,9 @@ from projections.state.combat import AnyPlay, Fighter
 from projections.views.shapes import FighterView, Legal
 from rules.bots import tactics
 from rules.bots.observation import Observation
-from rules.engine import defaults
 from rules.engine.emitter import EventEmitter
-from rules.engine.presets import Presets
+from rules.engine.plug_in import defaults
+from rules.engine.plug_in.presets import Presets
 from rules.engine.resolution import Resolution
 from rules.odds.model import OddsModel, Outcomes
 

@@ -12,10 +12,10 @@ from projections.state.combat import DEAD, UNCONSCIOUS, AnyPlay, Fighter
 from projections.views.shapes import FighterView
 from rules.bots.tactics import GIVING_UP
 from rules.engine.emitter import EventEmitter
-from rules.engine.offers import cost_as_offered
+from rules.engine.plug_in.offers import cost_as_offered
 
 if TYPE_CHECKING:
-    from rules.engine.game import Game
+    from rules.engine.plug_in.game import Game
 
 _VERDICTS = {
     "critical": "wins critically against",
