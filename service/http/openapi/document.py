@@ -28,8 +28,8 @@ _FILE = {"type": "string", "format": "binary"}
 _ABOUT = """\
 An event-sourced combat service for tabletop role-playing games.
 
-Every `/v1` call carries `Authorization: Bearer TOKEN`. Every POST and DELETE takes an `Idempotency-Key`: \
-sent again with it, a request is answered as before and not carried out twice. \
+Every `/v1` call carries `Authorization: Bearer TOKEN`. Every POST, PATCH and DELETE takes an \
+`Idempotency-Key`: sent again with it, a request is answered as before and not carried out twice. \
 Refusals are `application/problem+json`."""
 
 
