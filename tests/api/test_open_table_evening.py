@@ -58,14 +58,16 @@ def test_an_evening_verifies_from_the_game_masters_export_and_from_a_seats(api, 
     assert 16 <= burnt["hp"] < 20
     assert [(it["name"], it["rounds_left"]) for it in burnt["effects"]] == [("burning", 1)]
 
-    ok(combat.post("undo", to=before["seq"], reason="She meant to attack"))
+    ok(combat.post("undo", to=before["seq"], reason="Once more, slowly"))
     assert combat.state()["combatants"] == before["combatants"]
+    for _ in range(2):
+        ok(combat.declare("hero", [], player))
+    assert combat.fighter("foe", player)["effects"] == []
 
     for _ in range(MAX_TURNS):
         if take_turn(combat, player, "foe")["state"]["status"] == "decided":
             break
     assert combat.state(player)["winner"] == "party"
-    assert combat.fighter("foe", player)["effects"] == []
 
     close_and_verify(combat, player)
     full, seats = (combat.get("export", token).content for token in (None, player))

@@ -34,7 +34,8 @@ def accumulated(stream):
 
 
 def without_hashes_and_times(text):
-    return re.sub(r"[0-9a-f]{20,}|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", text)
+    """A checkpoint's signature counts as a hash."""
+    return re.sub(r"[A-Za-z0-9+/]{91}=|[0-9a-f]{20,}|\d{4}-\d\d-\d\dT[\d:.]+Z", "…", text)
 
 
 @pytest.mark.parametrize("ruleset", ["malleus", "rogues"])

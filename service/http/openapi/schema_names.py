@@ -76,8 +76,8 @@ def _names(shared: Sequence[Any], by_game: Mapping[str, Sequence[Any]]) -> dict[
 def _titled_apart(components: Json) -> Json:
     """The components, each with a title of its own, since generators name their classes by titles.
 
-    A title is the component's name. Of two names such as `events.rogues.sheet.Weapon` that end alike,
-    the first is titled `Weapon` and the second `RoguesWeapon`.
+    A title is the component's name. Of two names such as `events.GAME.sheet.Weapon` that end alike,
+    the first is titled `Weapon`, and the second has its game's name in front.
     """
     titles = {name: name for name in components if "." not in name}
     for name in sorted(components.keys() - titles.keys()):

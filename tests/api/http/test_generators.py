@@ -64,7 +64,8 @@ def test_an_export_comes_as_plain_bytes_to_whoever_asks(api):
 @pytest.fixture
 def generated(service, tmp_path, monkeypatch):
     """The package that openapi-python-client makes of the running service's document."""
-    (tmp_path / "config.yaml").write_text("post_hooks: []")  # they only format the code
+    # The hooks only format the code, and the default name is that of our own client.
+    (tmp_path / "config.yaml").write_text("{post_hooks: [], package_name_override: generated_client}")
     with service.client() as api:
         (tmp_path / "openapi.json").write_bytes(api.get("/openapi.json").content)
     command = [sys.executable, "-m", "openapi_python_client", "generate", "--fail-on-warning"]
@@ -72,17 +73,17 @@ def generated(service, tmp_path, monkeypatch):
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stdout + ran.stderr
     monkeypatch.syspath_prepend(tmp_path)
-    return import_module("clashlog_client")
+    return import_module("generated_client")
 
 
 def test_a_generated_client_plays_a_fight(service, generated):
-    models = import_module("clashlog_client.models")
+    models = import_module("generated_client.models")
 
     def signed_in(token):
         return generated.AuthenticatedClient(service.url, token, httpx_args={"trust_env": False})
 
     def call(client, operation, *path, **arguments):
-        module = import_module(f"clashlog_client.api.{operation}")
+        module = import_module(f"generated_client.api.{operation}")
         return module.sync_detailed(*path, client=client, **arguments).parsed
 
     knights = [models.Entrant(id=id, side=id, preset="knight") for id in ("astrid", "bjorn")]

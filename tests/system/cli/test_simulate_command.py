@@ -119,7 +119,7 @@ def test_yaml_reads_numbers_and_dates_as_they_are_typed():
         (AMBUSH, "name: Torkel", "id: Torkel", ["Line 8", "`id` stands twice"]),
         (AMBUSH, "name: Torkel", "name: !!python/name:os.getcwd", ["Line 8", "not YAML"]),
         (AMBUSH, "wounds: 3", "hp: 3", ["line 12", "It belongs in `sheet`."]),
-        (AMBUSH, "wounds: 3", "count: 3", ["The fields are side, name, id, preset"]),
+        (AMBUSH, "wounds: 3", "mood: 3", ["The fields are side, name, id, preset"]),
         (AMBUSH, "wounds: 3", "wounds: 3 HP", ["plain number"]),
         (AMBUSH, "wounds: 3", "conditions: prone", ["Write a list"]),
         (AMBUSH, "name: Torkel", "name: true", ["line 8", "Put it in quotes."]),
