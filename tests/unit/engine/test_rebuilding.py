@@ -40,7 +40,7 @@ def stored(redis_url):
         finally:
             await store.close()
 
-    yield lambda fight, ask: asyncio.page(store_and_ask(fight, ask))
+    yield lambda fight, ask: asyncio.run(store_and_ask(fight, ask))
     redis.Redis.from_url(redis_url).delete(*keys_of(id))
 
 

@@ -48,7 +48,7 @@ def test_a_number_is_read_however_it_is_written(cell, metres):
         ("skills", "sword 12", "Give each a column"),
         ("weapons", "sword, dager", "Did you mean `dagger`?"),
         ("weapons", "[sword", "JSON"),
-        ("weapons.sword.damage", "2x6", "`x6`"),
+        ("weapons.sword.damage", "2x6", "At character 2"),
         ("main_hand", "axe", "not among the `weapons`"),
         ("sheet", "[]", "JSON object"),
     ],
