@@ -19,7 +19,7 @@ async def obey(combat: AsyncCombat, user: str, text: str) -> str | None:
     elif command == "start":
         await combat.start()
     elif command == "roll":
-        await combat.free_roll(rest, combatant=user)
+        await combat.free_roll(rest or "d20", combatant=user)
     else:
         asked = [p for p in (await combat.read())["prompts"] if p["combatant"] == user]
         moves = {m["type"]: (p, m["example"]) for p in asked if p["kind"] == "declare" for m in p["legal"]}
@@ -46,6 +46,7 @@ async def main() -> None:
         print(HELP, flush=True)
         while line := await asyncio.to_thread(sys.stdin.readline):
             user, _, text = line.strip().partition(": ")
+            user = "_".join(user.split())  # it is his combatant's id, which holds no space
             try:
                 reply = await obey(combat, user, text) if text.startswith("!") else None
             except ClashlogError as refusal:

@@ -55,6 +55,8 @@ def test_the_chat_bot_runs_a_fight(python, options, api):
         try:
             say("anna: !join", "Anna")
             say("anna: !roll 1d1+40", "Anna.*41")
+            say("anna: !roll", "Anna.*d20")
+            say("Björn K: !help", "^@Björn_K ")
             say("anna: !roll a lot", "^@anna ")
             heard = say("anna: !start", "Your move")
             combat = api.get("/v1/combats").json()["items"][0]["id"]
