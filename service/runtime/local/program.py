@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import structlog
@@ -43,18 +44,27 @@ def _fetched_valkey() -> Path:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Of two first starts at once, one fetches and the other waits.
         if _major_version(program) < MIN_VERSION:
             shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted fetch left.
-            try:
-                asyncio.run(asyncio.wait_for(_install(prefix, cache / "downloads"), FETCH_SECONDS))
-            except Exception as error:  # rattler's errors share no narrower base.
-                cause = str(error).partition("\n")[0] or type(error).__name__
+            # rattler's threads can abort the process that they are in, if it exits soon after a failure.
+            with ProcessPoolExecutor(1) as apart:
+                cause = apart.submit(_fetch, prefix, cache / "downloads").result()
+            if cause:
                 raise Unready(
                     "no_server",
                     f"There is no redis-server or valkey-server {MIN_VERSION}+ on PATH, and fetching one "
                     f"failed ({cause}). Install either, or pass --redis-url.",
-                ) from None
+                )
             shutil.rmtree(cache / "downloads", ignore_errors=True)
             structlog.get_logger().info("fetched valkey-server from conda-forge", path=str(program))
     return program
+
+
+def _fetch(prefix: Path, downloads: Path) -> str | None:
+    """Install Valkey under `prefix`. Returns the cause if that fails."""
+    try:
+        asyncio.run(asyncio.wait_for(_install(prefix, downloads), FETCH_SECONDS))
+    except Exception as error:  # rattler's errors share no narrower base.
+        return str(error).partition("\n")[0] or type(error).__name__
+    return None
 
 
 async def _install(prefix: Path, downloads: Path) -> None:
