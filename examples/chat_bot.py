@@ -40,7 +40,8 @@ async def narrate(token: str) -> None:
 
 
 async def main() -> None:
-    async with AsyncClient(URL, os.environ["CLASHLOG_API_KEY"]) as client, asyncio.TaskGroup() as tasks:
+    client = AsyncClient(URL, os.environ["CLASHLOG_API_KEY"], short_answers=True)
+    async with client, asyncio.TaskGroup() as tasks:
         combat = client.combat((await client.open({"ruleset": "malleus", "combatants": [BANDIT]}))["id"])
         narrator = tasks.create_task(narrate((await combat.add_seat("The channel"))["token"]))
         print(HELP, flush=True)

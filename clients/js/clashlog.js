@@ -82,6 +82,11 @@ const ERRORS = {
   504: Unavailable,
 };
 
+/** Commands whose state no feed of this combat brings: it is another combat's, or the feed ends. */
+const ANSWERED_IN_FULL = ["fork", "next", "gm-token"];
+/** Milliseconds for the feed to bring a command's state, after which it is fetched. */
+const FEED_PATIENCE = 1000;
+
 /** A service, as the holder of one token reaches it. */
 export class Clashlog {
   #token;
@@ -90,10 +95,11 @@ export class Clashlog {
   #fetch;
 
   /** @param {T.ClientOptions} options */
-  constructor({ url = globalThis.location?.origin, token, retries = 5, timeout = 30_000, fetch }) {
+  constructor({ url = globalThis.location?.origin, token, retries = 5, timeout = 30_000, shortAnswers = false, fetch }) {
     if (!url || !/^https?:\/\//i.test(url)) throw new TypeError("Clashlog needs a `url` that starts with http(s)://.");
     if (!/^[!-~]+$/.test(token?.trim() ?? "")) throw new TypeError("Clashlog needs a `token` of plain ASCII.");
     this.url = url.replace(/\/+$/, "");
+    this.shortAnswers = shortAnswers;
     this.#token = token.trim();
     this.#retries = retries;
     this.#timeout = timeout;
@@ -135,13 +141,14 @@ export class Clashlog {
    * @param {string} path
    * @param {T.RequestOptions} [options]
    */
-  async send(method, path, { body, query = {}, idempotencyKey, signal } = {}) {
+  async send(method, path, { body, query = {}, idempotencyKey, short, signal } = {}) {
     const url = new URL(this.url + path);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }
     const headers = new Headers({ Authorization: `Bearer ${this.#token}` });
     if (idempotencyKey) headers.set("Idempotency-Key", idempotencyKey);
+    if (short) headers.set("Prefer", "return=minimal");
     const verbatim = body === undefined || body instanceof Blob;
     if (!verbatim) headers.set("Content-Type", "application/json");
     const request = { method, headers, signal, body: verbatim ? body : JSON.stringify(body) };
@@ -509,11 +516,30 @@ export class Combat {
    * @param {T.RequestOptions & { method?: T.Method }} [options]
    */
   async command(route, body, { method = "POST", ...options } = {}) {
-    const answer = await this.request(method, route, { ...options, body });
+    const dry = options.query?.dry_run;
+    const short = this.#client.shortAnswers && this.connection === "live" && !dry && !ANSWERED_IN_FULL.includes(route);
+    const answer = await this.request(method, route, { short, ...options, body });
     // A fork answers with another combat's state, and a dry run with one that never was.
-    if (answer.state?.id === this.id && !options.query?.dry_run) this.#take(answer.state);
+    if (answer.state?.id === this.id && !dry) this.#take(answer.state);
+    if (short && answer.receipt && !answer.state) answer.state = await this.#stateAfter(answer.seq);
     if (answer.warnings) this.#news.tell("warnings", answer.warnings);
     return answer;
+  }
+
+  /**
+   * The newest state, once it has reached `seq`. The command has succeeded, so this never fails.
+   *
+   * @param {number} seq
+   */
+  async #stateAfter(seq) {
+    const isBehind = () => (this.state?.seq ?? 0) < seq;
+    if (!isBehind()) return this.state;
+    const patience = new Watchdog(FEED_PATIENCE);
+    const stopListening = this.on("state", () => isBehind() || patience.stop());
+    await new Promise((resolve) => patience.signal.addEventListener("abort", resolve));
+    stopListening();
+    if (isBehind()) await this.refresh().catch(() => {});
+    return this.state;
   }
 
   /** @returns {Promise<T.State>} */

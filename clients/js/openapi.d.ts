@@ -9522,6 +9522,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path?: never;
             cookie?: never;
@@ -9821,6 +9823,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -10020,6 +10024,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -10224,6 +10230,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 character: string;
@@ -10321,6 +10329,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 character: string;
@@ -10516,6 +10526,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -10727,6 +10739,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -10836,6 +10850,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11141,6 +11157,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11351,6 +11369,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11557,6 +11577,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11663,6 +11685,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11768,6 +11792,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11877,6 +11903,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -11986,6 +12014,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12095,6 +12125,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12413,6 +12445,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12522,6 +12556,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12619,6 +12655,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12720,6 +12758,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -12826,6 +12866,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -13240,6 +13282,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path?: never;
             cookie?: never;
@@ -13542,6 +13586,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -13642,6 +13688,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -13751,6 +13799,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -13954,6 +14004,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -14063,6 +14115,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -14172,6 +14226,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -14281,6 +14337,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 combatant: string;
@@ -14576,6 +14634,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -14733,6 +14793,8 @@ export interface operations {
             };
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -14850,6 +14912,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 combatant: string;
@@ -15044,6 +15108,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -15153,6 +15219,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 dispute: string;
@@ -15263,6 +15331,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -15372,6 +15442,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 effect: string;
@@ -15469,6 +15541,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -15774,6 +15848,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -15984,6 +16060,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16190,6 +16268,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16296,6 +16376,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16401,6 +16483,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16510,6 +16594,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16728,6 +16814,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16837,6 +16925,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -16946,6 +17036,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17055,6 +17147,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17264,6 +17358,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17373,6 +17469,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17470,6 +17568,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17571,6 +17671,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17677,6 +17779,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -17782,6 +17886,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -18286,6 +18392,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;
@@ -18395,6 +18503,8 @@ export interface operations {
             query?: never;
             header?: {
                 "Idempotency-Key"?: string;
+                /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */
+                Prefer?: string;
             };
             path: {
                 id: string;

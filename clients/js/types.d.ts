@@ -51,6 +51,11 @@ export interface ClientOptions {
   retries?: number;
   /** Milliseconds for one try. Default 30,000. */
   timeout?: number;
+  /**
+   * While a combat's feed is live, its commands ask for short answers. These then have no `events`, and their
+   * `state` is the feed's. Default false.
+   */
+  shortAnswers?: boolean;
   fetch?: typeof fetch;
 }
 
@@ -61,6 +66,8 @@ export interface RequestOptions {
   query?: Query;
   /** Made up for each command unless given. */
   idempotencyKey?: string;
+  /** Ask for an answer without `state` and `events`. */
+  short?: boolean;
   signal?: AbortSignal;
 }
 

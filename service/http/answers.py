@@ -1,7 +1,9 @@
 """The response bodies of commands, filtered to what the caller may see."""
 
+from functools import partial
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from events.log.base import Event
@@ -11,6 +13,9 @@ from projections.views.visibility import view, viewer_at
 from rules.commands.declarations import prompt_for
 from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from service.combat.handler import CommandResult
+
+# Encodes any answer. It calls a function that stands in for a part, so a part that is left out costs nothing.
+encode_answer = msgspec.json.Encoder(enc_hook=lambda build: build()).encode
 
 
 class Answer(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -57,16 +62,15 @@ class Created(Answer, frozen=True, kw_only=True):
 
 
 def answer_fields(result: CommandResult) -> dict[str, Any]:
-    """The fields that `Answer` and its subclasses share."""
+    """The fields that `Answer` and its subclasses share. `encode_answer` builds the state."""
     viewer = viewer_at(result.combat, result.seat)
-    state = view(result.combat, viewer, prompt_for)
     events = viewer.among(result.events)
     return {
         "warnings": warnings_about(events, result.combat),
         "seq": result.combat.seq,
         "receipt": result.receipt,
         "events": events,
-        "state": state,
+        "state": partial(view, result.combat, viewer, prompt_for),
     }
 
 

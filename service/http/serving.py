@@ -4,7 +4,6 @@ import re
 from typing import Any
 from urllib.parse import parse_qsl
 
-import msgspec
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
@@ -20,6 +19,7 @@ from service.auth.authenticator import Caller, Unauthorised, require_gm
 from service.campaign.opening import open_booked
 from service.campaign.upkeep import settle, share_seats
 from service.combat.history import UnknownCombat
+from service.http.answers import encode_answer
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
 from service.http.preferences import as_preferred
@@ -50,7 +50,7 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
 def _response(result: object, route: Route, scope: Scope) -> ASGIApp:
     """What a route returned, ready to be sent: its own `Response`, or any other value as JSON."""
     if not isinstance(result, Response):
-        body = msgspec.json.encode(result)
+        body = encode_answer(result)
         return ASGIResponse(body=body, status_code=route.status, media_type=route.media_type)
     request: Request[Any, Any, Any] = Request(scope)
     if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end

@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.http.openapi.document import document
 from tests.support.campaign import Campaign
 from tests.support.combat import Combat, ok, refused
 from tests.support.service import Service
@@ -17,6 +18,14 @@ def test_a_minimal_answer_lacks_only_state_and_events(api, kind, route):
     assert ok(short) == {name: it for name, it in ok(whole).items() if name not in ("state", "events")}
     assert "state" in ok(whole)
     assert (short.status_code, short.headers["Preference-Applied"]) == (whole.status_code, "return=minimal")
+
+
+def test_the_openapi_document_lists_the_header_for_commands_only():
+    operations = {it["operationId"]: it for path in document()["paths"].values() for it in path.values()}
+    listed = {id for id, it in operations.items() if "Prefer" in (each["name"] for each in it["parameters"])}
+    assert listed >= {"declare", "undo", "what_if", "create_campaign"}
+    assert not listed & {"list_disputes", "dice_odds"}
+    assert operations.keys() >= {"list_disputes", "dice_odds"}
 
 
 def test_readings_and_refusals_are_whole(api):

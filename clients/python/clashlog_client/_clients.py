@@ -27,7 +27,10 @@ class AsyncCampaign(CampaignRoutes[Awaiting]):
 
 
 class Client(ServiceRoutes[Blocking]):
-    """A service, as the holder of one token reaches it. `timeout` is in seconds, for each try."""
+    """A service, as the holder of one token reaches it. `timeout` is in seconds, for each try.
+
+    With `short_answers`, a command's answer has no `state` and no `events`: follow the feed for them.
+    """
 
     def __init__(
         self,
@@ -36,9 +39,10 @@ class Client(ServiceRoutes[Blocking]):
         *,
         retries: int = 5,
         timeout: float = 30,
+        short_answers: bool = False,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        http = httpx.Client(**_settings(url, token), transport=transport)
+        http = httpx.Client(**_settings(url, token, short_answers), transport=transport)
         super().__init__(Blocking(http, retries, timeout), "")
         self._scope = _scope_of(token)
 
@@ -71,9 +75,10 @@ class AsyncClient(ServiceRoutes[Awaiting]):
         *,
         retries: int = 5,
         timeout: float = 30,
+        short_answers: bool = False,
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
-        http = httpx.AsyncClient(**_settings(url, token), transport=transport)
+        http = httpx.AsyncClient(**_settings(url, token, short_answers), transport=transport)
         super().__init__(Awaiting(http, retries, timeout), "")
         self._scope = _scope_of(token)
 
@@ -96,15 +101,16 @@ class AsyncClient(ServiceRoutes[Awaiting]):
         await self.aclose()
 
 
-def _settings(url: str, token: str) -> Json:
+def _settings(url: str, token: str, short_answers: bool) -> Json:
     """The arguments that both of httpx's clients take."""
     if not re.match(r"https?://[^/]", url, re.IGNORECASE):
         raise ValueError("The url must start with http:// or https://, and name a host.")
     if not re.fullmatch(r"[!-~]+", token.strip()):
         raise ValueError("The token must be plain ASCII without spaces, and not empty.")
+    preference = {"Prefer": "return=minimal"} if short_answers else {}
     return {
         "base_url": url,
-        "headers": {"Authorization": f"Bearer {token.strip()}"},
+        "headers": {"Authorization": f"Bearer {token.strip()}", **preference},
         # Each feed keeps a connection, so under a limit many feeds would hold up every command.
         "limits": httpx.Limits(max_connections=None, max_keepalive_connections=20),
     }

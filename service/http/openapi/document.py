@@ -18,12 +18,19 @@ from projections.game import projection_of
 from projections.views.shapes import FighterView
 from service.http import problems
 from service.http.openapi.schema_names import REF, name_in, named_schemas, reserved_names
+from service.http.preferences import MINIMAL, SHORTENED
 from service.http.routing import COMBAT, IN_A_CAMPAIGN, Access, Route, all_routes
 from service.http.serving import BYTES
 
 _ENVELOPE = ["seq", "time", "round", "phase", "actor"]
 _TOLD = {"sentence": {"type": "string"}, "voided": {"type": "boolean"}}  # what `told=true` adds to an event
 _FILE = {"type": "string", "format": "binary"}
+_PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": f"With `{MINIMAL}`, the answer lacks `state` and `events`, whatever its schema says.",
+    "schema": {"type": "string"},
+}
 
 _ABOUT = """\
 An event-sourced combat service for tabletop role-playing games.
@@ -161,6 +168,8 @@ def _parameters(route: Route, schemas: dict[Any, Json], components: Json) -> lis
         parameters.append(
             {"name": "Idempotency-Key", "in": "header", "schema": text | {"minLength": 1, "maxLength": 255}}
         )
+    if any(isinstance(it, type) and issubclass(it, SHORTENED) for it in (route.answer, *route.other_answers)):
+        parameters.append(_PREFER)
     return parameters
 
 

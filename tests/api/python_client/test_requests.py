@@ -36,6 +36,14 @@ def test_each_command_of_a_combat(client, connect, service):
     assert combat.request("GET", "checkpoint").endswith(b"\n")
 
 
+def test_short_answers_leave_the_state_to_the_feed(connect, service):
+    client = connect(service.url, service.key, short_answers=True)
+    combat = client.combat(client.open(DUEL)["id"])
+    answer = combat.start()
+    assert answer.keys() == {"seq", "receipt"}
+    assert next(combat.follow()).state["seq"] == answer["seq"] == combat.read()["seq"]
+
+
 def test_a_campaign_takes_a_file_and_pages_its_characters(client, connect, service):
     created = client.create_campaign({"name": "The North", "ruleset": "malleus"})
     campaign = connect(service.url, created["gm_token"]).campaign()

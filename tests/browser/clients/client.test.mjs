@@ -287,3 +287,24 @@ test("a campaign and its fights are followed on one connection, through a break"
   assert.ok((await gone) instanceof sdk.Missing);
   stop();
 });
+
+for (const feed of ["live", "silent"]) {
+  test(`with short answers and a ${feed} feed, a command returns once its state is here`, async () => {
+    let silent = false;
+    const asked = [];
+    const muffled = spoiling((chunk, out) => silent || out.enqueue(chunk));
+    const noting = (address, request) => (asked.push([request.method, request.headers.get("Prefer")]), muffled(address, request));
+    const combat = await duel({ shortAnswers: true, fetch: noting });
+    assert.ok((await combat.addSeat("Before the feed")).events);
+    const stop = combat.follow();
+    await next(combat, "connection", (now) => now === "live");
+    [silent, asked.length] = [feed === "silent", 0];
+    const { seq, state, events } = await combat.start();
+    assert.deepEqual([state.seq, state.status, events], [seq, "running", undefined]);
+    assert.equal(combat.state, state);
+    assert.deepEqual(asked, [["POST", "return=minimal"], ...(silent ? [["GET", null]] : [])]);
+    const fork = await combat.command("fork");
+    assert.equal(fork.state.id, fork.id);
+    stop();
+  });
+}

@@ -1,5 +1,6 @@
 """The response bodies of a campaign's commands, filtered to what the caller may see."""
 
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -25,14 +26,14 @@ class CampaignAnswer(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def answer_fields(result: CommandResult) -> dict[str, Any]:
-    """The fields that `CampaignAnswer` and its subclasses share."""
+    """The fields that `CampaignAnswer` and its subclasses share. `encode_answer` builds the state."""
     viewer = viewer_at(result.combat, result.seat)
     events = viewer.among(result.events)
     return {
         "seq": result.combat.seq,
         "receipt": result.receipt,
         "events": events,
-        "state": campaign_view(result.combat, viewer),
+        "state": partial(campaign_view, result.combat, viewer),
         "warnings": warnings_about(events, result.combat),
     }
 
