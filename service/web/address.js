@@ -1,12 +1,18 @@
 // The fragment says where we are: `#combat=ID&view=review&round=2&contest=41`. A campaign's fight also has `campaign`.
 
+import { signal } from "../shared/vendor/preact.js";
+
 /** @typedef {Partial<Record<"token" | "campaign" | "combat" | "view" | "round" | "contest", string | number>>} Place */
+/** @typedef {Partial<Record<keyof Place, string>>} Address */
 
-/** The service's address, which has a path if it is served under one. */
-export const SERVICE = new URL("..", import.meta.url).href;
+/** @returns {Address} */
+const read = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-/** @returns {Partial<Record<keyof Place, string>>} */
-export const here = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+const address = signal(read());
+addEventListener("hashchange", () => (address.value = read()));
+
+/** Where we are. A component that asks is drawn again when that changes. */
+export const here = () => address.value;
 
 /** @param {Place} place */
 export function linkTo(place) {
@@ -26,4 +32,5 @@ export function goTo(place) {
  */
 export function settleAt(place) {
   history.replaceState(null, "", linkTo(place));
+  address.value = read();
 }

@@ -1,6 +1,8 @@
 // Tokens are kept in the browser and out of the address, so that a copied link signs nobody in.
 // A tab keeps its own, so a game master can try a player's link beside his.
 
+import { recall, store } from "../shared/model/storage.js";
+
 const OPERATOR = "operator";
 
 /**
@@ -23,36 +25,6 @@ export const placeOf = (id) => (id.startsWith("campaign-") ? { campaign: id } : 
  * @param {string} token
  */
 export const wellFormed = (token) => /^[!-~]+$/.test(token);
-
-/** A browser that is set to keep nothing throws on any use of storage; then the token lasts until a reload. */
-const unkept = new Map();
-
-/**
- * @param {"sessionStorage" | "localStorage"} shelf
- * @param {string} name
- * @returns {any}
- */
-export function recall(shelf, name) {
-  try {
-    return JSON.parse(window[shelf].getItem(`clashlog:${name}`) ?? "null");
-  } catch {
-    return unkept.get(`${shelf}:${name}`) ?? null;
-  }
-}
-
-/**
- * @param {"sessionStorage" | "localStorage"} shelf
- * @param {string} name
- * @param {unknown} value null forgets it
- */
-export function store(shelf, name, value) {
-  try {
-    if (value === null) window[shelf].removeItem(`clashlog:${name}`);
-    else window[shelf].setItem(`clashlog:${name}`, JSON.stringify(value));
-  } catch {
-    unkept.set(`${shelf}:${name}`, value);
-  }
-}
 
 /** @typedef {{ token: string, name: string, role: string, gm: boolean }} Known */
 

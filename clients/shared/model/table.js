@@ -1,0 +1,156 @@
+// One fight, as the holder of one token sits at it. A component that reads `state` is drawn again when it changes.
+
+import { warn } from "../ui/notices.js";
+import { computed, signal } from "../vendor/preact.js";
+import { SILENCE_MS, watchConnection } from "./connection.js";
+
+/** @import { Clashlog, Combat } from "../../clashlog.js" */
+/** @import { Prompt, Ruleset, State } from "../types.js" */
+/** @import { CampaignTable } from "./campaign.js" */
+
+const HUES = 6;
+
+export class Table {
+  #state;
+  #fighters;
+  #names;
+
+  /**
+   * @param {Clashlog} client
+   * @param {string} id
+   * @param {CampaignTable | null} [within] the campaign through which it was reached
+   */
+  static async join(client, id, within = null) {
+    const combat = (within?.campaign ?? client).combat(id);
+    const state = await combat.refresh();
+    return new Table(client, combat, await client.ruleset(state.ruleset), within);
+  }
+
+  /**
+   * @param {Clashlog} client
+   * @param {Combat} combat one that has a state
+   * @param {Ruleset} ruleset
+   * @param {CampaignTable | null} within
+   */
+  constructor(client, combat, ruleset, within) {
+    this.id = combat.id;
+    this.client = client;
+    this.combat = combat;
+    this.ruleset = ruleset;
+    this.within = within;
+    this.#state = signal(/** @type {State} */ (combat.state));
+    this.#fighters = computed(() => new Map(this.state.combatants.map((fighter) => [fighter.id, fighter])));
+    this.#names = computed(() => namesOf(this.state.combatants));
+    combat.on("state", (newer) => (this.#state.value = newer));
+    combat.on("warnings", warn);
+  }
+
+  /**
+   * Follows the fight on a connection of its own.
+   *
+   * @param {AbortSignal} until
+   */
+  follow(until) {
+    watchConnection(this.combat, until);
+    until.addEventListener("abort", this.combat.follow({ after: this.state.seq, silence: SILENCE_MS }));
+  }
+
+  get state() {
+    return this.#state.value;
+  }
+
+  /** Whether he sees what the game master sees. */
+  get isGm() {
+    return this.state.viewer === "gm";
+  }
+
+  get isOpen() {
+    return this.state.status !== "closed";
+  }
+
+  /** Whether his token may change anything. A `read` key's may not. */
+  canWrite = true;
+
+  /** Whether the game master's controls are to be shown. */
+  get rules() {
+    return this.isGm && this.canWrite && this.isOpen;
+  }
+
+  /** His own seat. The game master has none. */
+  get seat() {
+    return this.state.seats.find(({ id }) => id === this.state.viewer);
+  }
+
+  get role() {
+    return this.seat?.name ?? (this.canWrite ? "Game master" : "Reader");
+  }
+
+  /** The prompts that are his to answer, and that nobody else will. */
+  get asked() {
+    return this.canWrite ? this.state.prompts.filter((prompt) => !this.playerFor(prompt)) : [];
+  }
+
+  /**
+   * The name of the player who should answer a prompt, if any. Only the game master gets others' prompts.
+   *
+   * @param {Prompt} prompt
+   */
+  playerFor({ kind, combatant }) {
+    if (!this.isGm || kind === "claim") return undefined;
+    return this.state.seats.find(({ combatants }) => combatants.includes(combatant))?.name;
+  }
+
+  /** @param {string} id */
+  fighter(id) {
+    return this.#fighters.value.get(id);
+  }
+
+  nameOf = (/** @type {string} */ id) => this.#names.value.get(id) ?? "A fighter who has left";
+
+  /** Each fighter's id and name, for a menu. */
+  get cast() {
+    return [...this.#names.value];
+  }
+
+  /** @param {string} id */
+  rule(id) {
+    return this.ruleset.rules.find((rule) => rule.id === id);
+  }
+
+  /** The sides, in the order in which they joined. */
+  get sides() {
+    return [...new Set(this.state.combatants.map(({ side }) => side))];
+  }
+
+  /**
+   * A side's colour, as a CSS value.
+   *
+   * @param {string | undefined} side
+   */
+  hueOf(side) {
+    const index = this.sides.indexOf(side ?? "");
+    return index < 0 ? "var(--soft)" : `var(--hue-${index % HUES})`;
+  }
+
+  /** Where it is, in the terms of the page's address. */
+  get place() {
+    return { campaign: this.within?.id, combat: this.id };
+  }
+}
+
+/**
+ * Each fighter's name by his id. Namesakes are numbered, as in the service's own sentences.
+ *
+ * @param {readonly { id: string, name: string }[]} fighters
+ */
+export function namesOf(fighters) {
+  /** @type {Map<string, number>} */
+  const met = new Map();
+  return new Map(
+    fighters.map(({ id, name }) => {
+      const nth = (met.get(name) ?? 0) + 1;
+      met.set(name, nth);
+      return [id, nth > 1 ? `${name} (${nth})` : name];
+    }),
+  );
+}

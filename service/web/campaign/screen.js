@@ -1,0 +1,4 @@
+import { html } from "../../shared/vendor/preact.js";
+import { Frame } from "../shell/frame.js";
+
+export const CampaignScreen = () => html`<${Frame} title="CampaignScreen" />`;

@@ -1,0 +1,4 @@
+import { html } from "../../shared/vendor/preact.js";
+
+/** @param {{ table: import("../../shared/model/table.js").Table }} props */
+export const ChartsTab = ({ table }) => html`<p>${table.state.name}</p>`;
