@@ -48,6 +48,8 @@ async function vendored(folder, name, contents) {
 
 const owlbearSdk = () => vendored("owlbear/vendor", "sdk", 'export { buildLabel, default } from "@owlbear-rodeo/sdk";');
 const noble = () => vendored("js/verifier/vendor", "noble", readFileSync("js/verifier/vendor/noble.d.ts", "utf8"));
+const preact = () =>
+  vendored("shared/vendor", "preact", readFileSync("shared/vendor/preact.d.ts", "utf8").replace(/^export type .*/gm, ""));
 
 /** The verifier's page with its script inside. That is not minified, so that a doubter can read it. */
 async function verifierPage() {
@@ -61,7 +63,7 @@ async function verifierPage() {
 }
 
 // In this order, since the page holds the vendored code.
-for (const generate of [owlbearSdk, noble, verifierPage, types]) {
+for (const generate of [owlbearSdk, noble, preact, verifierPage, types]) {
   for (const [path, text] of Object.entries(await generate())) {
     if (!process.argv.includes("--check")) writeFileSync(path, text);
     else if (!existsSync(path) || readFileSync(path, "utf8") !== text) {

@@ -19,7 +19,8 @@ from service.feed.subscriber import Subscriber
 from service.runtime.services import Services
 
 # After so long with no wake-up it looks anyway, in case one was lost, and sends a heartbeat.
-QUIET_SECONDS = 10.0
+# Two heartbeats fit in the ten seconds within which the table page must notice a dead connection.
+QUIET_SECONDS = 4.0
 
 
 class Broadcast:

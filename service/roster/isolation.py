@@ -8,7 +8,9 @@ Importing takes far longer than most rosters do, so each process is forked from 
 
 import asyncio
 import multiprocessing
+import os
 import resource
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -71,7 +73,15 @@ def _within_limits(work: Callable[[], object]) -> Iterator[object]:
     for kind, most in limits.items():
         with suppress(ValueError):  # the service's own limit is lower
             resource.setrlimit(kind, (most, most))
+    _silence_native_code()
     try:
         yield work()
     except Refusal as refusal:
         yield _Refused(type(refusal), vars(refusal))
+
+
+def _silence_native_code() -> None:
+    """Keep the plain text that calamine writes as it aborts out of the JSON log. Tracebacks still show."""
+    native = sys.stderr.fileno()
+    sys.stderr = os.fdopen(os.dup(native), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), native)

@@ -9,7 +9,8 @@ from tests.support.service import Service
 from tests.support.table_page import Visit
 
 PATIENCE_MS = 30_000  # only keeps a broken test from hanging
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def visit(chromium: Browser, service: Service) -> Iterator[Visit]:
     faults: list[str] = []
 
     def open_page(address: str = "", *, phone: bool = False) -> Page:
-        context = chromium.new_context(base_url=service.url, **(PHONE if phone else {}))
+        context = chromium.new_context(base_url=service.url, **(PHONE if phone else LAPTOP))
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(str(fault.error.stack)))

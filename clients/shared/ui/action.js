@@ -2,7 +2,8 @@
 
 import { hasSentSince } from "../model/sender.js";
 import { html, useSignal } from "../vendor/preact.js";
-import { dismissNotice, explain, isWarning, notify } from "./notices.js";
+import { explain } from "./explain.js";
+import { dismissNotice, isWarning, notify } from "./notices.js";
 
 /** @import { Children } from "../vendor/preact.js" */
 

@@ -2,7 +2,8 @@
 
 import { createContext, html, useContext, useLayoutEffect, useRef, useSignal } from "../vendor/preact.js";
 import { useAction } from "./action.js";
-import { explain, notify } from "./notices.js";
+import { explain } from "./explain.js";
+import { notify } from "./notices.js";
 
 /** @import { Children } from "../vendor/preact.js" */
 /** @import { Done } from "./action.js" */

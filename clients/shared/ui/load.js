@@ -2,7 +2,7 @@
 
 import { reconnections } from "../model/connection.js";
 import { html, useEffect, useMemo, useSignal } from "../vendor/preact.js";
-import { explain } from "./notices.js";
+import { explain } from "./explain.js";
 
 /** @import { Children } from "../vendor/preact.js" */
 

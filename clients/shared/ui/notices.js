@@ -1,6 +1,5 @@
 // Short messages that need no answer: how an action ended, and that the service is out of reach.
 
-import { Malformed, Unavailable } from "../../clashlog.js";
 import { connection } from "../model/connection.js";
 import { overdue } from "../model/sender.js";
 import { html, signal, useLayoutEffect, useRef } from "../vendor/preact.js";
@@ -27,19 +26,6 @@ export function warn(warnings = []) {
 export const isWarning = () => notice.peek()?.tone === "bad";
 
 export const dismissNotice = () => void (notice.value = null);
-
-/**
- * An error in words for a player, with the rule that refused, if one did.
- *
- * @param {unknown} error
- */
-export function explain(error) {
-  if (error instanceof Unavailable && !error.status) return "Clashlog cannot be reached. Check the connection.";
-  const { message, rule } = /** @type {Error & { rule?: string }} */ (error);
-  // The field is pointed at on the screen, so its path says nothing more.
-  const said = error instanceof Malformed ? message.replace(/ - at `.*`$/, ".") : message;
-  return rule && !said.includes(rule) ? `${said} (Rule ${rule})` : said;
-}
 
 /** Every page has this once. */
 export function Notices() {

@@ -20,7 +20,7 @@ from service.runtime.local.server import PrivateRedis
 from service.runtime.settings import Settings
 
 # Requests are taken with or without it, so it cannot begin as the service's own paths do.
-_ROOT_PATH = r"(?a)(?!/(v1|web|docs|owlbear)(/|$))(/[\w~-][\w.~-]*)*"
+_ROOT_PATH = r"(?a)(?!/(v1|web|shared|docs|owlbear)(/|$))(/[\w~-][\w.~-]*)*"
 # It goes into a Content-Security-Policy header as it is.
 _FRAME_ANCESTOR = r"(?a)\*|'self'|[a-z][a-z0-9+.-]*://(\*\.)?[\w.-]+(:(\d+|\*))?"
 
@@ -67,7 +67,7 @@ class Address(click.ParamType[str]):
 )
 @setting(
     "--root-path",
-    type=Address(_ROOT_PATH, "/clashlog, and not start with /v1, /web, /docs or /owlbear"),
+    type=Address(_ROOT_PATH, "/clashlog, and not start with /v1, /web, /shared, /docs or /owlbear"),
     metavar="PATH",
     help="The path that a proxy serves it under.",
 )

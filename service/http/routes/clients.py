@@ -1,4 +1,4 @@
-"""The JS client, the verifier and the Owlbear Rodeo extension, as files."""
+"""The JS client, the verifier, the Owlbear Rodeo extension and the components that it shares, as files."""
 
 from pathlib import Path
 
@@ -20,6 +20,7 @@ HEADERS = {
 serve_files(
     {
         "/clashlog.js": CLIENTS / "js/clashlog.js",
+        **files_under("/shared", CLIENTS / "shared"),
         **files_under("/verifier", CLIENTS / "js/verifier"),
         **{path: file for path, file in files_under("/owlbear", MANIFEST.parent).items() if file != MANIFEST},
     },

@@ -4,7 +4,7 @@ import { Unauthorized } from "../../clashlog.js";
 import { CampaignTable } from "../../shared/model/campaign.js";
 import { Sender } from "../../shared/model/sender.js";
 import { Table } from "../../shared/model/table.js";
-import { explain } from "../../shared/ui/notices.js";
+import { explain } from "../../shared/ui/explain.js";
 import { effect, html, signal } from "../../shared/vendor/preact.js";
 import { here, settleAt } from "../address.js";
 import { leadOn } from "../campaign/lead-on.js";

@@ -1,0 +1,34 @@
+// Errors in words for a player.
+
+import { ClashlogError } from "../../clashlog.js";
+
+/**
+ * The service says in its schema's terms why it cannot read a value. The field is pointed at on the screen.
+ *
+ * @type {[RegExp, string][]}
+ */
+const REWORDINGS = [
+  [/^(Expected `str` of length >= 1\b|Object missing required field|Expected .*, got `null`).*/, "Fill this in."],
+  [/^Expected `str` of length <= (\d+).*/, "Use at most $1 characters."],
+  [/^Expected `(?:array|object)` of length >= (\d+).*/, "Choose at least $1."],
+  [/^Expected `(?:array|object)` of length <= (\d+).*/, "There can be at most $1."],
+  [/^Expected `(?:int|float)` >= (-?\d+(?:\.\d*[1-9])?).*/, "Enter $1 or more."],
+  [/^Expected `(?:int|float)` > (-?\d+(?:\.\d*[1-9])?).*/, "Enter more than $1."],
+  [/^Expected `(?:int|float)` <= (-?\d+(?:\.\d*[1-9])?).*/, "Enter $1 or less."],
+  [/^Expected `int.*/, "Enter a whole number."],
+  [/^(Expected `|Invalid enum value|Invalid value).*/, "That cannot be used here."],
+];
+
+/**
+ * An error's sentence, with the rule that refused, if one did.
+ *
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (!(error instanceof ClashlogError)) return /** @type {Error} */ (error).message;
+  const { status, message, rule } = error;
+  if (!status) return "Clashlog cannot be reached. Check the connection.";
+  const rewording = status === 400 && REWORDINGS.find(([pattern]) => pattern.test(message));
+  if (rewording) return message.replace(...rewording);
+  return rule && !message.includes(rule) ? `${message} (Rule ${rule})` : message;
+}
