@@ -40,7 +40,7 @@ export const hasSentSince = (time) => lastSentAt >= time;
 export class Sender extends Clashlog {
   /** @param {string} token */
   constructor(token) {
-    super({ url: SERVICE, token, retries: 3, timeout: TRY_MS });
+    super({ url: SERVICE, token, retries: 3, timeout: TRY_MS, shortAnswers: true });
   }
 
   /** @type {(method: Method, path: string, options?: RequestOptions) => Promise<any>} */

@@ -46,12 +46,24 @@ export function Form({ onSend, done, sendsOnEnter = false, children, ...attribut
     else problem.value = { field: nearestField(form, Object(error).field), message: explain(error) };
   }
 
-  /** @param {SubmitEvent} event */
+  /** @param {Event} event */
   function submit(event) {
     event.preventDefault();
     event.stopPropagation();
     problem.value = null;
     run(onSend, { done, refused });
+  }
+
+  /**
+   * A sandboxed frame, such as Owlbear Rodeo's, may be denied the submit event, so the click stands for it.
+   *
+   * @param {MouseEvent} event
+   */
+  function submitOnClick(event) {
+    const button = /** @type {Element} */ (event.target).closest("button");
+    if (button?.type !== "submit" || button.form !== element.current) return;
+    event.preventDefault();
+    if (button.form?.reportValidity()) submit(event);
   }
 
   /** @param {KeyboardEvent} event */
@@ -63,7 +75,7 @@ export function Form({ onSend, done, sendsOnEnter = false, children, ...attribut
 
   // The browser cannot point at a bad field that is folded away, and would refuse in silence.
   const unfoldInvalid = (/** @type {Event} */ { target }) => unfold(/** @type {Element} */ (target));
-  const handlers = { onSubmit: submit, onKeyDown: holdEnter, onInvalidCapture: unfoldInvalid };
+  const handlers = { onSubmit: submit, onClick: submitOnClick, onKeyDown: holdEnter, onInvalidCapture: unfoldInvalid };
   return html`<form class="stack" ref=${element} aria-busy=${busy} ...${handlers} ...${attributes}>
     <${ProblemContext.Provider} value=${problem.value}>${children}<${FieldProblem} name=${null} /><//>
   </form>`;
