@@ -8967,13 +8967,18 @@ export interface components {
          * Timeline
          * @description Where the log enters each round (`legs`), and the undos in force.
          *
-         *     `undo_to` and `redo` are what a plain undo or redo would use.
+         *     `undo_to` and `redo` are what a plain undo or redo would use. The game master also gets a name for
+         *     the move that the undo would take back, and for the last that the redo would bring back.
          */
         Timeline: {
             legs: components["schemas"]["Leg"][];
             receipt: string;
             redo: number | null;
+            /** @default null */
+            redo_move?: string | null;
             seq: number;
+            /** @default null */
+            undo_move?: string | null;
             undo_to: number | null;
             undos: components["schemas"]["StandingUndo"][];
         };
@@ -9015,7 +9020,7 @@ export interface components {
          * @description Return play to its state at seq `to`, or by default to before the last move.
          *
          *     Nothing is deleted: the later play events are voided. With `dice` at `keep`, the same roll shows the same
-         *     faces again.
+         *     faces again. With `seen`, it is refused if anyone has played, undone or redone after that seq.
          */
         Undo: {
             /** @enum {unknown} */
@@ -9027,6 +9032,8 @@ export interface components {
             dice?: "fresh" | "keep";
             /** @default  */
             reason?: string;
+            /** @default null */
+            seen?: number | null;
             /** @default null */
             to?: number | null;
         };

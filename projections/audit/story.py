@@ -174,7 +174,7 @@ def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Man
     """The sentence that describes a combatant's maneuvers, with the names that held at `seq`."""
     name = event_index.names_for(combatant, seq)
     phrases = [event_index.game.describe(maneuver, name) for maneuver in maneuvers]
-    return f"{name(combatant)} {_joined(phrases) or 'declares nothing'}."
+    return f"{name(combatant)} {joined(phrases) or 'declares nothing'}."
 
 
 def _roll(event_index: EventIndex, roll: p.Rolled, name: Names) -> str:
@@ -233,10 +233,11 @@ def words(identifier: str) -> str:
 
 
 def _listed(identifiers: Iterable[str]) -> str:
-    return _joined([words(identifier) for identifier in identifiers])
+    return joined([words(identifier) for identifier in identifiers])
 
 
-def _joined(phrases: Sequence[str]) -> str:
+def joined(phrases: Sequence[str]) -> str:
+    """Phrases as a list in a sentence: "a, b and c"."""
     return " and ".join(filter(None, (", ".join(phrases[:-1]), *phrases[-1:])))
 
 

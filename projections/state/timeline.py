@@ -109,6 +109,12 @@ def before_last_move(combat: AnyCombat) -> int | None:
     return combat.play.last_move - 1 if combat.play.last_move > 1 else None
 
 
+def has_moved_since(combat: AnyCombat, seq: int) -> bool:
+    """Whether a person has played, undone or redone anything after `seq`."""
+    eras = combat.table.eras
+    return combat.play.last_move > seq or eras.count_to(seq, _FIRST) < len(eras)
+
+
 def all_spans(combat: AnyCombat) -> list[tuple[int, int, int]]:
     """The round, first seq and last seq of each stretch of the log, voided or not."""
     legs = list(combat.table.legs)

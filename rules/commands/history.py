@@ -7,7 +7,14 @@ from events.log.table import Redone, Undone
 from events.refusal import Illegal, WrongMoment
 from projections.state.combat import AnyCombat
 from projections.state.fold import go_back
-from projections.state.timeline import before_last_move, can_redo, last_redoable, skip_redone_eras, voided_by
+from projections.state.timeline import (
+    before_last_move,
+    can_redo,
+    has_moved_since,
+    last_redoable,
+    skip_redone_eras,
+    voided_by,
+)
 from rules.engine.context import CommandContext
 
 
@@ -19,6 +26,9 @@ def goes_back_to(combat: AnyCombat, command: AnyCommand) -> int | None:
 
 
 def _undo_target(combat: AnyCombat, command: Undo) -> int:
+    if command.seen and has_moved_since(combat, command.seen):
+        detail = "Play has moved on, so this undo would take back something else. Look again first."
+        raise WrongMoment("play_moved_on", detail, field="seen")
     to = command.to or before_last_move(combat)
     if to is None:
         raise WrongMoment("nothing_to_undo", "Nothing has been played yet.")

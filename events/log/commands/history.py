@@ -12,12 +12,13 @@ class Undo(Command, frozen=True, kw_only=True):
     """Return play to its state at seq `to`, or by default to before the last move.
 
     Nothing is deleted: the later play events are voided. With `dice` at `keep`, the same roll shows the same
-    faces again.
+    faces again. With `seen`, it is refused if anyone has played, undone or redone after that seq.
     """
 
     to: Seq | None = None
     reason: Note = ""
     dice: UndoDice = "keep"
+    seen: Seq | None = None
 
 
 class Redo(Command, frozen=True, kw_only=True):

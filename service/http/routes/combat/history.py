@@ -9,6 +9,8 @@ from events.log.values import Seq
 from events.refusal import Malformed, Missing
 from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
+from service.combat.queries.log_reader import LogReader
+from service.combat.queries.moves import last_move_at
 from service.combat.queries.phases import start_of_phase
 from service.combat.queries.view import state_for
 from service.combat.teller import Teller
@@ -59,7 +61,8 @@ class StandingUndo(Struct, frozen=True):
 class Timeline(Struct, frozen=True):
     """Where the log enters each round (`legs`), and the undos in force.
 
-    `undo_to` and `redo` are what a plain undo or redo would use.
+    `undo_to` and `redo` are what a plain undo or redo would use. The game master also gets a name for
+    the move that the undo would take back, and for the last that the redo would bring back.
     """
 
     seq: int
@@ -68,6 +71,8 @@ class Timeline(Struct, frozen=True):
     redo: int | None
     legs: list[Leg]
     undos: list[StandingUndo]
+    undo_move: str | None = None
+    redo_move: str | None = None
 
 
 @route("GET", COMBAT, Access.VIEWER, answer=CombatView)
@@ -109,11 +114,16 @@ async def list_events(call: Call, query: EventQuery) -> EventPage:
 async def get_timeline(call: Call) -> Timeline:
     """Where each round lies in the log, and which spans are voided."""
     combat, table = call.combat, call.combat.table
+    reader = LogReader(call.services.combats, call.loaded, call.seat_as(None))
+    is_gm = reader.viewer.is_gm
+    redo = max((rewind.seq for rewind in redoable(table)), default=None)
     return Timeline(
         seq=combat.seq,
         receipt=call.loaded.head,
         undo_to=before_last_move(combat),
-        redo=max((rewind.seq for rewind in redoable(table)), default=None),
+        redo=redo,
         legs=[Leg(*leg) for leg in table.legs],
         undos=[StandingUndo(r.seq, r.to, r.by, r.reason) for r in table.rewinds],
+        undo_move=await last_move_at(reader, combat.seq) if is_gm else None,
+        redo_move=await last_move_at(reader, redo - 1) if is_gm and redo else None,
     )
