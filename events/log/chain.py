@@ -17,9 +17,10 @@ FORMAT = 1
 GENESIS = "0" * 64
 SALT_BYTES = 16
 
-_sorted_lines = msgspec.json.Encoder(order="sorted").encode_lines
+_ENCODER = msgspec.json.Encoder(order="sorted")
+_sorted, _sorted_lines = _ENCODER.encode, _ENCODER.encode_lines
 # Patterns that begin with a literal are searched several times faster than `in`, or than one alternation.
-_WHOLE_FLOAT, _TINY_FLOAT = re.compile(rb"\.0[,}\]]"), re.compile(rb"e-6")
+_WHOLE_FLOAT, _TINY_FLOAT = re.compile(rb"\.0(?:[,}\]]|$)"), re.compile(rb"e-6")
 _BEYOND_THE_BASIC_PLANE = re.compile(rb"[\xf0-\xf4]")
 
 
@@ -33,7 +34,8 @@ class Record(Struct, frozen=True, gc=False):
 
 def canonical(value: Any) -> bytes:
     """The RFC 8785 form of parsed JSON whose numbers, like the log's, are within ±2**53."""
-    return msgspec.json.encode(_in_canonical_order(value))
+    data = _sorted(value)
+    return data if _is_canonical(data) else msgspec.json.encode(_in_canonical_order(value))
 
 
 def _in_canonical_order(value: Any) -> Any:

@@ -1,6 +1,6 @@
 """Checks an exported log without trusting whoever wrote it. docs/proof.md says what each check proves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from events.log.files.export import Header
 from events.signing.note import VerifierKey
@@ -8,7 +8,7 @@ from rules.verification.dice import check_dice
 from rules.verification.free_rolls import undone_rolls_in
 from rules.verification.hashes import check_chain, check_receipts
 from rules.verification.interventions import corrections_in, table_dice_in, undos_in
-from rules.verification.log import Entries, LogUnderCheck
+from rules.verification.log import Entries, LogUnderCheck, OnEvent
 from rules.verification.report import Check, Checks, Report
 from rules.verification.rerun import check_rules
 from rules.verification.signature import check_signature
@@ -20,15 +20,27 @@ def verify(
     receipts: Sequence[str] = (),
     signers: Sequence[VerifierKey] = (),
     checkpoints: Sequence[str] = (),
+    *,
+    on_check: Callable[[str], None] = lambda name: None,
+    on_event: OnEvent = lambda seq: None,
 ) -> Report:
-    """The report on a log's lines, as they were read from a file. Whatever they hold, it does not raise."""
-    log = LogUnderCheck(header, entries)
+    """The report on a log's lines, as they were read from a file. Whatever they hold, it does not raise.
+
+    `on_check` is told the name of each check that goes through the log, as it begins.
+    """
+    on_check("chain")
+    log = LogUnderCheck(header, entries, on_event)
     chain = check_chain(log)
-    not_reached = Check("skipped", "Not checked, as the chain is broken.")
+    dice = rules = Check("skipped", "Not checked, as the chain is broken.")
+    if not chain.fault:
+        on_check("dice")
+        dice = check_dice(log)
+        on_check("rules")
+        rules = check_rules(log)
     checks = Checks(
         chain=chain,
-        dice=not_reached if chain.fault else check_dice(log),
-        rules=not_reached if chain.fault else check_rules(log),
+        dice=dice,
+        rules=rules,
         receipt=check_receipts(log, receipts),
         signature=check_signature(log, signers, checkpoints) if signers else None,
     )

@@ -72,6 +72,7 @@ class _DiceChecker:
     def run(self) -> None:
         wanted = restored_seqs(self.log.key_events)
         for seq in range(2, self.log.length + 1):
+            self.log.on_event(seq)
             if event := self.log.event(seq):
                 self._check(event)
                 self._apply(event)

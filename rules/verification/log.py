@@ -1,6 +1,6 @@
 """The log as the checks see it. Events are decoded when they are asked for, and few are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from events.log import table as t
@@ -12,6 +12,7 @@ from events.log.games import codec_of
 from events.log.play import Corrected
 
 Entries = list[Entry] | Spool
+OnEvent = Callable[[int], None]  # is told the seq that a check has come to
 
 _KEY_EVENTS = (t.Opened, t.Forked, t.Undone, t.Redone, t.SeedRevealed, Corrected)
 
@@ -23,8 +24,8 @@ class LogUnderCheck:
     `key_events` are the few that a check must know in advance, or that the report lists.
     """
 
-    def __init__(self, header: Header, entries: Entries) -> None:
-        self.header, self._entries = header, entries
+    def __init__(self, header: Header, entries: Entries, on_event: OnEvent) -> None:
+        self.header, self._entries, self.on_event = header, entries, on_event
         self._decode = codec_of(header.ruleset).decode
         self.length = self.withheld = 0
         self.key_events: list[Event] = []
@@ -33,6 +34,7 @@ class LogUnderCheck:
         try:
             for event in linked_events(header, entries):
                 self.length += 1
+                on_event(self.length)
                 self.withheld += event is None
                 self.has_free_rolls |= isinstance(event, FreeRolled)
                 if isinstance(event, _KEY_EVENTS) or (isinstance(event, AnyRoll) and event.source == "table"):

@@ -65,6 +65,7 @@ def _rerun(log: LogUnderCheck) -> Iterator[tuple[Commanded, CheckFailed | None]]
     past: dict[int, AnyCombat] = {}
     folding: IncrementalFold | None = None
     for commanded, recorded in _commands_in(log.events()):
+        log.on_event(commanded.seq)
         yield commanded, _difference(folding.combat if folding else None, commanded, recorded, past)
         folding = folding or IncrementalFold([commanded, *recorded[:1], *log.key_events])
         for event in (commanded, *recorded):

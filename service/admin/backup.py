@@ -7,7 +7,7 @@ Unlike an export it has the seeds, token hashes and idempotency records, so that
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import IO, Literal
@@ -21,6 +21,8 @@ from events.log.values import is_campaign
 from events.refusal import Malformed
 from events.store import Dump, Store
 from events.text import encoding_of
+
+OnCount = Callable[[int], None]  # is told how many combats have been dealt with
 
 
 class Header(Struct, tag_field="clashlog", tag="backup"):
@@ -62,7 +64,7 @@ class Restored(Struct):
     already_there: int = 0
 
 
-async def back_up(store: Store, file: IO[bytes]) -> int:
+async def back_up(store: Store, file: IO[bytes], on_count: OnCount) -> int:
     """Write a backup of the store to `file`, and return the number of combats."""
     count = 0
     await store.rebuild_index()
@@ -76,16 +78,21 @@ async def back_up(store: Store, file: IO[bytes]) -> int:
             saved = SavedCombat(dump.id, dump.place, dump.requests, dump.secrets, events)
             lines.write(msgspec.json.encode(saved) + b"\n")
             count += 1
+            on_count(count)
         lines.write(msgspec.json.encode(End(count)) + b"\n")
     return count
 
 
-def check(path: Path) -> int:
+def check(path: Path, on_count: OnCount) -> int:
     """Read a backup to its end, or refuse it. Returns the number of combats."""
-    return sum(isinstance(part, SavedCombat) for part in _read(path))
+    count = 0
+    for part in _read(path):
+        count += isinstance(part, SavedCombat)
+        on_count(count)
+    return count
 
 
-async def restore(store: Store, path: Path) -> Restored:
+async def restore(store: Store, path: Path, on_count: OnCount) -> Restored:
     """Add the combats that the store lacks, each whole or not at all. Nothing is overwritten."""
     outcome = Restored()
     for part in _campaigns_last(path):
@@ -96,6 +103,7 @@ async def restore(store: Store, path: Path) -> Restored:
             outcome.restored += 1
         else:
             outcome.already_there += 1
+        on_count(outcome.restored + outcome.already_there)
     return outcome
 
 

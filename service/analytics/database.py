@@ -1,31 +1,20 @@
 """A folder of tables as DuckDB views: `all_rolls` has every row, and `rolls` those that were asked for."""
 
 import re
-from datetime import timedelta
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 from msgspec import Struct
 
 from events.refusal import Malformed
-from projections.analytics.columns import Column, Kind, columns_of
+from projections.analytics.columns import Column, columns_of
 from projections.analytics.rows import TABLES, VERSION
 from service.analytics.folder import altered, read_manifest
+from service.analytics.sql import TYPES, connect, exactly, quoted
 
 Records = list[dict[str, Any]]
-
-_TYPES: dict[Kind, str] = {
-    "text": "VARCHAR",
-    "integer": "BIGINT",
-    "number": "DOUBLE",
-    "flag": "BOOLEAN",
-    "time": "TIMESTAMPTZ",
-    "texts": "VARCHAR[]",
-    "integers": "BIGINT[]",
-}
 
 _ATTEMPTS = """
 CREATE VIEW attempts AS
@@ -55,8 +44,7 @@ class Database:
         manifest = read_manifest(folder)
         if manifest.version != VERSION or not manifest.parts:
             raise Malformed("old_tables", f"{folder} is unfinished or of another release. Export it again.")
-        self._duckdb = duckdb.connect(config={"autoinstall_known_extensions": False})
-        self._duckdb.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+        self._duckdb = connect()
         self._files: list[Path] = []
         for table, shape in TABLES.items():
             files = [manifest.file(folder.absolute(), table, part) for part in manifest.parts]
@@ -80,8 +68,7 @@ class Database:
             result = self._duckdb.sql(sql)
             if result is None:
                 return [], []
-            table = result.to_arrow_table()  # DuckDB's own conversion of times needs pytz
-            return _unique_names(table.column_names), list(zip(*map(_values, table.columns), strict=True))
+            return _unique_names(result.columns), result.fetchall()
         except (duckdb.Error, ValueError, OverflowError) as error:
             problem = str(error).partition("\n\nLINE")[0]
             if file := next((file for file in self._files if str(file) in problem), None):
@@ -106,19 +93,6 @@ def _unique_names(names: list[str]) -> list[str]:
     return found
 
 
-def _values(column: Any) -> list[Any]:
-    """A column as Python values. Arrow gives an interval in three parts, and DuckDB's month has 30 days."""
-    values: list[Any] = column.to_pylist()
-    if not pa.types.is_interval(column.type):
-        return values
-    return [it and timedelta(30 * it.months + it.days, microseconds=it.nanoseconds // 1000) for it in values]
-
-
-def _quoted(text: str) -> str:
-    """The text as an SQL string literal, since a view cannot take parameters."""
-    return "'" + text.replace("'", "''") + "'"
-
-
 def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
     """Refuse CSV files whose headings have changed.
 
@@ -132,11 +106,10 @@ def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
 
 
 def _select_from_files(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:
-    literal = ("".join(f"[{c}]" if c in "*?[" else c for c in str(file)) for file in files)
-    source = f"[{', '.join(map(_quoted, literal))}], hive_partitioning = false"
+    source = exactly(files)
     if format == "parquet":
         return f"FROM read_parquet({source})"
-    types = {column.name: _TYPES[column.kind] for column in columns}
+    types = {column.name: TYPES[column.kind] for column in columns}
     if format == "jsonl":
         return f"FROM read_json({source}, format = 'newline_delimited', columns = {types})"
     types = {name: "JSON" if kind.endswith("[]") else kind for name, kind in types.items()}
@@ -149,9 +122,7 @@ def _select_from_files(format: str, files: list[Path], columns: tuple[Column, ..
 def _csv_column(column: Column) -> str:
     """The SQL that reads a CSV column: it parses a list, and drops the apostrophe that guards a formula."""
     name = f'"{column.name}"'
-    value = (
-        f"regexp_replace({name}, '^''', '')" if column.kind == "text" else f"{name}::{_TYPES[column.kind]}"
-    )
+    value = f"regexp_replace({name}, '^''', '')" if column.kind == "text" else f"{name}::{TYPES[column.kind]}"
     return f"{value} AS {name}"
 
 
@@ -163,5 +134,5 @@ def _where_clause(table: str, columns: tuple[Column, ...], scope: Scope) -> str:
         "inherited": scope.inherited or table == "combatants",
     }
     conditions = [f"NOT {column.name}" for column in columns if flags.get(column.name) is False]
-    conditions += (f"list_contains(tags, {_quoted(tag)})" for tag in scope.tags)
+    conditions += (f"list_contains(tags, {quoted(tag)})" for tag in scope.tags)
     return " AND ".join(conditions) or "true"

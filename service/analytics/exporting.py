@@ -1,9 +1,10 @@
 """Brings a folder of tables, or of logs, up to date with a source."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -13,14 +14,22 @@ from projections.analytics.pseudonyms import pseudonym, pseudonymise
 from projections.analytics.rows import Row
 from projections.analytics.tabulate import tabulate
 from rules.odds.attempts import attempts
-from service.analytics.folder import TableFolder, locked, write_whole
-from service.analytics.sources import LogRef, OnRefusal, Unreachable, full_log, header_of
+from service.analytics.folder import EncodedRows, TableFolder, locked, write_whole
+from service.analytics.formats import Format
+from service.analytics.sources import LogRef, OnRefusal, header_of
+from service.analytics.workers import read_logs
+
+T = TypeVar("T")
 
 
 class Progress(Struct):
-    """An export's counts of combats. A refused combat goes to `on_refusal`, and does not stop the others."""
+    """An export's counts of combats. A refused combat goes to `on_refusal`, and does not stop the others.
+
+    `on_step` is told how many logs have been read, and of how many.
+    """
 
     on_refusal: OnRefusal
+    on_step: Callable[[int, int], None] = lambda done, total: None
     written: int = 0
     unchanged: int = 0
     removed: int = 0
@@ -29,18 +38,6 @@ class Progress(Struct):
     def refuse(self, place: str, refusal: Refusal) -> None:
         self.refused += 1
         self.on_refusal(place, refusal)
-
-    @contextmanager
-    def writing(self, ref: LogRef) -> Iterator[None]:
-        """Count a combat as written, or as refused if the block raises a refusal."""
-        try:
-            yield
-        except Unreachable:
-            raise
-        except Refusal as refusal:
-            self.refuse(ref.place, refusal)
-        else:
-            self.written += 1
 
 
 def rows_of(log: export.Log, secret: str | None = None) -> list[Row]:
@@ -63,29 +60,29 @@ def export_tables(
     progress: Progress,
     *,
     format: str = "parquet",
+    spreadsheet: bool = False,
     secret: str | None = None,
     keep: bool = False,
 ) -> None:
     """Bring the tables in `out` up to date. Combats that the source lacks are removed, unless `keep`."""
     with locked(out):
-        folder = TableFolder(out, format, secret and pseudonym(secret, ""))
+        folder = TableFolder(out, format, secret and pseudonym(secret, ""), spreadsheet)
         try:
-            gone, changed = set(folder.receipts), set()
-            for ref in refs:
-                gone.discard(ref.combat)
-                if folder.receipts.get(ref.combat) == ref.receipt:
-                    progress.unchanged += 1
-                    continue
-                with progress.writing(ref):
-                    log = full_log(ref)
-                    folder.add(ref.combat, log.header.head, rows_of(log, secret))
-                    changed.add(ref.combat)
-            if keep or progress.refused:  # a file that could not be read may be one of them
-                gone.clear()
+            refs = list(refs)
+            changed = [ref for ref in refs if folder.receipts.get(ref.combat) != ref.receipt]
+            progress.unchanged = len(refs) - len(changed)
+            encode = partial(_encoded_rows, format=type(folder.format), secret=secret)
+            written = _save_each(changed, encode, folder.add, progress)
+            # A file that could not be read may be one of those that seem to be gone.
+            gone = set() if keep or progress.refused else folder.receipts.keys() - {it.combat for it in refs}
             progress.removed = len(gone)
-            folder.publish(changed | gone)
+            folder.publish(written | gone)
         finally:
             folder.discard()
+
+
+def _encoded_rows(log: export.Log, format: type[Format], secret: str | None) -> EncodedRows:
+    return EncodedRows.of(log.header.head, rows_of(log, secret), format)
 
 
 def export_logs(refs: Iterable[LogRef], out: Path, progress: Progress) -> None:
@@ -94,17 +91,46 @@ def export_logs(refs: Iterable[LogRef], out: Path, progress: Progress) -> None:
     A saved log may be the last copy, so none is deleted, or replaced by one that does not continue it.
     """
     with locked(out):
-        for ref in refs:
-            file, saved = out / f"{ref.combat}.jsonl", None
-            with suppress(Refusal):
-                saved = header_of(file)
-            if saved and saved.head == ref.receipt:
-                progress.unchanged += 1
-                continue
-            with progress.writing(ref):
-                log = full_log(ref)
-                if saved and saved.head not in (entry.hash for entry in log.entries):
-                    raise Malformed(
-                        "other_history", f"It does not continue the log in {file}, which is kept."
-                    )
-                write_whole(file, export.write(log.records, ref.combat, log.header.ruleset))
+        refs = list(refs)
+        changed = [ref for ref in refs if _saved_head(_file_of(ref.combat, out)) != ref.receipt]
+        progress.unchanged = len(refs) - len(changed)
+        continued = partial(_continuation, out=out)
+        _save_each(changed, continued, lambda id, data: write_whole(_file_of(id, out), data), progress)
+
+
+def _file_of(combat: str, out: Path) -> Path:
+    return out / f"{combat}.jsonl"
+
+
+def _saved_head(file: Path) -> str | None:
+    with suppress(Refusal):
+        return header_of(file).head
+    return None
+
+
+def _continuation(log: export.Log, out: Path) -> bytes:
+    """A log's file, unless the one that is saved in `out` has another history."""
+    file = _file_of(log.header.combat, out)
+    if (head := _saved_head(file)) and head not in (entry.hash for entry in log.entries):
+        raise Malformed("other_history", f"It does not continue the log in {file}, which is kept.")
+    return export.write(log.records, log.header.combat, log.header.ruleset)
+
+
+def _save_each(
+    refs: Sequence[LogRef],
+    make: Callable[[export.Log], T],
+    save: Callable[[str, T], None],
+    progress: Progress,
+) -> set[str]:
+    """Save what `make` makes of each log that is not refused, and return those logs' ids."""
+    written = set()
+    with closing(read_logs(refs, make)) as results:
+        for done, (ref, made) in enumerate(results, start=1):
+            if isinstance(made, Refusal):
+                progress.refuse(ref.place, made)
+            else:
+                save(ref.combat, made)
+                written.add(ref.combat)
+            progress.on_step(done, len(refs))
+    progress.written = len(written)
+    return written

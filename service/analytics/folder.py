@@ -8,19 +8,20 @@ import fcntl
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import msgspec
 from msgspec import Struct
 
 from events.refusal import Illegal, Malformed, WrongMoment
 from projections.analytics.rows import TABLES, VERSION, Row
-from service.analytics.formats import FORMATS
+from service.analytics.formats import FORMATS, Format, SpreadsheetCsv
 from service.analytics.sources import MANIFEST
 
-ROWS_IN_A_PART = 25_000  # all that is held in memory, unless one combat alone has more
+ROWS_IN_A_PART = 25_000  # held in memory until they are written
 
 _PART_FILE = re.compile(rf"part-(\d+)\.({'|'.join(FORMATS)})")
 
@@ -33,11 +34,27 @@ class Manifest(Struct, kw_only=True):
 
     version: int = VERSION
     format: str
+    spreadsheet: bool = False
     pseudonyms: str | None
     parts: dict[int, dict[str, str]] = {}
 
     def file(self, folder: Path, table: str, part: int) -> Path:
         return folder / table / f"part-{part:05}.{self.format}"
+
+
+class EncodedRows(Struct, frozen=True):
+    """One log's `count` rows, as each table's lines in some format."""
+
+    receipt: str
+    count: int
+    lines: dict[str, bytes]
+
+    @classmethod
+    def of(cls, receipt: str, rows: Sequence[Row], format: type[Format]) -> Self:
+        by_shape: dict[type[Row], list[Row]] = {shape: [] for shape in TABLES.values()}
+        for row in rows:
+            by_shape[type(row)].append(row)
+        return cls(receipt, len(rows), {name: format.encode(by_shape[it]) for name, it in TABLES.items()})
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -81,18 +98,18 @@ def locked(folder: Path) -> Iterator[None]:
 class TableFolder:
     """One refresh of a locked folder. Readers see nothing of it before `publish`."""
 
-    def __init__(self, folder: Path, format: str, pseudonyms: str | None) -> None:
+    def __init__(self, folder: Path, format: str, pseudonyms: str | None, spreadsheet: bool) -> None:
         self._folder, self._staging = folder, folder / ".staging"
-        self._format = FORMATS[format]
-        self._manifest = Manifest(format=format, pseudonyms=pseudonyms)
+        self.format = SpreadsheetCsv() if spreadsheet else FORMATS[format]()
+        self._manifest = Manifest(format=format, spreadsheet=spreadsheet, pseudonyms=pseudonyms)
         earlier = self._existing_manifest()
         self._last_part = max(earlier.parts, default=0)
         if earlier.version == VERSION:  # a part that has lost a file is as good as never written
             self._manifest.parts = {n: held for n, held in earlier.parts.items() if self._is_whole(n)}
         self._old_parts = list(self._manifest.parts)
         self.receipts = {id: it for held in self._manifest.parts.values() for id, it in held.items()}
-        self._rows: list[Row] = []
-        self._held: dict[str, str] = {}
+        self._unwritten: dict[str, EncodedRows] = {}
+        self._unwritten_rows = 0
         self.discard()
         for table in TABLES:
             (self._staging / table).mkdir(parents=True)
@@ -108,6 +125,10 @@ class TableFolder:
         if earlier.format != wanted.format:
             detail = f"{self._folder} holds {earlier.format} tables. Give that --format, or another --out."
             raise Illegal("other_format", detail)
+        if earlier.spreadsheet != wanted.spreadsheet:
+            how = "with" if earlier.spreadsheet else "without"
+            detail = f"{self._folder} was written {how} --spreadsheet. Do the same, or give another --out."
+            raise Illegal("other_format", detail)
         if earlier.pseudonyms != wanted.pseudonyms:
             detail = f"{self._folder} was written with other --pseudonyms. Give the same, or another --out."
             raise Illegal("other_pseudonyms", detail)
@@ -116,10 +137,10 @@ class TableFolder:
     def _is_whole(self, part: int) -> bool:
         return all(self._manifest.file(self._folder, table, part).is_file() for table in TABLES)
 
-    def add(self, combat: str, receipt: str, rows: Iterable[Row]) -> None:
-        self._held[combat] = receipt
-        self._rows += rows
-        if len(self._rows) >= ROWS_IN_A_PART:
+    def add(self, combat: str, rows: EncodedRows) -> None:
+        self._unwritten[combat] = rows
+        self._unwritten_rows += rows.count
+        if self._unwritten_rows >= ROWS_IN_A_PART:
             self._flush()
 
     def _new_part(self, held: dict[str, str]) -> int:
@@ -128,11 +149,11 @@ class TableFolder:
         return self._last_part
 
     def _flush(self) -> None:
-        part = self._new_part(self._held)
+        part = self._new_part({id: rows.receipt for id, rows in self._unwritten.items()})
         for table, shape in TABLES.items():
-            rows = [row for row in self._rows if type(row) is shape]
-            self._format.write(self._manifest.file(self._staging, table, part), shape, rows)
-        self._rows, self._held = [], {}
+            lines = (rows.lines[table] for rows in self._unwritten.values())
+            self.format.write(self._manifest.file(self._staging, table, part), shape, lines)
+        self._unwritten, self._unwritten_rows = {}, 0
 
     def _rewrite_without(self, part: int, outdated: Set[str]) -> None:
         kept = {id: receipt for id, receipt in self._manifest.parts.pop(part).items() if id not in outdated}
@@ -142,10 +163,10 @@ class TableFolder:
         for table, shape in TABLES.items():
             source = self._manifest.file(self._folder, table, part)
             try:
-                self._format.copy(
+                self.format.copy(
                     source, self._manifest.file(self._staging, table, successor), shape, kept.keys()
                 )
-            except (ValueError, KeyError, msgspec.DecodeError):
+            except (ValueError, msgspec.DecodeError):
                 raise altered(source) from None
 
     def publish(self, outdated: Set[str]) -> None:
@@ -153,7 +174,7 @@ class TableFolder:
         for part in self._old_parts:
             if not outdated.isdisjoint(self._manifest.parts[part]):
                 self._rewrite_without(part, outdated)
-        if self._held or not self._manifest.parts:  # even with no combats, every table has its columns
+        if self._unwritten or not self._manifest.parts:  # even with no combats, every table has its columns
             self._flush()
         if not (self._folder / MANIFEST).exists():  # so that the folder is known as ours if we die here
             self._write_manifest(msgspec.structs.replace(self._manifest, parts={}))

@@ -1,101 +1,161 @@
 """Rows as Parquet, CSV and JSON Lines files."""
 
+import csv
+import errno
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
+import duckdb
 import msgspec
-import pyarrow as pa
-from pyarrow import csv, parquet
+from msgspec.structs import astuple
 
-from projections.analytics.columns import Column, Kind, columns_of
+from events.log.chain import canonical
+from events.refusal import Malformed
+from projections.analytics.columns import columns_of
 from projections.analytics.rows import Row
+from service.analytics import sql
 
-_TYPES: dict[Kind, Any] = {
-    "text": pa.string(),
-    "integer": pa.int64(),
-    "number": pa.float64(),
-    "flag": pa.bool_(),
-    "time": pa.timestamp("ms", "UTC"),
-    "texts": pa.list_(pa.string()),
-    "integers": pa.list_(pa.int64()),
-}
 # What a spreadsheet may take for a formula, even after blanks. An apostrophe is guarded too, so that
 # dropping the first one always gives the text back.
 _FORMULA = re.compile(r"[\t\r\n']|[\s\x00-\x1f\ufeff\u200b]*[-=+@＝＋－＠]")
 
 
 class Format(ABC):
-    """A file format for tables."""
+    """A file format for tables. Each log's rows are encoded on their own, and a file is written of many."""
+
+    @classmethod
+    def encode(cls, rows: Sequence[Row]) -> bytes:
+        """One table's rows as lines, to be joined with others and given to `write`."""
+        return msgspec.json.Encoder().encode_lines(rows)
 
     @abstractmethod
-    def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None: ...
+    def write(self, file: Path, shape: type[Row], lines: Iterable[bytes]) -> None: ...
 
     @abstractmethod
     def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
-        """Copy only the rows of these combats."""
+        """Copy only the rows of these combats. Raises `ValueError` if `source` is not as it was written."""
 
 
-def _only(table: Any, combats: Set[str]) -> Any:
-    return table.filter(pa.array([id in combats for id in table["combat"].to_pylist()], pa.bool_()))
-
-
-class Parquet(Format):
-    """Parquet, compressed with Zstandard."""
-
-    def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
-        columns = {
-            column.name: pa.array([getattr(row, column.name) for row in rows], _TYPES[column.kind])
-            for column in columns_of(shape)
-        }
-        parquet.write_table(pa.table(columns), file, compression="zstd")
-
-    def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
-        parquet.write_table(_only(parquet.ParquetFile(source).read(), combats), file, compression="zstd")
-
-
-class Csv(Format):
-    """CSV in which text is always quoted, null is an empty cell, and a list is JSON."""
-
-    def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
-        columns = {
-            column.name: pa.array([self._cell(getattr(row, column.name)) for row in rows], self._type(column))
-            for column in columns_of(shape)
-        }
-        csv.write_csv(pa.table(columns), file)
-
-    def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
-        types = csv.ConvertOptions(
-            column_types={column.name: self._type(column) for column in columns_of(shape)},
-            null_values=[""],
-            strings_can_be_null=True,
-            quoted_strings_can_be_null=False,
-        )
-        lines = csv.ParseOptions(newlines_in_values=True)
-        csv.write_csv(_only(csv.read_csv(source, parse_options=lines, convert_options=types), combats), file)
-
-    @staticmethod
-    def _type(column: Column) -> Any:
-        return _TYPES["text" if column.kind in ("texts", "integers") else column.kind]
-
-    @staticmethod
-    def _cell(value: object) -> object:
-        if isinstance(value, tuple):
-            return msgspec.json.encode(value).decode()
-        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def _write(file: Path, lines: Iterable[bytes]) -> None:
+    with file.open("wb") as out:
+        out.writelines(lines)
 
 
 class JsonLines(Format):
     """JSON Lines, with an object for each row."""
 
-    def write(self, file: Path, shape: type[Row], rows: Sequence[Row]) -> None:
-        file.write_bytes(msgspec.json.Encoder().encode_lines(rows))
+    def write(self, file: Path, shape: type[Row], lines: Iterable[bytes]) -> None:
+        _write(file, lines)
 
     def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
-        with source.open("rb") as lines, file.open("wb") as kept:
-            kept.writelines(line for line in lines if msgspec.json.decode(line, type=Row).combat in combats)
+        with source.open("rb") as lines:
+            _write(file, (line for line in lines if msgspec.json.decode(line, type=Row).combat in combats))
 
 
-FORMATS: dict[str, Format] = {"parquet": Parquet(), "csv": Csv(), "jsonl": JsonLines()}
+class Parquet(Format):
+    """Parquet, compressed with Zstandard. DuckDB makes it of JSON Lines."""
+
+    # Only so does DuckDB write milliseconds in UTC: its TIMESTAMPTZ is in microseconds.
+    _TYPES = sql.TYPES | {"time": "TIMESTAMP_MS"}
+    _OPTIONS = "FORMAT parquet, COMPRESSION zstd, TIMESTAMP_IS_ADJUSTED_TO_UTC true"
+
+    @cached_property
+    def _duckdb(self) -> duckdb.DuckDBPyConnection:
+        return sql.connect().execute("SET threads = 1")  # the other cores are reading logs
+
+    def write(self, file: Path, shape: type[Row], lines: Iterable[bytes]) -> None:
+        draft = file.with_suffix(".jsonl")
+        _write(draft, lines)
+        types = {column.name: self._TYPES[column.kind] for column in columns_of(shape)}
+        rows = f"FROM read_json({sql.exactly([draft])}, format = 'newline_delimited', columns = {types})"
+        try:
+            self._save(rows, file)
+        except duckdb.InvalidInputException as error:  # only a forged log has a number beyond 64 bits
+            raise Malformed("damaged_log", f"A log holds a value that no table can: {error}") from None
+        draft.unlink()
+
+    def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
+        columns = ", ".join(f'"{c.name}"::{self._TYPES[c.kind]} AS "{c.name}"' for c in columns_of(shape))
+        wanted = f"combat IN ({', '.join(map(sql.quoted, combats))})"
+        try:
+            self._save(f"SELECT {columns} FROM read_parquet({sql.exactly([source])}) WHERE {wanted}", file)
+        except duckdb.Error as error:
+            raise ValueError(error) from None
+
+    def _save(self, query: str, file: Path) -> None:
+        if re.search("[\ud800-\udfff]", str(file.absolute())):
+            raise Malformed("bad_folder", "The path to a folder of Parquet files must be UTF-8 text.")
+        try:
+            self._duckdb.execute(f"COPY ({query}) TO {sql.quoted(str(file.absolute()))} ({self._OPTIONS})")
+        except duckdb.IOException as error:
+            raise OSError(errno.EIO, str(error)) from None
+
+
+class Csv(Format):
+    """CSV in which text is always quoted, null is an empty cell, and a list is JSON."""
+
+    _MARK, _ZONE = "", "Z"
+
+    @classmethod
+    def encode(cls, rows: Sequence[Row]) -> bytes:
+        return "".join(f"{','.join(map(cls._cell, astuple(row)))}\n" for row in rows).encode()
+
+    def write(self, file: Path, shape: type[Row], lines: Iterable[bytes]) -> None:
+        headings = ",".join(_in_quotes(column.name) for column in columns_of(shape))
+        _write(file, [f"{self._MARK}{headings}\n".encode(), *lines])
+
+    def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
+        names = [column.name for column in columns_of(shape)]
+        with source.open(encoding="utf-8-sig", newline="") as lines:
+            records = _records(lines)
+            if next(records, ("", []))[1] != names:
+                raise ValueError("other headings")
+            rows = ((text, dict(zip(names, cells, strict=True))) for text, cells in records if cells)
+            self.write(file, shape, (text.encode() for text, row in rows if row["combat"] in combats))
+
+    @classmethod
+    def _cell(cls, value: object) -> str:
+        match value:
+            case str():
+                return _in_quotes(f"'{value}" if _FORMULA.match(value) else value)
+            case None:
+                return ""
+            case int():
+                return str(value).lower()
+            case tuple():
+                return _in_quotes(msgspec.json.encode(value).decode())
+            case datetime():
+                return value.isoformat(" ", "milliseconds").replace("+00:00", cls._ZONE)
+        return canonical(value).decode()
+
+
+class SpreadsheetCsv(Csv):
+    """CSV for Excel, which needs a byte order mark to know UTF-8, and takes a time with a zone for text."""
+
+    _MARK, _ZONE = "\ufeff", ""
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _records(lines: Iterable[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each CSV record's text and cells. Only the text tells a null from an empty string."""
+    text = ""
+    for line in lines:
+        text += line
+        if text.count('"') % 2 == 0:
+            try:
+                yield text.rstrip("\r\n") + "\n", next(csv.reader([text]))
+            except csv.Error as error:
+                raise ValueError(error) from None
+            text = ""
+    if text:
+        raise ValueError("cut off")
+
+
+FORMATS: dict[str, type[Format]] = {"parquet": Parquet, "csv": Csv, "jsonl": JsonLines}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from time import sleep
 from typing import TypeVar
@@ -16,7 +17,6 @@ from msgspec import Struct
 from events.log.files import export
 from events.log.values import COMBAT_ID, is_campaign
 from events.refusal import Malformed, Missing, Refusal
-from service.runtime.client import client_for
 
 T = TypeVar("T")
 OnRefusal = Callable[[str, Refusal], None]
@@ -42,11 +42,11 @@ class LogRef(Struct, frozen=True):
     fetch: Callable[[], bytes]
 
 
-def full_log(ref: LogRef) -> export.Log:
-    """Fetch and parse a log, refusing a seat's export or another combat's."""
-    log = export.parse(ref.fetch())
+def full_log(data: bytes, combat: str) -> export.Log:
+    """Parse a combat's log, refusing a seat's export or another combat's."""
+    log = export.parse(data)
     _require_full(log.header)
-    if log.header.combat != ref.combat:
+    if log.header.combat != combat:
         raise Malformed("damaged_log", f"This is the log of another combat, {log.header.combat}.")
     return log
 
@@ -123,26 +123,25 @@ class _Problem(Struct):
     detail: str
 
 
-def from_service(url: str, key: str) -> Iterator[LogRef]:
+def from_service(client: httpx.Client, key: str) -> Iterator[LogRef]:
     """The logs of a running service: all of them, or for a game master's token only that combat's."""
-    with client_for(url, key, seconds=120) as client:
-        if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
-            data = _get(client, f"/v1/combats/{own}/export")
-            header, _ = export.scan(data)
-            yield LogRef(f"combat {own}", own, header.head, header.events, lambda: data)
-            return
-        seen, copies = set(), []
-        for item in _listed(client):
-            if item.copy_of:
-                copies.append(item)
-            else:
-                seen.add(item.id)
-                yield _ref(client, item)
-        # Copies come last and longest first, so that each combat counts once, and by its original if it can.
-        for copy in sorted(copies, key=lambda copy: -copy.seq):
-            if (ref := _ref(client, copy)).combat not in seen:
-                seen.add(ref.combat)
-                yield ref
+    if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
+        data = _get(client, f"/v1/combats/{own}/export")
+        header, _ = export.stream(BytesIO(data))
+        yield LogRef(f"combat {own}", own, header.head, header.events, lambda: data)
+        return
+    seen, copies = set(), []
+    for item in _listed(client):
+        if item.copy_of:
+            copies.append(item)
+        else:
+            seen.add(item.id)
+            yield _ref(client, item)
+    # Copies come last and longest first, so that each combat counts once, and by its original if it can.
+    for copy in sorted(copies, key=lambda copy: -copy.seq):
+        if (ref := _ref(client, copy)).combat not in seen:
+            seen.add(ref.combat)
+            yield ref
 
 
 def _listed(client: httpx.Client) -> Iterator[_Listed]:

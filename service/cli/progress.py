@@ -7,19 +7,29 @@ from typing import Self, TypeVar
 import click
 from rich import progress as rich
 from rich.console import Console
+from rich.text import Text
 
 T = TypeVar("T")
 
 
+class _Count(rich.ProgressColumn):
+    """The steps taken and the total, as far as they are known."""
+
+    def render(self, task: rich.Task) -> Text:
+        if task.total is not None:
+            return Text(f"{task.completed:,.0f} of {task.total:,.0f}")
+        return Text(f"{task.completed:,.0f}" if task.completed else "")
+
+
 class ProgressBar:
-    """A bar that is shown during a `with` block, and then erased. Without a `total` it only counts."""
+    """A bar that is shown during a `with` block, and then erased. Without a `total` it pulses."""
 
     def __init__(self, title: str, total: int | None = None) -> None:
         console = Console(stderr=True)
         self._display = rich.Progress(
             rich.TextColumn("{task.description}", markup=False),
             rich.BarColumn(),
-            rich.TaskProgressColumn("{task.completed:,.0f}/{task.total:,.0f}", "{task.completed:,.0f}"),
+            _Count(),
             rich.TimeElapsedColumn(),
             console=console,
             transient=True,
@@ -40,6 +50,11 @@ class ProgressBar:
     def update(self, done: int, total: int | None = None) -> None:
         """Show that `done` steps have been taken, of `total` if that is new."""
         self._display.update(self._task, completed=done, total=total)
+
+    def begin(self, title: str, total: int | None = None) -> None:
+        """Start again from nothing, for the next stage of the work."""
+        self._display.remove_task(self._task)
+        self._task = self._display.add_task(title, total=total)
 
     def track(self, items: Sequence[T]) -> Iterator[T]:
         """The items, each of which is one step."""

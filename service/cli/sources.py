@@ -1,6 +1,7 @@
 """What `export` and `stats` share: logs come from the files named, or else from a service."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -10,6 +11,8 @@ from events.refusal import Refusal
 from service.analytics.exporting import Progress
 from service.analytics.sources import LogRef, from_files, from_service
 from service.cli import options
+from service.cli.progress import ProgressBar
+from service.runtime.client import client_for
 from service.runtime.terminal import printable
 
 
@@ -29,13 +32,24 @@ def logs_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Prog
         return from_files(paths, progress.refuse)
     if not key:
         raise click.UsageError("Name exported logs, or give the --key of the service at --url.")
-    return from_service(url, key)
+    return from_service(click.get_current_context().with_resource(client_for(url, key, seconds=120)), key)
 
 
 def refuse_url() -> None:
     """Refuse a `--url` on the command line, which would be ignored since files are named."""
     if click.get_current_context().get_parameter_source("url") is ParameterSource.COMMANDLINE:
         raise click.UsageError("Give files or --url, not both.")
+
+
+@contextmanager
+def reading() -> Iterator[Progress]:
+    """An export's counts. During the block they are shown as a bar, and each refused log is named."""
+    with ProgressBar("Reading logs") as bar:
+
+        def name(place: str, refusal: Refusal) -> None:
+            bar.echo(printable(f"{place}: left out. {refusal.detail}"), err=True)
+
+        yield Progress(name, bar.update)
 
 
 def print_refusal(place: str, refusal: Refusal) -> None:

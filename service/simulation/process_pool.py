@@ -101,11 +101,16 @@ class ProcessPool(Generic[T]):
         return yielded
 
 
-def _work(task: Task[Any], pipe: Connection) -> None:
+def become_a_worker() -> None:
+    """Set up a child process to compute, and to end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.freeze()
-    gc.set_threshold(50_000)  # a run makes thousands of small objects, and nearly all are freed by count
+    gc.set_threshold(50_000)  # a fight makes thousands of small objects, and nearly all are freed by count
+
+
+def _work(task: Task[Any], pipe: Connection) -> None:
+    become_a_worker()
     with suppress(BrokenPipeError):
         for value in task():
             pipe.send(value)

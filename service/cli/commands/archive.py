@@ -11,6 +11,7 @@ from events.log.values import is_campaign, kind_of
 from events.refusal import Refusal, WrongMoment
 from service.admin.operator_client import OperatorClient
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.runtime.local import Unready
 from service.runtime.local.folder import DataFolder, replacing
 from service.runtime.terminal import printable
@@ -42,14 +43,15 @@ def command(
     ids = list(dict.fromkeys(combats or _closed(operator)))
     destination.mkdir(parents=True, exist_ok=True)
     kept = 0
-    for id in ids:
-        try:
-            click.echo(printable(f"{id}: {_archive(operator, id, destination)}"))
-        except Unready:
-            raise
-        except Refusal as refusal:
-            click.echo(printable(f"{id}: {refusal.detail}"), err=True)
-            kept += 1
+    with ProgressBar("Archiving") as bar:
+        for id in bar.track(ids):
+            try:
+                bar.echo(printable(f"{id}: {_archive(operator, id, destination)}"))
+            except Unready:
+                raise
+            except Refusal as refusal:
+                bar.echo(printable(f"{id}: {refusal.detail}"), err=True)
+                kept += 1
     if kept:
         raise click.ClickException(f"{kept} of {len(ids)} not archived.")
     if not ids:

@@ -7,6 +7,7 @@ import click
 from service.admin.backup import back_up
 from service.admin.operator_client import with_store
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.runtime.local import Unready
 from service.runtime.local.folder import DataFolder, replacing
 
@@ -27,6 +28,6 @@ def command(file: Path, folder: DataFolder, redis_url: str | None, redis_cluster
         )
     if file.exists() and not file.is_file():
         raise click.BadParameter("It must be an ordinary file.", param_hint="FILE")
-    with replacing(file) as draft:
-        count = with_store(folder, redis_url, redis_cluster, lambda store: back_up(store, draft))
+    with replacing(file) as draft, ProgressBar("Saving combats") as bar:
+        count = with_store(folder, redis_url, redis_cluster, lambda store: back_up(store, draft, bar.update))
     click.echo(f"Combats saved: {count:,}")

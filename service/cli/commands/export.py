@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from service.analytics.exporting import Progress, export_logs, export_tables
+from service.analytics.exporting import export_logs, export_tables
 from service.analytics.formats import FORMATS
-from service.cli.sources import fail_if_refused, logs_from, print_refusal, source_options
+from service.cli.sources import fail_if_refused, logs_from, reading, source_options
 from service.runtime.terminal import printable
 
 SHORTEST_SECRET = 12
@@ -29,6 +29,7 @@ SHORTEST_SECRET = 12
     show_default=True,
     help="`logs` saves each combat's own log, for `import`, `verify` and `replay`.",
 )
+@click.option("--spreadsheet", is_flag=True, help="With --format csv: as Excel needs it for names and times.")
 @click.option(
     "--pseudonyms",
     "secret",
@@ -39,7 +40,14 @@ SHORTEST_SECRET = 12
 )
 @click.option("--keep", is_flag=True, help="Keep the rows of combats that the source no longer has.")
 def command(
-    paths: tuple[Path, ...], url: str, key: str | None, out: Path, format: str, secret: str | None, keep: bool
+    paths: tuple[Path, ...],
+    url: str,
+    key: str | None,
+    out: Path,
+    format: str,
+    spreadsheet: bool,
+    secret: str | None,
+    keep: bool,
 ) -> None:
     """Write tidy tables of the logs in PATHS (files or folders), or of the service at URL.
 
@@ -50,12 +58,16 @@ def command(
         raise click.BadParameter(detail, param_hint="--pseudonyms")
     if secret and format == "logs":
         raise click.UsageError("A log cannot have pseudonyms, since its hashes cover the names.")
-    progress = Progress(print_refusal)
-    refs = logs_from(paths, url, key, progress)
-    if format == "logs":
-        export_logs(refs, out, progress)
-    else:
-        export_tables(refs, out, progress, format=format, secret=secret, keep=keep)
+    if spreadsheet and format != "csv":
+        raise click.UsageError("--spreadsheet needs --format csv.")
+    with reading() as progress:
+        refs = logs_from(paths, url, key, progress)
+        if format == "logs":
+            export_logs(refs, out, progress)
+        else:
+            export_tables(
+                refs, out, progress, format=format, spreadsheet=spreadsheet, secret=secret, keep=keep
+            )
     counts = f"{progress.written:,} written, {progress.unchanged:,} unchanged, {progress.removed:,} removed"
     click.echo(printable(f"Combats in {out}: {counts}."))
     fail_if_refused(progress)

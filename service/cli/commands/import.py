@@ -12,6 +12,7 @@ from events.log.files.jsonlines import GZIP
 from events.log.values import kind_of
 from events.refusal import Refusal
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.runtime.client import client_for
 from service.runtime.terminal import printable
 
@@ -33,12 +34,12 @@ def command(paths: tuple[Path, ...], url: str, key: str, opened_by: str | None) 
     files = list(_files_in(paths))
     refused = 0
     try:
-        with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service:
-            for file in files:
+        with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service, ProgressBar("Importing") as bar:
+            for file in bar.track(files):
                 try:
-                    click.echo(printable(f"{file}: {_send(service, file, opened_by)}"))
+                    bar.echo(printable(f"{file}: {_send(service, file, opened_by)}"))
                 except Refusal as refusal:
-                    click.echo(printable(f"{file}: refused. {refusal.detail}"), err=True)
+                    bar.echo(printable(f"{file}: refused. {refusal.detail}"), err=True)
                     refused += 1
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise click.ClickException(printable(f"The service at --url does not answer: {error}")) from None

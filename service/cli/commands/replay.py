@@ -7,6 +7,7 @@ import click
 
 from events.log.files import export
 from events.log.files.jsonlines import MAX_BYTES
+from service.cli.progress import ProgressBar
 from service.replay import markdown, page, text
 from service.replay.report import report_on
 
@@ -22,8 +23,11 @@ def command(file: Path, round: int | None, format: str) -> None:
 
     FILE is a game master's or a seat's export, or - for standard input. No server is needed.
     """
-    log = export.parse(sys.stdin.buffer.read(MAX_BYTES + 1)) if file == Path("-") else export.load(file)
-    written = _FORMATS[format](report_on(log, round))
+    data = sys.stdin.buffer.read(MAX_BYTES + 1) if file == Path("-") else export.contents_of(file)
+    with ProgressBar("Reading the log") as bar:
+        log = export.parse(data)
+        bar.begin("Telling the fight")
+        written = _FORMATS[format](report_on(log, round))
     # A page or a post is UTF-8 whatever the locale; a terminal gets what it can show.
     encoding = sys.stdout.encoding if format == "text" else "utf-8"
     encoded = written.encode(encoding, "replace")

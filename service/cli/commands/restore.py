@@ -7,6 +7,7 @@ import click
 from service.admin.backup import check, restore
 from service.admin.operator_client import with_store
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.runtime.local.folder import DataFolder
 
 
@@ -25,9 +26,11 @@ def command(
     """
     if not file.is_file():
         raise click.BadParameter("It is read twice, so it must be an ordinary file.", param_hint="FILE")
-    count = check(file)
+    with ProgressBar("Checking combats") as bar:
+        count = check(file, bar.update)
     if only_check:
         click.echo(f"The backup is whole. Combats: {count:,}")
         return
-    outcome = with_store(folder, redis_url, redis_cluster, lambda store: restore(store, file))
+    with ProgressBar("Restoring combats", count) as bar:
+        outcome = with_store(folder, redis_url, redis_cluster, lambda store: restore(store, file, bar.update))
     click.echo(f"Combats restored: {outcome.restored:,}. Already there: {outcome.already_there:,}.")

@@ -18,6 +18,7 @@ from events.text import encoding_of
 from rules.verification import verify
 from rules.verification.hashes import read_receipt
 from rules.verification.report import Correction, Report, TableDice, Undoing, UndoneRoll, counted
+from service.cli.progress import ProgressBar
 from service.runtime.terminal import encodable, printable
 
 SOUND, NOT_SOUND, UNREADABLE = 0, 1, 2
@@ -82,13 +83,19 @@ def command(
         raise click.UsageError("--checkpoint needs --signer, the key that signed it.")
     try:
         data = sys.stdin.buffer.read(MAX_BYTES + 1) if str(file) == "-" else export.contents_of(file)
-        header, entries = export.scan(data)
+        with ProgressBar("Reading the log"):
+            header, entries = export.scan(data)
     except Refusal as refusal:
         if as_json:
             _print_json({"sound": None, "code": refusal.code, "detail": refusal.detail})
         click.echo(printable(f"Error: {file}: {refusal.detail}"), err=True)
         sys.exit(UNREADABLE)
-    report = verify(header, entries, receipts, signers, checkpoints)
+    with ProgressBar("Checking") as bar:
+
+        def begin(check: str) -> None:
+            bar.begin(f"Checking the {check}", len(entries))
+
+        report = verify(header, entries, receipts, signers, checkpoints, on_check=begin, on_event=bar.update)
     if as_json:
         _print_json(report)
     else:
