@@ -23,6 +23,28 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
     rulings: tuple[str, ...] = ()
 
 
+class FieldWords(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a form presents a field of a sheet, or an option. docs/adding-a-game.md describes each key."""
+
+    label: str | None = None
+    hint: str | None = None
+    rule: str | None = None
+    choices: dict[str, str] = {}
+    suggestions: tuple[str, ...] = ()
+    noun: str | None = None
+    among: str | None = None
+    dice: Literal["sum", "expression"] | None = None
+    reads: str | None = None
+    rare: bool = False
+
+
+class FormWords(Struct, frozen=True, forbid_unknown_fields=True):
+    """The words for the fields of a sheet and for the options, by paths such as `weapons.damage`."""
+
+    sheet: dict[str, FieldWords] = {}
+    options: dict[str, FieldWords] = {}
+
+
 class Book(Struct, frozen=True, forbid_unknown_fields=True):
     """A game's title, its summary, the credit to its authors, and its rules.
 
@@ -35,6 +57,7 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
     credit: str = ""
     rules: tuple[Rule, ...] = ()
     modifiers: tuple[str, ...] = ()
+    forms: FormWords = FormWords()
 
     @classmethod
     def load(cls, path: Path) -> Self:

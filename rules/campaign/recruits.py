@@ -52,9 +52,14 @@ def entrant_for(campaign: AnyCombat, recruit: Recruit, fight: AnyCombat | None =
                 raise Illegal("one_of_a_kind", f"{fighter.name} brings `{name}` along.", field=name)
     else:
         base = _copy_of(game, fighter)
+    # A counter that the recruit's sheet sets or deletes must not come back from the campaign.
+    on_sheet = recruit.sheet.get("counters", {})
+    overridden = base.sheet.get("counters", {}) if on_sheet is None else on_sheet
+    sheet = as_json(read_sheet(game, base.sheet, recruit.sheet))
     added = {
-        "sheet": as_json(read_sheet(game, base.sheet, recruit.sheet)),
-        "counters": base.counters | recruit.counters,
+        "sheet": sheet,
+        "counters": {name: it for name, it in base.counters.items() if name not in overridden}
+        | recruit.counters,
         "conditions": list(dict.fromkeys((*base.conditions, *recruit.conditions))),
     }
     return read(as_json(base) | given | added, c.Entrant)

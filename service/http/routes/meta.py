@@ -1,19 +1,23 @@
-"""Routes for health checks, the OpenAPI document and the games' rule books."""
+"""Routes for health checks, the OpenAPI document, and the games' rule books and sheets."""
 
 from functools import cache
+from typing import get_args
 
 import msgspec
 from msgspec import Struct
 
 from events.log.codec import union
+from events.log.commands import Policy
 from events.log.games import codec_of, game_names
-from events.log.values import Json
+from events.log.values import Json, Value
 from events.refusal import Missing
 from projections.book import Rule
 from projections.game import projection_of
 from projections.state.combat import SHARED_CONDITIONS
 from rules.engine.plug_in.game import ruleset_of
 from rules.engine.plug_in.presets import Presets
+from service.forms.checking import SheetCheck, check
+from service.forms.fields import Forms, forms_of
 from service.http.call import Call
 from service.http.openapi.examples import document_with_examples
 from service.http.openapi.portable import portable
@@ -62,7 +66,8 @@ class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
     """A game's rules, options, presets and schemas.
 
     `conditions` are those that a correction may set. `options` are the ones with a single value, and
-    `modifiers` the ids of the rules that the option `house_rules` may name.
+    `modifiers` the ids of the rules that the option `house_rules` may name. `forms` describe a sheet and the
+    options for an editor, and `bots` are the policies that can play a combatant.
     """
 
     credit: str
@@ -72,6 +77,14 @@ class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
     modifiers: tuple[str, ...]
     presets: Presets
     schemas: Schemas
+    forms: Forms
+    bots: tuple[Policy, ...]
+
+
+class SheetDraft(Value, frozen=True):
+    """A whole sheet to check, which may be half made."""
+
+    sheet: Json
 
 
 @route("GET", "/healthz", Access.PUBLIC, answer=Alive)
@@ -102,9 +115,19 @@ async def list_rulesets(call: Call) -> Rulesets:
 @route("GET", "/v1/rulesets/{name}", Access.ANY_TOKEN, answer=RulesetDetail)
 async def get_ruleset(call: Call) -> RulesetDetail:
     """A game's rules with their ids and origins, its options, presets and JSON Schemas."""
+    return _detail(_game_in(call))
+
+
+@route("POST", "/v1/rulesets/{name}/sheet-checks", Access.ANY_TOKEN, answer=SheetCheck)
+async def check_sheet(call: Call, body: SheetDraft) -> SheetCheck:
+    """What is wrong with a sheet, and what its dice can give. Nothing is stored."""
+    return check(ruleset_of(_game_in(call)), body.sheet)
+
+
+def _game_in(call: Call) -> str:
     if call.path["name"] not in game_names():
         raise Missing("unknown_ruleset", f"There is no such rule set; there are {', '.join(game_names())}.")
-    return _detail(call.path["name"])
+    return call.path["name"]
 
 
 def _summary(game: str) -> RulesetSummary:
@@ -134,6 +157,8 @@ def _detail(game: str) -> RulesetDetail:
         modifiers=book.modifiers,
         presets=ruleset.presets,
         schemas=schemas,
+        forms=forms_of(ruleset),
+        bots=get_args(Policy),
     )
 
 
