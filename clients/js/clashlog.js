@@ -185,6 +185,17 @@ export class Clashlog {
   }
 
   /**
+   * What is wrong with a sheet, which may be half made. Nothing is stored.
+   *
+   * @param {string} ruleset
+   * @param {Record<string, unknown>} sheet
+   * @returns {Promise<T.Schemas["SheetCheck"]>}
+   */
+  checkSheet(ruleset, sheet) {
+    return this.request("POST", `/v1/rulesets/${encodeURIComponent(ruleset)}/sheet-checks`, { body: { sheet } });
+  }
+
+  /**
    * The exact odds of a dice expression. Nothing is rolled.
    *
    * @param {string} expression
@@ -661,6 +672,16 @@ export class Combat {
   /** @type {(prompts: T.Asked[]) => Promise<T.Answer>} */
   advance(prompts) {
     return this.command("advance", { prompts: prompts.map(({ id }) => id) });
+  }
+
+  /**
+   * The sheet into which a correction is merged, with the combatant's gear as it now is.
+   *
+   * @param {string} combatant
+   * @returns {Promise<T.Schemas["CurrentSheet"]["sheet"]>}
+   */
+  async currentSheet(combatant) {
+    return (await this.request("GET", `combatants/${encodeURIComponent(combatant)}/sheet`)).sheet;
   }
 
   /** @type {(correction: T.Body<"corrections">) => Promise<T.Answer>} */

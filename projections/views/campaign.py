@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from events.log.base import side_audience
-from events.log.commands import Kind
+from events.log.commands import Kind, Policy
 from events.log.values import AnyOptions, AnySheet, DiceMode
 from projections.state.combat import AnyCombat, Fighter
 from projections.views.shapes import RollPrompt
@@ -16,6 +16,7 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     """A character or a creature, as it stands between fights.
 
     `fight` is the one that holds the character now. What happens there shows here once that is closed.
+    `dice` is null if he rolls as his fight does.
     """
 
     id: str
@@ -32,6 +33,9 @@ class CharacterView(Struct, frozen=True, kw_only=True):
     counters: dict[str, int]
     radius: float
     hidden: bool
+    dormant: bool
+    dice: DiceMode | None
+    bot: Policy | None
     external_id: str | None
     fight: str | None
     yours: bool
@@ -118,6 +122,9 @@ def character_view(campaign: AnyCombat, fighter: Fighter, viewer: Viewer) -> Cha
         counters=fighter.counters,
         radius=fighter.radius,
         hidden=fighter.hidden,
+        dormant=fighter.dormant,
+        dice=fighter.dice,
+        bot=fighter.bot,
         external_id=fighter.external_id,
         fight=_fight_of(campaign, fighter.id, viewer),
         yours=viewer.controls(fighter.id),

@@ -93,7 +93,7 @@ export class Sender extends Clashlog {
  */
 function onlyAsks(method, path, { query, body }) {
   const isPreview = path.endsWith("/what-if") && !Object(body).apply;
-  return method === "GET" || /\/(dice|odds|qr)$/.test(path) || Boolean(query?.dry_run) || isPreview;
+  return method === "GET" || /\/(dice|odds|qr|sheet-checks)$/.test(path) || Boolean(query?.dry_run) || isPreview;
 }
 
 function rememberKeys() {

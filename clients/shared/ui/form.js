@@ -37,13 +37,26 @@ export function Form({ onSend, done, sendsOnEnter = false, children, ...attribut
   const { busy, run } = useAction();
   const element = useRef(/** @type {HTMLFormElement | null} */ (null));
   const problem = useSignal(/** @type {Problem | null} */ (null));
+  const atFault = useRef(/** @type {Element | null} */ (null));
+
+  // Once an earlier item of a list has gone, the refusal's path would point at another.
+  useLayoutEffect(() => {
+    const [holder, field] = [atFault.current, problem.peek()?.field];
+    if (field && (!holder?.isConnected || holder.getAttribute("data-field") !== field)) problem.value = null;
+  });
+
+  /** @param {Event} event */
+  function forgetMended({ target }) {
+    if (atFault.current?.contains(/** @type {Node} */ (target))) problem.value = null;
+  }
 
   /** @param {unknown} error */
   function refused(error) {
     const form = element.current;
     // A refusal may come with a new state, which takes the form away: a notice outlasts that.
-    if (!form?.isConnected || Object(error).status === 409) notify(explain(error), "bad");
-    else problem.value = { field: nearestField(form, Object(error).field), message: explain(error) };
+    if (!form?.isConnected || Object(error).status === 409) return notify(explain(error), "bad");
+    atFault.current = nearestField(form, Object(error).field);
+    problem.value = { field: atFault.current?.getAttribute("data-field") ?? null, message: explain(error) };
   }
 
   /** @param {Event} event */
@@ -63,7 +76,7 @@ export function Form({ onSend, done, sendsOnEnter = false, children, ...attribut
     const button = /** @type {Element} */ (event.target).closest("button");
     if (button?.type !== "submit" || button.form !== element.current) return;
     event.preventDefault();
-    if (button.form?.reportValidity()) submit(event);
+    if (button.form?.noValidate || button.form?.reportValidity()) submit(event);
   }
 
   /** @param {KeyboardEvent} event */
@@ -76,7 +89,7 @@ export function Form({ onSend, done, sendsOnEnter = false, children, ...attribut
   // The browser cannot point at a bad field that is folded away, and would refuse in silence.
   const unfoldInvalid = (/** @type {Event} */ { target }) => unfold(/** @type {Element} */ (target));
   const handlers = { onSubmit: submit, onClick: submitOnClick, onKeyDown: holdEnter, onInvalidCapture: unfoldInvalid };
-  return html`<form class="stack" ref=${element} aria-busy=${busy} ...${handlers} ...${attributes}>
+  return html`<form class="stack" ref=${element} aria-busy=${busy} onInput=${forgetMended} ...${handlers} ...${attributes}>
     <${ProblemContext.Provider} value=${problem.value}>${children}<${FieldProblem} name=${null} /><//>
   </form>`;
 }
@@ -114,9 +127,10 @@ export function FieldProblem({ name, id }) {
  * @param {string | null | undefined} path
  */
 function nearestField(form, path) {
-  const names = [...form.querySelectorAll("[data-field]")].map((it) => it.getAttribute("data-field") ?? "");
-  const holders = names.filter((name) => path === name || [".", "["].some((next) => path?.startsWith(name + next)));
-  return holders.sort((a, b) => b.length - a.length)[0] ?? null;
+  const nameOf = (/** @type {Element} */ holder) => holder.getAttribute("data-field") ?? "";
+  const holds = (/** @type {string} */ name) => path === name || [".", "["].some((next) => path?.startsWith(name + next));
+  const holders = [...form.querySelectorAll("[data-field]")].filter((it) => holds(nameOf(it)));
+  return holders.sort((a, b) => nameOf(b).length - nameOf(a).length)[0] ?? null;
 }
 
 /** @param {Element} inner */

@@ -3,10 +3,12 @@
 import { useDraft } from "../../shared/model/draft.js";
 import { Dialog, FormDialog } from "../../shared/ui/dialog.js";
 import { TextField } from "../../shared/ui/fields.js";
+import { Form } from "../../shared/ui/form.js";
 import { Loaded, useLoad } from "../../shared/ui/load.js";
 import { html } from "../../shared/vendor/preact.js";
 import { changesIn, draftOf } from "../sheet/draft.js";
 import { SheetEditor } from "../sheet/editor.js";
+import { useFocus } from "../sheet/items.js";
 import { EntrantFields } from "./entrant-fields.js";
 import { combatantOf, entrantFrom, nameOf, particularsOf, refusalOf, sourceOf } from "./entrant.js";
 import { OptionsEditor } from "./options.js";
@@ -16,7 +18,7 @@ import { sideInCampaign, sideInFight } from "./sides.js";
 /** @import { Draft } from "../../shared/model/draft.js" */
 /** @import { CampaignTable } from "../../shared/model/campaign.js" */
 /** @import { Table } from "../../shared/model/table.js" */
-/** @import { Character, Fighter } from "../../shared/types.js" */
+/** @import { Character, Fighter, Ruleset } from "../../shared/types.js" */
 /** @import { FormDraft, Json } from "../sheet/draft.js" */
 /** @import { Entrant, Source } from "./entrant.js" */
 
@@ -29,25 +31,15 @@ export function AddFighter({ table, onClose }) {
   const draft = useEntrantDraft(`${table.id}/add-fighter`);
   const members = useMembers(table.within?.campaign);
   const { entrant } = draft.value;
-  if (!entrant) {
-    const isFree = (/** @type {Character} */ it) => canFight(it) || (it.fight === table.id && !table.fighter(it.id));
-    const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInFight(table, source)) });
-    const picker = (/** @type {Character[]} */ all) =>
-      html`<${SourcePicker} ruleset=${ruleset} members=${all.filter(isFree)} onPick=${onPick} />`;
-    return html`<${Dialog} title="Add a fighter" wide onClose=${onClose}><${Loaded} from=${members}>${picker}<//><//>`;
-  }
-  const send = async () => {
-    await table.combat.command("combatants", combatantOf(ruleset, entrant)).catch((error) => {
-      throw refusalOf(error, ruleset, nameOf(entrant));
-    });
-    draft.clear();
-  };
-  const seat = table.within?.state.seats.find(({ characters }) => characters.includes(entrant.key))?.name;
-  const done = `${nameOf(entrant)} has joined.`;
-  return html`<${FormDialog} title="Add a fighter" verb="Add" onSend=${send} done=${done} onClose=${onClose} ...${LARGE}>
-    <${StartedFrom} draft=${draft} />
-    <${EntrantFields} ...${{ client, ruleset, entrant, seat }} sides=${table.sides} onChange=${draft.field("entrant").onValue} />
-    ${table.state.status !== "setup" && html`<p class="hint">He acts from the next round.</p>`}
+  const isFree = (/** @type {Character} */ it) => canFight(it) || (it.fight === table.id && !table.fighter(it.id));
+  const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInFight(table, source)) });
+  const picker = (/** @type {Character[]} */ all) =>
+    html`<${SourcePicker} ruleset=${ruleset} members=${all.filter(isFree)} onPick=${onPick} />`;
+  const send = async (/** @type {Entrant} */ it) => table.combat.command("combatants", combatantOf(ruleset, it));
+  const seat = table.within?.state.seats.find(({ characters }) => characters.includes(entrant?.key ?? ""))?.name;
+  return html`<${Dialog} title="Add a fighter" wide onClose=${onClose}>
+    ${!entrant && html`<${Loaded} from=${members}>${picker}<//>`}
+    ${entrant && html`<${EntrantForm} ...${{ client, ruleset, draft, entrant, send, seat, onClose }} sides=${table.sides} />`}
   <//>`;
 }
 
@@ -56,34 +48,59 @@ export function EditCharacter({ campaign, character, kind = character?.kind ?? "
   const { client, ruleset } = campaign;
   const draft = useEntrantDraft(`${campaign.id}/${character ? `edit/${character.id}` : `add-${kind}`}`);
   const members = useMembers(campaign.campaign);
-  const before = character && entrantFrom(ruleset, sourceOf(character), character.side);
-  const entrant = draft.value.entrant ?? (before && { ...before, sheet: draftOf(ruleset.forms.sheet, character.sheet) });
-  const title = character ? `Edit ${character.name}` : `Add a ${kind}`;
-  if (!entrant) {
-    const picker = (/** @type {Character[]} */ all) => {
-      const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInCampaign(all, kind)) });
-      return html`<${SourcePicker} ruleset=${ruleset} onPick=${onPick} />`;
-    };
-    return html`<${Dialog} title=${title} wide onClose=${onClose}><${Loaded} from=${members}>${picker}<//><//>`;
+  const asFiled = (/** @type {Character} */ it) => entrantFrom(ruleset, sourceOf(it), it.side);
+  const entrant = draft.value.entrant ?? (character && { ...asFiled(character), sheet: draftOf(ruleset.forms.sheet, character.sheet) });
+
+  /** @param {Character[]} all */
+  function picker(all) {
+    const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInCampaign(all, kind)) });
+    return html`<${SourcePicker} ruleset=${ruleset} onPick=${onPick} />`;
   }
-  const path = `/v1/campaigns/${campaign.id}/characters`;
-  const request = async () => {
-    const given = particularsOf(ruleset, entrant);
-    if (!character) return client.request("POST", path, { body: { ...given, kind, preset: entrant.source.id || undefined } });
-    const begun = particularsOf(ruleset, entrantFrom(ruleset, entrant.source, entrant.source.member?.side ?? ""));
-    const body = { ...differing(begun, given), ...countersDeletedBy(given.sheet, character) };
-    if (Object.keys(body).length) await client.request("PATCH", `${path}/${encodeURIComponent(character.id)}`, { body });
-  };
-  const send = async () => {
-    await request().catch((error) => Promise.reject(refusalOf(error, ruleset, nameOf(entrant))));
-    draft.clear();
-  };
+
+  /** @param {Entrant} it */
+  async function send(it) {
+    const given = particularsOf(ruleset, it);
+    const { member, id } = it.source;
+    if (!member) return campaign.campaign.request("POST", "characters", { body: { ...given, kind, preset: id || undefined } });
+    const body = { ...differing(particularsOf(ruleset, asFiled(member)), given), ...countersDeletedBy(given.sheet, member) };
+    if (Object.keys(body).length) await campaign.campaign.request("PATCH", `characters/${encodeURIComponent(id)}`, { body });
+  }
+
   const sides = [...new Set((members.data ?? []).map(({ side }) => side))];
-  const sheet = character?.fight ? html`<p class="hint">${character.name} is in a fight, so his sheet is changed there.</p>` : undefined;
-  const fields = { client, ruleset, entrant, sides, sheet, isFiled: true, showsSheet: Boolean(character) };
-  return html`<${FormDialog} title=${title} verb=${character ? "Save" : "Add"} onSend=${send} onClose=${onClose} ...${LARGE}>
-    ${character ? html`<${Unsent} draft=${draft} />` : html`<${StartedFrom} draft=${draft} />`}
-    <${EntrantFields} ...${fields} onChange=${draft.field("entrant").onValue} />
+  const filing = { sides, filedAs: kind, isHeld: Boolean(character?.fight), isEdit: Boolean(character) };
+  return html`<${Dialog} title=${character ? `Edit ${character.name}` : `Add a ${kind}`} wide onClose=${onClose}>
+    ${!entrant && html`<${Loaded} from=${members}>${picker}<//>`}
+    ${entrant && html`<${EntrantForm} ...${{ client, ruleset, draft, entrant, send, onClose }} ...${filing} />`}
+  <//>`;
+}
+
+/**
+ * Other props go to the fields.
+ *
+ * @param {{ ruleset: Ruleset, draft: Draft<{ entrant: Entrant | null }>, entrant: Entrant, isEdit?: boolean,
+ *   send: (entrant: Entrant) => Promise<unknown>, onClose: () => void }} props
+ */
+function EntrantForm({ ruleset, draft, entrant, isEdit, send, onClose, ...more }) {
+  const element = useFocus(true);
+  const name = nameOf(entrant);
+  async function onSend() {
+    await send(entrant).catch((error) => Promise.reject(refusalOf(error, ruleset, name)));
+    onClose();
+    draft.clear();
+  }
+  const start = html`<div class="spread">
+    <p class="hint">${entrant.source.summary || "From a blank sheet."}</p>
+    <button type="button" class="quiet" onClick=${() => draft.clear()}>Choose another</button>
+  </div>`;
+  return html`<${Form} onSend=${onSend} done="${isEdit ? "Saved" : "Added"} ${name}." noValidate>
+    <div class="stack" ref=${element}>
+      ${isEdit ? html`<${Unsent} draft=${draft} />` : start}
+      <${EntrantFields} ...${{ ruleset, entrant }} showsSheet=${isEdit} onChange=${draft.field("entrant").onValue} ...${more} />
+    </div>
+    <div class="actions">
+      <button type="submit" class="primary">${isEdit ? "Save" : "Add"}</button>
+      <button type="button" onClick=${onClose}>Cancel</button>
+    </div>
   <//>`;
 }
 
@@ -132,13 +149,6 @@ export function EditOptions({ table, onClose }) {
 }
 
 const useEntrantDraft = (/** @type {string} */ name) => useDraft(name, { entrant: /** @type {Entrant | null} */ (null) });
-
-/** @param {{ draft: Draft<{ entrant: Entrant | null }> }} props */
-const StartedFrom = ({ draft }) =>
-  html`<div class="spread">
-    <p class="hint">${draft.value.entrant?.source.summary || "From a blank sheet."}</p>
-    <button type="button" class="quiet" onClick=${() => draft.clear()}>Choose another</button>
-  </div>`;
 
 /**
  * Closing a dialog keeps what was entered, so this says that it is not saved, and offers to drop it.

@@ -30,13 +30,13 @@ export const DICE_MODES = [
  * @param {string[]} [props.sides] those to suggest. Without them, his side is chosen elsewhere
  * @param {string} [props.seat] the name of the campaign's seat that plays him
  * @param {boolean} [props.offersSeat]
- * @param {boolean} [props.isFiled] he goes into a campaign, where he has no copies and no position
+ * @param {string} [props.filedAs] the kind as which he goes into a campaign, where he has no copies and no position
  * @param {boolean} [props.showsSheet] his sheet starts unfolded, as a blank one does
- * @param {Children} [props.sheet] what stands in place of the editor of his sheet
+ * @param {boolean} [props.isHeld] a fight holds him, so his sheet and size are changed there
  * @param {Children} [props.children] further controls among the rarer ones
  */
 export function EntrantFields(props) {
-  const { client, ruleset, entrant, onChange, path = "", sides, seat, offersSeat, isFiled, showsSheet, sheet, children } = props;
+  const { client, ruleset, entrant, onChange, path = "", sides, seat, offersSeat, filedAs, showsSheet, isHeld, children } = props;
   /** @type {(key: keyof Entrant, field?: string) => object} */
   const tie = (key, field = key) => ({
     name: pathTo(path, field),
@@ -46,11 +46,11 @@ export function EntrantFields(props) {
   const sideList = useId();
   const { source } = entrant;
   const players = [
-    [NOBODY, seat ?? (isFiled && source.kind !== "creature" ? "A person" : "The game master")],
+    [NOBODY, seat ?? (filedAs === "character" ? "His player" : "The game master")],
     ...(offersSeat && !seat ? [[PLAYER, "A player"]] : []),
     ...ruleset.bots.map((bot) => [bot, `A ${bot} bot`]),
   ];
-  const counts = !isFiled && source.kind !== "character";
+  const counts = !filedAs && source.kind !== "character";
   return html`<div class="figures entrant">
       <${TextField} label="Name" placeholder=${source.name} ...${tie("name")} />
       ${counts && html`<${NumberField} label="How many" min="1" max=${MAX_FIGHTERS} placeholder="1" ...${tie("count")} />`}
@@ -59,15 +59,16 @@ export function EntrantFields(props) {
       ${entrant.playedBy === PLAYER && html`<${TextField} label="Player's name" placeholder=${entrant.name} ...${tie("player")} />`}
     </div>
     <div class="folds">
-      ${sheet ?? html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
-      <${Fold} summary="${isFiled ? "Dice, secrecy and size" : "Dice, secrecy and place"}${remarksOn(entrant)}">
+      ${isHeld && html`<p class="hint">He is in a fight, so his sheet is changed there.</p>`}
+      ${!isHeld && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
+      <${Fold} summary="${filedAs ? "Dice, secrecy and size" : "Dice, secrecy and place"}${remarksOn(entrant)}">
         <div class="figures">
           ${children}
           <${SelectField} label="Dice" choices=${[["", "As the fight's"], ...DICE_MODES]} ...${tie("dice")} />
           <${TextField} label="Shown as" help="The name that other sides see." ...${tie("shown_as")} />
-          ${!isFiled && html`<${NumberField} label="Position across" help="In metres." step="any" ...${tie("x", "position.x")} />
+          ${!filedAs && html`<${NumberField} label="Position across" help="In metres." step="any" ...${tie("x", "position.x")} />
             <${NumberField} label="Position down" step="any" ...${tie("y", "position.y")} />`}
-          <${NumberField} label="Radius" help="Metres from his centre to his edge." min="0" step="any" ...${tie("radius")} />
+          ${!isHeld && html`<${NumberField} label="Radius" help="Metres from centre to edge." min="0" step="any" ...${tie("radius")} />`}
         </div>
         <div class="ticks">
           <${Tick} label="Hidden until he acts" ...${tie("hidden")} />
