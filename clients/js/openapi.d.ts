@@ -825,6 +825,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/combats/{id}/combatants/{combatant}/sheet": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The sheet into which a correction is merged. A weapon that has broken, for one, is no longer on it.
+         * @description For the game master.
+         */
+        get: operations["get_current_sheet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/combats/{id}/contests": {
         parameters: {
             query?: never;
@@ -1797,6 +1817,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/rulesets/{name}/sheet-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * What is wrong with a sheet, and what its dice can give. Nothing is stored.
+         * @description For any token or key.
+         */
+        post: operations["check_sheet"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/signing-keys": {
         parameters: {
             query?: never;
@@ -2727,13 +2767,17 @@ export interface components {
          * @description A character or a creature, as it stands between fights.
          *
          *     `fight` is the one that holds the character now. What happens there shows here once that is closed.
+         *     `dice` is null if he rolls as his fight does.
          */
         CharacterView: {
+            bot: ("random" | "sensible") | null;
             bruises: number;
             conditions: string[];
             counters: {
                 [key: string]: number;
             };
+            dice: ("server" | "table") | null;
+            dormant: boolean;
             external_id: string | null;
             fight: string | null;
             hidden: boolean;
@@ -3325,6 +3369,13 @@ export interface components {
             warnings?: components["schemas"]["InputWarning"][];
         };
         /**
+         * CurrentSheet
+         * @description A combatant's sheet, with his gear and counters as they now are.
+         */
+        CurrentSheet: {
+            sheet: components["schemas"]["AnySheet"];
+        };
+        /**
          * Damage
          * @description The damage of one blow, and how it was worked out.
          *
@@ -3501,6 +3552,15 @@ export interface components {
             expression: string;
             /** @default {} */
             values?: Record<string, never>;
+        };
+        /**
+         * DiceRange
+         * @description The least and the greatest total of the dice in a field. Null stands for no bound.
+         */
+        DiceRange: {
+            field: string;
+            max: number | null;
+            min: number | null;
         };
         /**
          * DieStats
@@ -4768,6 +4828,77 @@ export interface components {
             /** @enum {unknown} */
             type: "forked";
             voided?: boolean;
+        };
+        /**
+         * FormChoice
+         * @description A value that a field may have, and what to call it.
+         */
+        FormChoice: {
+            label: string;
+            value: string | number;
+        };
+        /**
+         * FormField
+         * @description A field of a sheet, or an option, as a form shows it.
+         *
+         *     A `group` is an object with `fields`. A `list` holds any number of `item`, each of which is a `noun`. A
+         *     `table` maps names to `item`; its `choices`, if it has any, are the only names, and if it is `nested`, a
+         *     name may lead to a further table. `other` is a type that no form can edit.
+         *
+         *     `min` and `max` bound a number, and `max` also the length of a text, list or table. A text that is an
+         *     `identifier` holds no space. `among` names the list or table, at the top of the sheet, that a text refers
+         *     to. `ready` are a list's preset items. A `rare` field may be folded away. `typical` is a figure to
+         *     start a required number with: the presets' median.
+         */
+        FormField: {
+            /** @default null */
+            among?: string | null;
+            /** @default [] */
+            choices?: components["schemas"]["FormChoice"][];
+            /** @default null */
+            default?: unknown;
+            /** @default [] */
+            fields?: components["schemas"]["FormField"][];
+            /** @default false */
+            fractional?: boolean;
+            /** @default  */
+            hint?: string;
+            /** @default false */
+            identifier?: boolean;
+            /** @default null */
+            item?: components["schemas"]["FormField"] | null;
+            /** @enum {unknown} */
+            kind: "choice" | "dice" | "flag" | "group" | "list" | "number" | "other" | "table" | "text";
+            label: string;
+            /** @default null */
+            max?: number | null;
+            /** @default null */
+            min?: number | null;
+            name: string;
+            /** @default false */
+            nested?: boolean;
+            /** @default null */
+            noun?: string | null;
+            /** @default false */
+            rare?: boolean;
+            /** @default [] */
+            ready?: Record<string, never>[];
+            /** @default false */
+            required?: boolean;
+            /** @default null */
+            rule?: string | null;
+            /** @default [] */
+            suggestions?: string[];
+            /** @default null */
+            typical?: number | null;
+        };
+        /**
+         * Forms
+         * @description The fields of a game's sheet, and its options.
+         */
+        Forms: {
+            options: components["schemas"]["FormField"][];
+            sheet: components["schemas"]["FormField"][];
         };
         /**
          * FreeformAct
@@ -8112,11 +8243,14 @@ export interface components {
          * @description A game's rules, options, presets and schemas.
          *
          *     `conditions` are those that a correction may set. `options` are the ones with a single value, and
-         *     `modifiers` the ids of the rules that the option `house_rules` may name.
+         *     `modifiers` the ids of the rules that the option `house_rules` may name. `forms` describe a sheet and the
+         *     options for an editor, and `bots` are the policies that can play a combatant.
          */
         RulesetDetail: {
+            bots: ("random" | "sensible")[];
             conditions: string[];
             credit: string;
+            forms: components["schemas"]["Forms"];
             modifiers: string[];
             name: string;
             options: components["schemas"]["Option"][];
@@ -8488,6 +8622,33 @@ export interface components {
             /** @enum {unknown} */
             command: "share_seats";
             seats: components["schemas"]["SharedSeat"][];
+        };
+        /**
+         * SheetCheck
+         * @description The result of checking a sheet. Without `faults` it can be used.
+         *
+         *     They hold every field whose dice cannot be read, or else the first other mistake. `missing_skills` are
+         *     those that its weapons or spells need, and that count as 0 since it lacks them.
+         */
+        SheetCheck: {
+            dice: components["schemas"]["DiceRange"][];
+            faults: components["schemas"]["SheetFault"][];
+            missing_skills: string[];
+        };
+        /**
+         * SheetDraft
+         * @description A whole sheet to check, which may be half made.
+         */
+        SheetDraft: {
+            sheet: Record<string, never>;
+        };
+        /**
+         * SheetFault
+         * @description A mistake in a sheet. `field` is a path such as `weapons[0].damage`, or null for the whole sheet.
+         */
+        SheetFault: {
+            detail: string;
+            field: string | null;
         };
         /**
          * SheetSet
@@ -14438,6 +14599,101 @@ export interface operations {
             };
         };
     };
+    get_current_sheet: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                combatant: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CurrentSheet"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_contests: {
         parameters: {
             query?: {
@@ -19897,6 +20153,115 @@ export interface operations {
             };
             /** @description Conflict */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_sheet: {
+        parameters: {
+            query?: never;
+            header?: {
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SheetDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SheetCheck"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Request Entity Too Large */
+            413: {
                 headers: {
                     [name: string]: unknown;
                 };

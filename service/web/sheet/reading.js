@@ -171,7 +171,7 @@ class Reader {
       const held = entries[name];
       if (held !== undefined && (inner === undefined || typeof held !== "object")) {
         this.#refuse(`${path}[${index}].name`, `“${name}” cannot be both a figure and a group.`);
-      } else entries[name] = inner === undefined ? value : { ...held, [inner]: value };
+      } else entries[name] = inner === undefined ? value : { ...Object(held), [inner]: value };
     }
     return unlessEmpty(table, entries);
   }
