@@ -133,7 +133,11 @@ class _Describer:
             case [inspect.BoolType()]:
                 return {"kind": "flag"}
             case [inspect.IntType() | inspect.FloatType() as number]:
-                return {"kind": "number", "typical": median_low(samples) if samples else None, **_bounds(number)}
+                return {
+                    "kind": "number",
+                    "typical": median_low(samples) if samples else None,
+                    **_bounds(number),
+                }
             case [inspect.LiteralType() | inspect.EnumType() as listed]:
                 return {"kind": "choice", "choices": _choices(listed, words)}
             case [inspect.StrType() as text]:
