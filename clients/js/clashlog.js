@@ -255,7 +255,7 @@ export class Campaign {
   }
 
   /**
-   * Listen for `state`, `events`, `combat`, `connection`, `reset` or `error`.
+   * Listen for `state`, `events`, `receipt`, `combat`, `connection`, `reset` or `error`.
    *
    * @template {keyof T.CampaignNews} K
    * @param {K} kind
@@ -310,6 +310,8 @@ export class Campaign {
 
   /** @type {(kind: string, data: any, events: T.CombatEvent[]) => void} */
   #pass(kind, data, events) {
+    if (kind === "state") this.#news.tell("receipt", receiptIn(data));
+    if (kind === "combat_state") this.#fight(data.combat).news.tell("receipt", receiptIn(data));
     if (kind === "state") this.#news.tell("state", (this.state = data.state));
     if (kind === "reset") {
       this.state = null;
@@ -497,7 +499,7 @@ export class Combat {
   }
 
   /**
-   * Listen for `state`, `events`, `connection`, `warnings`, `reset` or `error`.
+   * Listen for `state`, `events`, `receipt`, `connection`, `warnings`, `reset` or `error`.
    *
    * @template {keyof T.News} K
    * @param {K} kind
@@ -742,6 +744,7 @@ export class Combat {
         }
         if (kind === "state") {
           cursor = { after: data.seq, receipt: data.receipt };
+          this.#news.tell("receipt", receiptIn(data));
           // What we held before connecting cannot be newer than this, unless a failover has lost it.
           if (this.state === held && JSON.stringify(held) !== JSON.stringify(data.state)) this.state = null;
           this.#take(data.state, events.splice(0));
@@ -769,6 +772,9 @@ export class Combat {
     return newest;
   }
 }
+
+/** @type {(message: T.News["receipt"]) => T.News["receipt"]} */
+const receiptIn = ({ seq, receipt }) => ({ seq, receipt });
 
 /** @typedef {{ kind: string, id: string, data: any }} Message */
 

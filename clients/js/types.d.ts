@@ -84,7 +84,7 @@ export interface CampaignFollowOptions extends Pick<FollowOptions, "silence"> {
 }
 
 /** What `Campaign.on` can listen for. A `reset` is also told to each of its fights. */
-export interface CampaignNews extends Pick<News, "events" | "connection" | "reset" | "error"> {
+export interface CampaignNews extends Pick<News, "events" | "receipt" | "connection" | "reset" | "error"> {
   state: CampaignState;
   /** A fight that the feed brings for the first time. Listen to it here, and you miss nothing of it. */
   combat: Combat;
@@ -96,6 +96,8 @@ export interface News {
   state: State;
   /** The feed's events of one or more whole commands. */
   events: CombatEvent[];
+  /** The hash of the log up to `seq`, with each state from the feed. Keep it to prove later that the log was not changed. */
+  receipt: { seq: number; receipt: string };
   connection: Connection;
   /** A command of ours was taken, but may not be what was meant. */
   warnings: NonNullable<Answer["warnings"]>;

@@ -12,6 +12,7 @@ class Wiretap:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._sockets = [self._listener]
         self._answers: list[bytearray] = []
+        self.is_cut = False  # while it is, bytes vanish both ways and nobody is told, as when Wi-Fi drops
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
 
     @property
@@ -36,13 +37,15 @@ class Wiretap:
                 self._sockets += browser, service
                 self._answers.append(bytearray())
                 for way in (browser, service, bytearray()), (service, browser, self._answers[-1]):
-                    threading.Thread(target=_relay, args=way, daemon=True).start()
+                    threading.Thread(target=self._relay, args=way, daemon=True).start()
 
-
-def _relay(source: socket.socket, sink: socket.socket, kept: bytearray) -> None:
-    with suppress(OSError):
-        sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        while chunk := source.recv(65536):
-            kept += chunk
-            sink.sendall(chunk)
-        sink.shutdown(socket.SHUT_WR)
+    def _relay(self, source: socket.socket, sink: socket.socket, kept: bytearray) -> None:
+        with suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            is_lost = False
+            while chunk := source.recv(65536):
+                if is_lost := is_lost or self.is_cut:
+                    continue
+                kept += chunk
+                sink.sendall(chunk)
+            sink.shutdown(socket.SHUT_WR)

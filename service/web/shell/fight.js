@@ -8,12 +8,13 @@ import { ChartsTab } from "../charts/tab.js";
 import { PlayTab } from "../play/tab.js";
 import { ReviewTab } from "../review/tab.js";
 import { TableTab } from "../seats/tab.js";
+import { VerifyTab } from "../verify/tab.js";
 import { Frame } from "./frame.js";
 
 /** @import { Table } from "../../shared/model/table.js" */
 /** @import { Address } from "../address.js" */
 
-const TABS = { play: PlayTab, review: ReviewTab, charts: ChartsTab, table: TableTab };
+const TABS = { play: PlayTab, review: ReviewTab, charts: ChartsTab, verify: VerifyTab, table: TableTab };
 
 /** @param {{ table: Table }} props */
 export function FightScreen({ table }) {
