@@ -13,6 +13,7 @@ import { forget, hold, issuerOf, keep, placeOf, tokenFor, wellFormed } from "../
 import { Lobby } from "../lobby/lobby.js";
 import { SignIn } from "../lobby/sign-in.js";
 import { NewFight } from "../setup/new-fight.js";
+import { keepReceipts } from "../verify/receipts.js";
 import { FightScreen } from "./fight.js";
 import { Trouble } from "./frame.js";
 
@@ -96,6 +97,7 @@ async function screenAt({ campaign, combat, view }, token, until, fail) {
   const joined = within ?? table;
   if (joined) keep({ token, name: joined.state.name, role: joined.role, gm: joined.isGm });
   table?.combat.on("error", fail);
+  for (const log of [table?.combat, within?.campaign]) if (log) keepReceipts(log);
   // One connection a tab. A player's is the campaign's, which also brings the next fight.
   if (within && !(table && within.isGm)) {
     within.campaign.on("state", () => leadOn(within, until).catch(fail));
