@@ -19,6 +19,16 @@ def match_key(name: str) -> str:
     return unicodedata.normalize("NFC", one_line(name).casefold())
 
 
+def holds_name(text: str, name: str) -> bool:
+    """Whether `name` can be read in `text`, as `Dire Wolf` can in `dire_wolf_2` and `Björn` in `bjorn`."""
+    sought = _letters(name)
+    return len(sought) > 1 and sought in _letters(text)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, unicodedata.normalize("NFKD", match_key(text))))
+
+
 def spelled_as(typed: str, known: Collection[str]) -> str:
     """The known name that `typed` matches, or else `typed` tidied.
 

@@ -49,7 +49,7 @@ class _BlowResolution(Resolution[Any, Any]):
         self.events = context.events
 
     def _next_key(self, roller: str, purpose: str, against: str | None, secret: bool) -> str:
-        is_own = secret or self.play.fighters[roller].hidden
+        is_own = secret or self.play.fighters[roller].hidden or self.combat.table.is_campaign
         return next_key(self.play, series_of(roller, self.metadata.actor, purpose, "own" if is_own else None))
 
     def _server_epoch(self, roller: str, key: str) -> Epoch:
@@ -57,6 +57,6 @@ class _BlowResolution(Resolution[Any, Any]):
 
     def _emit_apart(self, event: E, audience: Audience | None = None) -> E:
         # Whoever sees one roll of a series must see them all, and a fighter's side can change.
-        if isinstance(event, Rolled) and event.secret:
+        if isinstance(event, Rolled) and (event.secret or self.combat.table.is_campaign):
             audience = (combatant_audience(event.combatant),)
         return super()._emit_apart(event, audience)

@@ -21,6 +21,7 @@ from rules.free_rolls.rolling import (
     PreparedRoll,
     audience_for,
     challenge_of,
+    is_concealed,
     make,
     read_expression,
     read_table_dice,
@@ -70,7 +71,7 @@ def _prepare(context: CommandContext, command: RollFreely) -> PreparedRoll:
         expression=expression,
         at_table=read_table_dice(context, roller, expression, command.faces),
         label=optional_name(command.label) or expression.label,
-        secret=secrecy_for(roller, command.secret),
+        secret=secrecy_for(context, roller, command.secret),
         needs=None if command.needs is None else read_expression(context, roller, command.needs, "needs"),
         succeeds=command.succeeds,
     )
@@ -80,7 +81,7 @@ def _apply(context: CommandContext, prepared: PreparedRoll, application: Applica
     context.require_unlocked()
     with within("apply"):
         target = context.fighter(application.combatant)
-    secret = "gm" if target.hidden else prepared.secret
+    secret = "gm" if is_concealed(context, target) else prepared.secret
     rolled = make(
         context, replace(prepared, secret=secret, against=target.id, applied=application.applied_as)
     )
@@ -98,7 +99,7 @@ def _oppose(context: CommandContext, first: PreparedRoll, command: RollFreely, v
         raise Malformed("malformed", "Name the `combatant` who makes an opposed roll.", field="combatant")
     with within("versus"):
         opponent = _opponent(context, roller, versus.combatant)
-        secret = "gm" if opponent.hidden else first.secret
+        secret = "gm" if is_concealed(context, opponent) else first.secret
         first = replace(first, against=opponent.id, secret=secret, is_opposed=True)
         second = _prepare_second(context, first, opponent, text, versus.faces)
         with refusing("bad_dice", "expression"):
@@ -192,7 +193,9 @@ def reveal_roll(context: CommandContext, command: RevealRoll) -> None:
         raise Illegal("not_secret", f"Roll {rolled.seq} was made in the open.")
     if context.metadata.actor != GM and not (is_own and rolled.secret == "own"):
         raise Forbidden("game_master_only", "Only the game master may reveal that roll.")
-    named = (context.play.fighters.get(id) for id in (rolled.combatant, rolled.against) if id)
+    named = [context.play.fighters.get(id) for id in (rolled.combatant, rolled.against) if id]
     if any(fighter and fighter.hidden for fighter in named):
         raise Illegal("hidden_combatant", "That roll names a hidden combatant. Bring it into sight first.")
+    if any(fighter and is_concealed(context, fighter) for fighter in named):
+        raise Illegal("true_name_shown", "That roll would give a true name away. Lift the alias first.")
     context.emit(RollRevealed(roll=rolled.seq, event=rolled), EVERYONE)

@@ -14,7 +14,14 @@ from projections.state.prompts import roll_prompt
 from rules.commands.typed_input.spelling import optional_name
 from rules.dice.records import dice_wanted
 from rules.engine.context import CommandContext
-from rules.free_rolls.rolling import PreparedRoll, audience_for, read_expression, read_table_dice, secrecy_for
+from rules.free_rolls.rolling import (
+    PreparedRoll,
+    audience_for,
+    is_concealed,
+    read_expression,
+    read_table_dice,
+    secrecy_for,
+)
 
 MAX_OPEN_REQUESTS = 20  # that one combatant was asked for, and again that it has challenged others to
 
@@ -34,7 +41,7 @@ def _request(context: CommandContext, command: RequestRolls, fighter: Fighter) -
         needs = None if command.needs is None else read_expression(context, fighter, command.needs, "needs")
     except Refusal as refusal:
         raise Illegal(refusal.code, f"For {fighter.name}: {refusal.detail}", field=refusal.field) from None
-    secret = secrecy_for(fighter, command.secret)
+    secret = secrecy_for(context, fighter, command.secret)
     requested = RollRequested(
         combatant=fighter.id,
         key=next_key(context.play, series_of(fighter.id, GM, "asked", secret)),
@@ -91,7 +98,7 @@ def prepare_answer(
     if other_expression and not challenge:
         raise Illegal("fixed_expression", "The game master has said what to roll.", field="expression")
     expression = read_expression(context, roller, other_expression or request.expression, "expression")
-    hidden_challenger = challenge and context.fighter(challenge.combatant).hidden
+    hidden_challenger = challenge and is_concealed(context, context.fighter(challenge.combatant))
     return PreparedRoll(
         roller=roller,
         expression=expression,
@@ -136,5 +143,5 @@ def _prompted_audience(context: CommandContext, request: RollRequested) -> Audie
     """Those who know that the request is open."""
     if not request.is_for_seats:
         return GM_ONLY
-    secret = secrecy_for(context.fighter(request.combatant), request.secret)
+    secret = secrecy_for(context, context.fighter(request.combatant), request.secret)
     return audience_for(request.combatant, GM, "own" if secret else None)

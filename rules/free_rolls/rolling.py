@@ -11,6 +11,7 @@ from events.log.commands.free_rolls import AppliedAs, Secret, Succeeds
 from events.log.free_rolls import FREE_RULE, Challenge, FreeRolled
 from events.log.play import Contested, Mark, Outcome
 from events.log.values import GM, Modifier
+from events.names import holds_name
 from events.refusal import Forbidden, Illegal
 from projections.state.combat import AnyCombat, Fighter
 from projections.state.free_keys import epoch_for_key, is_past, next_key, series_of, split
@@ -68,9 +69,19 @@ def read_table_dice(
         return roll_at_table(expression, faces)
 
 
-def secrecy_for(roller: Fighter | None, asked: Secret | None) -> Secret | None:
-    """The secrecy that a roll has. All that a hidden fighter rolls is at least its own secret."""
-    return asked or ("own" if roller and roller.hidden else None)
+def is_concealed(context: CommandContext, fighter: Fighter) -> bool:
+    """Whether no open roll may name a fighter.
+
+    He is hidden, or is a campaign's character whose id would give his alias away: nothing else in a campaign
+    shows an id to other sides.
+    """
+    is_given_away = context.combat.table.is_campaign and holds_name(fighter.id, fighter.true_name or "")
+    return fighter.hidden or is_given_away
+
+
+def secrecy_for(context: CommandContext, roller: Fighter | None, asked: Secret | None) -> Secret | None:
+    """The secrecy that a roll has. All that a concealed fighter rolls is at least its own secret."""
+    return asked or ("own" if roller and is_concealed(context, roller) else None)
 
 
 def audience_for(combatant: str | None, actor: str, secret: Secret | None) -> Audience:
@@ -119,7 +130,7 @@ def _roll(
     context: CommandContext, prepared: PreparedRoll, purpose: Literal["free", "needs"], needs: int | None
 ) -> FreeRolled:
     combatant, actor = prepared.roller.id if prepared.roller else None, context.metadata.actor
-    secret = secrecy_for(prepared.roller, prepared.secret)
+    secret = secrecy_for(context, prepared.roller, prepared.secret)
     series = series_of(combatant, actor, purpose, secret)
     kept = _kept_roll(context, series)
     key = kept.key if kept and is_past(context.play, kept.key) else next_key(context.play, series)
@@ -198,8 +209,8 @@ def _record_contest(context: CommandContext, first: Challenge, answer: FreeRolle
         options={"succeeds": answer.succeeds},
     )
     # The contest shows both rolls, and names both rollers.
-    is_unseen = context.fighter(second.combatant).hidden
-    was_open = not first.secret and not answer.secret and not context.fighter(first.combatant).hidden
+    is_unseen = is_concealed(context, context.fighter(second.combatant))
+    was_open = not (first.secret or answer.secret or is_concealed(context, context.fighter(first.combatant)))
     is_own = first.secret == "own" and not is_unseen
     context.emit(contest, audience_for(first.combatant, GM, None if was_open else "own" if is_own else "gm"))
 

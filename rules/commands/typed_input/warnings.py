@@ -9,7 +9,7 @@ from events.log.base import Event
 from events.log.commands import AddEffect, Correct, Join, Open
 from events.log.play import Aliased, Corrected, Enrolled, SheetSet
 from events.log.table import Commanded
-from events.names import match_key, one_line, spelled_as
+from events.names import holds_name, one_line, spelled_as
 from events.reading import suggestion
 from projections.state.combat import AnyCombat, Fighter
 from projections.state.effects import purpose_key
@@ -73,15 +73,10 @@ def _unknown_purposes(game: Game, fighter: Fighter, applies_to: Iterable[str]) -
 
 def _giveaways(fighter: Fighter) -> Iterator[InputWarning]:
     """A warning for each field that other sides see, and that holds the name which an alias is to hide."""
-    secret = _letters(fighter.true_name or "")
     for field, text in (("id", fighter.id), ("external_id", fighter.external_id), ("side", fighter.side)):
-        if len(secret) > 1 and secret in _letters(text or ""):
+        if holds_name(text or "", fighter.true_name or ""):
             detail = f"Other sides see the `{field}` of {one_line(fighter.name)}, and it holds the true name."
             yield InputWarning(code="true_name_shown", combatant=fighter.id, detail=detail)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, match_key(text)))
 
 
 def missing_skills(fighter: Fighter) -> Iterator[InputWarning]:

@@ -13,8 +13,10 @@ from projections.audit.contests import Contest, audit
 from projections.audit.disputes import DisputeRecord, disputes
 from projections.audit.event_index import EventIndex, cited
 from projections.audit.rounds import Phase, Round, VoidedSpan, rounds
+from projections.audit.telling import TellingIndex
 from projections.state.combat import AnyCombat, Dispute, Seat
 from projections.state.timeline import all_spans, spans_of_round
+from projections.views.campaign import known_to
 from projections.views.shapes import CombatView, DeclarePrompt
 from projections.views.visibility import view, viewer_at
 from rules.odds.contests import with_odds
@@ -70,13 +72,17 @@ class LogReader:
         """
         names: dict[str, str] = {}
         sheets: dict[str, Sheet] = {}
+        is_campaign = self.loaded.combat.table.is_campaign
         for seq in starts:
-            play = (await self.history.at(seq)).play
-            known = [it for it in play.fighters.values() if self.viewer.knows_of(it)]
+            combat = await self.history.at(seq)
+            play = combat.play
+            present = known_to(combat, self.viewer) if is_campaign else play.fighters.values()
+            known = [it for it in present if self.viewer.knows_of(it)]
             names = {it.id: self.viewer.name_of(it) for it in known} | names
             sheets = {it.id: it.sheet for it in known if self.viewer.sees_sheet(it, play.options)} | sheets
         whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
-        return EventIndex(
+        # A campaign's open rolls can name characters whom a seat knows nothing else of.
+        return (TellingIndex if is_campaign else EventIndex)(
             self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names, sheets
         )
 

@@ -57,6 +57,48 @@ def test_a_roll_cannot_probe_the_bestiary(campaign):
     refused(campaign.post("free-rolls", combatant="bandit", expression="1d6"), 422, "not_a_character")
 
 
+def test_no_roll_gives_an_alias_away_by_its_id(campaign):
+    token = campaign.seat("astrid")["token"]
+    wolf = {"id": "varg_1", "name": "Värg", "shown_as": "Shepherd", "side": "foes", "preset": "knight"}
+    ok(campaign.post("characters", **wolf))
+    seq = ok(campaign.post("free-rolls", combatant="varg_1", expression="1d6"))["roll"]["seq"]
+    ok(campaign.post("free-rolls", combatant="astrid", expression="1d6", versus={"combatant": "varg_1"}))
+    ok(campaign.post("free-rolls", combatant="varg_1", expression="1d6", versus={"combatant": "astrid"}))
+    ok(campaign.post("free-rolls", expression="1", apply={"combatant": "varg_1", "as": "blow"}))
+    asked = ok(campaign.post("roll-requests", combatants=["varg_1"], expression="1d6"))["state"]["prompts"]
+    ok(campaign.post("roll-requests/decline", prompts=[it["id"] for it in asked]))
+    refused(campaign.post(f"free-rolls/{seq}/reveal"), 422, "true_name_shown")
+    for route in ("export", "free-rolls", "events?told=true"):
+        assert "varg" not in campaign.get(route, token).text.lower()
+    ok(campaign.patch("characters/varg_1", shown_as=None))
+    ok(campaign.post(f"free-rolls/{seq}/reveal"))
+
+
+def test_a_character_of_another_side_is_someone(campaign):
+    token = campaign.seat("astrid")["token"]
+    ok(campaign.post("characters", id="p9", name="Varg", shown_as="Shepherd", side="foes", preset="knight"))
+    seq = ok(campaign.post("free-rolls", combatant="p9", expression="4"))["roll"]["seq"]
+    [listed], alone = (
+        ok(campaign.get("free-rolls", token))["items"],
+        ok(campaign.get(f"free-rolls/{seq}", token)),
+    )
+    assert listed["name"] == alone["name"] == "someone"
+    assert ok(campaign.get(f"free-rolls/{seq}"))["name"] == "Varg"
+
+
+def test_the_rolls_that_a_blow_calls_for_verify(api):
+    preset = next(iter(ok(api.get("/v1/rulesets/rogues"))["presets"]["fighters"]))
+    campaign = Campaign(api, characters=[{"id": "astrid", "preset": preset}], ruleset="rogues")
+    token = campaign.seat("astrid")["token"]
+    events = ok(campaign.post("free-rolls", expression="9", apply={"combatant": "astrid", "as": "blow"}))[
+        "events"
+    ]
+    assert "rolled" in {it["type"] for it in events}
+    ok(campaign.post("seed"))
+    for viewer in (token, None):
+        assert verify(*export.scan(campaign.get("export", viewer).content)).checks.dice.status == "passed"
+
+
 def test_a_trap_wounds_only_whom_no_fight_holds(campaign):
     trap = {"expression": "1d2", "apply": {"combatant": "astrid", "as": "damage"}}
     total = ok(campaign.post("free-rolls", **trap))["roll"]["total"]
