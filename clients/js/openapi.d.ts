@@ -57,6 +57,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/caller": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What the caller's token is, and where links to this service should point.
+         * @description A token that was revoked or replaced gets 401, so this also tells whether a link still works.
+         *
+         *     For any token or key.
+         */
+        get: operations["get_caller"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/campaigns": {
         parameters: {
             query?: never;
@@ -2353,6 +2375,20 @@ export interface components {
             name?: string | null;
         };
         /**
+         * CallerView
+         * @description The holder of a token. `name` is the key's or the seat's, and one who is `read_only` gives no commands.
+         *
+         *     Links start with `public_url`. If that is `local`, they work only on the service's own computer.
+         */
+        CallerView: {
+            local: boolean;
+            name: string | null;
+            public_url: string;
+            read_only: boolean;
+            /** @enum {unknown} */
+            role: "game_master" | "open" | "operator" | "read" | "seat";
+        };
+        /**
          * CampaignAnswer
          * @description The result of a command to a campaign: the events that it added and the campaign after them.
          *
@@ -2981,9 +3017,11 @@ export interface components {
          * CombatSummary
          * @description A combat as it is listed. `receipt` is the hash of its log up to `seq`.
          *
-         *     An `open` key's import has `copy_of`, the id that its log bears.
+         *     A campaign's fight has `campaign`. An `open` key's import has `copy_of`, the id that its log bears.
          */
         CombatSummary: {
+            /** @default null */
+            campaign?: string | null;
             combatants: number;
             /** @default null */
             copy_of?: string | null;
@@ -9549,6 +9587,98 @@ export interface operations {
             };
             /** @description Request Entity Too Large */
             413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Too Many Requests */
+            429: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Service Unavailable */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_caller: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallerView"];
+                };
+            };
+            /** @description Bad Request */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
                 headers: {
                     [name: string]: unknown;
                 };

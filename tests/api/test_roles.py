@@ -24,6 +24,7 @@ ALLOWED = {
     "GET /v1/signing-keys": ANYONE,
     "POST /v1/signing-keys": OPERATOR,
     f"GET {C}/checkpoint": VIEWERS,
+    "GET /v1/caller": TOKENS,
     "GET /v1/rulesets": TOKENS,
     "GET /v1/rulesets/{name}": TOKENS,
     "POST /v1/combats": OPENERS,

@@ -20,7 +20,7 @@ LOAD_BATCH = 16
 class CombatSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A combat as it is listed. `receipt` is the hash of its log up to `seq`.
 
-    An `open` key's import has `copy_of`, the id that its log bears.
+    A campaign's fight has `campaign`. An `open` key's import has `copy_of`, the id that its log bears.
     """
 
     id: str
@@ -33,6 +33,7 @@ class CombatSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tags: tuple[str, ...]
     opened_at: str
     combatants: int
+    campaign: str | None = None
     copy_of: str | None = None
 
 
@@ -103,5 +104,6 @@ def summarised(id: str, combat: AnyCombat, head: str) -> CombatSummary:
         tags=table.tags,
         opened_at=table.opened_at,
         combatants=len(combat.play.fighters),
+        campaign=table.booked_by,
         copy_of=None if table.id == id else table.id,
     )

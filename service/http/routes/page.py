@@ -1,8 +1,10 @@
 """The table page, and the links that bring players to the table."""
 
 import ipaddress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlencode, urlsplit
 
 import segno
@@ -45,6 +47,22 @@ class Invitation(Struct, frozen=True):
     local: bool
 
 
+Role = Literal["operator", "open", "read", "game_master", "seat"]
+
+
+class CallerView(Struct, frozen=True, kw_only=True):
+    """The holder of a token. `name` is the key's or the seat's, and one who is `read_only` gives no commands.
+
+    Links start with `public_url`. If that is `local`, they work only on the service's own computer.
+    """
+
+    role: Role
+    name: str | None
+    read_only: bool
+    public_url: str
+    local: bool
+
+
 @route("POST", "/v1/qr", Access.ANY_TOKEN, answer=Invitation)
 async def make_invitation(call: Call, body: Invitee) -> Invitation:
     """A link that opens the table page signed in with a token, and its QR code.
@@ -52,13 +70,43 @@ async def make_invitation(call: Call, body: Invitee) -> Invitation:
     The link starts with `--public-url`, or else with the address that this request was sent to,
     and lies under `--root-path`.
     """
-    try:
-        base = call.services.settings.public_address(f"{call.scope['scheme']}://{call.header('Host')}")
+    with _refusing_a_bad_host():
+        base, local = _public_address(call)
         link = f"{base}/#{urlencode({'token': body.token})}"
-        image = segno.make_qr(link, error="m").svg_data_uri(scale=6, light="white")
-        return Invitation(link, image, _is_local(urlsplit(base).hostname or ""))
+        return Invitation(link, segno.make_qr(link, error="m").svg_data_uri(scale=6, light="white"), local)
+
+
+@route("GET", "/v1/caller", Access.ANY_TOKEN, answer=CallerView)
+async def get_caller(call: Call) -> CallerView:
+    """What the caller's token is, and where links to this service should point.
+
+    A token that was revoked or replaced gets 401, so this also tells whether a link still works.
+    """
+    caller, seat = call.caller, None
+    if caller.combat:
+        issuer = await call.services.combats.current(caller.combat)
+        _, seat = await call.services.authenticator.admit(caller, issuer)
+    role: Role = caller.scope if caller.scope != "combat" else "seat" if seat else "game_master"
+    named = seat or caller.key
+    with _refusing_a_bad_host():
+        base, local = _public_address(call)
+    return CallerView(
+        role=role, name=named.name if named else None, read_only=role == "read", public_url=base, local=local
+    )
+
+
+@contextmanager
+def _refusing_a_bad_host() -> Iterator[None]:
+    try:
+        yield
     except ValueError:
         raise Malformed("malformed", "No link can be made of this address.", field="Host") from None
+
+
+def _public_address(call: Call) -> tuple[str, bool]:
+    """Where players reach the service, and whether only its own computer can."""
+    base = call.services.settings.public_address(f"{call.scope['scheme']}://{call.header('Host')}")
+    return base, _is_local(urlsplit(base).hostname or "")
 
 
 def _is_local(host: str) -> bool:

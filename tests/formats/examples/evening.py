@@ -29,6 +29,7 @@ def attack(target, **fields):
 def look_around(api):
     api.get_health()
     api.get_readiness()
+    api.get_caller()
     api.list_rulesets()
     api.get_ruleset("malleus")
     api.dice_odds(expression="2d20kh1+@dex", values={"dex": 3})
