@@ -51,7 +51,7 @@ export function EntrantFields(props) {
     ...ruleset.bots.map((bot) => [bot, `A ${bot} bot`]),
   ];
   const counts = !filedAs && source.kind !== "character";
-  return html`<div class="figures entrant">
+  return html`<div class="fields entrant">
       <${TextField} label="Name" placeholder=${source.name} ...${tie("name")} />
       ${counts && html`<${NumberField} label="How many" min="1" max=${MAX_FIGHTERS} placeholder="1" ...${tie("count")} />`}
       ${sides && html`<${TextField} label="Side" list=${sideList} ...${tie("side")} /><${Suggestions} id=${sideList} names=${sides} />`}
@@ -62,7 +62,7 @@ export function EntrantFields(props) {
       ${isHeld && html`<p class="hint">He is in a fight, so his sheet is changed there.</p>`}
       ${!isHeld && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
       <${Fold} summary="${filedAs ? "Dice, secrecy and size" : "Dice, secrecy and place"}${remarksOn(entrant)}">
-        <div class="figures">
+        <div class="sheet-fields">
           ${children}
           <${SelectField} label="Dice" choices=${[["", "As the fight's"], ...DICE_MODES]} ...${tie("dice")} />
           <${TextField} label="Shown as" help="The name that other sides see." ...${tie("shown_as")} />

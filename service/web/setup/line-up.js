@@ -7,7 +7,7 @@ import { Badge } from "../../shared/ui/parts.js";
 import { counted, title } from "../../shared/ui/words.js";
 import { html, useEffect, useRef } from "../../shared/vendor/preact.js";
 import { newKey } from "../sheet/draft.js";
-import { Remove, useFocus, useItems } from "../sheet/items.js";
+import { PutBack, Remove, useFocus, useItems } from "../sheet/items.js";
 import { EntrantFields } from "./entrant-fields.js";
 import { entrantFrom, nameOf, sourceOf } from "./entrant.js";
 import { SourcePicker, canFight } from "./picker.js";
@@ -92,6 +92,7 @@ function SidePanel({ setting, sides, available, move, index, first, item: side, 
         <${SelectField} label="Side" value=${side.key} onValue=${(/** @type {string} */ to) => move(entrant, to)} choices=${choices} />
       <//>`,
   );
+  const isElsewhere = sides.some(({ entrants }) => entrants.some(({ key }) => key === list.removed?.key));
   const rename = (/** @type {string} */ name) => onChange({ ...side, name });
   return html`<section class="panel side-panel" aria-label=${called} style=${{ "--hue": `var(--hue-${index % HUES})` }} ref=${element}>
     <div class="side-head">
@@ -99,7 +100,8 @@ function SidePanel({ setting, sides, available, move, index, first, item: side, 
       ${rows.length > 0 && html`<small>${counted(headcount(side.entrants), "fighter")}</small>`}
       ${!rows.length && sides.length > 2 && html`<${Remove} what=${called} onClick=${onRemove} />`}
     </div>
-    <ul class="stack cards">${rows}</ul>
+    <ul class="stack sheet-cards">${rows}</ul>
+    ${!isElsewhere && html`<${PutBack} list=${list} nameOf=${nameOf} />`}
     <div class="row" ref=${(/** @type {Element | null} */ row) => void (list.adder.current = row?.querySelector("button") ?? null)}>
       <${DialogButton} label="Add to ${called}">${picker}<//>
     </div>

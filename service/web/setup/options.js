@@ -28,11 +28,10 @@ export function OptionsEditor({ ruleset, draft, onChange, name = "options" }) {
   const onInputs = (/** @type {Json} */ now) => onChange({ ...draft, now });
   const houseRules = fieldNamed(form, HOUSE_RULES);
   const others = form.filter((field) => field !== houseRules);
-  const flagsLast = others.toSorted((a, b) => Number(a.kind === "flag") - Number(b.kind === "flag"));
   const onFigures = (/** @type {Json} */ figures) => onInputs({ ...draft.now, [HOUSE_RULES]: figures });
   return html`<${EditingContext.Provider} value=${editing}>
     <div class="stack options-editor">
-      <${Fields} fields=${flagsLast} path="" inputs=${draft.now} onInputs=${onInputs} />
+      <${Fields} fields=${others} path="" inputs=${draft.now} onInputs=${onInputs} />
       ${houseRules?.choices && html`<${HouseRules} ruleset=${ruleset} field=${houseRules} figures=${draft.now[HOUSE_RULES]} onFigures=${onFigures} />`}
     </div>
   <//>`;

@@ -42,5 +42,5 @@ export function useRemarks(path, hint) {
  */
 export function FaultMark({ paths }) {
   const isAtFault = [...useEditing().faults.keys()].some((path) => paths.some((outer) => isWithin(path, outer)));
-  return isAtFault ? html` <span class="badge bad">Has a mistake</span>` : null;
+  return isAtFault ? html`<span class="problem">Has a mistake. </span>` : null;
 }

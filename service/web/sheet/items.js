@@ -1,10 +1,22 @@
 // A list that the user adds to and removes from, and where the focus goes when he does.
 
-import { html, useLayoutEffect, useRef } from "../../shared/vendor/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../shared/vendor/preact.js";
 
 /** @param {{ what: string, onClick: () => void }} props */
-export const Remove = ({ what, onClick }) =>
-  html`<button type="button" class="quiet remove" aria-label="Remove ${what}" onClick=${onClick}>×</button>`;
+export function Remove({ what, onClick }) {
+  // The second half of a double click would land on the next item's button.
+  const once = (/** @type {MouseEvent} */ { detail }) => detail < 2 && onClick();
+  return html`<button type="button" class="quiet remover" aria-label="Remove ${what}" onClick=${once}>×</button>`;
+}
+
+/**
+ * Offers to bring back the item that was last removed.
+ *
+ * @template T
+ * @param {{ list: { removed: T | undefined, putBack: () => void }, nameOf: (item: T) => string }} props
+ */
+export const PutBack = ({ list: { removed, putBack }, nameOf }) =>
+  removed && html`<p class="hint">${nameOf(removed)} was removed. <button type="button" class="quiet put-back" onClick=${putBack}>Put back</button></p>`;
 
 /**
  * @template T
@@ -21,11 +33,19 @@ export const Remove = ({ what, onClick }) =>
 export function useItems(items, onItems) {
   const newest = useRef("");
   const adder = useRef(/** @type {HTMLElement | null} */ (null));
+  const [gone, setGone] = useState(/** @type {{ item: T, index: number } | null} */ (null));
   return {
     adder,
+    removed: gone?.item,
+    putBack() {
+      if (gone) onItems(items.toSpliced(gone.index, 0, gone.item));
+      setGone(null);
+      adder.current?.focus({ preventScroll: true });
+    },
     /** @param {T} item */
     add(item, takesFocus = true) {
       newest.current = takesFocus ? item.key : "";
+      setGone(null);
       onItems([...items, item]);
     },
     /** @type {(item: T) => ItemProps<T>} */
@@ -34,6 +54,7 @@ export function useItems(items, onItems) {
       isNew: item.key === newest.current,
       onChange: (changed) => onItems(items.map((it) => (it === item ? changed : it))),
       onRemove() {
+        setGone({ item, index: items.indexOf(item) });
         onItems(items.filter((it) => it !== item));
         adder.current?.focus({ preventScroll: true });
       },

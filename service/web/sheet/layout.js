@@ -9,7 +9,7 @@ import * as single from "./controls.js";
 import { cardFor, inputFor, inputsFor, newKey } from "./draft.js";
 import { FaultMark, useEditing, useRemarks } from "./editing.js";
 import { figuresOf, hasIds, itemOf, oneOf, pathTo, styleOf } from "./fields.js";
-import { Remove, useFocus, useItems } from "./items.js";
+import { PutBack, Remove, useFocus, useItems } from "./items.js";
 import { spaced } from "./reading.js";
 
 /** @import { Children } from "../../shared/vendor/preact.js" */
@@ -35,6 +35,9 @@ const CONTROLS = {
   cards: CardsControl,
 };
 
+/** What comes after the plain figures: all that holds other controls, and what points at a list. */
+const LARGE = ["group", "keyed", "rows", "cards", "pointer", "ticks", "other"];
+
 /** @param {ControlProps} props */
 export const Control = (props) => html`<${CONTROLS[styleOf(props.field, useEditing().form)]} ...${props} />`;
 
@@ -44,17 +47,26 @@ export const Control = (props) => html`<${CONTROLS[styleOf(props.field, useEditi
  * @param {{ fields: readonly FormField[], path: string, inputs: Json, onInputs: (inputs: Json) => void, children?: Children }} props
  */
 export function Fields({ fields, path, inputs, onInputs, children }) {
+  const { form } = useEditing();
   /** @param {FormField} field */
   function control(field) {
     const onInput = (/** @type {unknown} */ input) => onInputs({ ...inputs, [field.name]: input });
     const props = { field, path: pathTo(path, field.name), input: inputs[field.name], onInput };
     return html`<${Control} key=${field.name} ...${props} />`;
   }
+  /** @type {(some: FormField[], first?: Children) => Children} */
+  function block(some, first) {
+    const flags = some.filter(({ kind }) => kind === "flag");
+    const large = some.filter((field) => LARGE.includes(styleOf(field, form)));
+    const small = some.filter((field) => !flags.includes(field) && !large.includes(field));
+    return html`<div class="sheet-fields">
+      ${first}${small.map(control)}${flags.length > 0 && html`<div class="ticks">${flags.map(control)}</div>`}${large.map(control)}
+    </div>`;
+  }
   const [usual, rare] = [fields.filter((it) => !it.rare), fields.filter((it) => it.rare)];
-  const summary = html`More: ${rare.map(({ label }) => label.toLowerCase()).join(", ")}
-    <${FaultMark} paths=${rare.map(({ name }) => pathTo(path, name))} />`;
-  return html`<div class="figures">${children}${usual.map(control)}</div>
-    ${rare.length > 0 && html`<${Fold} class="rare" summary=${summary}><div class="figures">${rare.map(control)}</div><//>`}`;
+  const summary = html`<${FaultMark} paths=${rare.map(({ name }) => pathTo(path, name))} />More:
+    ${" "}${rare.map(({ label }) => label.toLowerCase()).join(", ")}`;
+  return html`${block(usual, children)}${rare.length > 0 && html`<${Fold} class="rare" summary=${summary}>${block(rare)}<//>`}`;
 }
 
 /**
@@ -64,7 +76,7 @@ export function Fields({ fields, path, inputs, onInputs, children }) {
  */
 export function Section({ field, path, children }) {
   const { name, help } = useRemarks(path, field.hint);
-  return html`<${Group} class="section" label=${field.label} name=${name}>${children}${help && html`<small>${help}</small>`}<//>`;
+  return html`<${Group} class="sheet-section" label=${field.label} name=${name}>${children}${help && html`<small>${help}</small>`}<//>`;
 }
 
 /** @param {ControlProps} props */
@@ -80,7 +92,7 @@ function GroupControl({ field, path, input, onInput }) {
   const toggle = (/** @type {boolean} */ on) => onInput(on ? (last.current ?? inputsFor(fields, {}, form)) : null);
   return html`<div class="optional">
     <${Tick} label=${field.label} name=${name} help=${help} value=${Boolean(input)} onValue=${toggle} />
-    ${inner && html`<div class="inset stack">${inner}</div>`}
+    ${inner && html`<div class="stack">${inner}</div>`}
   </div>`;
 }
 
@@ -155,7 +167,8 @@ function CardsControl({ field, path, input, onInput }) {
     html`<${CardEntry} key=${card.key} list=${field} path="${path}[${index}]" place=${index + 1} ...${cards.propsOf(card)} />`;
   const choices = [["", "One of your own"], ...(field.ready ?? []).map(({ id }) => String(id))];
   return html`<${Section} field=${field} path=${path}>
-    <ul class="stack cards">${input.map(entry)}</ul>
+    <ul class="stack sheet-cards">${input.map(entry)}</ul>
+    <${PutBack} list=${cards} nameOf=${(/** @type {Card} */ card) => card.title || `The ${field.noun ?? "item"}`} />
     <div class="row adder">
       ${choices.length > 1 && html`<${SelectField} label="${title(field.noun ?? "one")} to add" value=${ready} onValue=${setReady} choices=${choices} />`}
       <button type="button" ref=${cards.adder} disabled=${input.length === field.max} onClick=${add}>Add ${oneOf(field)}</button>
@@ -170,7 +183,7 @@ function CardEntry({ list, path, place, item: card, isNew, onChange, onRemove })
   const { name, help } = useRemarks(path);
   const naming = { value: card.title, onValue: (/** @type {string} */ title) => onChange({ ...card, title }), ...useRemarks(`${path}.id`) };
   const called = card.title.trim() || `${title(list.noun ?? "item")} ${place}`;
-  const summary = html`<strong>${called}</strong> ${outline(figuresOf(list), card.inputs)}<${FaultMark} paths=${[path]} />`;
+  const summary = html`<strong>${called}</strong> <${FaultMark} paths=${[path]} />${outline(figuresOf(list), card.inputs)}`;
   const onInputs = (/** @type {Json} */ inputs) => onChange({ ...card, inputs });
   return html`<li ref=${element} aria-label=${called} data-field=${name}>
     <${Fold} summary=${summary} open=${startsOpen}>
@@ -191,7 +204,7 @@ function CardEntry({ list, path, place, item: card, isNew, onChange, onRemove })
 function outline(fields, inputs) {
   const written = fields.flatMap(({ name, label, kind, rare }) => {
     const text = kind === "dice" ? inputs[name] : kind === "text" && inputs[name]?.text;
-    return text && !rare ? `${label.toLowerCase()} ${text}` : [];
+    return text && !rare ? `${label}: ${text}` : [];
   });
   return written.join(" · ");
 }
