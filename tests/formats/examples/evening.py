@@ -32,6 +32,9 @@ def look_around(api):
     api.get_caller()
     api.list_rulesets()
     api.get_ruleset("malleus")
+    api.check_sheet(
+        "freeform", sheet={"hp": 20, "initiative": "1d20+@dex", "soak": "2d", "stats": {"dex": 2}}
+    )
     api.dice_odds(expression="2d20kh1+@dex", values={"dex": 3})
     api.duel_odds(ruleset="malleus", attacker={"preset": "knight"}, defender={"preset": "bandit"})
 
@@ -40,6 +43,7 @@ def set_up(api):
     id = api.open_combat(**AMBUSH, combatants=[ASTRID, BANDIT])["id"]
     api.rename_combat(id, name="Ambush at the ford")
     api.add_combatant(id, id="ogre", name="Ogre", side="raiders", preset="ogre")
+    api.get_current_sheet(id, "ogre")
     api.remove_combatant(id, "ogre")
     seat = api.add_seat(id, name="Anna", combatants=["astrid"])["id"]
     api.change_seat(id, seat, name="Anna B")
