@@ -28,6 +28,7 @@ class GameProjection(Protocol):
     describe: Callable[[Any, Names], str]
     tell: Callable[[Any, Names], str | None]
     explain: Callable[[Contested, dict[int, tuple[int, ...]], Names], str]
+    action_name: Callable[[Any, Any], str | None]
 
 
 @cache

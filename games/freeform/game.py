@@ -38,6 +38,7 @@ GAME = Game(
     describe=words.describe,
     tell=words.tell,
     explain=words.explain,
+    action_name=declaring.action_name,
     odds=odds.outcomes,
     odds_model=odds.FreeformOdds(),
     sensible=tactics.sensible,

@@ -9,7 +9,7 @@ from msgspec import Struct
 from events.log import play as p
 from events.log.base import Event, FighterEvent, PlayEvent, side_audience
 from events.log.free_rolls import AnyRoll, FreeRolled
-from events.log.values import DiceMode
+from events.log.values import DiceMode, is_campaign_seat
 from projections.analytics import Attempt, Odds
 from projections.analytics.fairness import Fairness, fairness
 from projections.state.combat import Table
@@ -92,8 +92,10 @@ class _Trials(Struct):
 
 
 class _FighterTotals:
-    def __init__(self, name: str, side: str) -> None:
-        self.name, self.side, self.present = name, side, True
+    def __init__(self, arrival: p.Enrolled | p.Shown) -> None:
+        self.id, self.name, self.side, self.present = arrival.combatant, arrival.name, arrival.side, True
+        self.known_as = arrival.name  # to everyone, while `name` may be the true one behind an alias
+        self.external_id = arrival.external_id if isinstance(arrival, p.Enrolled) else None
         self.hp: int | None = None
         self.max_hp: int | None = None
         self.wounds: int | None = None
@@ -127,7 +129,7 @@ class _FighterTotals:
         )
 
 
-_Sample = dict[str, tuple[int | None, int]]  # HP and damage taken, by fighter
+_Sample = dict[_FighterTotals, tuple[int | None, int]]  # HP and damage taken, by fighter
 
 
 class StatsCollector:
@@ -136,7 +138,9 @@ class StatsCollector:
     def __init__(self, table: Table, viewer: Viewer, odds: Odds) -> None:
         self._table, self._viewer, self._odds = table, viewer, odds
         self.seq = self._round = 0
-        self._scores: dict[str, _FighterTotals] = {}
+        self._everyone: list[_FighterTotals] = []
+        self._scores: dict[str, _FighterTotals] = {}  # of whoever had each id last
+        self._departed: dict[tuple[str, ...], _FighterTotals] = {}  # by identity
         self._samples: dict[int, _Sample] = {}
         self._stride = 1
         self._faces: defaultdict[tuple[DiceMode, int], Counter[int]] = defaultdict(Counter)
@@ -167,12 +171,37 @@ class StatsCollector:
             case p.Contested():
                 self._contest(event)
             case p.Enrolled() | p.Shown():
-                score = self._scores.setdefault(event.combatant, _FighterTotals(event.name, event.side))
-                score.name, score.side, score.present = event.name, event.side, True
-                if isinstance(event, p.Enrolled):
-                    score.hp, score.max_hp, score.wounds = event.max_hp, event.max_hp, 0
+                self._arrive(event)
             case FighterEvent() if event.combatant in self._scores:
                 self._update_fighter(self._scores[event.combatant], event)
+
+    def _arrive(self, event: p.Enrolled | p.Shown) -> None:
+        """Count a fighter who joins or comes into sight. Only one who left as the same person carries on."""
+        score = self._scores.get(event.combatant)
+        if score is None or not score.present or isinstance(event, p.Enrolled):
+            if score and score.present:  # he left unseen
+                self._depart(score)
+            newcomer = _FighterTotals(event)
+            score = self._scores[event.combatant] = self._departed.pop(self._identity(newcomer), newcomer)
+            if score is newcomer:
+                self._everyone.append(score)
+        score.name = score.known_as = event.name
+        score.side, score.present = event.side, True
+        if isinstance(event, p.Enrolled):
+            score.hp, score.max_hp, score.wounds = event.max_hp, event.max_hp, 0
+
+    def _depart(self, score: _FighterTotals) -> None:
+        score.present, score.hp, score.wounds = False, None, None
+        self._departed[self._identity(score)] = score
+
+    def _identity(self, score: _FighterTotals) -> tuple[str, ...]:
+        """Who has this id: the campaign's character, else the external id, else the name."""
+        seats = self._table.seats.values()
+        if any(is_campaign_seat(seat.id) and score.id in seat.combatants for seat in seats):
+            return (score.id,)
+        if score.external_id:
+            return score.id, "external_id", score.external_id
+        return score.id, "name", score.known_as
 
     def _contest(self, contest: p.Contested) -> None:
         attempt, riposte = self._odds(contest)
@@ -199,13 +228,15 @@ class StatsCollector:
                 score.side, viewer = event.side, self._viewer
                 if not viewer.controls(event.combatant) and side_audience(event.side) not in viewer.audiences:
                     score.hp = score.wounds = None
-            case p.Renamed() | p.Aliased():
+            case p.Renamed():
+                score.name = score.known_as = event.name
+            case p.Aliased():
                 score.name = event.name
             case p.Left():
-                score.present = False
+                self._depart(score)
 
     def _sample(self) -> _Sample:
-        return {id: (score.hp, score.taken) for id, score in self._scores.items() if score.present}
+        return {score: (score.hp, score.taken) for score in self._scores.values() if score.present}
 
     def _end_round(self) -> None:
         """Sample the round. A long fight keeps every second, then every fourth, and so on."""
@@ -219,19 +250,19 @@ class StatsCollector:
         samples = self._samples | {self._round: self._sample()}
         combatants = [
             FighterStats(
-                id=id,
+                id=score.id,
                 name=score.name,
                 side=score.side,
                 max_hp=score.max_hp,
-                hp=[sample[id][0] if id in sample else None for sample in samples.values()],
-                damage=[sample[id][1] if id in sample else None for sample in samples.values()],
+                hp=[sample[score][0] if score in sample else None for sample in samples.values()],
+                damage=[sample[score][1] if score in sample else None for sample in samples.values()],
                 damage_dealt=score.dealt,
                 damage_taken=score.taken,
                 criticals=score.outcomes["critical"],
                 fumbles=score.outcomes["fumble"],
                 luck=score.luck(),
             )
-            for id, score in self._scores.items()
+            for score in self._everyone
         ]
         dice = []
         for (source, sides), faces in sorted(self._faces.items()):

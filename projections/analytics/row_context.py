@@ -8,7 +8,7 @@ from events.log.base import Event
 from events.log.free_rolls import AnyRoll
 from events.log.play import Enrolled
 from events.log.table import Forked
-from projections.analytics.rows import RollRow
+from projections.analytics.rows import RollRow, Row
 from projections.state.evolve import BOT
 from projections.state.fold import IncrementalFold, fold, restored_seq, restored_seqs
 from projections.state.prompts import dice_of
@@ -33,43 +33,45 @@ class RowContext:
     """Follows a log event by event, and gives the shared columns for a row at the current event."""
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self._end = fold(events)  # only the end tells what is voided
+        self.end = fold(events)  # only the end tells what is voided
         self._folding = IncrementalFold(events)
-        self._now = self._folding.combat
+        self.now = self._folding.combat
         self._forked = max((event.seq for event in events if isinstance(event, Forked)), default=0)
-        table = self._end.table
-        self._of_combat: Columns = {
+        table = self.end.table
+        self.of_combat: Columns = {
             "combat": table.id,
             "ruleset": table.ruleset,
             "tags": table.tags,
             "demo": "demo" in table.tags,
         }
         # An id can be reused after its combatant has left, so rows use the key of the `enrolled` event.
-        self._combatant_keys: dict[str, str] = {}
+        self.combatant_keys: dict[str, str] = {}
         self._rolls_standing = 0
-        self._past = dict.fromkeys(restored_seqs(events), _Saved(self._combatant_keys, 0))
-        self._rolls: dict[int, RollRow] = {}
+        self._past = dict.fromkeys(restored_seqs(events), _Saved(self.combatant_keys, 0))
+        self.rolls: dict[int, RollRow] = {}
+        self.rows: list[Row] = []
 
-    def _step(self, event: Event) -> None:
+    def step(self, event: Event) -> None:
+        """Move on to this event, which is the next of the log."""
         self._folding.apply(event)
         if isinstance(event, Enrolled):
-            self._combatant_keys = {**self._combatant_keys, event.combatant: self._key(event.seq)}
+            self.combatant_keys = {**self.combatant_keys, event.combatant: self.key(event.seq)}
         elif isinstance(event, AnyRoll):
             self._rolls_standing += 1
         elif earlier := restored_seq(event):
-            self._combatant_keys, self._rolls_standing = self._past[earlier]
+            self.combatant_keys, self._rolls_standing = self._past[earlier]
         if event.seq in self._past:
-            self._past[event.seq] = _Saved(self._combatant_keys, self._rolls_standing)
+            self._past[event.seq] = _Saved(self.combatant_keys, self._rolls_standing)
 
-    def _key(self, seq: int | str) -> str:
-        return f"{self._end.table.id}:{seq}"
+    def key(self, seq: int | str) -> str:
+        return f"{self.end.table.id}:{seq}"
 
-    def _voided(self, event: Event) -> bool:
-        return voided_by(self._end.table, event.seq) is not None
+    def voided(self, event: Event) -> bool:
+        return voided_by(self.end.table, event.seq) is not None
 
-    def _of_event(self, event: Event) -> Columns:
-        return self._of_combat | {
-            "key": self._key(event.seq),
+    def of_event(self, event: Event) -> Columns:
+        return self.of_combat | {
+            "key": self.key(event.seq),
             "seq": event.seq,
             "time": utc(event.time),
             "round": event.round,
@@ -77,20 +79,20 @@ class RowContext:
             "inherited": event.seq < self._forked,
         }
 
-    def _of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
+    def of_fighter(self, event: Event, id: str, rolls: Iterable[int | None] | None = None) -> Columns:
         """The columns of a `FighterRow`.
 
         `table_dice` is whether any of `rolls` was the table's or, without them, the fighter's dice mode.
         """
-        fighter, intent = self._now.play.fighters[id], self._now.play.intents.get(id)
-        return self._of_event(event) | {
-            "voided": self._voided(event),
-            "combatant": self._combatant_keys[id],
+        fighter, intent = self.now.play.fighters[id], self.now.play.intents.get(id)
+        return self.of_event(event) | {
+            "voided": self.voided(event),
+            "combatant": self.combatant_keys[id],
             "name": fighter.own_name,
             "side": fighter.side,
             "external_id": fighter.external_id,
             "bot": intent.by == BOT if intent else fighter.bot is not None,
-            "table_dice": dice_of(self._now.table, fighter) == "table"
+            "table_dice": dice_of(self.now.table, fighter) == "table"
             if rolls is None
-            else any(self._rolls[seq].table_dice for seq in rolls if seq in self._rolls),
+            else any(self.rolls[seq].table_dice for seq in rolls if seq in self.rolls),
         }

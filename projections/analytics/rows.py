@@ -1,4 +1,4 @@
-"""The tables, one row type for each. docs/analytics.md says what every column means."""
+"""The tables, one row type for each. docs/tables.md says what every column means."""
 
 from datetime import datetime
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 # Raise it when rows change in shape or meaning: an earlier export is then written anew.
-VERSION = 1
+VERSION = 2
 
 # What pseudonyms do to a column: a name is replaced, and free text, which may hold names, is dropped.
 Named = Annotated[str, Meta(extra={"private": "name"})]
@@ -186,7 +186,105 @@ class DamageRow(FighterRow, kw_only=True):
     hp_after: int
 
 
-TABLES: dict[str, type[Row]] = {
+class ActionRow(FighterRow, kw_only=True):
+    """The action of the sheet that a revealed maneuver uses. It has the key of its `DeclarationRow`."""
+
+    action: str
+
+
+class InitiativeRow(FighterRow, kw_only=True):
+    """One combatant's initiative as the fight's first turn was played."""
+
+    initiative: int
+    first: bool
+
+
+class EffectRow(FighterRow, kw_only=True):
+    """One effect on a combatant, from its beginning to its end."""
+
+    effect: Named
+    contest: str | None
+    rounds: int | None
+    modifier: int
+    applies_to: tuple[str, ...]
+    secret: bool
+    damage: int = 0
+    healing: int = 0
+    ended: str | None = None
+    ended_round: int | None = None
+
+
+class FreeRollRow(EventRow, kw_only=True):
+    """One free roll, in a combat or a campaign, for a fighter or for nobody."""
+
+    voided: bool
+    actor: str
+    player: Named | None
+    combatant: str | None
+    name: Named | None
+    purpose: str
+    label: Prose | None
+    expression: Prose | None
+    dice: tuple[int, ...]
+    faces: tuple[int, ...]
+    total: int
+    needs: int | None
+    succeeds: str | None
+    success: bool | None
+    secret: str | None
+    against: str | None
+    applied: str | None
+    source: str
+    throw: str
+    disputes: tuple[str, ...] = ()
+
+
+class SeatRow(EventRow, kw_only=True):
+    """One stretch of a log in which a seat, under one name, played one combatant or character."""
+
+    seat: str
+    player: Named
+    id: Named | None
+    until: int | None = None
+
+
+class CampaignRow(Row, kw_only=True):
+    """One campaign."""
+
+    name: Named
+    closed: bool
+    fights: int
+    opened_at: datetime
+    updated_at: datetime
+    events: int
+    receipt: str
+    forked_from: str | None
+
+
+class CampaignFightRow(Row, kw_only=True):
+    """One combat that is a campaign's fight, or a fork of one."""
+
+    campaign: str
+
+
+class CharacterRow(EventRow, kw_only=True):
+    """One character or creature of a campaign, as last seen."""
+
+    id: Named
+    name: Named
+    side: Named
+    external_id: Named | None
+    kind: str
+    max_hp: int
+    hp: int
+    conditions: tuple[str, ...]
+    fights: tuple[str, ...]
+    rests: int
+    departed: bool
+
+
+# The tables of version 1, which later versions have unchanged.
+FIRST_TABLES: dict[str, type[Row]] = {
     "combats": CombatRow,
     "combatants": CombatantRow,
     "declarations": DeclarationRow,
@@ -196,4 +294,14 @@ TABLES: dict[str, type[Row]] = {
     "damage": DamageRow,
     "undos": UndoRow,
     "disputes": DisputeRow,
+}
+TABLES: dict[str, type[Row]] = FIRST_TABLES | {
+    "actions": ActionRow,
+    "initiatives": InitiativeRow,
+    "effects": EffectRow,
+    "free_rolls": FreeRollRow,
+    "seats": SeatRow,
+    "campaigns": CampaignRow,
+    "campaign_fights": CampaignFightRow,
+    "characters": CharacterRow,
 }

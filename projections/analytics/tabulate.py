@@ -1,28 +1,34 @@
 """Turns a full log into the rows of the analytics tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from events.log import play as p
 from events.log import table as t
 from events.log.base import Event
-from events.log.free_rolls import FREE_RULE, AnyRoll, FreeRolled
-from events.log.values import Modifier, tag_of, target_of
+from events.log.campaign import SeatShared
+from events.log.effects import EffectBegan, EffectEnded
+from events.log.free_rolls import FREE_RULE, FreeRolled
+from events.log.values import is_campaign, tag_of, target_of
 from projections.analytics import Attempt, Odds
 from projections.analytics import rows as r
+from projections.analytics.campaign_rows import campaign_rows
+from projections.analytics.effect_rows import EffectRows
+from projections.analytics.roll_rows import RollRows
 from projections.analytics.row_context import Columns, RowContext, utc
-from projections.game import rules_of
+from projections.analytics.seat_rows import SeatRows
+from projections.game import projection_of
 from projections.state.combat import Fighter
 from projections.state.prompts import dice_of
 from projections.state.timeline import stands
 
-_GRADES: dict[bool | None, p.Grade | None] = {True: "success", False: "failure", None: None}
-
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
-    """The rows of all tables for one combat. `receipt` is the hash of its last event."""
-    return _Tabulator(events, odds).rows(receipt)
+    """The rows of all tables for one combat or campaign. `receipt` is the hash of its last event."""
+    if isinstance(opened := events[1], t.Opened) and is_campaign(opened.id):
+        return campaign_rows(events, receipt)
+    return _Tabulator(events, odds).all_rows(receipt)
 
 
 def _json(value: object) -> str:
@@ -37,22 +43,24 @@ class _Tabulator(RowContext):
     def __init__(self, events: Sequence[Event], odds: Odds) -> None:
         self._events, self._odds = events, odds
         super().__init__(events)
-        self._book = rules_of(self._end.table.ruleset)
-        self._rows: list[r.Row] = []
+        self._game = projection_of(self.end.table.ruleset)
+        self._dice, self._effects, self._seats = RollRows(self), EffectRows(self), SeatRows(self)
         self._combatants: dict[str, r.CombatantRow] = {}
         self._declarations: dict[int, list[r.DeclarationRow]] = {}
-        self._throws: dict[tuple[int | None, str, tuple[int, ...]], str] = {}
         self._disputes: dict[str, r.DisputeRow] = {}
         self._cause = "entry"
+        self._awaits_first_turn = True
 
-    def rows(self, receipt: str) -> list[r.Row]:
+    def all_rows(self, receipt: str) -> list[r.Row]:
         for event in self._events:
             self._before(event)
-            self._step(event)
+            self.step(event)
             self._after(event)
-        for fighter in self._end.play.fighters.values():
+        for fighter in self.end.play.fighters.values():
             self._finish_combatant(fighter)
-        return [self._combat(receipt), *self._rows]
+        if campaign := self.end.table.campaign:
+            self.rows.append(r.CampaignFightRow(**self.of_combat, key=self.end.table.id, campaign=campaign))
+        return [self._combat(receipt), *self.rows]
 
     def _before(self, event: Event) -> None:
         """Add the rows that need the state from before this event."""
@@ -62,43 +70,49 @@ class _Tabulator(RowContext):
             self._claim(event)
         elif isinstance(event, t.Undone):
             self._undo(event)
-        elif isinstance(event, p.Left) and not self._voided(event):
-            self._finish_combatant(self._now.play.fighters[event.combatant]).departed = True
+        elif isinstance(event, p.Left) and not self.voided(event):
+            self._finish_combatant(self.now.play.fighters[event.combatant]).departed = True
 
     def _after(self, event: Event) -> None:
         match event:
-            case p.Rolled() | FreeRolled() if event.combatant:
-                self._roll(event, event.combatant)
+            case p.Rolled() | FreeRolled():
+                self._dice.add(event)
             case p.Revealed():
+                self._first_turn(event)
                 self._declaration(event)
             case p.Contested():
                 self._contest(event)
             case p.Checked():
-                self._grade(event, event.roll, event.grade)
+                self._dice.grade(event, event.roll, event.grade)
             case p.Enrolled():
                 self._enrol(event)
             case p.Corrected():
                 self._cause = "correction"
+            case EffectBegan() | EffectEnded() | p.Hurt() | p.Healed():
+                self._effects.follow(event)
+            case t.SeatAdded() | t.SeatChanged() | t.SeatRevoked() | SeatShared():
+                self._seats.follow(event)
             case t.Disputed():
+                self._dice.note_dispute(event)
                 self._dispute(event)
             case t.Ruled():
                 row = self._disputes[event.dispute]
                 row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, utc(event.time)
 
     def _combat(self, receipt: str) -> r.CombatRow:
-        table, play = self._end.table, self._end.play
-        standing = [row for row in self._rows if isinstance(row, r.FighterRow) and not row.voided]
+        table, play = self.end.table, self.end.play
+        standing = [row for row in self.rows if isinstance(row, r.FighterRow) and not row.voided]
         return r.CombatRow(
-            **self._of_combat,
+            **self.of_combat,
             key=table.id,
             name=table.name,
-            status=self._end.status,
+            status=self.end.status,
             winner=table.winner if table.closed else play.winner,
             rounds=play.round,
             combatants=len(play.fighters),
             opened_at=utc(table.opened_at),
             updated_at=utc(self._events[-1].time),
-            events=self._end.seq,
+            events=self.end.seq,
             receipt=receipt,
             forked_from=table.origin.combat if table.origin else None,
             follows=table.after.combat if table.after else None,
@@ -110,7 +124,7 @@ class _Tabulator(RowContext):
     def _enrol(self, event: p.Enrolled) -> None:
         self._cause = "entry"
         row = r.CombatantRow(
-            **self._of_fighter(event, event.combatant),
+            **self.of_fighter(event, event.combatant),
             id=event.combatant,
             max_hp=event.max_hp,
             hp=event.max_hp,
@@ -120,107 +134,74 @@ class _Tabulator(RowContext):
             departed=False,
         )
         self._combatants[row.key] = row
-        self._rows.append(row)
+        self.rows.append(row)
 
     def _finish_combatant(self, fighter: Fighter) -> r.CombatantRow:
         """Update a combatant's row to the fighter's last state, and return it."""
-        row = self._combatants[self._combatant_keys[fighter.id]]
+        row = self._combatants[self.combatant_keys[fighter.id]]
         row.name, row.side, row.conditions = fighter.own_name, fighter.side, fighter.conditions
         row.max_hp, row.hp = fighter.max_hp, fighter.hp
         row.wounds, row.bruises = fighter.wounds, fighter.bruises
-        row.bot, row.table_dice = fighter.bot is not None, dice_of(self._now.table, fighter) == "table"
+        row.bot, row.table_dice = fighter.bot is not None, dice_of(self.now.table, fighter) == "table"
         return row
 
     def _declaration(self, event: p.Revealed) -> None:
-        shared = self._of_fighter(event, event.combatant)
+        shared = self.of_fighter(event, event.combatant)
         key = shared.pop("key")
         self._declarations[event.seq] = [
             r.DeclarationRow(
                 **shared,
                 key=f"{key}:{index}",
                 declaration=key,
-                actor=self._now.play.intents[event.combatant].by,
+                actor=self.now.play.intents[event.combatant].by,
                 maneuver=maneuver and tag_of(maneuver),
-                target=self._combatant_keys.get(target_of(maneuver) or "") if maneuver else None,
+                target=self.combatant_keys.get(target_of(maneuver) or "") if maneuver else None,
                 weapon=getattr(maneuver, "weapon", None),
                 details=maneuver and _json(maneuver),
             )
             for index, maneuver in enumerate(event.maneuvers or (None,))
         ]
-        self._rows += self._declarations[event.seq]
+        self.rows += self._declarations[event.seq]
+        fighter = self.now.play.fighters[event.combatant]
+        for index, maneuver in enumerate(event.maneuvers):
+            if action := self._game.action_name(fighter, maneuver):
+                self.rows.append(r.ActionRow(**shared, key=f"{key}:{index}", action=action))
+
+    def _first_turn(self, event: p.Revealed) -> None:
+        """Add the order of play, at the first standing declaration of someone who has an initiative."""
+        play = self.now.play
+        is_turn = play.fighters[event.combatant].initiative is not None
+        if not (self._awaits_first_turn and is_turn) or self.voided(event):
+            return
+        self._awaits_first_turn = False
+        for index, fighter in enumerate(play.fighters.values()):
+            if fighter.initiative is not None:
+                shared = self.of_fighter(event, fighter.id) | {"key": self.key(f"{event.seq}:{index}")}
+                first = fighter.id in play.declarers
+                self.rows.append(r.InitiativeRow(**shared, initiative=fighter.initiative, first=first))
 
     def _claim(self, event: p.ClaimRuled) -> None:
         """Update a declaration's rows to leave out the claims that were struck."""
-        rows = self._declarations[self._now.play.intents[event.combatant].seq]
+        rows = self._declarations[self.now.play.intents[event.combatant].seq]
         self._declarations[event.seq] = rows
-        if rows[0].voided == self._voided(event):
+        if rows[0].voided == self.voided(event):
             for row, maneuver in zip(rows, event.maneuvers, strict=False):
                 row.details = _json(maneuver)
 
     def _declared(self, id: str) -> str | None:
-        intent = self._now.play.intents.get(id)
+        intent = self.now.play.intents.get(id)
         return self._declarations[intent.seq][0].declaration if intent and intent.seq else None
-
-    def _roll(self, event: AnyRoll, roller: str) -> None:
-        ruled = event if isinstance(event, p.Rolled) else None
-        origin = self._rolls[event.origin] if event.origin else None
-        carried = event.source == "carried"
-        source = origin.source if origin and carried else event.source
-        # Named after the combat that it was first made in, so that forks agree on it.
-        throw = f"{self._now.table.id}:{event.seq}"
-        if origin and origin.source == source:
-            throw = origin.throw
-        elif source == "server":  # keyed dice show the same faces again after an undo
-            throw = self._throws.setdefault((event.epoch, event.key, event.dice), throw)
-        shared = self._of_fighter(event, roller)
-        shared["table_dice"] = source == "table"
-        self._rolls[event.seq] = r.RollRow(
-            **shared,
-            purpose=event.purpose,
-            against=self._combatant_keys.get(event.against or ""),
-            dice=event.dice,
-            faces=event.faces,
-            total=sum(event.faces) if event.total is None else event.total,
-            skill=ruled.skill if ruled else None,
-            base=ruled.base if ruled else None,
-            effective=ruled.effective if ruled else None,
-            grade=None if isinstance(event, p.Rolled) else _GRADES[event.success],
-            source=source,
-            throw=throw,
-            carried=carried,
-            amended=origin is not None and (origin.amended or not carried),
-        )
-        self._rows.append(self._rolls[event.seq])
-        self._modifiers(shared, "rolls", event.modifiers)
-
-    def _grade(self, outcome: Event, seq: int, grade: p.Grade | None) -> None:
-        if self._rolls[seq].voided == self._voided(outcome):
-            self._rolls[seq].grade = grade
-
-    def _modifiers(self, shared: Columns, table: str, modifiers: Iterable[Modifier], first: int = 0) -> None:
-        self._rows += (
-            r.ModifierRow(
-                **Columns(shared, key=f"{shared['key']}:{index}"),
-                applies_to=table,
-                parent=shared["key"],
-                rule=modifier.rule,
-                title=self._book[modifier.rule].title if modifier.rule in self._book else None,
-                value=modifier.value,
-                asserted_by=modifier.by,
-            )
-            for index, modifier in enumerate(modifiers, first)
-        )
 
     def _contest(self, event: p.Contested) -> None:
         attempt, riposte = self._odds(event)
-        defender = self._now.play.fighters[event.defender]
-        rolls = {mark.combatant: self._key(mark.roll) for mark in reversed(event.marks) if mark.roll}
+        defender = self.now.play.fighters[event.defender]
+        rolls = {mark.combatant: self.key(mark.roll) for mark in reversed(event.marks) if mark.roll}
         row = r.ContestRow(
-            **self._of_fighter(event, event.attacker, (mark.roll for mark in event.marks)),
+            **self.of_fighter(event, event.attacker, (mark.roll for mark in event.marks)),
             kind=event.kind,
             weapon=event.weapon,
             declaration=self._declared(event.attacker),
-            defender=self._combatant_keys[event.defender],
+            defender=self.combatant_keys[event.defender],
             defender_name=defender.own_name,
             defender_external_id=defender.external_id,
             defender_declaration=self._declared(event.defender),
@@ -230,20 +211,20 @@ class _Tabulator(RowContext):
             **_attempt(attempt),
             **_attempt(riposte, "riposte_"),
         )
-        self._rows.append(row)
+        self.rows.append(row)
         listed = 0
         for mark in event.marks:
             if mark.roll:
-                self._grade(event, mark.roll, mark.grade)
+                self._dice.grade(event, mark.roll, mark.grade)
             else:
-                self._modifiers(
-                    self._of_fighter(event, mark.combatant, ()), "contests", mark.modifiers, listed
+                self._dice.add_modifiers(
+                    self.of_fighter(event, mark.combatant, ()), "contests", mark.modifiers, listed
                 )
                 listed += len(mark.modifiers)
 
     def _damage(self, health: p.HealthSet) -> None:
         """Add a row for a change of health. Every change has one, so the rows add up to the state."""
-        fighters = self._now.play.fighters
+        fighters = self.now.play.fighters
         was = fighters[health.combatant]
         wounds, bruises = health.wounds - was.wounds, health.bruises - was.bruises
         change: Columns = {
@@ -256,16 +237,16 @@ class _Tabulator(RowContext):
         blow = self._events[health.seq - 2]
         if not isinstance(blow, p.Hurt):
             cause, rolls = ("healing", blow.rolls) if isinstance(blow, p.Healed) else (self._cause, ())
-            self._rows.append(r.DamageRow(**self._of_fighter(health, was.id, rolls), **change, cause=cause))
+            self.rows.append(r.DamageRow(**self.of_fighter(health, was.id, rolls), **change, cause=cause))
             return
-        shared, dealer = self._of_fighter(blow, was.id, blow.rolls), fighters.get(blow.by or "")
+        shared, dealer = self.of_fighter(blow, was.id, blow.rolls), fighters.get(blow.by or "")
         row = r.DamageRow(
             **shared,
             **change,
             cause="effect" if blow.effect else "free_roll" if blow.rule == FREE_RULE else "blow",
             declaration=self._declared(was.id),
-            contest=blow.contest and self._key(blow.contest),
-            dealer=self._combatant_keys[dealer.id] if dealer else None,
+            contest=blow.contest and self.key(blow.contest),
+            dealer=self.combatant_keys[dealer.id] if dealer else None,
             dealer_name=dealer.own_name if dealer else None,
             dealer_external_id=dealer.external_id if dealer else None,
             dealer_declaration=self._declared(dealer.id) if dealer else None,
@@ -274,28 +255,28 @@ class _Tabulator(RowContext):
             rule=blow.rule,
             rolled=blow.rolled,
         )
-        self._rows.append(row)
-        self._modifiers(shared, "damage", blow.terms)
+        self.rows.append(row)
+        self._dice.add_modifiers(shared, "damage", blow.terms)
 
     def _undo(self, event: t.Undone) -> None:
         row = r.UndoRow(
-            **self._of_event(event),
+            **self.of_event(event),
             actor=event.actor,
             back_to=event.to,
             dice=event.dice,
             reason=event.reason or None,
             dispute=self._disputes[event.dispute].key if event.dispute else None,
-            redone=not stands(self._end.table, event.seq),
+            redone=not stands(self.end.table, event.seq),
             rolls_voided=self._rolls_standing - self._past[event.to].rolls_standing,
         )
-        self._rows.append(row)
+        self.rows.append(row)
 
     def _dispute(self, event: t.Disputed) -> None:
         self._disputes[event.dispute] = r.DisputeRow(
-            **self._of_event(event),
+            **self.of_event(event),
             actor=event.actor,
             disputed_round=event.disputed_round,
-            contest=event.disputed_contest and self._key(event.disputed_contest),
+            contest=event.disputed_contest and self.key(event.disputed_contest),
             note=event.note,
         )
-        self._rows.append(self._disputes[event.dispute])
+        self.rows.append(self._disputes[event.dispute])

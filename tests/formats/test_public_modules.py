@@ -18,7 +18,7 @@ OPTIONAL_FIELDS = """
     options fighter events evolve fighter_view view conditions begin_round next_phase turn_of turn_to_come
     check may_be_empty fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction
     current_sheet lasting_sheet lasting_conditions
-    on_rest values blow describe tell explain odds odds_model
+    on_rest values blow describe tell explain action_name odds odds_model
     riposte sensible presets schema_names listing_order automatic_steps check_sheet purposes
 """
 MEMBERS = {

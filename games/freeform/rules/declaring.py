@@ -60,6 +60,11 @@ def action_of(fighter: Character, act: Act) -> Action:
     raise AgainstRule("F08", f"{fighter.name} has no {lacking}.{hint}", "action")
 
 
+def action_name(fighter: Character, maneuver: Maneuver) -> str | None:
+    """The id of the action that an `act` uses."""
+    return action_of(fighter, maneuver).id if isinstance(maneuver, Act) else None
+
+
 def can_target(fighter: Character, action: Action, target: Character) -> bool:
     """An attack is for someone else who stands. Any other action is for anyone who is not dead."""
     if action.is_attack:

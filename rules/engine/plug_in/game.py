@@ -171,6 +171,11 @@ class Game:
     """`(event, name)`: a sentence for one of `events`, or None for bookkeeping, as all are by default."""
     explain: Callable[[Contested, dict[int, tuple[int, ...]], Names], str] = defaults.explain
     """`(contest, faces, name)`: a sentence on who won and why. `faces` are by the seq of their roll."""
+    action_name: Callable[[Any, Any], str | None] = defaults.nothing
+    """`(fighter, maneuver)`: the action of his sheet that it uses, if one type of maneuver stands for many.
+
+    Statistics count the maneuver under this name. By default they count it under its type.
+    """
 
     # Odds, bots and presets
 
