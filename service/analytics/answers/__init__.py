@@ -100,6 +100,7 @@ ANSWERS = {
         "Luck is hits landed beyond the odds, less hits taken beyond them. "
         "With fair dice, about 1 in 20 is outside the margin.",
     ),
+    "fighters": Answer("Results and feats by fighter", _sql("fighters"), _WINS),
     "players": Answer("Results and luck by player", _sql("players"), _WINS),
     "campaigns": Answer("Results and luck by campaign", _sql("campaigns"), _WINS),
     "initiative": Answer(

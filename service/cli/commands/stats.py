@@ -5,25 +5,35 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from decimal import Decimal
 from pathlib import Path
+from textwrap import wrap
 from typing import Any
 
 import click
 import msgspec
+from click.core import ParameterSource
 from rich.cells import cell_len
 
 from events.reading import suggestion
 from service.analytics.answers import ANSWERS
 from service.analytics.database import Database, Records, Scope
 from service.analytics.exporting import Progress, export_tables
+from service.analytics.report import render
 from service.analytics.sources import MANIFEST
 from service.cli.sources import fail_if_refused, logs_from, print_refusal, refuse_url, source_options
 from service.runtime.terminal import encodable, printable, printable_json
+
+CHART_LINES = 10
 
 
 @click.command("stats")
 @source_options
 @click.option("--only", type=click.Choice(list(ANSWERS)), multiple=True, help="Give just these answers.")
 @click.option("--sql", metavar="QUERY", help="Run this DuckDB query in place of the ready answers.")
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Write the answers to this file, as one HTML page with charts.",
+)
 @click.option("--tag", "tags", multiple=True, help="Only combats with this tag; if repeated, with all.")
 @click.option("--include-voided", "voided", is_flag=True, help="Count play that was undone.")
 @click.option("--include-demo", "demo", is_flag=True, help="Count combats tagged `demo`.")
@@ -31,7 +41,11 @@ from service.runtime.terminal import encodable, printable, printable_json
     "--include-inherited", "inherited", is_flag=True, help="Count what forks took from their origins."
 )
 @click.option(
-    "--limit", type=click.IntRange(1), default=20, show_default=True, help="Lines printed of a ready answer."
+    "--limit",
+    type=click.IntRange(1),
+    default=20,
+    show_default=True,
+    help=f"Lines printed of a ready answer. In a chart, {CHART_LINES} unless it is given.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print every row, as JSON.")
 def command(
@@ -40,6 +54,7 @@ def command(
     key: str | None,
     only: tuple[str, ...],
     sql: str | None,
+    report: Path | None,
     limit: int,
     as_json: bool,
     **scope: Any,
@@ -49,6 +64,10 @@ def command(
         raise click.BadParameter("The query is empty.", param_hint="--sql")
     if only and sql is not None:
         raise click.UsageError("Give --only or --sql, not both.")
+    if report and (only or sql or as_json):
+        raise click.UsageError("--report writes the whole page, so it takes no --only, --sql or --json.")
+    if report:
+        _require_place_for(report)
     progress = Progress(print_refusal)
     with ExitStack() as stack:
         if any((path / MANIFEST).is_file() for path in paths):
@@ -62,14 +81,36 @@ def command(
             if not progress.written:
                 fail_if_refused(progress)
         database = stack.enter_context(closing(Database(folder, Scope(**scope))))
-        if sql is None:
+        notes = list(_notes(database, Scope(**scope)))
+        if report:
+            source = click.get_current_context().get_parameter_source("limit")
+            lines = CHART_LINES if source is ParameterSource.DEFAULT else limit
+            report.write_text(render(database, lines, [_in_words(Scope(**scope)), *notes]), "utf-8")
+            click.echo(encodable(printable(f"Wrote {report}.")))
+        elif sql is None:
             answers = {name: ANSWERS[name].find(database) for name in only or ANSWERS}
-            click.echo(_json(answers) if as_json else _text(_report(answers, limit)))
+            click.echo(_json(answers) if as_json else _text(_printed(answers, limit)))
         else:
             click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
-        for note in _notes(database, Scope(**scope)):
+        for note in notes:
             click.echo(printable(note), err=True)
     fail_if_refused(progress)
+
+
+def _require_place_for(report: Path) -> None:
+    """Refuse a missing folder before the work is done, and a file that is no page, such as a log."""
+    if not report.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {report.parent}.", param_hint="--report")
+    if report.is_file() and report.stat().st_size:
+        with report.open("rb") as file:
+            if file.read(14).lower() != b"<!doctype html":
+                raise click.BadParameter(f"{report} is no HTML page, and would be lost.", param_hint="--report")
+
+
+def _in_words(scope: Scope) -> str:
+    """What is counted, for a reader who did not give the options."""
+    tagged = f" Only combats tagged {' and '.join(scope.tags)} are counted." if scope.tags else ""
+    return f"Play that was undone is {'counted' if scope.voided else 'left out'}.{tagged}"
 
 
 def _notes(database: Database, scope: Scope) -> Iterator[str]:
@@ -78,6 +119,8 @@ def _notes(database: Database, scope: Scope) -> Iterator[str]:
     for tag in scope.tags:
         if tag not in tags:
             yield f"No combat has the tag `{tag}`.{suggestion(tag, tags)}"
+    if database.is_old:
+        yield "These tables are of an earlier release. Export again for players, campaigns and initiative."
     if "demo" in tags and not scope.demo:
         yield "Demo combats are left out; --include-demo counts them."
 
@@ -90,13 +133,15 @@ def _text(lines: Iterator[str]) -> str:
     return encodable("\n".join(lines))
 
 
-def _report(answers: dict[str, Records], limit: int) -> Iterator[str]:
+def _printed(answers: dict[str, Records], limit: int) -> Iterator[str]:
     for name, records in answers.items():
         yield click.style(ANSWERS[name].title, bold=True)
         shown = [tuple(record.values()) for record in records[:limit]]
         yield from _grid(list(records[0]), shown) if records else ["None."]
         if len(records) > limit:
             yield f"… and {len(records) - limit:,} more; see --limit."
+        if records and (caveat := ANSWERS[name].caveat):
+            yield from wrap(caveat, 110)
         verdicts = {record.get("verdict") for record in records}
         if "suspect" in verdicts:
             yield "Warning: a fair die would fall as unevenly as a `suspect` one less than once in 1,000."

@@ -5,6 +5,7 @@ import pytest
 from projections.analytics import figures
 from projections.views.visibility import GAME_MASTER
 from rules.odds.attempts import attempts
+from tests.support.campaign import Campaign
 from tests.support.combat import ok, refused
 from tests.support.duel import FIGHTERS, Duel
 from tests.support.fight import Fight
@@ -71,3 +72,38 @@ def test_a_long_fight_is_thinned_and_may_be_counted_in_parts(monkeypatch):
     collector.count(fight.events[50:])
     stats = collector.stats(fight.combat.seq)
     assert (stats.complete, stats.rounds) == (True, [0, 4, 8, 12, 16, 20, 21])
+
+
+def totals(fight, id, token=None):
+    fighters = ok(fight.get("stats", token))["combatants"]
+    return [(it["name"], it["damage_taken"], it["damage"][-1]) for it in fighters if it["id"] == id]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({}, {"name": "Wolf"}, [("Björn", 9, None), ("Wolf", 0, 0)]),
+        ({}, {}, [("Björn", 9, 9)]),
+        ({"external_id": "a"}, {"external_id": "a", "name": "Bear"}, [("Bear", 9, 9)]),
+        ({"external_id": "a"}, {"external_id": "b"}, [("Björn", 9, None), ("Björn", 0, 0)]),
+    ],
+)
+def test_whoever_gets_a_leavers_id_has_his_figures_only_if_he_is_the_same(api, first, second, expected):
+    reserve = FIGHTERS[1] | {"id": "reserve", "name": "Reserve", "dormant": True}
+    duel = Duel(api, [FIGHTERS[0], FIGHTERS[1] | first, reserve])
+    duel.phase(astrid=8, damage=(6, 5))
+    ok(duel.request("DELETE", "combatants/bjorn"))
+    ok(duel.post("combatants", **FIGHTERS[1] | second))
+    assert totals(duel, "bjorn") == expected
+    if not first:  # a foe is not told of external ids
+        assert totals(duel, "bjorn", duel.red["token"]) == expected
+
+
+def test_a_campaigns_character_who_comes_back_under_another_name_carries_on(api):
+    campaign = Campaign(api)
+    campaign.seat("astrid")
+    fight = campaign.fight()
+    ok(fight.post("free-rolls", expression="1d1+3", apply={"combatant": "astrid", "as": "damage"}))
+    ok(fight.request("DELETE", "combatants/astrid"))
+    ok(fight.post("combatants", **{"from": "astrid", "name": "The Stranger"}))
+    assert totals(fight, "astrid") == [("The Stranger", 4, 4)]

@@ -1,8 +1,8 @@
 WITH sides AS (
     SELECT combat, results.ruleset, side, side = winner AS won, bool_or("first") AS went_first, min(seq) AS begun
-    FROM all_initiatives JOIN results USING (combat) GROUP BY ALL
-    QUALIFY count(*) OVER fight = 2 AND sum(won::INT) OVER fight = 1 AND sum(went_first::INT) OVER fight = 1
+    FROM all_initiatives JOIN results USING (combat) GROUP BY combat, results.ruleset, side, winner
     WINDOW fight AS (PARTITION BY combat)
+    QUALIFY count(*) OVER fight = 2 AND sum(won::INT) OVER fight = 1 AND sum(went_first::INT) OVER fight = 1
 ),
 thrown AS (
     SELECT combat, side, unnest(dice) AS die, unnest(faces) AS face FROM all_rolls JOIN sides USING (combat, side)

@@ -2,17 +2,17 @@ WITH tried AS (
     SELECT deeds.*, seq, round, if(riposte, fought.declaration, fought.defender_declaration) AS answer
     FROM deeds JOIN contests fought ON fought.key = deeds.contest
 ),
-made AS (SELECT DISTINCT choice FROM deeds),
--- An attempt counts for its own maneuver, for those that went with it, and for the round's stances.
+riders AS (FROM choices ANTI JOIN tried USING (ruleset, maneuver)),
+-- An attempt counts for its own maneuver, for the riders that were declared with it, and for the round's stances.
 ours AS (
     SELECT contest, riposte, maneuver FROM tried
     UNION
-    SELECT contest, riposte, c.maneuver FROM tried JOIN choices c USING (declaration)
-    WHERE coalesce(target, foe) = foe AND key NOT IN (FROM made)
+    SELECT contest, riposte, c.maneuver FROM tried JOIN riders c USING (declaration)
+    WHERE coalesce(target, foe) = foe
     UNION
     SELECT contest, riposte, c.maneuver
-    FROM tried JOIN stances USING (combatant, round) JOIN choices c ON c.declaration = stances.declaration
-    WHERE stances.declaration <> tried.declaration
+    FROM tried JOIN stances USING (combatant, round) JOIN riders c ON c.declaration = stances.declaration
+    WHERE stances.declaration <> tried.declaration AND target IS NULL
 ),
 answered AS (
     SELECT tried.*, coalesce(answer, stance.declaration) AS holding

@@ -1,0 +1,295 @@
+"""`clashlog stats --report`: the ready answers as one page of charts, to show the group."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from importlib.resources import files
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from events.refusal import Refusal
+from projections.analytics.fairness import fairness
+from projections.audit.story import words
+from projections.game import projection_of
+from service.analytics.answers import ANSWERS, face_counts
+from service.analytics.database import Database, Records
+from service.analytics.report import charts
+from service.analytics.report.charts import Cell, Line
+from service.runtime.html import add, document, new_page
+
+Record = dict[str, Any]
+
+_MATRIX_SIDE = 6
+_MAX_DICE = 6
+_FEW_FIGHTS = 5
+_VERDICTS = {
+    "fair": "Nothing amiss.",
+    "suspect": "Suspect: a fair die is this uneven less than once in 1,000.",
+    "too_few": "Too few to judge.",
+}
+_METHOD = (
+    "Ranges are 95% intervals. They count by fights, since the rolls of one fight share their fighters. "
+    "Where two ranges overlap widely, the gap between them may well be chance."
+)
+
+
+def render(database: Database, limit: int, notes: list[str]) -> str:
+    """The report as an HTML document. A chart has at most `limit` lines, and the footer has `notes`."""
+    return _Report(database, limit).render(notes)
+
+
+class _Report:
+    def __init__(self, database: Database, limit: int) -> None:
+        self._database, self._limit = database, limit
+        self._dice = face_counts(database)
+        fighters = self._answer("fighters")
+        # Nameless foes are many, and would take every honour from the party.
+        self._heroes = _labelled([it for it in fighters if it["played"]] or fighters)
+
+    def _answer(self, name: str) -> Records:
+        return ANSWERS[name].find(self._database)
+
+    def render(self, notes: list[str]) -> str:
+        games, campaigns = self._answer("combats"), self._answer("campaigns")
+        fights = sum(it["combats"] for it in games)
+        title = campaigns[0]["campaign"] if self._is_one_campaign(campaigns) else "The fights so far"
+        page, main = new_page(title, files(__name__).joinpath("report.css").read_text("utf-8"))
+        header = add(main, "header")
+        add(header, "h1", text=title)
+        add(header, "p", "quiet", self._subtitle(games) if fights else "There is no fight to report on.")
+        if fights:
+            self._totals(add(main, "dl", "totals"), fights)
+        chapters = [
+            self._honours(),
+            self._standings("The players", self._answer("players"), "player"),
+            self._standings("The campaigns", campaigns, "campaign"),
+            self._fighters(),
+            *self._games([it["ruleset"] for it in games]),
+            self._disputes(),
+            self._dice_chapter(),
+        ]
+        main.extend(chapter for chapter in chapters if len(chapter[-1]))
+        footer = add(main, "footer", "quiet")
+        for note in (_METHOD, *notes, "Made by clashlog stats."):
+            add(footer, "p", text=note)
+        return document(page)
+
+    def _is_one_campaign(self, campaigns: Records) -> bool:
+        others = self._database.query("FROM combats ANTI JOIN all_campaign_fights USING (combat) LIMIT 1")[1]
+        return len(campaigns) == 1 and not others
+
+    def _subtitle(self, games: Records) -> str:
+        [days] = self._database.query("SELECT min(opened_at)::DATE, max(updated_at)::DATE FROM combats")[1]
+        span = " to ".join(dict.fromkeys(f"{day.day} {day:%B %Y}" for day in days))
+        return f"{', '.join(_title_of(it['ruleset']) for it in games)} · {span}"
+
+    def _totals(self, tiles: Element, fights: int) -> None:
+        [(contests, damage)] = self._database.query(
+            "SELECT (SELECT count(*) FROM contests), coalesce(sum(amount), 0) FROM damage WHERE cause = 'blow'"
+        )[1]
+        thrown = sum(map(sum, self._dice.values()))
+        totals = {"Fights": fights, "Contests": contests, "Dice thrown": thrown, "Damage dealt": damage}
+        for label, total in totals.items():
+            tile = add(tiles, "div")
+            add(tile, "dt", "quiet", label)
+            add(tile, "dd", text=f"{total:,}")
+
+    def _honours(self) -> Element:
+        chapter, cards = _chapter("Honours", "honours")
+        honours: list[tuple[str, Callable[[Record], float], Callable[[Record], str]]] = [
+            ("Most damage", lambda it: it["dealt"], lambda it: f"{it['dealt']:,} dealt"),
+            ("Hardest blow", lambda it: it["hardest_blow"] or 0, lambda it: f"{it['hardest_blow']:,} at once"),
+            ("Most battered", lambda it: it["suffered"], lambda it: f"{it['suffered']:,} damage taken"),
+            ("Most wins", lambda it: it["won"], lambda it: f"{it['won']:,} of {_count(it['fights'], 'fight')}"),
+            ("Most criticals", lambda it: it["criticals"], lambda it: _count(it["criticals"], "critical")),
+            ("Most fumbles", lambda it: it["fumbles"], lambda it: _count(it["fumbles"], "fumble")),
+            ("Darling of the dice", lambda it: it["z"] or 0, _luck_in_words),
+            ("Cursed by the dice", lambda it: -(it["z"] or 0), _luck_in_words),
+        ]
+        for title, score, feat in honours:
+            best = max(map(score, self._heroes), default=0)
+            if best > 0:
+                holders = [it for it in self._heroes if score(it) == best]
+                card = add(cards, "div")
+                add(card, "h3", text=title)
+                add(card, "bdi", text=holders[0]["label"])
+                add(card, "p", "quiet", feat(holders[0]))
+                if len(holders) > 1:
+                    tied = holders[1]["label"] if len(holders) == 2 else f"{len(holders) - 1:,} others"
+                    add(card, "p", "quiet", f"Tied with {tied}")
+        return chapter
+
+    def _chart(
+        self,
+        parent: Element,
+        draw: Callable[[Element, list[Line], str], None],
+        lines: list[Line],
+        title: str,
+        axis: str,
+        explanation: str | None,
+    ) -> None:
+        """Chart the first of these lines, the greatest on top. With none there is no chart."""
+        if lines:
+            frame = charts.figure(parent, title, explanation or "")
+            draw(frame, sorted(lines[: self._limit], key=lambda line: -line.value), axis)
+            if len(lines) > self._limit:
+                add(frame, "p", "more quiet", f"And {len(lines) - self._limit:,} more, not shown.")
+
+    def _luck(self, parent: Element, records: Records, name: str) -> None:
+        lines = [
+            Line(
+                it[name],
+                _count(it["contests"], "contest"),
+                it["luck"],
+                _signed(it["luck"]),
+                -it["margin"],
+                it["margin"],
+            )
+            for it in records
+            if it["margin"]
+        ]
+        explanation = (
+            "Hits landed beyond the exact odds, less hits taken beyond them. Skill is allowed for. "
+            "Fair dice stay in the grey band 19 times in 20."
+        )
+        self._chart(parent, charts.deviations, lines, "Luck", "hits, against the odds", explanation)
+
+    def _standings(self, title: str, records: Records, name: str) -> Element:
+        chapter, figures = _chapter(title)
+        wins = [_rate(it[name], _of(it["won"], it["fights"], "fight"), it, "win") for it in records if it["fights"]]
+        self._chart(figures, charts.rates, wins, "Fights won", "share won", ANSWERS["players"].caveat)
+        self._luck(figures, records, name)
+        return chapter
+
+    def _fighters(self) -> Element:
+        chapter, figures = _chapter("The fighters")
+        dealt = [
+            Line(it["label"], f"took {it['suffered']:,}", it["dealt"], f"{it['dealt']:,}")
+            for it in self._heroes
+            if it["dealt"] or it["suffered"]
+        ]
+        self._chart(figures, charts.bars, dealt, "Damage dealt", "damage", "By blows, over all their fights.")
+        self._luck(figures, sorted(self._heroes, key=lambda it: -it["contests"]), "label")
+        return chapter
+
+    def _games(self, rulesets: list[str]) -> Iterator[Element]:
+        answers = [self._answer(name) for name in ("maneuvers", "matchups", "initiative")]
+        for ruleset in rulesets:
+            maneuvers, matchups, initiative = ([it for it in of if it["ruleset"] == ruleset] for of in answers)
+            chapter, figures = _chapter(f"Tactics in {_title_of(ruleset)}")
+            self._maneuvers(figures, maneuvers)
+            _matchups(figures, matchups)
+            lines = [
+                _rate(f"The side that {it['side_that']}", _of(it["won"], it["fights"], "fight"), it, "win")
+                for it in initiative
+            ]
+            answer = ANSWERS["initiative"]
+            self._chart(figures, charts.rates, lines, answer.title, "share won", answer.caveat)
+            yield chapter
+
+    def _maneuvers(self, figures: Element, maneuvers: Records) -> None:
+        uses = [
+            Line(words(it["maneuver"]), f"in {_count(it['fights'], 'fight')}", it["uses"], f"{it['uses']:,}")
+            for it in maneuvers
+        ]
+        self._chart(figures, charts.bars, uses, "Favourites", "times declared", "What was chosen most often.")
+        hits = [
+            _rate(words(it["maneuver"]), f"{it['attempts']:,} tried, {it['dealt_per_use']:.1f} damage a use", it, "hit")
+            for it in maneuvers
+            if it["attempts"]
+        ]
+        self._chart(figures, charts.rates, hits, "What lands", "share that hit", ANSWERS["maneuvers"].caveat)
+
+    def _disputes(self) -> Element:
+        chapter, figures = _chapter("Arguments")
+        answer = ANSWERS["rules"]
+        lines = [
+            _rate(
+                it["title"] or it["rule"],
+                f"{_title_of(it['ruleset'])} {it['rule'] or ''}: {_of(it['overturned'], it['ruled'], 'ruling')}",
+                it,
+                "overturn",
+            )
+            for it in self._answer("rules")
+            if it["ruled"]
+        ]
+        self._chart(figures, charts.rates, lines, answer.title, "share overturned", answer.caveat)
+        return chapter
+
+    def _dice_chapter(self) -> Element:
+        chapter, figures = _chapter("The dice")
+        tested = [(source, counts, fairness(counts)) for (source, _), counts in self._dice.items()]
+        tested.sort(key=lambda it: (it[2].verdict != "suspect", -it[2].throws))
+        for source, counts, found in tested[:_MAX_DICE]:
+            explanation = f"{_count(found.throws, 'throw')}. {_VERDICTS[found.verdict]}"
+            charts.histogram(charts.figure(figures, f"The {source}'s d{len(counts)}", explanation), counts)
+        return chapter
+
+
+def _chapter(title: str, layout: str = "figures") -> tuple[Element, Element]:
+    """A chapter, and the place for its contents."""
+    chapter = Element("section")
+    add(chapter, "h2", text=title)
+    return chapter, add(chapter, "div", layout)
+
+
+def _matchups(figures: Element, matchups: Records) -> None:
+    """The matrix of the commonest choices on each side."""
+    rows, columns = (list(dict.fromkeys(it[side] for it in matchups))[:_MATRIX_SIDE] for side in ("maneuver", "against"))
+    cells = {
+        (words(it["maneuver"]), words(it["against"])): Cell(
+            it["hit_rate"], _interval(it, "hit"), f"{it['attempts']:,} tried", it["fights"] < _FEW_FIGHTS
+        )
+        for it in matchups
+        if it["maneuver"] in rows and it["against"] in columns
+    }
+    if cells:
+        explanation = (
+            "How often an attempt hit, by what the attacker and his foe had chosen. "
+            f"A cell from fewer than {_FEW_FIGHTS} fights is not shaded. {ANSWERS['matchups'].caveat}"
+        )
+        frame = charts.figure(figures, "Choice against choice", explanation)
+        frame.set("class", "whole")
+        charts.matrix(frame, cells, "attacker ↓ foe →")
+
+
+def _labelled(fighters: Records) -> Records:
+    """The fighters, each with a `label` that tells namesakes apart."""
+    names = Counter(it["name"] for it in fighters)
+    for it in fighters:
+        detail = names[it["name"]] > 1 and (it["campaign"] or it["external_id"])
+        it["label"] = f"{it['name']} ({detail})" if detail else it["name"]
+    return fighters
+
+
+def _title_of(ruleset: str) -> str:
+    try:
+        return projection_of(ruleset).book.title
+    except Refusal:  # tables may be read where their game is not installed
+        return ruleset
+
+
+def _rate(label: str, sample: str, record: Record, stem: str) -> Line:
+    rate = record[f"{stem}_rate"]
+    text = f"{rate:.0%} ({_interval(record, stem)})"
+    return Line(label, sample, rate, text, record[f"{stem}_low"], record[f"{stem}_high"])
+
+
+def _interval(record: Record, stem: str) -> str:
+    return f"{100 * record[f'{stem}_low']:.0f}–{record[f'{stem}_high']:.0%}"
+
+
+def _luck_in_words(fighter: Record) -> str:
+    finding = "more than chance usually gives" if abs(fighter["luck"]) > fighter["margin"] else "within chance"
+    return f"{_signed(fighter['luck'])} hits, {finding}"
+
+
+def _signed(number: float) -> str:
+    return f"{number:+z.1f}".replace("-", "−")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _of(part: int, whole: int, noun: str) -> str:
+    return f"{part:,} of {_count(whole, noun)}"
