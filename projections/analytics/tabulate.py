@@ -176,7 +176,8 @@ class _Tabulator(RowContext):
         self._awaits_first_turn = False
         for index, fighter in enumerate(play.fighters.values()):
             if fighter.initiative is not None:
-                shared = self.of_fighter(event, fighter.id) | {"key": self.key(f"{event.seq}:{index}")}
+                shared = self.of_fighter(event, fighter.id)
+                shared["key"] += f":{index}"
                 first = fighter.id in play.declarers
                 self.rows.append(r.InitiativeRow(**shared, initiative=fighter.initiative, first=first))
 

@@ -1,6 +1,7 @@
 """A folder of tables as DuckDB views: `all_rolls` has every row, and `rolls` those that were asked for."""
 
 import re
+from importlib import resources
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,22 +11,14 @@ from msgspec import Struct
 
 from events.refusal import Malformed
 from projections.analytics.columns import Column, columns_of
-from projections.analytics.rows import TABLES, VERSION
+from projections.analytics.rows import FIRST_TABLES, TABLES, VERSION
 from service.analytics.folder import altered, read_manifest
 from service.analytics.sql import TYPES, connect, exactly, quoted
 
 Records = list[dict[str, Any]]
 
-_ATTEMPTS = """
-CREATE VIEW attempts AS
-SELECT key AS contest, combat, ruleset, kind, false AS riposte, combatant, name, external_id, declaration,
-       outcome, hit, p_hit, p_critical, p_fumble
-FROM contests
-UNION ALL
-SELECT key, combat, ruleset, kind, true, defender, defender_name, defender_external_id, defender_declaration,
-       riposte_outcome, riposte_hit, riposte_p_hit, riposte_p_critical, riposte_p_fumble
-FROM contests WHERE riposte_outcome IS NOT NULL
-"""
+# What a fork inherited of these is still there as it plays on.
+_LASTING = ("combatants", "seats", "characters")
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -42,12 +35,14 @@ class Database:
 
     def __init__(self, folder: Path, scope: Scope) -> None:
         manifest = read_manifest(folder)
-        if manifest.version != VERSION or not manifest.parts:
+        if manifest.version not in (1, VERSION) or not manifest.parts:
             raise Malformed("old_tables", f"{folder} is unfinished or of another release. Export it again.")
         self._duckdb = connect()
+        self.is_old = manifest.version != VERSION
         self._files: list[Path] = []
         for table, shape in TABLES.items():
-            files = [manifest.file(folder.absolute(), table, part) for part in manifest.parts]
+            parts = () if self.is_old and table not in FIRST_TABLES else manifest.parts
+            files = [manifest.file(folder.absolute(), table, part) for part in parts]
             if lost := next((file for file in files if not file.is_file()), None):
                 raise Malformed("damaged_tables", f"{lost} is missing. Export again to restore it.")
             self._files += files
@@ -58,7 +53,7 @@ class Database:
             self.records(
                 f"CREATE VIEW {table} AS FROM all_{table} WHERE {_where_clause(table, columns, scope)}"
             )
-        self.records(_ATTEMPTS)
+        self.records(resources.files(__package__).joinpath("views.sql").read_text("utf-8"))
 
     def query(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Run SQL, and return the columns' names and the rows."""
@@ -106,6 +101,9 @@ def _require_headings(files: list[Path], columns: tuple[Column, ...]) -> None:
 
 
 def _select_from_files(format: str, files: list[Path], columns: tuple[Column, ...]) -> str:
+    if not files:
+        nulls = (f'NULL::{TYPES[column.kind]} AS "{column.name}"' for column in columns)
+        return f"SELECT {', '.join(nulls)} LIMIT 0"
     source = exactly(files)
     if format == "parquet":
         return f"FROM read_parquet({source})"
@@ -127,11 +125,10 @@ def _csv_column(column: Column) -> str:
 
 
 def _where_clause(table: str, columns: tuple[Column, ...], scope: Scope) -> str:
-    # A fork's combatants joined before it, and fight on in it.
     flags = {
         "voided": scope.voided,
         "demo": scope.demo,
-        "inherited": scope.inherited or table == "combatants",
+        "inherited": scope.inherited or table in _LASTING,
     }
     conditions = [f"NOT {column.name}" for column in columns if flags.get(column.name) is False]
     conditions += (f"list_contains(tags, {quoted(tag)})" for tag in scope.tags)

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.files import export
-from events.log.values import COMBAT_ID, is_campaign
+from events.log.values import COMBAT_ID, LOG_ID
 from events.refusal import Malformed, Missing, Refusal
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def _require_full(header: export.Header) -> None:
     if header.view != "gm":
         detail = "This is a seat's export, which lacks secret events. Use the game master's."
         raise Malformed("partial_log", detail)
-    if not COMBAT_ID.fullmatch(header.combat):
+    if not LOG_ID.fullmatch(header.combat):
         raise Malformed("damaged_log", "Line 1: a combat's id is 20 hexadecimal digits.")
 
 
@@ -68,8 +68,6 @@ def from_files(paths: Iterable[Path], on_refusal: OnRefusal) -> Iterator[LogRef]
     for file in (file for path in paths for file in _files_in(path)):
         try:
             header = header_of(file)
-            if is_campaign(header.combat):  # an archive has these among its fights
-                continue
             _require_full(header)
         except Refusal as refusal:
             on_refusal(file, refusal)

@@ -79,13 +79,14 @@ WITH tried AS (
 ),
 dealt AS (
     SELECT dealer_declaration AS declaration, coalesce(contest, combatant) AS deed, min(combatant) AS victim,
-           sum(amount)::BIGINT AS damage
+           sum(amount)::BIGINT AS damage, count(contest) = 0 AS uncontested
     FROM damage WHERE cause = 'blow' GROUP BY ALL
 ),
 done AS (
+    -- A blow in a contest that was no attempt of the dealer's, such as a desperate defence, was not declared.
     SELECT declaration, deed, contest, riposte, coalesce(foe, victim) AS foe, kind, purpose, hit, p_hit,
            coalesce(damage, 0) AS damage
-    FROM tried FULL JOIN dealt USING (declaration, deed)
+    FROM tried FULL JOIN dealt USING (declaration, deed) WHERE hit IS NOT NULL OR uncontested
 )
 SELECT combat, ruleset, combatant, foe, declaration, key AS choice, maneuver, contest, riposte, hit, p_hit, damage
 FROM done JOIN choices USING (declaration)

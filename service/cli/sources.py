@@ -52,10 +52,6 @@ def reading() -> Iterator[Progress]:
         yield Progress(name, bar.update)
 
 
-def print_refusal(place: str, refusal: Refusal) -> None:
-    click.echo(printable(f"{place}: left out. {refusal.detail}"), err=True)
-
-
 def fail_if_refused(progress: Progress) -> None:
     if progress.refused:
         raise click.ClickException(f"{progress.refused:,} could not be read.")

@@ -1,4 +1,4 @@
-"""HTML pages that stand alone: no script, and nothing fetched. They are built as trees, so text stays text."""
+"""HTML pages that stand alone, with no script and nothing fetched. They are trees, so text stays text."""
 
 from importlib.resources import files
 from xml.etree.ElementTree import Element, SubElement, tostring

@@ -32,8 +32,18 @@ def season(ruleset, fights, first=1):
         _play(table, 60)
         yield table.fight
         if number % 4 == 0:
-            origin = {"combat": twin.combat.table.id, "seq": twin.combat.seq, "receipt": twin.records[-1].hash}
-            twin.send("fork", id=f"f{number:019x}", name="What if", origin=origin, commitment=commitment_to(twin.seed))
+            origin = {
+                "combat": twin.combat.table.id,
+                "seq": twin.combat.seq,
+                "receipt": twin.records[-1].hash,
+            }
+            twin.send(
+                "fork",
+                id=f"f{number:019x}",
+                name="What if",
+                origin=origin,
+                commitment=commitment_to(twin.seed),
+            )
             table.fight = twin
             _play(table, 60)
             yield twin
@@ -47,7 +57,9 @@ def _opened(ruleset, number):
         table.entrant(f"p{n}", "red") | {"name": REGULARS[player], "external_id": f"actor.{player}"}
         for n, player in enumerate(players)
     ]
-    foes = [table.entrant(f"f{n}", "blue") | {"name": random.choice(FOES)} for n in range(random.randint(1, 3))]
+    foes = [
+        table.entrant(f"f{n}", "blue") | {"name": random.choice(FOES)} for n in range(random.randint(1, 3))
+    ]
     dice = "table" if number % 3 == 0 else "server"
     table.fight = _Fight(number, ruleset, party + foes, dice=dice, **random_options(ruleset, random))
     for player, fighter in zip(players, party, strict=True):

@@ -57,7 +57,9 @@ def _title_of(ruleset: str, rule: str | None) -> str | None:
         return None
 
 
-def face_counts(database: Database, by: str = "source", only: str = "true") -> dict[tuple[Any, ...], list[int]]:
+def face_counts(
+    database: Database, by: str = "source", only: str = "true"
+) -> dict[tuple[Any, ...], list[int]]:
     """How often each face came up, for each size of die and each value of the columns in `by`."""
     dice: defaultdict[tuple[Any, ...], Counter[int]] = defaultdict(Counter)
     for *group, face, count in database.query(_text_of("faces").format(by=by, only=only))[1]:
@@ -86,7 +88,9 @@ def _sql(query: str) -> Callable[[Database], Records]:
 
 
 _CHOSEN = "Fighters choose what suits them, so a gap between rows is not all the choice's doing."
-_WINS = "A fight is one trial of winning, however many rolls it had. Wins also show who was matched with whom."
+_WINS = (
+    "A fight is one trial of winning, however many rolls it had. Wins also show who was matched with whom."
+)
 
 ANSWERS = {
     "combats": Answer("Combats", _sql("combats")),

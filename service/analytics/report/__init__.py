@@ -84,7 +84,8 @@ class _Report:
 
     def _totals(self, tiles: Element, fights: int) -> None:
         [(contests, damage)] = self._database.query(
-            "SELECT (SELECT count(*) FROM contests), coalesce(sum(amount), 0) FROM damage WHERE cause = 'blow'"
+            "SELECT (SELECT count(*) FROM contests), coalesce(sum(amount), 0) "
+            "FROM damage WHERE cause = 'blow'"
         )[1]
         thrown = sum(map(sum, self._dice.values()))
         totals = {"Fights": fights, "Contests": contests, "Dice thrown": thrown, "Damage dealt": damage}
@@ -97,9 +98,17 @@ class _Report:
         chapter, cards = _chapter("Honours", "honours")
         honours: list[tuple[str, Callable[[Record], float], Callable[[Record], str]]] = [
             ("Most damage", lambda it: it["dealt"], lambda it: f"{it['dealt']:,} dealt"),
-            ("Hardest blow", lambda it: it["hardest_blow"] or 0, lambda it: f"{it['hardest_blow']:,} at once"),
+            (
+                "Hardest blow",
+                lambda it: it["hardest_blow"] or 0,
+                lambda it: f"{it['hardest_blow']:,} at once",
+            ),
             ("Most battered", lambda it: it["suffered"], lambda it: f"{it['suffered']:,} damage taken"),
-            ("Most wins", lambda it: it["won"], lambda it: f"{it['won']:,} of {_count(it['fights'], 'fight')}"),
+            (
+                "Most wins",
+                lambda it: it["won"],
+                lambda it: f"{it['won']:,} of {_count(it['fights'], 'fight')}",
+            ),
             ("Most criticals", lambda it: it["criticals"], lambda it: _count(it["criticals"], "critical")),
             ("Most fumbles", lambda it: it["fumbles"], lambda it: _count(it["fumbles"], "fumble")),
             ("Darling of the dice", lambda it: it["z"] or 0, _luck_in_words),
@@ -155,7 +164,11 @@ class _Report:
 
     def _standings(self, title: str, records: Records, name: str) -> Element:
         chapter, figures = _chapter(title)
-        wins = [_rate(it[name], _of(it["won"], it["fights"], "fight"), it, "win") for it in records if it["fights"]]
+        wins = [
+            _rate(it[name], _of(it["won"], it["fights"], "fight"), it, "win")
+            for it in records
+            if it["fights"]
+        ]
         self._chart(figures, charts.rates, wins, "Fights won", "share won", ANSWERS["players"].caveat)
         self._luck(figures, records, name)
         return chapter
@@ -174,7 +187,9 @@ class _Report:
     def _games(self, rulesets: list[str]) -> Iterator[Element]:
         answers = [self._answer(name) for name in ("maneuvers", "matchups", "initiative")]
         for ruleset in rulesets:
-            maneuvers, matchups, initiative = ([it for it in of if it["ruleset"] == ruleset] for of in answers)
+            maneuvers, matchups, initiative = (
+                [it for it in of if it["ruleset"] == ruleset] for of in answers
+            )
             chapter, figures = _chapter(f"Tactics in {_title_of(ruleset)}")
             self._maneuvers(figures, maneuvers)
             _matchups(figures, matchups)
@@ -193,7 +208,12 @@ class _Report:
         ]
         self._chart(figures, charts.bars, uses, "Favourites", "times declared", "What was chosen most often.")
         hits = [
-            _rate(words(it["maneuver"]), f"{it['attempts']:,} tried, {it['dealt_per_use']:.1f} damage a use", it, "hit")
+            _rate(
+                words(it["maneuver"]),
+                f"{it['attempts']:,} tried, {it['dealt_per_use']:.1f} damage a use",
+                it,
+                "hit",
+            )
             for it in maneuvers
             if it["attempts"]
         ]
@@ -205,7 +225,8 @@ class _Report:
         lines = [
             _rate(
                 it["title"] or it["rule"],
-                f"{_title_of(it['ruleset'])} {it['rule'] or ''}: {_of(it['overturned'], it['ruled'], 'ruling')}",
+                f"{_title_of(it['ruleset'])} {it['rule'] or 'round'}: "
+                + _of(it["overturned"], it["ruled"], "ruling"),
                 it,
                 "overturn",
             )
@@ -234,7 +255,9 @@ def _chapter(title: str, layout: str = "figures") -> tuple[Element, Element]:
 
 def _matchups(figures: Element, matchups: Records) -> None:
     """The matrix of the commonest choices on each side."""
-    rows, columns = (list(dict.fromkeys(it[side] for it in matchups))[:_MATRIX_SIDE] for side in ("maneuver", "against"))
+    rows, columns = (
+        list(dict.fromkeys(it[side] for it in matchups))[:_MATRIX_SIDE] for side in ("maneuver", "against")
+    )
     cells = {
         (words(it["maneuver"]), words(it["against"])): Cell(
             it["hit_rate"], _interval(it, "hit"), f"{it['attempts']:,} tried", it["fights"] < _FEW_FIGHTS
@@ -279,7 +302,9 @@ def _interval(record: Record, stem: str) -> str:
 
 
 def _luck_in_words(fighter: Record) -> str:
-    finding = "more than chance usually gives" if abs(fighter["luck"]) > fighter["margin"] else "within chance"
+    finding = (
+        "more than chance usually gives" if abs(fighter["luck"]) > fighter["margin"] else "within chance"
+    )
     return f"{_signed(fighter['luck'])} hits, {finding}"
 
 

@@ -136,7 +136,9 @@ def histogram(frame: Element, counts: Sequence[int]) -> None:
     fair = sum(counts) / sides
     level = f"{116 - 100 * fair / most:.1f}"
     add(plot, "line", "fair", x1="0", x2="100%", y1=level, y2=level)
-    add(plot, "text", text=f"Throws by face. Dashed: the {fair:,.1f} that a fair die gives.", x="50%", y="147")
+    add(
+        plot, "text", text=f"Throws by face. Dashed: the {fair:,.1f} that a fair die gives.", x="50%", y="147"
+    )
 
 
 def _percent(share: float) -> str:

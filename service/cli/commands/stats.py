@@ -16,10 +16,10 @@ from rich.cells import cell_len
 from events.reading import suggestion
 from service.analytics.answers import ANSWERS
 from service.analytics.database import Database, Records, Scope
-from service.analytics.exporting import Progress, export_tables
+from service.analytics.exporting import export_tables
 from service.analytics.report import render
 from service.analytics.sources import MANIFEST
-from service.cli.sources import fail_if_refused, logs_from, print_refusal, refuse_url, source_options
+from service.cli.sources import fail_if_refused, logs_from, reading, refuse_url, source_options
 from service.runtime.terminal import encodable, printable, printable_json
 
 CHART_LINES = 10
@@ -68,7 +68,7 @@ def command(
         raise click.UsageError("--report writes the whole page, so it takes no --only, --sql or --json.")
     if report:
         _require_place_for(report)
-    progress = Progress(print_refusal)
+    progress = None
     with ExitStack() as stack:
         if any((path / MANIFEST).is_file() for path in paths):
             if len(paths) > 1:
@@ -77,7 +77,8 @@ def command(
             folder = paths[0]
         else:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="clashlog-stats-")))
-            export_tables(logs_from(paths, url, key, progress), folder, progress)
+            with reading() as progress:
+                export_tables(logs_from(paths, url, key, progress), folder, progress)
             if not progress.written:
                 fail_if_refused(progress)
         database = stack.enter_context(closing(Database(folder, Scope(**scope))))
@@ -94,7 +95,8 @@ def command(
             click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
         for note in notes:
             click.echo(printable(note), err=True)
-    fail_if_refused(progress)
+    if progress:
+        fail_if_refused(progress)
 
 
 def _require_place_for(report: Path) -> None:
@@ -104,7 +106,9 @@ def _require_place_for(report: Path) -> None:
     if report.is_file() and report.stat().st_size:
         with report.open("rb") as file:
             if file.read(14).lower() != b"<!doctype html":
-                raise click.BadParameter(f"{report} is no HTML page, and would be lost.", param_hint="--report")
+                raise click.BadParameter(
+                    f"{report} is no HTML page, and would be lost.", param_hint="--report"
+                )
 
 
 def _in_words(scope: Scope) -> str:

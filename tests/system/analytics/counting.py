@@ -34,7 +34,14 @@ class Count:
         self.forked = max((it.seq for it in events if isinstance(it, t.Forked)), default=0)
         self.own = events[self.forked :]
         self.winner, self.rounds, self.first_turn = None, 0, None
-        self.people, self.choices, self.attempts, self.blows, self.rolls, self.effects = [], [], [], [], [], []
+        self.people, self.choices, self.attempts, self.blows, self.rolls, self.effects = (
+            [],
+            [],
+            [],
+            [],
+            [],
+            [],
+        )
         self.players = defaultdict(set)  # the ids that each has ever played
         self.heights = defaultdict(list)  # of each side's initiative dice, from 0 to 1
         self._present, self._seats, self._declared, self._openers = {}, {}, {}, {}
@@ -71,7 +78,9 @@ class Count:
             case p.Rolled() | FreeRolled():
                 self._add(self.rolls, event, who=who)
                 if event.purpose == "initiative" and not self.first_turn:
-                    self.heights[who.side] += ((f - 0.5) / d for d, f in zip(event.dice, event.faces, strict=True))
+                    self.heights[who.side] += (
+                        (f - 0.5) / d for d, f in zip(event.dice, event.faces, strict=True)
+                    )
             case p.Contested():
                 self._contest(event)
             case p.Hurt() if not event.effect:
@@ -80,7 +89,8 @@ class Count:
                 self._add(self.effects, event, who=who)
 
     def _reveal(self, event, who):
-        if self._step == "turn" and not self.first_turn:
+        at_once = getattr(self.events[1].options, "turn_order", None) == "simultaneous"
+        if self._step == "turn" and not (self.first_turn or at_once):
             self.first_turn = Fact(side=who.side, sides={it.side for it in self._present.values()})
         declaration = Fact(round=event.round, choices=[], taken=0)
         for maneuver in event.maneuvers:
@@ -92,7 +102,7 @@ class Count:
             declaration.choices.append(choice)
             self._add(self.choices, event, choice=choice, declaration=declaration)
         self._declared[who.id] = declaration
-        has_turns = self.game != "malleus" and (self.first_turn or self._step == "stances")
+        has_turns = self.first_turn or self._step == "stances"
         if has_turns and getattr(self._openers.get(who.id), "round", None) != event.round:
             self._openers[who.id] = declaration
 
@@ -150,6 +160,5 @@ class Count:
         if attempt := next(tried, None):
             attempt.dealt += amount
             attempt.maker.dealt += amount
-        elif event.by in self._declared:
-            guards = [it for it in self._declared[event.by].choices if it.act or it.target in (who.id, None)]
-            guards[0].dealt += amount
+        elif event.by and not event.contest:
+            self._maker(event.by, who.id, None).dealt += amount

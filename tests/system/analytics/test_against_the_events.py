@@ -171,7 +171,9 @@ def test_fighters(answers, counts):
     for it in records:
         dealt = [blow.amount for blow in every(counts, "blows") if identity(blow.dealer) == it["who"]]
         suffered = [blow.amount for blow in every(counts, "blows") if identity(blow.who) == it["who"]]
-        outcomes = Counter(a.attempt.outcome for a in every(counts, "attempts") if identity(a.who) == it["who"])
+        outcomes = Counter(
+            a.attempt.outcome for a in every(counts, "attempts") if identity(a.who) == it["who"]
+        )
         assert (it["dealt"], it["hardest_blow"]) == (sum(dealt), max(dealt, default=None))
         assert (it["suffered"], it["criticals"]) == (sum(suffered), outcomes["critical"])
         assert it["fumbles"] == outcomes["fumble"]
@@ -182,7 +184,9 @@ def test_players(answers, counts):
         return {name: [it for it in count.people if it.id in ids] for name, ids in count.players.items()}
 
     check(answers["players"], "player", "won fights win_rate", wins(counts, played))
-    check(answers["players"], "player", "contests hits taken luck z", luck(counts, lambda _, players: players))
+    check(
+        answers["players"], "player", "contests hits taken luck z", luck(counts, lambda _, players: players)
+    )
 
 
 def test_initiative(answers, counts):
@@ -265,7 +269,11 @@ def test_dice_and_rollers(answers, counts):
 
 def test_every_interval_holds_its_figure(answers):
     figures = [
-        (it[name], it[name.replace("_low", "_rate" if "dealt" not in name else "_mean")], it[f"{name[:-3]}high"])
+        (
+            it[name],
+            it[name.replace("_low", "_rate" if "dealt" not in name else "_mean")],
+            it[f"{name[:-3]}high"],
+        )
         for records in answers.values()
         for it in records
         for name in it

@@ -33,7 +33,7 @@ def duel(campaign, winner, who="astrid"):
 
 @pytest.fixture
 def played(api):
-    """Two campaigns that each have an Astrid, with one external id. The first is renamed, as is her player."""
+    """Two campaigns, each with an Astrid of one external id. The first is renamed, as is her player."""
     characters = (PARTY[0] | {"external_id": "actor.1", "sheet": {"hp": 200}}, PARTY[1], BANDIT)
     north, south = Campaign(api, characters), Campaign(api, characters, name="The South")
     seat = ok(north.post("seats", name="Asa", characters=["astrid"]))
@@ -114,6 +114,8 @@ def test_a_fork_does_not_win_its_fight_a_second_time(api, tmp_path):
 def test_pseudonyms_hide_players_and_characters_and_change_no_figure(played, tmp_path):
     logs = save(tmp_path / "logs", *played[:2], *played[2])
     run("export", logs, "--format", "jsonl", "--pseudonyms", "a secret of our own", "--out", tmp_path / "out")
-    rows = [json.loads(line) for file in (tmp_path / "out").glob("*/*") for line in file.read_bytes().splitlines()]
+    rows = [
+        json.loads(line) for file in (tmp_path / "out").glob("*/*") for line in file.read_bytes().splitlines()
+    ]
     assert not [word for word in ("Åsa", "Asa", "strid", "North", "Weather", "actor.1") if word in str(rows)]
     assert [n for _, n in sorted(contests_by_name(tmp_path / "out"), key=lambda it: it[1])] == [1, 1, 2, 4]

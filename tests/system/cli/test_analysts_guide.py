@@ -1,4 +1,4 @@
-"""docs/analytics.md: its examples run, and its schema is the one that is written."""
+"""The examples of docs/analytics.md run, and the schema in docs/tables.md is the one that is written."""
 
 import json
 import os
@@ -17,6 +17,7 @@ from tests.support.duel import Duel
 from tests.support.service import ROOT, Service, environment
 
 GUIDE = (ROOT / "docs/analytics.md").read_text("utf-8")
+SCHEMA = (ROOT / "docs/tables.md").read_text("utf-8")
 
 
 def test_the_examples_run(tmp_path):
@@ -37,16 +38,17 @@ def test_the_examples_run(tmp_path):
         env = environment({"URL": service.url, "KEY": key, "PATH": path, "no_proxy": "*"})
         printed = run("bash", "bash", "-e")
 
-    assert re.search(r"name +wounds\nBjörn +9\n", printed)
+    assert re.search(r"name +damage\nBjörn +9\n", printed)
     [modifiers] = (json.loads(line) for line in printed.splitlines() if line.startswith("["))
-    assert modifiers == [{"title": "game master's modifier", "attacks": 1, "hit_rate": 1}]
+    assert [tuple(it.values()) for it in modifiers] == [("malleus", "GM", "game master's modifier", 1, 1)]
+    assert "Björn" in (tmp_path / "season.html").read_text("utf-8")
     assert "tables: 0 written, 1 unchanged" in printed
     assert sql(tmp_path / "shared", "SELECT name LIKE 'anon-%', amount FROM damage") == [(True, 9)]
-    assert re.search(r"win +│ +1", run("python", sys.executable))
+    assert re.search(r"miss +│ +1 .*win +│ +1", run("python", sys.executable), re.DOTALL)
 
 
 def documented(heading):
-    section = GUIDE.split(f"\n### {heading}\n")[1].split("\n#")[0]
+    section = SCHEMA.split(f"\n## {heading}\n")[1].split("\n#")[0]
     lines = re.findall(r"^\| (`.*?) \| (\w+) \|", section, re.MULTILINE)
     return {name: kind for names, kind in lines for name in re.findall(r"\w+", names)}
 
@@ -55,7 +57,7 @@ def documented(heading):
 def test_every_column_is_documented(table, shape):
     told = documented("Every table") | documented(table)
     if issubclass(shape, EventRow):
-        told |= documented("Every table but combats")
+        told |= documented("Every table of events")
     if issubclass(shape, FighterRow):
         told |= documented("Every table of a fighter")
     assert told == {column.name: column.kind for column in columns_of(shape)}
