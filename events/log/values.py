@@ -61,7 +61,8 @@ def to_millimetre(metres: float) -> float:
     Distances are the only fractions in the log.
     """
     rounded = round(metres, 3)
-    return int(rounded) if rounded == int(rounded) else rounded
+    whole = int(rounded)
+    return whole if whole == rounded else rounded
 
 
 def round_radius(value: Any) -> None:
@@ -95,8 +96,8 @@ class Position(Value, frozen=True):
 
     def distance_to(self, there: "Position", *, on_grid: bool = False) -> float:
         """The metres to another point: in a straight line, or on a grid, where a diagonal costs no more."""
-        across, down = abs(self.x - there.x), abs(self.y - there.y)
-        return to_millimetre(max(across, down) if on_grid else hypot(across, down))
+        across, down = self.x - there.x, self.y - there.y
+        return to_millimetre(max(abs(across), abs(down)) if on_grid else hypot(across, down))
 
     def towards(
         self, there: "Position", most: float, *, on_grid: bool = False, bulk: float = 0

@@ -41,12 +41,12 @@ MalleusPlay = Play[MalleusFighter, MalleusOptions]
 def evolve(fighter: MalleusFighter, event: FighterEvent) -> None:
     """Apply one of the game's own events to the fighter whom it is about."""
     match event:
-        case m.KitChanged():
-            fighter.kit = event.kit
         case m.ActionsSet():
             fighter.general, fighter.bonus, fighter.drawn_on = event.general, event.bonus, event.drawn_on
         case m.GuardSet():
             fighter.guard, fighter.desperate_rolls = event.guard, event.desperate_rolls
+        case m.KitChanged():
+            fighter.kit = event.kit
         case m.FeintsSet():
             fighter.feints = event.foes
         case m.AimSet():

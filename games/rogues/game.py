@@ -11,12 +11,10 @@ from games.rogues.rules import checks, legal, rounds, sums, upkeep, wounds
 from games.rogues.rules.actions import RoguesTurn
 from games.rogues.rules.upkeep import Phase, RoguesEmitter
 from games.rogues.schema_names import SCHEMA_NAMES
-from games.rogues.state import DEAD, LIMBS, WOUND_LEVELS, Rogue, RoguesPlay, disabled, lost
+from games.rogues.state import DEAD, MAIMINGS, WOUND_LEVELS, Rogue, RoguesPlay
 from games.rogues.types.events import EVENTS
 from games.rogues.types.maneuvers import MANEUVERS, Sidestep
 from games.rogues.types.sheet import RoguesOptions, RoguesSheet
-
-_MAIMINGS = frozenset(condition(limb) for limb in LIMBS for condition in (disabled, lost))
 
 
 def _resolve(phase: Phase) -> None:
@@ -53,7 +51,7 @@ GAME = Game(
     evolve=state.evolve,
     fighter_view=state.RogueView,
     view=state.view,
-    conditions=_MAIMINGS.union(WOUND_LEVELS),
+    conditions=MAIMINGS.union(WOUND_LEVELS),
     purposes=frozenset(
         ("offhand_attack", "blind_fighting", "two_weapons", "faint", "cool", "shock", "fitness")
     ),
@@ -71,7 +69,7 @@ GAME = Game(
     on_sheet_set=_on_sheet_set,
     after_correction=upkeep.end_what_lapsed,
     current_sheet=_current_sheet,
-    lasting_conditions=lambda rogue: tuple(it for it in rogue.conditions if it in _MAIMINGS),
+    lasting_conditions=lambda rogue: tuple(it for it in rogue.conditions if it in MAIMINGS),
     blow=wounds.deal_blow,
     on_rest=wounds.on_rest,
     describe=words.describe,

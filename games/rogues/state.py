@@ -10,6 +10,7 @@ UNCONSCIOUS, DEAD = "unconscious", "dead"
 INFIGHTING = "infighting"
 LIGHT_WOUND, SERIOUS_WOUND, CRITICAL_WOUND = WOUND_LEVELS = ("light_wound", "serious_wound", "critical_wound")
 LIMBS: tuple[Part, ...] = ("right_arm", "left_arm", "right_leg", "left_leg")
+_WORST_FIRST = WOUND_LEVELS[::-1]
 
 
 def disabled(limb: Part) -> str:
@@ -18,6 +19,10 @@ def disabled(limb: Part) -> str:
 
 def lost(limb: Part) -> str:
     return f"lost:{limb}"
+
+
+_MAIMINGS_OF = {limb: frozenset((disabled(limb), lost(limb))) for limb in LIMBS}
+MAIMINGS = frozenset[str]().union(*_MAIMINGS_OF.values())
 
 
 class Rogue(Fighter, kw_only=True):
@@ -43,11 +48,11 @@ class Rogue(Fighter, kw_only=True):
 
     @property
     def off_weapon(self) -> Weapon | None:
-        return self.sheet.weapon(self.off_hand)
+        return self.sheet.weapon(self.off_hand) if self.off_hand else None
 
     @property
     def held(self) -> list[Weapon]:
-        return [weapon for weapon in (self.main_weapon, self.off_weapon) if weapon]
+        return list(filter(None, (self.main_weapon, self.off_weapon)))
 
     @property
     def two_weapons(self) -> bool:
@@ -56,6 +61,10 @@ class Rogue(Fighter, kw_only=True):
     @property
     def has_shield(self) -> bool:
         return self.sheet.shield is not None and self.can_use("left_arm")
+
+    @property
+    def is_maimed(self) -> bool:
+        return not MAIMINGS.isdisjoint(self.conditions)
 
     @property
     def lame(self) -> bool:
@@ -67,11 +76,13 @@ class Rogue(Fighter, kw_only=True):
 
     @property
     def wound_level(self) -> str | None:
-        return next((level for level in reversed(WOUND_LEVELS) if level in self.conditions), None)
+        for level in _WORST_FIRST:
+            if level in self.conditions:
+                return level
+        return None
 
     def can_use(self, limb: Part) -> bool:
-        conditions = self.conditions
-        return not conditions or (disabled(limb) not in conditions and lost(limb) not in conditions)
+        return _MAIMINGS_OF[limb].isdisjoint(self.conditions)
 
 
 MELEE_DISTANCE = Fighter.MELEE_DISTANCE
@@ -81,6 +92,10 @@ RoguesPlay = Play[Rogue, RoguesOptions]
 def evolve(rogue: Rogue, event: FighterEvent) -> None:
     """Apply one of the game's own events to the fighter whom it is about."""
     match event:
+        case p.Assailed():
+            rogue.assailed = event.times
+        case p.TurnTaken():
+            rogue.turn_taken = True
         case p.RoundEntered():
             rogue.takes_part = event.takes_part
             rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
@@ -89,16 +104,12 @@ def evolve(rogue: Rogue, event: FighterEvent) -> None:
             rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
         case p.InitiativeSet():
             rogue.initiative, rogue.tie_break = event.total, event.dexterity
-        case p.TurnTaken():
-            rogue.turn_taken = True
         case p.HandsSet():
             rogue.main_hand, rogue.off_hand = event.main_hand, event.off_hand
         case p.AimSet():
             rogue.aim_target, rogue.aim_bonus = event.target, event.bonus
         case p.InfightingSet():
             rogue.infighting = event.foes
-        case p.Assailed():
-            rogue.assailed = event.times
         case p.SkillTested():
             rogue.tests = {**rogue.tests, event.skill: event.total}
 

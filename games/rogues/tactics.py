@@ -31,14 +31,18 @@ def sensible(observation: View, rng: Random) -> Maneuvers:
     foe = observation.prey(rng)
     if foe is None:
         return ()
-    plan = _shoot(observation, foe) or _fight(observation, foe)
+    me = observation.me
+    blade = _blade(me)
+    if foe.in_reach and blade.id == me.main_hand and not cannot_fight(me, observation.options):
+        return _fight(observation, foe, blade)  # with his blade in hand, this needs no dry run
+    plan = _shoot(observation, foe, blade) or _fight(observation, foe, blade)
     return plan if observation.accepts(plan) else ()
 
 
-def _shoot(observation: View, foe: VisibleFoe) -> Maneuvers:
+def _shoot(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
     me, metres = observation.me, foe.metres or 0
     bows = [w for w in _at_hand(me) if w.range is not None and metres <= sums.farthest_shot(w.range)]
-    if not bows or (foe.in_reach and _blade(me) is not BARE_HANDS):
+    if not bows or (foe.in_reach and blade is not BARE_HANDS):
         return ()
     bow = max(bows, key=lambda weapon: (weapon in me.held, _edge(me, weapon)))
     if bow not in me.held and metres <= RUN + MELEE_DISTANCE:
@@ -51,8 +55,8 @@ def _shoot(observation: View, foe: VisibleFoe) -> Maneuvers:
     return (*_draw(me, bow), shot)
 
 
-def _fight(observation: View, foe: VisibleFoe) -> Maneuvers:
-    me, blade = observation.me, _blade(observation.me)
+def _fight(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
+    me, options = observation.me, observation.options
     plan: list[object] = [*_draw(me, blade)]
     if not foe.in_reach:
         run = not me.lame and (foe.metres or 0) > WALK + MELEE_DISTANCE
@@ -66,9 +70,12 @@ def _fight(observation: View, foe: VisibleFoe) -> Maneuvers:
     if blade.id == me.main_hand and me.off_weapon and me.off_weapon.range is None:
         blows += (m.OffHandAttack(target=foe.id),)
     taken = me.stance_actions + len(plan)
-    for earlier in range(taken, MAX_ACTIONS):
-        [haste] = observation.options.house_ruled([extra_actions(earlier, observation.options)])
-        if earlier > taken and _edge(me, blade) + haste.value < _LEAST_EDGE:
+    if taken < MAX_ACTIONS:
+        plan += blows
+    edge = _edge(me, blade)
+    for earlier in range(taken + 1, MAX_ACTIONS):
+        [haste] = options.house_ruled([extra_actions(earlier, options)])
+        if edge + haste.value < _LEAST_EDGE:
             break
         plan += blows
     return tuple(plan)
@@ -81,9 +88,9 @@ def _at_hand(me: Rogue) -> list[Weapon]:
 
 def _blade(me: Rogue) -> Weapon:
     """The melee weapon in his hand, else the best that he could draw."""
-    held = [weapon for weapon in me.held if weapon.range is None]
-    if held:
-        return held[0]
+    for weapon in me.held:
+        if weapon.range is None:
+            return weapon
     blades = [weapon for weapon in _at_hand(me) if weapon.range is None]
     return max(blades, key=lambda weapon: _edge(me, weapon) - 3 * weapon.close, default=BARE_HANDS)
 

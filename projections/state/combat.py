@@ -110,7 +110,7 @@ class Fighter(Struct, kw_only=True, gc=False):
 
     @property
     def hp(self) -> int:
-        return max(0, self.max_hp - self.wounds)
+        return self.max_hp - self.wounds if self.wounds < self.max_hp else 0
 
     @property
     def out(self) -> bool:
@@ -151,7 +151,9 @@ class Fighter(Struct, kw_only=True, gc=False):
         """
         if not ((here := start or self.position) and other.position):
             return None
-        metres = Position.rounded(max(0, self.measure(here, other.position) - self._bulk_with(other)))
+        metres = here.distance_to(other.position, on_grid=self.grid is not None)
+        if self.radius or other.radius:
+            metres = Position.rounded(max(0, metres - self._bulk_with(other)))
         is_neighbour = self.grid is not None and metres <= self.grid + _SLACK
         return min(metres, self.MELEE_DISTANCE) if is_neighbour else metres
 
@@ -168,7 +170,7 @@ class Fighter(Struct, kw_only=True, gc=False):
 
     def in_reach_of(self, other: "Fighter", start: Position | None = None) -> bool:
         """Whether another fighter is within `MELEE_DISTANCE` of him, or of `start`. Off the map, all are."""
-        return (self.distance_to(other, start) or 0) <= self.MELEE_DISTANCE
+        return not other.position or (self.distance_to(other, start) or 0) <= self.MELEE_DISTANCE
 
 
 F = TypeVar("F", bound=Fighter)
@@ -235,7 +237,7 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
 
     def foes_of(self, fighter: F) -> list[F]:
         """The fighters of other sides who are standing and not hidden."""
-        return [f for f in self.fighters.values() if f.side != fighter.side and f.standing and not f.hidden]
+        return [f for f in self.fighters.values() if f.side != fighter.side and not f.hidden and f.standing]
 
     def target(self, fighter: F, id: str, rule: str, field: str) -> F:
         """The other fighter whom he names. Raises `AgainstRule` alike for one who is hidden or unknown."""

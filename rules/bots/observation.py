@@ -68,9 +68,10 @@ class Observation(Generic[F, O]):
         """Of the foes in reach the worst hurt, else the nearest; by lot among equals."""
         if len(self.foes) < 2:
             return next(iter(self.foes), None)
-        return min(
-            self.foes, key=lambda foe: (0 if foe.in_reach else foe.metres, -_HARM[foe.health], rng.random())
-        )
+        ranked = [
+            (0 if foe.in_reach else foe.metres, -_HARM[foe.health], rng.random(), foe) for foe in self.foes
+        ]
+        return min(ranked)[-1]
 
     def towards(self, foe: VisibleFoe, most: float) -> Position:
         """Where `most` metres take him on his way to a foe who is out of reach."""

@@ -1,10 +1,12 @@
 """Server dice: keyed, so that the same roll in the same epoch always shows the same faces."""
 
-import hmac
 import struct
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Protocol
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from projections.state.combat import Epoch
 
@@ -43,21 +45,22 @@ class WatchedDice:
 def derive(seed: str, mix: str, key: str, dice: tuple[int, ...]) -> tuple[int, ...]:
     """The faces of a roll, from HMAC-SHA256 of `mix/key/block` under the seed."""
     faces: list[int] = []
-    block = 0
-    while len(faces) < len(dice):
+    block, made, wanted = 0, 0, len(dice)
+    while made < wanted:
         mac = _keyed_with(seed).copy()
         mac.update(f"{mix}/{key}/{block}".encode())
-        for word in _WORDS(mac.digest()):
-            sides = dice[len(faces)]
+        for word in _WORDS(mac.finalize()):
+            sides = dice[made]
             if word < 2**32 - 2**32 % sides:  # the uneven tail would favour low faces
                 faces.append(word % sides + 1)
-            if len(faces) == len(dice):
-                break
+                made += 1
+                if made == wanted:
+                    break
         block += 1
     return tuple(faces)
 
 
 @lru_cache(maxsize=256)
-def _keyed_with(seed: str) -> hmac.HMAC:
+def _keyed_with(seed: str) -> HMAC:
     """An HMAC keyed with the seed. It is cached, as keying costs more than the rest of a roll."""
-    return hmac.new(bytes.fromhex(seed), digestmod="sha256")
+    return HMAC(bytes.fromhex(seed), SHA256())

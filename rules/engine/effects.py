@@ -1,6 +1,7 @@
 """What the passing of turns and rounds does to effects: they hurt, heal and end."""
 
 from collections.abc import Callable, Collection
+from operator import attrgetter
 from typing import Any
 
 from events.log.base import GM_ONLY
@@ -17,10 +18,12 @@ from rules.engine.throws import Throw, Thrown
 
 Emitter = EventEmitter[Any, Any]
 
+_EFFECTS = attrgetter("effects")
+
 
 def any_in(play: AnyPlay) -> bool:
     """Whether anyone has an effect. Most fights have none, and skip all of this."""
-    return any(fighter.effects for fighter in play.fighters.values())
+    return any(map(_EFFECTS, play.fighters.values()))
 
 
 def start_turns(emitter: Emitter) -> None:
@@ -46,7 +49,8 @@ def cut_turn_short(emitter: Emitter, id: str) -> None:
 
 def expire_with_round(emitter: Emitter) -> None:
     """End the effects whose last round this is."""
-    _expire(emitter, lambda active: turns.is_in_last_round(active, emitter.play))
+    if any_in(emitter.play):
+        _expire(emitter, lambda active: turns.is_in_last_round(active, emitter.play))
 
 
 def _expire_at(emitter: Emitter, at: TurnMoment, whose: Collection[str], acting: Collection[str]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
-from itertools import count
+from itertools import count, filterfalse
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from msgspec import Struct
@@ -63,14 +63,11 @@ class EventEmitter(Generic[F, O]):
     def __init__(self, combat: Combat[F, O], metadata: CommandMetadata) -> None:
         self.combat = combat
         self.play: Play[F, O] = combat.play
+        self.game: Game = installed(combat.table.ruleset).game
         self.metadata = metadata
         self.events: list[Event] = []
         self.contest: str | None = None  # while set, what is written is said to follow from this contest
-
-    @property
-    def game(self) -> "Game":
-        game: Game = installed(self.combat.table.ruleset).game
-        return game
+        self._in_campaign = combat.table.is_campaign
 
     def emit(self, event: E, audience: Audience | None = None) -> E:
         """Stamp, apply and record an event, and return it. A game leaves `audience` to its `secrecy`."""
@@ -78,7 +75,7 @@ class EventEmitter(Generic[F, O]):
         if audience is None and isinstance(event, FighterEvent):
             fighter = play.fighters[event.combatant]
             secrecy = "own" if fighter.hidden else event.secrecy
-            if secrecy != "public" or combat.table.is_campaign:
+            if secrecy != "public" or self._in_campaign:
                 audience = self.audience_of(fighter.id, fighter.side, secrecy)
         event = replace(
             event,
@@ -95,13 +92,12 @@ class EventEmitter(Generic[F, O]):
         return event
 
     def audience_of(self, combatant: str, side: str, secrecy: Secrecy) -> Audience:
-        table = self.combat.table
         # A campaign shows a character to his own side at most, and a creature to nobody.
-        if table.is_campaign and not table.ledger.is_character(combatant):
+        if self._in_campaign and not self.combat.table.ledger.is_character(combatant):
             return GM_ONLY
         if secrecy == "own":
             return (combatant_audience(combatant),)
-        if not table.is_campaign and (secrecy == "public" or self.play.options.sheets == "open"):
+        if not self._in_campaign and (secrecy == "public" or self.play.options.sheets == "open"):
             return EVERYONE
         return (combatant_audience(combatant), side_audience(side))
 
@@ -122,8 +118,8 @@ class EventEmitter(Generic[F, O]):
         self, fighter: F, rule: str | None, gain: Iterable[str] = (), lose: Iterable[str] = ()
     ) -> None:
         """Give and lift conditions by a rule. Emits nothing if nothing changes."""
-        gained = tuple(condition for condition in gain if condition not in fighter.conditions)
-        lost = tuple(condition for condition in lose if condition in fighter.conditions)
+        has = fighter.conditions.__contains__
+        gained, lost = tuple(filterfalse(has, gain)), tuple(filter(has, lose))
         if gained or lost:
             self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
 
@@ -213,6 +209,8 @@ class EventEmitter(Generic[F, O]):
 
     def modifiers(self, fighter: F, *purposes: str) -> tuple[Modifier, ...]:
         """What the table adds to a check that is being made: `fighter.modifiers`, and then `one_off`."""
+        if not (fighter.effects or fighter.one_off):
+            return ()
         return fighter.modifiers(*purposes) + self.one_off(fighter)
 
     def one_off(self, fighter: F) -> tuple[Modifier, ...]:

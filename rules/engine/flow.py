@@ -27,8 +27,13 @@ from rules.engine.resolution import Entered, FacesWanted, Resolution
 
 
 def sides_standing(play: AnyPlay) -> set[str]:
-    """The sides that are still fighting. One who is hidden and dormant has not come yet."""
-    return {f.side for f in play.fighters.values() if f.standing and not (f.hidden and f.dormant)}
+    """The sides that are still fighting."""
+    return {fighter.side for fighter in play.fighters.values() if _is_fighting(fighter)}
+
+
+def _is_fighting(fighter: Fighter) -> bool:
+    """Whether he keeps his side in the fight. One who is hidden and dormant has not come yet."""
+    return fighter.standing and not (fighter.hidden and fighter.dormant)
 
 
 def set_opposed(context: CommandContext, opposed: bool) -> None:
@@ -139,7 +144,14 @@ def take_stock(context: CommandContext) -> None:
 
 
 def _has_ended(play: AnyPlay) -> bool:
-    return len(sides_standing(play)) < (2 if play.opposed else 1)
+    """Whether fewer sides are standing than the fight needs."""
+    first = None
+    for fighter in play.fighters.values():
+        if fighter.side != first and _is_fighting(fighter):
+            if first is not None or not play.opposed:
+                return False
+            first = fighter.side
+    return True
 
 
 def _is_decided(context: CommandContext) -> bool:

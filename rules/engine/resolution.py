@@ -81,18 +81,20 @@ class Resolution(EventEmitter[F, O]):
 
     def roll(self, ask: Ask) -> Roll:
         """Make a roll. The result has `faces`, their `total`, and the `seq` of its event."""
-        return self.roll_together((ask,))[0]
+        made = self._make(ask)
+        if isinstance(made, Roll):
+            return made
+        raise FacesWanted([made])
 
     def roll_together(self, asks: Sequence[Ask]) -> list[Roll]:
         """Make rolls that do not depend on each other. The table is asked for them all at once."""
-        play, rolls, wanted = self.play, [], []
+        rolls, wanted = [], []
         for ask in asks:
-            key = self._next_key(ask.combatant, ask.purpose, ask.against, False)
-            made = play.rolls.get(key) or self._make(ask, key)
-            if isinstance(made, RollAsked):
-                wanted.append(made)
-            else:
+            made = self._make(ask)
+            if isinstance(made, Roll):
                 rolls.append(made)
+            else:
+                wanted.append(made)
         if wanted:
             raise FacesWanted(wanted)
         return rolls
@@ -141,8 +143,11 @@ class Resolution(EventEmitter[F, O]):
         mode = dice_of(self.combat.table, self.play.fighters[roller])
         return self._epoch if mode == "server" or (key in self._entered and not self._entered[key]) else None
 
-    def _make(self, ask: Ask, key: str) -> Roll | RollAsked:
+    def _make(self, ask: Ask) -> Roll | RollAsked:
         """Make the roll; or, if its faces must come from the table, say what is wanted."""
+        key = self._next_key(ask.combatant, ask.purpose, ask.against, False)
+        if made := self.play.rolls.get(key):
+            return made
         effective = None if ask.base is None else ask.effective
         carried = self.play.carried.get(key)
         source: RollSource

@@ -73,10 +73,13 @@ def price(fighter: MalleusFighter, actions: Iterable[str]) -> Cost:
 
 
 def after_paying(fighter: MalleusFighter, cost: Cost) -> ActionsSet:
+    general = fighter.general - cost.get(GENERAL, 0)
+    if not fighter.bonus:
+        return ActionsSet(combatant=fighter.id, general=general, drawn_on=fighter.drawn_on)
     newly_drawn_on = [pool for pool in cost if pool != GENERAL and pool not in fighter.drawn_on]
     return ActionsSet(
         combatant=fighter.id,
-        general=fighter.general - cost.get(GENERAL, 0),
+        general=general,
         bonus={pool: left - cost.get(pool, 0) for pool, left in fighter.bonus.items()},
         drawn_on=(*fighter.drawn_on, *newly_drawn_on),
     )

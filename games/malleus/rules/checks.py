@@ -1,13 +1,13 @@
 """The d20: how a roll is graded and who wins with it. Pure, so that odds can be worked out from it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
-from clashlog.game import Outcome
+from clashlog.game import Modifier, Outcome
 from games.malleus.types.options import CriticalValue, Rounding
 
 Grade = Literal["critical", "success", "failure", "fumble"]
@@ -38,6 +38,7 @@ class Rolling(Protocol):
 
 R = TypeVar("R", bound=Rolling)
 _STANDING = attrgetter("result.standing")
+_VALUE = attrgetter("value")
 
 
 @lru_cache(maxsize=2048)
@@ -65,9 +66,16 @@ def outcome(own: Result, opposing: Result | None, *, wounds: bool = True) -> Out
     return "tie" if own.value == to_beat else "miss"
 
 
-def best(rolls: Iterable[R]) -> R | None:
+def best(rolls: Sequence[R]) -> R | None:
     """The roll that counts among a fighter's rolls against one foe: the highest success (M35)."""
-    return max(rolls, key=_STANDING, default=None)
+    if len(rolls) > 1:
+        return max(rolls, key=_STANDING)
+    return rolls[0] if rolls else None
+
+
+def total(terms: Iterable[Modifier]) -> int:
+    """The sum of these modifiers."""
+    return sum(map(_VALUE, terms))
 
 
 def divide(dividend: int, divisor: int, rounding: Rounding = "nearest") -> int:

@@ -24,11 +24,10 @@ def purposes(purpose: str, skill: str) -> tuple[str, ...]:
 def on_any_check(
     roller: MalleusFighter, skill: str, foe: MalleusFighter | None, talents: Iterable[Talent] = ()
 ) -> list[Modifier]:
-    found = [
-        Modifier("M27", talent.bonus)
-        for talent in talents
-        if talent.bonus and (talent.tied_to is None or talent.is_tied_to(skill))
-    ]
+    found = []
+    for talent in talents:
+        if talent.bonus and (talent.tied_to is None or talent.is_tied_to(skill)):
+            found.append(Modifier("M27", talent.bonus))
     if foe and foe.id in roller.feints:
         found.append(Modifier("M26", STEP))
     if roller.has(HALF_HP):
@@ -68,18 +67,20 @@ def _on_weapon(
     by: str | None,
 ) -> list[Modifier]:
     found = []
-    wrestling = Spellings.key(weapon.skill) == "wrestling"
-    if roller.has(BODY_CONTACT) and not wrestling and "knife" not in weapon.traits:
+    if roller.has(BODY_CONTACT) and not _wrestles(weapon) and "knife" not in weapon.traits:
         found.append(Modifier("M51", -STEP))
     if weapon.id == roller.kit.off_hand and not roller.sheet.ambidextrous:
         found.append(Modifier("M53", -STEP))
-    if not wrestling and _is_higher(foe, roller):
-        found.append(Modifier("M54", -STEP))
-    elif not wrestling and situation.target_higher:
-        found.append(Modifier("M54", -STEP, by))
+    seen_higher = _is_higher(foe, roller)
+    if (seen_higher or situation.target_higher) and not _wrestles(weapon):
+        found.append(Modifier("M54", -STEP, None if seen_higher else by))
     if situation.surprise:
         found.append(Modifier("M60", STEP, by))
     return found
+
+
+def _wrestles(weapon: Weapon) -> bool:
+    return Spellings.key(weapon.skill) == "wrestling"
 
 
 def _is_higher(foe: MalleusFighter, roller: MalleusFighter) -> bool:
@@ -95,7 +96,7 @@ def _on_melee(
     by: str | None,
 ) -> list[Modifier]:
     found = []
-    shorter = weapon is not SHIELD_ARM and not foes_weapon.ranged and weapon.length < foes_weapon.length
+    shorter = weapon is not SHIELD_ARM and weapon.length < foes_weapon.length and not foes_weapon.ranged
     if shorter and foe.id not in roller.contacts:
         found.append(Modifier("M52", -STEP))
     if situation.charge and roller.has(MOUNTED) and "lance" in weapon.traits:

@@ -17,23 +17,12 @@ class Move:
     def __init__(self, maneuver: do.Opposed, target: str | None, weapon: Weapon | None, skill: str) -> None:
         self.maneuver, self.target, self.weapon, self.skill = maneuver, target, weapon, skill
         self.riders: tuple[type[do.Rider], ...] = ()
-        self.strikes = isinstance(maneuver, do.Strike)
+        self.purpose = maneuver.purpose
+        self.parries = self.purpose == "parry"
+        self.strikes = self.purpose in ("attack", "offhand_attack")
+        self.takes_cover = weapon is None and isinstance(maneuver, do.Dodge) and maneuver.cover
         self.shoots = maneuver.shoots
         self.pool = weapon.id if weapon else skill  # M08: the bonus actions that can pay for it
-
-    @property
-    def parries(self) -> bool:
-        return isinstance(self.maneuver, (do.Parry, do.ExtraParry))
-
-    @property
-    def takes_cover(self) -> bool:
-        return isinstance(self.maneuver, do.Dodge) and self.maneuver.cover
-
-    @property
-    def purpose(self) -> str:
-        if isinstance(self.maneuver, do.OffHandAttack):
-            return "offhand_attack"
-        return "attack" if self.strikes else "parry" if self.weapon else "dodge"
 
 
 def dodge_skill(sheet: MalleusSheet, dodge: do.Dodge) -> str:

@@ -50,6 +50,7 @@ class MalleusManeuver(Maneuver, frozen=True, kw_only=True):
 class Opposed(MalleusManeuver, frozen=True, kw_only=True):
     """A maneuver that rolls against a foe."""
 
+    purpose: ClassVar[str]  # of its roll
     shoots: ClassVar[bool] = False
     situation: MalleusSituation = NOTHING_SPECIAL
 
@@ -57,6 +58,7 @@ class Opposed(MalleusManeuver, frozen=True, kw_only=True):
 class Strike(Opposed, frozen=True, kw_only=True):
     """A maneuver that can wound."""
 
+    purpose: ClassVar[str] = "attack"
     needs_target: ClassVar[bool] = True
     on_critical: Literal["damage", "shield"] = "damage"
 
@@ -85,6 +87,7 @@ class Parry(Opposed, frozen=True, kw_only=True):
     """A defence at +5. With no `target` it meets the first attacker; `weapon` may be `shield`."""
 
     rule: ClassVar[str] = "M14"
+    purpose: ClassVar[str] = "parry"
     role: ClassVar[Role] = "base"
 
 
@@ -92,6 +95,7 @@ class Dodge(Opposed, frozen=True, kw_only=True):
     """A defence without a weapon, by default with the best skill."""
 
     rule: ClassVar[str] = "M15"
+    purpose: ClassVar[str] = "dodge"
     role: ClassVar[Role] = "base"
     favourable: ClassVar[tuple[str, ...]] = ("cover",)
     skill: DodgeSkill | None = None
@@ -171,6 +175,7 @@ class ExtraParry(Opposed, frozen=True, kw_only=True):
     """A parry against another foe."""
 
     rule: ClassVar[str] = "M25"
+    purpose: ClassVar[str] = "parry"
 
 
 class Feint(Rider, frozen=True, kw_only=True):
@@ -237,6 +242,7 @@ class OffHandAttack(Strike, frozen=True, kw_only=True):
     """A second attack on the same foe, with the off-hand weapon."""
 
     rule: ClassVar[str] = "M35"
+    purpose: ClassVar[str] = "offhand_attack"
     needs_target: ClassVar[bool] = False
 
 
@@ -285,6 +291,8 @@ class Pass(MalleusManeuver, frozen=True, kw_only=True):
 
 # What a desperate defence can continue (M37).
 Guard = Attack | ExtraAttack | OffHandAttack | Parry | ExtraParry | Dodge
+# What can take a fighter across the map.
+Moving = Dodge | Run | Walk | Sprint
 
 
 MANEUVERS = (

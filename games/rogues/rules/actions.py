@@ -16,7 +16,6 @@ from games.rogues.types.maneuvers import (
     Aim,
     Attempt,
     Blow,
-    BreakAway,
     CloseIn,
     Draw,
     Move,
@@ -50,8 +49,10 @@ class RoguesTurn:
     def play(self) -> None:
         self.phase.emit(TurnTaken(combatant=self.rogue.id))
         for action in as_actions(self.intent.maneuvers):
-            made = [self._make(maneuver) for maneuver in action]
-            self.earlier_actions += any(made)
+            made = False
+            for maneuver in action:
+                made |= self._make(maneuver)
+            self.earlier_actions += made
 
     def _make(self, maneuver: Maneuver) -> bool:
         """Carry out one maneuver. Returns False if it was skipped."""
@@ -75,11 +76,9 @@ class RoguesTurn:
         phase, rogue = self.phase, self.rogue
         if foe.out:
             return self._skip(attempt, "target_out", "R01")
-        if isinstance(attempt, CloseIn) and foe.id in rogue.infighting:
-            return self._skip(attempt, "already_infighting", "R07")
-        if isinstance(attempt, BreakAway) and foe.id not in rogue.infighting:
-            return self._skip(attempt, "not_infighting", "R07")
-        if isinstance(attempt, Aim):
+        if attempt.grapples and isinstance(attempt, CloseIn) == (infighting := foe.id in rogue.infighting):
+            return self._skip(attempt, "already_infighting" if infighting else "not_infighting", "R07")
+        if attempt.ranged and isinstance(attempt, Aim):
             self._aim(foe)
             return True
         tests = contests.skill_test(phase, rogue, "blind_fighting")
@@ -134,9 +133,9 @@ class RoguesTurn:
     def _follow_through(self, assault: Assault, won: bool) -> None:
         phase, rogue, foe, attempt = self.phase, self.rogue, assault.foe, assault.maneuver
         upkeep.wipe_aim(phase, rogue)
-        if not isinstance(attempt, Shoot):
+        if not attempt.ranged:
             upkeep.wipe_aim(phase, foe)
-            if isinstance(attempt, Blow):
+            if not attempt.grapples:
                 phase.emit(Assailed(combatant=foe.id, times=foe.assailed + 1))
         if won and isinstance(attempt, Blow):
             wound(phase, assault, attempt)

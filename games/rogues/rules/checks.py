@@ -40,7 +40,7 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
         try:
             if play.step == STANCES:
                 _check_stance(rogue, maneuver, maneuvers[:index])
-            else:
+            elif not (index and _repeats_attack(maneuver, maneuvers[index - 1])):
                 _check_action(play, rogue, maneuver, maneuvers[:index])
             actions += not isinstance(maneuver, NO_ACTION)
             if rogue.stance_actions + actions > MAX_ACTIONS:
@@ -51,6 +51,11 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
     return actions
 
 
+def _repeats_attack(maneuver: Maneuver, before: Maneuver) -> bool:
+    """Whether this is the attack that has just been allowed, once more."""
+    return maneuver == before and isinstance(maneuver, m.Attack)
+
+
 def weapon_for(rogue: Rogue, attempt: m.Attempt) -> Weapon:
     """The weapon that he makes the attempt with. Raises `AgainstRule` if he holds none that will do."""
     rule, named = RULE_OF[type(attempt)], attempt.weapon
@@ -58,14 +63,16 @@ def weapon_for(rogue: Rogue, attempt: m.Attempt) -> Weapon:
         if named not in (None, rogue.off_hand):
             raise AgainstRule(rule, f"`{named}` is not in {rogue.name}'s off hand.", "weapon")
         named = rogue.off_hand
-    if named is None and isinstance(attempt, m.CloseIn | m.BreakAway):
+    if named is None and attempt.grapples:
         return melee_weapon(rogue)
     named = named or rogue.main_hand or BARE_HANDS.id
-    weapon = next((weapon for weapon in (*rogue.held, BARE_HANDS) if weapon.id == named), None)
+    weapon = rogue.sheet.weapon(named) if named in (rogue.main_hand, rogue.off_hand) else None
+    if weapon is None and named == BARE_HANDS.id:
+        weapon = BARE_HANDS
     if weapon is None:
         _carried(rogue, named, rule)
         raise AgainstRule("R01", f"{rogue.name} must draw `{named}` first.", "weapon")
-    if isinstance(attempt, m.Shoot | m.Aim):
+    if attempt.ranged:
         if weapon.range is None:
             raise AgainstRule(rule, f"`{weapon.id}` is not a ranged weapon.", "weapon")
     elif weapon.range is not None:
@@ -171,14 +178,14 @@ def _check_attempt(play: RoguesPlay, rogue: Rogue, attempt: m.Attempt, earlier: 
     if isinstance(attempt, m.OffHandAttack):
         _check_follow_up(rogue, earlier[-1] if earlier else None)
     weapon = weapon_for(rogue, attempt)
-    if isinstance(attempt, m.Blow) and attempt.is_precise and not attempt.part:
+    if isinstance(attempt, m.Blow) and not attempt.part and attempt.is_precise:
         raise AgainstRule("R17", "A precise attack names the `part` that it goes for.", "part")
     if isinstance(attempt, m.Shoot):
         _check_shot(rogue, foe, attempt, weapon)
-    elif not isinstance(attempt, m.Aim) and not rogue.in_reach_of(foe):
+    elif not attempt.ranged and not rogue.in_reach_of(foe):
         detail = f"{foe.name} is {rogue.distance_to(foe)} m away; melee reaches {MELEE_DISTANCE} m."
         raise AgainstRule(rule, detail, "target")
-    if isinstance(attempt, m.CloseIn | m.BreakAway):
+    if attempt.grapples:
         _check_infighting(rogue, foe, attempt, earlier)
 
 

@@ -65,8 +65,12 @@ def shot(phase: Phase, assault: Assault, distance: float) -> Contested:
 
 def _with_table_modifiers(phase: Phase, ask: Ask) -> Ask:
     """The check with house rules, effects and the game master's modifier. Off-hand attacks are attacks."""
-    purposes = (ask.purpose, ask.purpose.removeprefix("offhand_"), ask.skill or ask.purpose)
-    added = phase.modifiers(phase.play.fighters[ask.combatant], *purposes)
+    rogue = phase.play.fighters[ask.combatant]
+    if not (rogue.effects or rogue.one_off or phase.play.options.house_rules):
+        return ask
+    added = phase.modifiers(
+        rogue, ask.purpose, ask.purpose.removeprefix("offhand_"), ask.skill or ask.purpose
+    )
     return structs.replace(ask, modifiers=phase.play.options.house_ruled(ask.modifiers) + added)
 
 

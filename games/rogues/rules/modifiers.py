@@ -1,6 +1,7 @@
 """What is added to the dice: the terms of an attack and of a defence, each with its rule."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from games.rogues.rules.tables import CHECK_DICE, DIRECTION, SIZE
 from games.rogues.state import Rogue
 from games.rogues.types.maneuvers import Attempt, Blow, OffHandAttack, Shoot
 from games.rogues.types.sheet import BARE_HANDS, RoguesOptions, Weapon
+
+_COUNTS = attrgetter("value")  # a term of 0 is left out
 
 
 class Assault(Struct, frozen=True, kw_only=True):
@@ -32,15 +35,15 @@ def dexterity_check(
 ) -> Ask:
     """Dexterity + skill + 2d6, with what his wounds take off Dexterity (R26)."""
     dexterity = rogue.sheet.dexterity
-    wounded = Modifier("R26", wounded_dexterity(dexterity, rogue.wound_level) - dexterity)
+    if level := rogue.wound_level:
+        terms = (Modifier("R26", wounded_dexterity(dexterity, level) - dexterity), *terms)
     base = dexterity + (rogue.sheet.level(skill) if skill else 0)
-    modifiers = tuple([term for term in (wounded, *terms) if term.value])
-    return Ask(rogue.id, purpose, against, CHECK_DICE, skill, base, modifiers)
+    return Ask(rogue.id, purpose, against, CHECK_DICE, skill, base, tuple(filter(_COUNTS, terms)))
 
 
 def attack_check(assault: Assault) -> Ask:
     purpose = "offhand_attack" if isinstance(assault.maneuver, OffHandAttack) else "attack"
-    own = _ranged(assault) if isinstance(assault.maneuver, Shoot) else _melee(assault)
+    own = _ranged(assault) if assault.maneuver.ranged else _melee(assault)
     terms = (*own, *_any_attack(assault))
     return dexterity_check(assault.attacker, purpose, assault.foe.id, assault.weapon.skill, terms)
 
@@ -93,7 +96,7 @@ def _melee(assault: Assault) -> Iterator[Modifier]:
     yield Modifier("R18", DIRECTION[situation.from_], assault.by)
     if situation.above:
         yield Modifier("R18", +2, assault.by)
-    if not isinstance(assault.maneuver, Blow):
+    if assault.maneuver.grapples:
         return  # R07
     if assault.weapon.close and foe.id not in assault.attacker.infighting:
         yield Modifier("R06", -3)

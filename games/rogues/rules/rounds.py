@@ -1,6 +1,7 @@
 """The course of a round: stances, initiative, then one turn each (R01, R02)."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from msgspec import structs
 
@@ -13,6 +14,7 @@ from games.rogues.types.events import InitiativeSet, RoundEntered, StanceTaken, 
 from games.rogues.types.maneuvers import Guard, QuickDraw, Sidestep
 
 STANCES, TURN = "stances", "turn"
+_TURN_ORDER = attrgetter("initiative", "tie_break")
 
 
 def begin_round(emitter: RoguesEmitter) -> None:
@@ -26,12 +28,14 @@ def next_phase(play: RoguesPlay) -> tuple[str, list[Rogue]]:
 
     Each fighter knows whether he has had his turn, so comings and goings cannot shift the order.
     """
-    active = [rogue for rogue in play.fighters.values() if rogue.active]
+    rogues = play.fighters.values()
     if play.phase == 0:
-        return STANCES, active
-    waiting = [rogue for rogue in active if rogue.initiative is not None and not rogue.turn_taken]
+        return STANCES, [rogue for rogue in rogues if rogue.active]
+    waiting = [
+        rogue for rogue in rogues if not rogue.turn_taken and rogue.initiative is not None and rogue.active
+    ]
     # Of equals `max` gives the first, who is the one that joined first.
-    return TURN, [max(waiting, key=lambda rogue: (rogue.initiative, rogue.tie_break))] if waiting else []
+    return TURN, [max(waiting, key=_TURN_ORDER)] if waiting else []
 
 
 def turn_to_come(play: RoguesPlay, rogue: Rogue) -> bool:
@@ -64,7 +68,8 @@ def _take_stances(phase: Phase, rogue: Rogue, stances: Sequence[Maneuver]) -> No
 
 def _roll_initiative(phase: Phase, rogues: list[Rogue]) -> None:
     asks = [dexterity_check(rogue, "initiative", None, None, _initiative_terms(rogue)) for rogue in rogues]
-    asks = [structs.replace(ask, modifiers=phase.play.options.house_ruled(ask.modifiers)) for ask in asks]
+    if phase.play.options.house_rules:
+        asks = [structs.replace(ask, modifiers=phase.play.options.house_ruled(ask.modifiers)) for ask in asks]
     rolls = phase.roll_together(asks)
     scores = {
         rogue.id: (ask.effective + roll.total, wounded_dexterity(rogue.sheet.dexterity, rogue.wound_level))
@@ -88,4 +93,4 @@ def _initiative_terms(rogue: Rogue) -> tuple[Modifier, ...]:
 def _tie_break(total: int, dexterity: int, rivals: list[tuple[int, int]]) -> TieBreak | None:
     if (total, dexterity) in rivals:
         return "joined_first"
-    return "dexterity" if any(total == other for other, _ in rivals) else None
+    return "dexterity" if total in dict(rivals) else None

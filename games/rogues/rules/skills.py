@@ -45,6 +45,8 @@ def hands(rogue: Rogue, options: RoguesOptions) -> Hands:
 
 def cannot_fight(rogue: Rogue, options: RoguesOptions) -> bool:
     """Whether he is known to see too little to fight. One who has yet to make his test may still try."""
+    if not in_play(rogue, "blind_fighting", options):
+        return False
     return not needs_test(rogue, "blind_fighting", options) and sight(rogue, options) == CANNOT_FIGHT
 
 

@@ -42,7 +42,8 @@ def set_aim(emitter: RoguesEmitter, rogue: Rogue, target: str | None, bonus: int
 
 
 def wipe_aim(emitter: RoguesEmitter, rogue: Rogue) -> None:
-    set_aim(emitter, rogue, None, 0)
+    if rogue.aim_target or rogue.aim_bonus:
+        set_aim(emitter, rogue, None, 0)
 
 
 def set_infighting(emitter: RoguesEmitter, rogue: Rogue, foes: tuple[str, ...]) -> None:
@@ -56,8 +57,9 @@ def end_what_lapsed(emitter: RoguesEmitter) -> None:
     """Take weapons from useless arms, and end the aims and infighting that can no longer be kept up."""
     fighters = emitter.play.fighters
     for rogue in fighters.values():
-        main = rogue.main_hand if rogue.can_use("right_arm") else None
-        set_hands(emitter, rogue, main, rogue.off_hand if rogue.can_use("left_arm") else None, "R28")
+        if rogue.is_maimed:
+            main = rogue.main_hand if rogue.can_use("right_arm") else None
+            set_hands(emitter, rogue, main, rogue.off_hand if rogue.can_use("left_arm") else None, "R28")
         if rogue.aim_target and not _can_hold_aim(
             rogue, fighters.get(rogue.aim_target), emitter.play.options
         ):

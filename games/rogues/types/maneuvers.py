@@ -74,6 +74,9 @@ class Stow(Maneuver, frozen=True, kw_only=True):
 class Attempt(Maneuver, frozen=True, kw_only=True):
     """An action against someone. `weapon` is one in his hands, or `unarmed`."""
 
+    ranged: ClassVar[bool] = False  # it takes a ranged weapon
+    grapples: ClassVar[bool] = False  # it begins or ends infighting
+
     target: Id
     weapon: Reference | None = None
     situation: RoguesSituation = PLAIN
@@ -82,15 +85,20 @@ class Attempt(Maneuver, frozen=True, kw_only=True):
 class Aim(Attempt, frozen=True, kw_only=True):
     """Spend the round on steadying a later shot."""
 
+    ranged: ClassVar[bool] = True
     stealthy: ClassVar[bool] = True
 
 
 class CloseIn(Attempt, frozen=True, kw_only=True):
     """Try to get inside a foe's guard, where short weapons are at their best."""
 
+    grapples: ClassVar[bool] = True
+
 
 class BreakAway(Attempt, frozen=True, kw_only=True):
     """Try to end the infighting with a foe."""
+
+    grapples: ClassVar[bool] = True
 
 
 class Blow(Attempt, frozen=True, kw_only=True):
@@ -114,6 +122,8 @@ class OffHandAttack(Blow, frozen=True, kw_only=True):
 
 class Shoot(Blow, frozen=True, kw_only=True):
     """Shoot or throw."""
+
+    ranged: ClassVar[bool] = True
 
 
 MANEUVERS = (

@@ -83,9 +83,14 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
             raise ValueError(f"`{self.main_hand}` cannot be in both `main_hand` and `off_hand`")
 
     def weapon(self, id: str | None) -> Weapon | None:
-        return next((weapon for weapon in self.weapons if weapon.id == id), None) if id else None
+        for weapon in self.weapons:
+            if weapon.id == id:
+                return weapon
+        return None
 
     def level(self, skill: str) -> int:
+        if skill in self.skills:
+            return self.skills[skill]
         return self.skills.get(Spellings.find(skill, tuple(self.skills)), 0)
 
     def display_names(self) -> dict[str, str]:

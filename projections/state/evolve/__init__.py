@@ -35,11 +35,10 @@ def evolve(combat: AnyCombat, event: Event) -> None:
     combat.seq = event.seq
     if apply := APPLY.get(type(event), _apply_games_own):
         apply(combat, event)
-    if isinstance(event, PlayEvent):
-        if combat.table.redoable and not free_rolls.leaves_redo(event):
-            combat.table.redoable = 0
-        if event.actor not in _UNASKED:
-            combat.play.last_move = combat.command_first
+    if combat.table.redoable and isinstance(event, PlayEvent) and not free_rolls.leaves_redo(event):
+        combat.table.redoable = 0
+    if event.actor not in _UNASKED and isinstance(event, PlayEvent):
+        combat.play.last_move = combat.command_first
 
 
 def _apply_games_own(combat: AnyCombat, event: Any) -> None:

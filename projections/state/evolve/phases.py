@@ -62,9 +62,10 @@ def _(combat: AnyCombat, event: p.Declared) -> None:
     if event.revision is not None:
         play.revisions = {**play.revisions, event.combatant: event.revision}
     fighter = play.fighters[event.combatant]
-    fighter.orders = (
-        {**fighter.orders, play.step: intent} if event.standing else without(fighter.orders, play.step)
-    )
+    if event.standing:
+        fighter.orders = {**fighter.orders, play.step: intent}
+    elif fighter.orders:
+        fighter.orders = without(fighter.orders, play.step)
 
 
 @on(p.Withdrawn)
@@ -90,7 +91,8 @@ def _(combat: AnyCombat, event: p.Revealed | p.ClaimRuled) -> None:
     play = combat.play
     intent = Intent(event.maneuvers, play.intents[event.combatant].by, event.seq)
     play.intents = {**play.intents, event.combatant: intent}
-    play.claims = without(play.claims, event.combatant)
+    if play.claims:
+        play.claims = without(play.claims, event.combatant)
 
 
 @on(p.ClaimHeld)
@@ -119,7 +121,8 @@ def _(combat: AnyCombat, event: p.Rolled) -> None:
         free_keys.use_and_bind(combat, event.key)
     else:
         play.rolls = {**play.rolls, event.key: Roll(event.seq, event.faces)}
-    play.wanted, play.carried = without(play.wanted, event.key), without(play.carried, event.key)
+    if play.wanted or play.carried:
+        play.wanted, play.carried = without(play.wanted, event.key), without(play.carried, event.key)
 
 
 @on(p.FacesCarried)

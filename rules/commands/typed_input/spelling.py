@@ -62,7 +62,7 @@ def respelled_declarations(command: c.Declare, combat: AnyCombat) -> c.Declare:
     fighters = combat.play.fighters
     items = [
         replace(item, maneuvers=respelled_maneuvers(item.maneuvers, fighters[item.combatant].sheet))
-        if item.combatant in fighters
+        if item.maneuvers and item.combatant in fighters
         else item
         for item in command.items
     ]

@@ -18,6 +18,7 @@ from games.malleus.types.events import Kit, KitChanged
 from games.malleus.types.sheet import DODGE_SKILLS, GENERAL, Spell, Talent, Weapon
 
 Known = TypeVar("Known", Spell, Talent)
+_ERRANDS = do.Moving | do.UseSkill
 
 
 class Plan(Struct):
@@ -28,15 +29,17 @@ class Plan(Struct):
     kit: Kit
     kit_changes: list[KitChanged] = []
     moves: dict[int, Move] = {}  # by the index of their maneuver
+    by_precedence: list[Move] = []  # the base maneuver's first, and the off hand's last
     talents: list[Talent] = []
     spell: Spell | None = None
     reloading: Weapon | None = None
     picking_up: list[Weapon] = []
     cost: Cost = {}
-
-    @property
-    def passes(self) -> bool:
-        return isinstance(self.maneuvers[0], do.Pass)
+    guard: tuple[do.Guard, ...] = ()  # what a desperate defence would continue (M37)
+    errands: list[do.Moving | do.UseSkill] = []  # what waits until the blows have fallen
+    ignored: list[str | None] = []  # M29
+    aim: str | None = None
+    passes: bool = False
 
 
 def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
@@ -44,14 +47,14 @@ def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) ->
     return structs.replace(_remembered(means_of(fighter), tuple(maneuvers)), fighter=fighter)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _remembered(means: Means, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
     return read_plan(means.stand_in(), maneuvers)
 
 
 def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
     _check_shape(maneuvers)
-    plan = Plan(fighter, maneuvers, fighter.kit)
+    plan = Plan(fighter, maneuvers, fighter.kit, passes=isinstance(maneuvers[0], do.Pass))
     actions: list[str] = []
     index = 0
     try:
@@ -66,13 +69,27 @@ def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) 
                 _pair(plan, move)
         for index, maneuver in enumerate(maneuvers):
             actions += [plan.moves[index].pool] if index in plan.moves else _take(plan, maneuver)
+            if isinstance(maneuver, do.Guard):
+                plan.guard += (_as_guard(maneuver),)
+            if isinstance(maneuver, _ERRANDS):
+                plan.errands.append(maneuver)
     except AgainstRule as refusal:
         raise refusal.within(f"maneuvers[{index}]") from None
+    plan.by_precedence = sorted(plan.moves.values(), key=_precedence)
     if plan.passes:
         plan.cost = {pool: left for pool, left in fighter.bonus.items() if left}
     else:
         plan.cost = price(fighter, actions)
     return plan
+
+
+def _precedence(move: Move) -> tuple[bool, bool]:
+    return move.maneuver.role != "base", move.purpose == "offhand_attack"
+
+
+def _as_guard(maneuver: do.Guard) -> do.Guard:
+    """The maneuver without what was said about one foe in one phase, which does not hold for the next."""
+    return structs.replace(maneuver, target=None, situation=do.NOTHING_SPECIAL)
 
 
 def _check_shape(maneuvers: Sequence[do.MalleusManeuver]) -> None:
@@ -175,6 +192,7 @@ def _take(plan: Plan, maneuver: do.MalleusManeuver) -> list[str]:
             plan.talents.append(talent)
             return [] if talent.tied_to else [GENERAL]
         case do.Ignore():
+            plan.ignored.append(maneuver.target)
             return []
         case do.PickUp():
             plan.picking_up.append(_to_pick_up(plan, maneuver))
@@ -269,4 +287,6 @@ def _handle(plan: Plan, maneuver: do.Reload | do.Aim) -> Weapon:
         if not kits.is_empty(plan.kit, weapon):
             raise AgainstRule("M34", f"`{weapon.id}` needs no loading.", "weapon")
         plan.reloading = weapon
+    else:
+        plan.aim = maneuver.target
     return weapon

@@ -6,9 +6,8 @@ from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.moves import Move
 from games.malleus.state import MELEE_DISTANCE, MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
+from games.malleus.types.maneuvers import Moving
 from games.malleus.types.options import MalleusOptions
-
-Moving = do.Dodge | do.Run | do.Walk | do.Sprint
 
 
 def allowance(movement: int, maneuver: Moving, options: MalleusOptions) -> int:
@@ -38,7 +37,7 @@ def check(play: MalleusPlay, plan: Plan) -> None:
                 foe = play.target(fighter, maneuver.target, maneuver.rule, "target")
                 if move := plan.moves.get(index):
                     _check_distance(plan, foe, move)
-            if isinstance(maneuver, Moving) and maneuver.to:
+            if plan.errands and isinstance(maneuver, Moving) and maneuver.to:
                 _check_move(fighter, here, maneuver.to, maneuver, play.options)
                 here = maneuver.to
         except AgainstRule as refusal:
@@ -50,7 +49,7 @@ def _reaches_on_his_walk(plan: Plan, foe: MalleusFighter) -> bool:
     here = plan.fighter.position
     for maneuver in plan.maneuvers:
         if isinstance(maneuver, do.Walk) and here and foe.position:
-            return any(plan.fighter.in_reach_of(foe, end) for end in (here, maneuver.to or here))
+            return plan.fighter.in_reach_of(foe, maneuver.to or here) or plan.fighter.in_reach_of(foe, here)
         if isinstance(maneuver, Moving):
             here = maneuver.to or here
     return False

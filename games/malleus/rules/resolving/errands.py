@@ -2,7 +2,6 @@
 
 from games.malleus.rules import kit
 from games.malleus.rules.declaring.declaration import Plan
-from games.malleus.rules.declaring.ground import Moving
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.state import IN_COVER, MOUNTED, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
@@ -24,19 +23,19 @@ def run_all(phase: Phase) -> None:
         if fighter.out:
             continue
         _handle_weapons(phase, plan)
-        for maneuver in plan.maneuvers:
-            if isinstance(maneuver, Moving):
-                _move(phase, fighter, maneuver)
-            elif isinstance(maneuver, do.UseSkill):
+        for maneuver in plan.errands:
+            if isinstance(maneuver, do.UseSkill):
                 asks.append(phase.ask(fighter, "skill", None, maneuver.skill))
+            else:
+                _move(phase, fighter, maneuver)
     for check in phase.roll(*asks):
         phase.note(check, "M27")
 
 
 def _aim(phase: Phase, plan: Plan) -> None:
     """M34: an aim lasts for one declaration."""
-    fighter, first = plan.fighter, plan.maneuvers[0]
-    target = first.target if isinstance(first, do.Aim) and not fighter.out else None
+    fighter = plan.fighter
+    target = plan.aim if plan.aim and not fighter.out else None
     if target != fighter.aim:
         phase.emitter.emit(AimSet(combatant=fighter.id, target=target))
 
@@ -53,7 +52,7 @@ def _handle_weapons(phase: Phase, plan: Plan) -> None:
         phase.emitter.emit(kit.change(fighter, "reloaded", id, "M34", fuller))
 
 
-def _move(phase: Phase, fighter: MalleusFighter, maneuver: Moving) -> None:
+def _move(phase: Phase, fighter: MalleusFighter, maneuver: do.Moving) -> None:
     emitter = phase.emitter
     if maneuver.to:
         emitter.move(fighter, maneuver.to)

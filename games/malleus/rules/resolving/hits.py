@@ -80,15 +80,14 @@ def _idle_off_hand(phase: Phase, fighter: MalleusFighter, rolled: Weapon) -> Wea
 def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
     emitter, move = phase.emitter, hit.attack.move
     attacker, victim = hit.attack.fighter, hit.attack.foe
-    wants_shield = isinstance(move.maneuver, do.Strike) and move.maneuver.on_critical == "shield"
-    breaks_shield = hit.outcome == "critical" and wants_shield and victim.kit.shield
+    breaks_shield = hit.outcome == "critical" and victim.kit.shield and _wants_shield(move.maneuver)
     more = _more_dice(phase, hit) + damage.CRITICAL * (hit.outcome == "critical" and not breaks_shield)
     dice = damage.damage_dice(attacker.sheet, hit.weapon, more)
     purpose = "offhand_damage" if hit.attack.purpose == "offhand_attack" else "damage"
     rolled, rolls = phase.roll_damage(attacker, purpose, victim, dice)
     protection = phase.options.house_ruled(damage.protection(victim.sheet.armour, parry))
     terms = attacker.modifiers("damage", check=False) + protection
-    amount = damage.taken(rolled, -sum(term.value for term in terms))
+    amount = damage.taken(rolled, -checks.total(terms))
     pulled = do.PulledBlow in move.riders
     phase.hit.add(victim.id)
     hurt = Hurt(
@@ -117,6 +116,10 @@ def _land(phase: Phase, hit: Hit, parry: Modifier | None) -> None:
         _disarm(phase, attacker, victim, hit.weapon)
 
 
+def _wants_shield(maneuver: do.Opposed) -> bool:
+    return isinstance(maneuver, do.Strike) and maneuver.on_critical == "shield"
+
+
 def deal_blow(emitter: Resolution[MalleusFighter, MalleusOptions], hurt: Hurt) -> None:
     """Deal a blow that no attack made, such as a fall's. Armour is no help, but M46 and M49 hold."""
     phase = Phase(emitter, declared=False)
@@ -129,12 +132,14 @@ def deal_blow(emitter: Resolution[MalleusFighter, MalleusOptions], hurt: Hurt) -
 
 def _more_dice(phase: Phase, hit: Hit) -> int:
     move = hit.attack.move
-    return (
+    more = (
         damage.EXTRA_ATTACK * isinstance(move.maneuver, do.ExtraAttack)
         + damage.POWER_BLOW * (do.PowerBlow in move.riders)
         + damage.AIMED_BLOW * (do.AimedBlow in move.riders)
-        + sum(talent.damage_dice for talent in phase.talents_of(hit.attack.fighter))
     )
+    for talent in phase.talents_of(hit.attack.fighter):
+        more += talent.damage_dice
+    return more
 
 
 def _knock_down(phase: Phase, victim: MalleusFighter, rolled: int) -> None:

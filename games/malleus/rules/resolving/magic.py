@@ -23,6 +23,11 @@ def work_spells(phase: Phase) -> None:
             del work[spell.id]
             finished.append((caster, spell, phase.fighters[target]))
         phase.emitter.emit(SpellworkSet(combatant=caster.id, phases=work))
+    if finished:
+        _cast(phase, finished)
+
+
+def _cast(phase: Phase, finished: list[tuple[MalleusFighter, Spell, MalleusFighter]]) -> None:
     asks = [phase.ask(caster, "spell", victim, spell.skill) for caster, spell, victim in finished]
     for (caster, spell, victim), check in zip(finished, phase.roll(*asks), strict=True):
         contest, outcome = phase.record("spell", [check], [], "M19", spell.id)
@@ -47,7 +52,7 @@ def _take_effect(phase: Phase, caster: MalleusFighter, spell: Spell, victim: Mal
             rolls=rolls,
             rolled=rolled,
             terms=terms,
-            amount=damage.taken(rolled, -sum(term.value for term in terms)),
+            amount=damage.taken(rolled, -checks.total(terms)),
             rule="M19",
         )
         wound(phase, hurt)

@@ -1,7 +1,5 @@
 """Who meets whom (M16, M36 to M38), and the rolls that they make."""
 
-from itertools import repeat
-
 from msgspec import Struct
 
 from clashlog.game import Modifier
@@ -51,7 +49,10 @@ class Exchange(Struct):
         """Pair the phase's rolls into exchanges. A blow at a shooter has one of its own (M38)."""
         attack, answer = checks.best(self.attacks), checks.best(self.answers)
         met = [it for it in self.answers if not it.strikes] if self.is_shot else self.answers
-        self.sides = [*zip(self.attacks, repeat(answer)), *zip(met, repeat(attack))]
+        for own in self.attacks:
+            self.sides.append((own, answer))
+        for own in met:
+            self.sides.append((own, attack))
 
 
 class Meeting:
@@ -65,12 +66,13 @@ class Meeting:
         self._unspent: dict[str, list[Move]] = {}
         self._rolling: dict[Attempt, None] = {}  # an ordered set
         for id, plan in phase.plans.items():
-            in_order = sorted(plan.moves.values(), key=_precedence)
-            self._unspent[id] = [move for move in in_order if move.target is None]
-            for move in in_order:
+            self._unspent[id] = []
+            for move in plan.by_precedence:
                 if move.target:
                     attempt = Attempt(plan.fighter, move, phase.fighters[move.target])
                     self._aimed.setdefault((id, move.target), []).append(attempt)
+                else:
+                    self._unspent[id].append(move)
         self._meet_attacks()
         self._add_what_riders_need()
 
@@ -80,7 +82,8 @@ class Meeting:
 
     def _add(self, attacks: list[Attempt], answers: list[Attempt]) -> None:
         self.exchanges.append(Exchange(attacks, answers))
-        self._rolling.update(dict.fromkeys((*attacks, *answers)))
+        for attempt in attacks + answers:
+            self._rolling[attempt] = None
 
     def _meet_attacks(self) -> None:
         met: list[list[Attempt]] = []
@@ -96,10 +99,12 @@ class Meeting:
 
     def _add_what_riders_need(self) -> None:
         """Roll a defence that meets nothing only if it closes in, breaks away or feints (M36)."""
-        for (id, foe), (attempt, *_) in self._aimed.items():
+        ridden = [attempts[0] for attempts in self._aimed.values() if attempts[0].move.riders]
+        for attempt in ridden:
             if attempt not in self._rolling and {do.CloseIn, do.BreakAway}.intersection(attempt.move.riders):
-                self._add([attempt], [it for it in self._aimed.get((foe, id), ()) if not it.strikes])
-        for attempt, *_ in self._aimed.values():
+                back = self._aimed.get((attempt.foe.id, attempt.fighter.id), ())
+                self._add([attempt], [it for it in back if not it.strikes])
+        for attempt in ridden:
             if attempt not in self._rolling and do.Feint in attempt.move.riders:
                 self._rolling[attempt] = None
                 self.lone_feints.append(attempt)
@@ -118,10 +123,7 @@ class Meeting:
 
     def _untargeted(self, attack: Attempt) -> Move | None:
         plan = self.phase.plans.get(attack.foe.id)
-        if plan is None:
-            return None
-        ignored = any(isinstance(it, do.Ignore) and it.target == attack.fighter.id for it in plan.maneuvers)
-        if ignored:
+        if plan is None or attack.fighter.id in plan.ignored:
             return None
         unspent = self._unspent[attack.foe.id]
         for move in plan.moves.values():
@@ -138,7 +140,8 @@ class Meeting:
         """The desperate defence with which the attack's target meets it, if he has one (M37)."""
         attacker, defender = attack.fighter, attack.foe
         rolls = defender.desperate_rolls + 1
-        choices = []
+        weapon = attack.move.weapon or main_weapon(attacker)
+        best, greatest = None, 0
         for guard in defender.guard:
             attempt = Attempt(defender, moves.continued(defender, guard), attacker)
             if _can_meet(attempt.move, attack):
@@ -146,26 +149,25 @@ class Meeting:
                 attempt.strikes &= self.phase.options.desperate_damage and defender.in_reach_of(attacker)
                 if not _shelters(attempt.move, attack):
                     attempt.penalty = (Modifier("M37", -modifiers.STEP * rolls),)
-                choices.append(attempt)
-        if not choices:
-            return []
-        weapon = attack.move.weapon or main_weapon(attacker)
-        best = max(choices, key=lambda attempt: self._height(attempt, weapon))
-        if self._height(best, weapon) + self._one_off_left(defender) <= 0:
-            return []  # it could only fumble
+                height = self._height(attempt, weapon)
+                if best is None or height > greatest:
+                    best, greatest = attempt, height
+        if best is None or greatest + self._one_off_left(defender) <= 0:
+            return []  # he has none, or it could only fumble
         self.phase.emitter.emit(GuardSet(combatant=defender.id, guard=defender.guard, desperate_rolls=rolls))
         return [best]
 
     def _one_off_left(self, fighter: MalleusFighter) -> int:
         """The game master's modifier, unless an earlier roll of this phase will spend it."""
-        return 0 if any(attempt.fighter is fighter for attempt in self._rolling) else fighter.one_off
+        is_spent = fighter.one_off and any(attempt.fighter is fighter for attempt in self._rolling)
+        return 0 if is_spent else fighter.one_off
 
     def _height(self, attempt: Attempt, foes_weapon: Weapon) -> int:
         fighter, skill = attempt.fighter, attempt.move.skill
         common = modifiers.on_any_check(fighter, skill, attempt.foe, self.phase.talents_of(fighter))
-        effects = fighter.modifiers(*modifiers.purposes(attempt.purpose, skill))
+        effects = fighter.modifiers(*modifiers.purposes(attempt.purpose, skill)) if fighter.effects else ()
         terms = (*self._modifiers(attempt, foes_weapon), *common, *effects)
-        return fighter.sheet.level(skill) + sum(term.value for term in self.phase.options.house_ruled(terms))
+        return fighter.sheet.level(skill) + checks.total(self.phase.options.house_ruled(terms))
 
     def _modifiers(self, attempt: Attempt, foes_weapon: Weapon) -> tuple[Modifier, ...]:
         intent = self.phase.emitter.play.intents.get(attempt.fighter.id)
@@ -224,11 +226,6 @@ class Meeting:
             return "M35"
         back = self._aimed.get((first.foe.id, first.fighter.id))
         return "M38" if back and back[0].move.shoots and not exchange.answers else "M02"
-
-
-def _precedence(move: Move) -> tuple[bool, bool]:
-    """A sort key that puts the base maneuver first, and the off hand last."""
-    return move.maneuver.role != "base", isinstance(move.maneuver, do.OffHandAttack)
 
 
 def _can_meet(move: Move, attack: Attempt) -> bool:

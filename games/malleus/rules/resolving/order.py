@@ -1,7 +1,5 @@
 """M12: the order in which a phase is played out."""
 
-from msgspec import structs
-
 from games.malleus.rules.actions import after_paying
 from games.malleus.rules.declaring.declaration import Plan
 from games.malleus.rules.resolving import aftermath, errands, hits, magic
@@ -35,20 +33,14 @@ def _commit(phase: Phase, plan: Plan) -> None:
     emitter.emit(after_paying(fighter, plan.cost))
     for change in plan.kit_changes:
         emitter.emit(change)
-    guard = tuple([_as_guard(maneuver) for maneuver in plan.maneuvers if isinstance(maneuver, do.Guard)])
-    if not plan.passes and (guard != fighter.guard or fighter.desperate_rolls):
-        emitter.emit(GuardSet(combatant=fighter.id, guard=guard))
-
-
-def _as_guard(maneuver: do.Guard) -> do.Guard:
-    """The maneuver without what was said about one foe in one phase, which does not hold for the next."""
-    return structs.replace(maneuver, target=None, situation=do.NOTHING_SPECIAL)
+    if not plan.passes and (fighter.desperate_rolls or plan.guard != fighter.guard):
+        emitter.emit(GuardSet(combatant=fighter.id, guard=plan.guard))
 
 
 def _carry_feints(phase: Phase, attempts: list[Attempt]) -> None:
     """Replace the last phase's feints with this one's (M26)."""
     worked = [attempt for attempt in attempts if do.Feint in attempt.move.riders and attempt.result.succeeded]
     for fighter in phase.fighters.values():
-        foes = tuple([attempt.foe.id for attempt in worked if attempt.fighter is fighter])
+        foes = tuple([attempt.foe.id for attempt in worked if attempt.fighter is fighter]) if worked else ()
         if foes or fighter.feints:
             phase.emitter.emit(FeintsSet(combatant=fighter.id, foes=foes))

@@ -114,9 +114,9 @@ class Phase:
     def _options_behind(self, rolled: Sequence[Check], *, tied: bool) -> dict[str, str]:
         options, used = self.options, {}
         # The odds that a contest had depend on it even where no critical was rolled.
-        if options.critical_value != "face" or any(check.result.grade == "critical" for check in rolled):
-            used["critical_value"] = str(options.critical_value)
         for check in rolled:
+            if options.critical_value != "face" or check.result.grade == "critical":
+                used["critical_value"] = str(options.critical_value)
             if check.ask.purpose == "desperate":
                 used["desperate_damage"] = str(options.desperate_damage).lower()
         if tied:

@@ -33,7 +33,8 @@ def _conditions_due(fighter: MalleusFighter) -> tuple[str, ...]:
 
 def out_by_wounds(fighter: MalleusFighter) -> str | None:
     """M48: `DEAD` or `UNCONSCIOUS`, if that is what his wounds and bruises come to."""
-    return next((it for it in _conditions_due(fighter) if it in (DEAD, UNCONSCIOUS)), None)
+    due = _conditions_due(fighter)
+    return DEAD if DEAD in due else UNCONSCIOUS if UNCONSCIOUS in due else None
 
 
 def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) -> None:
@@ -89,20 +90,15 @@ def end_contacts(emitter: MalleusEmitter, *, before_moves: bool = False) -> None
 
     `before_moves`, distance does not count: one who closed in may have his walk still to make (M28).
     """
-    fighters = emitter.play.fighters
-    held = {
-        id: fighter
-        for id, fighter in fighters.items()
-        if fighter.contacts and fighter.has(BODY_CONTACT) and fighter.standing and not fighter.hidden
-    }
-    for id, fighter in fighters.items():
-        if fighter.contacts:
-            kept = [
-                foe
-                for foe in fighter.contacts
-                if foe in held and (before_moves or fighter.in_reach_of(held[foe]))
-            ]
-            set_contacts(emitter, fighter, tuple(kept) if id in held else ())
+    touching = [fighter for fighter in emitter.play.fighters.values() if fighter.contacts]
+    if not touching:
+        return
+    held = {it.id: it for it in touching if it.has(BODY_CONTACT) and it.standing and not it.hidden}
+    for fighter in touching:
+        kept = [
+            id for id in fighter.contacts if id in held and (before_moves or fighter.in_reach_of(held[id]))
+        ]
+        set_contacts(emitter, fighter, tuple(kept) if fighter.id in held else ())
 
 
 def after_correction(emitter: MalleusEmitter) -> None:
