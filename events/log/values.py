@@ -5,6 +5,7 @@ The bounds here are part of the log format: they may be widened, never narrowed.
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from math import hypot
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
@@ -65,6 +66,12 @@ def to_millimetre(metres: float) -> float:
     return whole if whole == rounded else rounded
 
 
+@lru_cache(maxsize=1024)
+def _length(across: float, down: float, on_grid: bool) -> float:
+    """The length of a step. It is cached, as rounding is slow and most fighters stand still."""
+    return to_millimetre(max(across, down) if on_grid else hypot(across, down))
+
+
 def round_radius(value: Any) -> None:
     """Round the `radius` of a frozen struct to the millimetre, if it has one."""
     if value.radius is not None:
@@ -96,8 +103,7 @@ class Position(Value, frozen=True):
 
     def distance_to(self, there: "Position", *, on_grid: bool = False) -> float:
         """The metres to another point: in a straight line, or on a grid, where a diagonal costs no more."""
-        across, down = self.x - there.x, self.y - there.y
-        return to_millimetre(max(abs(across), abs(down)) if on_grid else hypot(across, down))
+        return _length(abs(self.x - there.x), abs(self.y - there.y), on_grid)
 
     def towards(
         self, there: "Position", most: float, *, on_grid: bool = False, bulk: float = 0

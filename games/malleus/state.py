@@ -40,21 +40,20 @@ MalleusPlay = Play[MalleusFighter, MalleusOptions]
 
 def evolve(fighter: MalleusFighter, event: FighterEvent) -> None:
     """Apply one of the game's own events to the fighter whom it is about."""
-    match event:
-        case m.ActionsSet():
-            fighter.general, fighter.bonus, fighter.drawn_on = event.general, event.bonus, event.drawn_on
-        case m.GuardSet():
-            fighter.guard, fighter.desperate_rolls = event.guard, event.desperate_rolls
-        case m.KitChanged():
-            fighter.kit = event.kit
-        case m.FeintsSet():
-            fighter.feints = event.foes
-        case m.AimSet():
-            fighter.aim = event.target
-        case m.ContactSet():
-            fighter.contacts = event.foes
-        case m.SpellworkSet():
-            fighter.spellwork = event.phases
+    if type(event) is m.ActionsSet:
+        fighter.general, fighter.bonus, fighter.drawn_on = event.general, event.bonus, event.drawn_on
+    elif type(event) is m.GuardSet:
+        fighter.guard, fighter.desperate_rolls = event.guard, event.desperate_rolls
+    elif type(event) is m.KitChanged:
+        fighter.kit = event.kit
+    elif type(event) is m.FeintsSet:
+        fighter.feints = event.foes
+    elif type(event) is m.AimSet:
+        fighter.aim = event.target
+    elif type(event) is m.ContactSet:
+        fighter.contacts = event.foes
+    elif type(event) is m.SpellworkSet:
+        fighter.spellwork = event.phases
 
 
 class ActionsView(Struct, frozen=True):

@@ -91,27 +91,26 @@ RoguesPlay = Play[Rogue, RoguesOptions]
 
 def evolve(rogue: Rogue, event: FighterEvent) -> None:
     """Apply one of the game's own events to the fighter whom it is about."""
-    match event:
-        case p.Assailed():
-            rogue.assailed = event.times
-        case p.TurnTaken():
-            rogue.turn_taken = True
-        case p.RoundEntered():
-            rogue.takes_part = event.takes_part
-            rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
-            rogue.initiative, rogue.tie_break, rogue.turn_taken, rogue.assailed = None, 0, False, 0
-        case p.StanceTaken():
-            rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
-        case p.InitiativeSet():
-            rogue.initiative, rogue.tie_break = event.total, event.dexterity
-        case p.HandsSet():
-            rogue.main_hand, rogue.off_hand = event.main_hand, event.off_hand
-        case p.AimSet():
-            rogue.aim_target, rogue.aim_bonus = event.target, event.bonus
-        case p.InfightingSet():
-            rogue.infighting = event.foes
-        case p.SkillTested():
-            rogue.tests = {**rogue.tests, event.skill: event.total}
+    if type(event) is p.Assailed:
+        rogue.assailed = event.times
+    elif type(event) is p.TurnTaken:
+        rogue.turn_taken = True
+    elif type(event) is p.RoundEntered:
+        rogue.takes_part = event.takes_part
+        rogue.sidestep, rogue.guarded, rogue.quick_draw = False, (), False
+        rogue.initiative, rogue.tie_break, rogue.turn_taken, rogue.assailed = None, 0, False, 0
+    elif type(event) is p.StanceTaken:
+        rogue.sidestep, rogue.guarded, rogue.quick_draw = event.sidestep, event.guarded, event.quick_draw
+    elif type(event) is p.InitiativeSet:
+        rogue.initiative, rogue.tie_break = event.total, event.dexterity
+    elif type(event) is p.HandsSet:
+        rogue.main_hand, rogue.off_hand = event.main_hand, event.off_hand
+    elif type(event) is p.AimSet:
+        rogue.aim_target, rogue.aim_bonus = event.target, event.bonus
+    elif type(event) is p.InfightingSet:
+        rogue.infighting = event.foes
+    elif type(event) is p.SkillTested:
+        rogue.tests = {**rogue.tests, event.skill: event.total}
 
 
 class RogueView(FighterView, frozen=True, kw_only=True):

@@ -32,6 +32,16 @@ class ChunkedList(Struct, Generic[T], frozen=True, array_like=True, gc=False):
         chunk, place = divmod(range(len(self))[index], CHUNK)
         return self._chunk(chunk)[place]
 
+    @property
+    def last(self) -> T | None:
+        return self.tail[-1] if self.tail else self.chunks[-1][-1] if self.chunks else None
+
+    def with_last(self, item: T) -> "ChunkedList[T]":
+        """A new list with `item` in place of the last."""
+        if self.tail:
+            return ChunkedList(self.chunks, (*self.tail[:-1], item))
+        return self.first(len(self) - 1).appended(item)
+
     def appended(self, item: T) -> "ChunkedList[T]":
         """A new list with `item` at its end."""
         tail = (*self.tail, item)
@@ -44,8 +54,17 @@ class ChunkedList(Struct, Generic[T], frozen=True, array_like=True, gc=False):
 
     def count_to(self, value: Any, key: Callable[[T], Any]) -> int:
         """How many items have a key of at most `value`. The items must be in the order of that key."""
-        chunk = bisect_right(self.chunks, value, key=lambda items: key(items[-1]))
+        chunk = self._chunks_to(value, key)
         return chunk * CHUNK + bisect_right(self._chunk(chunk), value, key=key)
+
+    def first_after(self, value: Any, key: Callable[[T], Any]) -> T | None:
+        """The item that follows those which `count_to` counts, if one does."""
+        items = self._chunk(self._chunks_to(value, key))
+        place = bisect_right(items, value, key=key)
+        return items[place] if place < len(items) else None
+
+    def _chunks_to(self, value: Any, key: Callable[[T], Any]) -> int:
+        return bisect_right(self.chunks, value, key=lambda items: key(items[-1])) if self.chunks else 0
 
     def _chunk(self, index: int) -> tuple[T, ...]:
         return self.chunks[index] if index < len(self.chunks) else self.tail

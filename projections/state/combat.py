@@ -237,7 +237,8 @@ class Play(Struct, Generic[F, O], kw_only=True, gc=False):
 
     def foes_of(self, fighter: F) -> list[F]:
         """The fighters of other sides who are standing and not hidden."""
-        return [f for f in self.fighters.values() if f.side != fighter.side and not f.hidden and f.standing]
+        side = fighter.side
+        return [f for f in self.fighters.values() if f.side != side and not f.hidden and f.standing]
 
     def target(self, fighter: F, id: str, rule: str, field: str) -> F:
         """The other fighter whom he names. Raises `AgainstRule` alike for one who is hidden or unknown."""

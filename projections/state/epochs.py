@@ -16,20 +16,17 @@ def _ending_before(table: Table, round: int, phase: int) -> int:
 
 def epoch_for(table: Table, round: int, phase: int) -> Epoch:
     """The epoch that gives a phase's dice: the one it is bound to, or else the current one."""
-    index = _ending_before(table, round, phase)
-    return table.bindings[index].epoch if index < len(table.bindings) else table.epoch
+    binding = table.bindings.first_after((round, phase - 1), _THROUGH)
+    return binding.epoch if binding else table.epoch
 
 
 def bind(table: Table, round: int, phase: int) -> None:
     """Bind a phase to the current epoch, unless it was already bound before an undo."""
-    bindings = table.bindings
-    if count := len(bindings):
-        last = bindings[count - 1]
-        if (round, phase) <= last.through:
-            return
-        if last.epoch.seq == table.epoch.seq:
-            bindings = bindings.first(count - 1)
-    table.bindings = bindings.appended(Binding((round, phase), table.epoch))
+    last, binding = table.bindings.last, Binding((round, phase), table.epoch)
+    if last and binding.through <= last.through:
+        return
+    extends = last and last.epoch.seq == table.epoch.seq
+    table.bindings = table.bindings.with_last(binding) if extends else table.bindings.appended(binding)
 
 
 def commit(table: Table, seq: int, commitment: str) -> None:

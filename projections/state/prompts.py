@@ -1,7 +1,11 @@
 """Prompt ids and roll keys. An id lasts for its phase, or until an undo or a redo."""
 
+from operator import attrgetter
+
 from events.log.values import DiceMode
 from projections.state.combat import AnyCombat, AnyPlay, Fighter, Table
+
+_DICE = attrgetter("dice")
 
 
 def roll_key(
@@ -38,6 +42,11 @@ def in_this_era(combat: AnyCombat, prompt: str) -> str:
 def dice_of(table: Table, fighter: Fighter) -> DiceMode:
     """Who rolls a fighter's dice: its own setting, else the server for a bot, else the combat's setting."""
     return fighter.dice or ("server" if fighter.bot else table.dice)
+
+
+def has_table_dice(combat: AnyCombat) -> bool:
+    """Whether anyone's dice may be rolled at the table."""
+    return combat.table.dice == "table" or "table" in map(_DICE, combat.play.fighters.values())
 
 
 def roller_of(prompt: str) -> str | None:

@@ -106,7 +106,7 @@ def decide(
     if isinstance(command, c.Open):
         return _open(respelled_opening(command), dice, metadata)
     assert combat is not None
-    if not isinstance(command, _AFTER_CLOSING):
+    if combat.table.closed and not isinstance(command, _AFTER_CLOSING):
         require_open(combat)
     guard(combat, command, metadata.actor)
     command = respelled(command, combat, repeated=metadata.repeats is not None)

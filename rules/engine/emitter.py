@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 from itertools import count, filterfalse
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,10 +28,10 @@ from events.log.effects import (
     InitiativeChanged,
     TempHpSet,
 )
-from events.log.games import installed
 from events.log.play import Aliased, ConditionsChanged, Healed, HealthSet, Hurt, Moved, OneOffSet, Shown
 from events.log.values import Modifier, Position
 from projections.book import ONE_OFF
+from projections.game import projection_of
 from projections.state.combat import Combat, F, O, Play
 from projections.state.effects import ActiveEffect
 from projections.state.evolve import evolve
@@ -63,7 +63,7 @@ class EventEmitter(Generic[F, O]):
     def __init__(self, combat: Combat[F, O], metadata: CommandMetadata) -> None:
         self.combat = combat
         self.play: Play[F, O] = combat.play
-        self.game: Game = installed(combat.table.ruleset).game
+        self.game = cast("Game", projection_of(combat.table.ruleset))
         self.metadata = metadata
         self.events: list[Event] = []
         self.contest: str | None = None  # while set, what is written is said to follow from this contest
@@ -119,7 +119,8 @@ class EventEmitter(Generic[F, O]):
     ) -> None:
         """Give and lift conditions by a rule. Emits nothing if nothing changes."""
         has = fighter.conditions.__contains__
-        gained, lost = tuple(filterfalse(has, gain)), tuple(filter(has, lose))
+        gained = tuple(filterfalse(has, gain)) if gain else ()
+        lost = tuple(filter(has, lose)) if lose else ()
         if gained or lost:
             self.emit(ConditionsChanged(combatant=fighter.id, rule=rule, gained=gained, lost=lost))
 
@@ -143,7 +144,8 @@ class EventEmitter(Generic[F, O]):
         victim = self.play.fighters[self.emit(blow, blow.audience or None).combatant]
         felt = health.past_temp_hp(victim, blow)
         self.set_health(victim, victim.wounds + felt.amount - felt.bruises, victim.bruises + felt.bruises)
-        self.set_temp_hp(victim, victim.temp_hp - (blow.amount - felt.amount))
+        if victim.temp_hp:
+            self.set_temp_hp(victim, victim.temp_hp - (blow.amount - felt.amount))
         return felt
 
     def heal(self, healing: Healed) -> None:

@@ -20,6 +20,7 @@ from events.log.values import GM, targets_of
 from events.refusal import Illegal, Refusal
 from projections.state.combat import AnyPlay, Fighter
 from projections.state.evolve import BOT
+from projections.state.prompts import has_table_dice
 from rules.engine import effects
 from rules.engine.claims import claims_in
 from rules.engine.context import CommandContext
@@ -76,7 +77,9 @@ def resolve(context: CommandContext, entered: Entered) -> None:
     """Play the locked phase out, or as far as the faces at hand allow."""
     if context.play.claims:
         return
-    phase = Resolution(context.combat.copy(), context.metadata, context.dice, entered)
+    # A wait for the table takes back all but the rolls, so such a phase is played on a copy.
+    combat = context.combat.copy() if has_table_dice(context.combat) else context.combat
+    phase = Resolution(combat, context.metadata, context.dice, entered)
     try:
         ends_round = _play_out(phase)
     except FacesWanted as wanted:

@@ -113,7 +113,10 @@ class Resolution(EventEmitter[F, O]):
     def record(self, contest: Contested) -> str:
         """Write a contest, with what both had declared. Returns its id."""
         intents = self.play.intents
-        declared = tuple([intents[id].seq for id in (contest.attacker, contest.defender) if id in intents])
+        declared: tuple[int, ...] = ()
+        for id in (contest.attacker, contest.defender):
+            if id in intents:
+                declared += (intents[id].seq,)
         return str(self._emit_apart(structs.replace(contest, declared=declared)).seq)
 
     def following(self, contest: str | None) -> "_Following":

@@ -75,12 +75,9 @@ class Runner:
         start = play = prepared.opening.combat.play
         for decision in prepared.play(seed_of_run(self._seed, run)):
             before, play = play, decision.combat.play
-            if before.status == "running":
-                counts.phases += (before.round, before.phase, "running") != (
-                    play.round,
-                    play.phase,
-                    play.status,
-                )
+            moved_on = play.phase != before.phase or play.round != before.round or play.status != "running"
+            if moved_on and before.status == "running":
+                counts.phases += 1
         if play.status == "decided":
             counts.rounds[play.round - max(start.round, 1) + 1] += 1
         for fighter in play.fighters.values():

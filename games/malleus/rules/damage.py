@@ -1,5 +1,6 @@
 """The arithmetic from a hit to a wound. It is pure, so that odds can be worked out from it."""
 
+from functools import lru_cache
 from typing import Literal
 
 from clashlog.game import Dice, Modifier, Spellings
@@ -25,10 +26,14 @@ def damage_dice(sheet: MalleusSheet, weapon: Weapon, more: int = 0) -> Dice:
 
     A die more is a d6, and a die fewer the smallest. Only a fixed amount has under one die.
     """
-    own = Dice.parse(weapon.damage) if weapon.damage else Dice((6,) * sheet.damage_dice)
-    more += weapon.damage_dice
+    return _dice(sheet.damage_dice, weapon.damage, more + weapon.damage_dice)
+
+
+@lru_cache(maxsize=256)
+def _dice(d6s: int, notation: str | None, more: int) -> Dice:
+    own = Dice.parse(notation) if notation else Dice((6,) * d6s)
     sides = own.sides + (6,) * more if more >= 0 else own.sides[:more]
-    least = own.sides[:1] if weapon.damage else (6,)
+    least = own.sides[:1] if notation else (6,)
     return Dice(sides or least, own.bonus)
 
 
@@ -55,7 +60,8 @@ def parry_bonus(value: int, share: Share, rounding: Rounding = "nearest") -> int
 
 def protection(armour: int, parry: Modifier | None = None) -> tuple[Modifier, ...]:
     """The terms that M45 takes from a damage roll."""
-    return tuple([term for term in (Modifier("M45", -armour), parry) if term and term.value])
+    worn = (Modifier("M45", -armour),) if armour else ()
+    return (*worn, parry) if parry and parry.value else worn
 
 
 def taken(rolled: int, protected: int) -> int:

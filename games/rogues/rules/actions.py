@@ -57,9 +57,9 @@ class RoguesTurn:
     def _make(self, maneuver: Maneuver) -> bool:
         """Carry out one maneuver. Returns False if it was skipped."""
         phase, rogue = self.phase, self.rogue
+        if isinstance(maneuver, Attempt):
+            return self._attempt(maneuver, phase.play.fighters[maneuver.target])
         match maneuver:
-            case Attempt():
-                return self._attempt(maneuver, phase.play.fighters[maneuver.target])
             case Draw(weapon=weapon, hand=hand):
                 upkeep.set_hands(phase, rogue, *upkeep.hands_after_drawing(rogue, weapon, hand), "R01")
             case Stow(hand=hand):

@@ -1,7 +1,8 @@
 """Whether a declaration is allowed, and what it costs."""
 
 from collections.abc import Sequence
-from copy import copy
+
+from msgspec import structs
 
 from clashlog.game import AgainstRule, Maneuver
 from games.rogues.rules.modifiers import melee_weapon
@@ -34,8 +35,10 @@ NO_ACTION = (m.QuickDraw, m.OffHandAttack)
 
 def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) -> int:
     """The number of actions in a declaration. Raises `AgainstRule` at the first illegal maneuver."""
-    rogue = copy(rogue)  # walked through the declaration: a draw or a move changes what may follow
-    actions = 0
+    if not maneuvers:
+        return 0
+    rogue = structs.replace(rogue)  # walked through the declaration: a draw or a move changes what may follow
+    actions, most = 0, MAX_ACTIONS - rogue.stance_actions
     for index, maneuver in enumerate(maneuvers):
         try:
             if play.step == STANCES:
@@ -43,7 +46,7 @@ def actions_in(play: RoguesPlay, rogue: Rogue, maneuvers: Sequence[Maneuver]) ->
             elif not (index and _repeats_attack(maneuver, maneuvers[index - 1])):
                 _check_action(play, rogue, maneuver, maneuvers[:index])
             actions += not isinstance(maneuver, NO_ACTION)
-            if rogue.stance_actions + actions > MAX_ACTIONS:
+            if actions > most:
                 detail = f"A round holds at most {MAX_ACTIONS} actions, sidestep and guard included."
                 raise AgainstRule("R03", detail)
         except AgainstRule as refusal:

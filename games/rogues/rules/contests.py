@@ -10,7 +10,6 @@ from games.rogues.rules.tables import FIXED_DEFENCE
 from games.rogues.rules.upkeep import Phase
 from games.rogues.state import Rogue
 from games.rogues.types.events import SkillTested
-from games.rogues.types.maneuvers import Blow
 from games.rogues.types.sheet import TableSkill
 
 # The options that can be read off a contest's terms, by the rule that a term cites.
@@ -44,7 +43,7 @@ def melee(phase: Phase, assault: Assault) -> Contested:
     won = sums.blow_lands(total, against.value)
     mark = attack.mark(total, roll, "success" if won else "failure")
     outcome: Outcome = "win" if won else "tie" if total == against.value else "miss"
-    rule = "R04" if isinstance(assault.maneuver, Blow) else "R07"
+    rule = "R07" if assault.maneuver.grapples else "R04"
     winner = assault.attacker if won else assault.foe
     return _contested(assault, (mark, against), outcome, winner.id, rule, "defence")
 
@@ -77,7 +76,8 @@ def _with_table_modifiers(phase: Phase, ask: Ask) -> Ask:
 def _contested(
     assault: Assault, marks: tuple[Mark, Mark], outcome: Outcome, winner: str | None, rule: str, *options: str
 ) -> Contested:
-    cited = [name for mark in marks for term in mark.modifiers for name in _OPTIONS_BEHIND.get(term.rule, ())]
+    for term in marks[0].modifiers + marks[1].modifiers:
+        options += _OPTIONS_BEHIND.get(term.rule, ())
     return Contested(
         kind=assault.maneuver.tag(),
         attacker=assault.attacker.id,
@@ -87,5 +87,5 @@ def _contested(
         outcome=outcome,
         winner=winner,
         rule=rule,
-        options={name: getattr(assault.options, name) for name in (*options, *cited)},
+        options={name: getattr(assault.options, name) for name in options},
     )

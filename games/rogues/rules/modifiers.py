@@ -80,12 +80,15 @@ def _any_attack(assault: Assault) -> Iterator[Modifier]:
         yield Modifier("R15", -3)
     if assault.surprise:
         yield Modifier("R16", +4, assault.by)
-    yield Modifier("R17", SIZE[assault.foe.sheet.size])
+    if size := SIZE[assault.foe.sheet.size]:
+        yield Modifier("R17", size)
     if isinstance(maneuver, Blow) and maneuver.part:
         yield Modifier("R17", SIZE["tiny" if maneuver.is_precise else "small"])
-    yield Modifier("R21", skills.sight(attacker, options).attack or 0)
-    hands = skills.hands(attacker, options)
-    yield Modifier("R22", hands.worse if assault.weapon.id == attacker.off_hand else hands.better)
+    if sight := skills.sight(attacker, options).attack:
+        yield Modifier("R21", sight)
+    if attacker.off_hand:
+        hands = skills.hands(attacker, options)
+        yield Modifier("R22", hands.worse if assault.weapon.id == attacker.off_hand else hands.better)
 
 
 def _melee(assault: Assault) -> Iterator[Modifier]:
@@ -93,7 +96,8 @@ def _melee(assault: Assault) -> Iterator[Modifier]:
     yield Modifier("R04", assault.weapon.attack)
     if foe.sidestep:
         yield Modifier("R11", -2)
-    yield Modifier("R18", DIRECTION[situation.from_], assault.by)
+    if direction := DIRECTION[situation.from_]:
+        yield Modifier("R18", direction, assault.by)
     if situation.above:
         yield Modifier("R18", +2, assault.by)
     if assault.maneuver.grapples:

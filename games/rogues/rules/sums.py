@@ -1,14 +1,24 @@
 """The game's arithmetic, on plain numbers. Play and the exact odds both use it."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from math import ceil
+from operator import attrgetter
 from typing import Literal
 
-from clashlog.game import Dice
+from clashlog.game import Dice, Modifier
 from games.rogues.rules.tables import LAYER_BONUS, POINT_BLANK, RANGE_BANDS, SKILL_ROWS, Row
 from games.rogues.state import CRITICAL_WOUND, LIGHT_WOUND, MELEE_DISTANCE, SERIOUS_WOUND
 from games.rogues.types.sheet import Part
 
 Severity = Literal["disabling", "destroying"]
+
+_VALUE = attrgetter("value")
+
+
+def total(terms: Iterable[Modifier]) -> int:
+    """The sum of these modifiers."""
+    return sum(map(_VALUE, terms))
 
 
 def blow_lands(attack: int, defence: int) -> bool:
@@ -45,11 +55,13 @@ def full_damage(dice: Dice) -> int:
     return sum(dice.sides) + dice.bonus
 
 
+@lru_cache(maxsize=256)
 def row_by_test(total: int) -> Row:
     """The row of the skill tables that a test with this total reaches (R23)."""
     return next((row for row in reversed(SKILL_ROWS) if total >= row.test), SKILL_ROWS[0])
 
 
+@lru_cache(maxsize=256)
 def row_by_level(level: int) -> Row:
     """The row of the skill tables that this level reaches (R23)."""
     return next(row for row in reversed(SKILL_ROWS) if level >= row.level)

@@ -57,7 +57,7 @@ def end_what_lapsed(emitter: RoguesEmitter) -> None:
     """Take weapons from useless arms, and end the aims and infighting that can no longer be kept up."""
     fighters = emitter.play.fighters
     for rogue in fighters.values():
-        if rogue.is_maimed:
+        if rogue.conditions and rogue.is_maimed:
             main = rogue.main_hand if rogue.can_use("right_arm") else None
             set_hands(emitter, rogue, main, rogue.off_hand if rogue.can_use("left_arm") else None, "R28")
         if rogue.aim_target and not _can_hold_aim(
@@ -65,7 +65,7 @@ def end_what_lapsed(emitter: RoguesEmitter) -> None:
         ):
             wipe_aim(emitter, rogue)
         if rogue.infighting:
-            foes = tuple(id for id in rogue.infighting if _still_locked(rogue, fighters.get(id)))
+            foes = tuple([id for id in rogue.infighting if _still_locked(rogue, fighters.get(id))])
             set_infighting(emitter, rogue, foes)
 
 
@@ -76,4 +76,6 @@ def _can_hold_aim(rogue: Rogue, target: Rogue | None, options: RoguesOptions) ->
 
 
 def _still_locked(rogue: Rogue, foe: Rogue | None) -> bool:
-    return foe is not None and rogue.in_reach_of(foe) and all(f.standing and f.in_sight for f in (rogue, foe))
+    if foe is None or not rogue.in_reach_of(foe):
+        return False
+    return rogue.standing and rogue.in_sight and foe.standing and foe.in_sight

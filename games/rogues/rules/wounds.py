@@ -95,9 +95,9 @@ def _roll_hit(phase: Phase, assault: Assault, called: Part | None) -> tuple[Part
         rolled = damage = dice.bonus + (rolls[-1].total if dice.sides else 0)
     surprise = Modifier("R16", damage - rolled, assault.by)
     effects = attacker.modifiers("damage", check=False)
-    damage += sum(term.value for term in effects)
+    damage += sums.total(effects)
     protected = protection(victim, part, assault.options)
-    armour = -sum(term.value for term in protected)
+    armour = -sums.total(protected)
     amount = sums.wounds_from(damage, armour, part)
     terms = (
         surprise,

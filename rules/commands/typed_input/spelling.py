@@ -59,19 +59,24 @@ def respelled_entrants(entrants: Iterable[c.Entrant], sides: list[str]) -> Itera
 
 
 def respelled_declarations(command: c.Declare, combat: AnyCombat) -> c.Declare:
-    fighters = combat.play.fighters
-    items = [
-        replace(item, maneuvers=respelled_maneuvers(item.maneuvers, fighters[item.combatant].sheet))
-        if item.maneuvers and item.combatant in fighters
-        else item
-        for item in command.items
-    ]
+    items = []
+    for item in command.items:
+        if item.maneuvers and (fighter := combat.play.fighters.get(item.combatant)):
+            item = replace(item, maneuvers=respelled_maneuvers(item.maneuvers, fighter.sheet))
+        items.append(item)
     return c.Declare(items=tuple(items))
 
 
 def respelled_maneuvers(maneuvers: Iterable[Maneuver], sheet: Sheet) -> tuple[Any, ...]:
     """The maneuvers with their weapons, skills and so on spelled as on this sheet."""
-    return tuple([_maneuver(maneuver, sheet) for maneuver in maneuvers])
+    spelled = []
+    for maneuver in maneuvers:
+        for field in maneuver.sheet_fields:
+            typed = getattr(maneuver, field, None)
+            if typed and (name := spelled_as(typed, sheet.names(field))) != typed:
+                maneuver = replace(maneuver, **{field: name or typed})
+        spelled.append(maneuver)
+    return tuple(spelled)
 
 
 def sides_of(combat: AnyCombat) -> list[str]:
@@ -86,15 +91,6 @@ def required_name(typed: str, field: str) -> str:
     if name := one_line(typed):
         return name
     raise Malformed("malformed", f"The `{field}` is blank.", field=field)
-
-
-def _maneuver(maneuver: Maneuver, sheet: Sheet) -> Maneuver:
-    for field in maneuver.sheet_fields:
-        if typed := getattr(maneuver, field, None):
-            name = spelled_as(typed, sheet.names(field))
-            if name != typed:
-                maneuver = replace(maneuver, **{field: name or typed})
-    return maneuver
 
 
 def _entrant(entrant: c.Entrant, sides: list[str]) -> c.Entrant:

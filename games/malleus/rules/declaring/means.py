@@ -51,5 +51,5 @@ def means_of(fighter: MalleusFighter) -> Means:
         fighter.drawn_on,
         fighter.conditions,
         fighter.contacts,
-        tuple(fighter.spellwork.items()),
+        tuple(fighter.spellwork.items()) if fighter.spellwork else (),
     )

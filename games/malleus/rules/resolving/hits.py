@@ -33,9 +33,8 @@ def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
     hits = [
         Hit(attack, attack.move.weapon, defence, outcome, exchange.contest)
         for exchange in exchanges
-        for attack, defence in exchange.sides
-        if attack.strikes and attack.move.weapon
-        if (outcome := checks.outcome(attack.result, defence.result if defence else None)) in checks.HITS
+        for attack, defence, outcome in exchange.blows
+        if outcome in checks.HITS and attack.move.weapon
     ]
     hits.sort(key=_value, reverse=True)
     for _, group in groupby(hits, _value):

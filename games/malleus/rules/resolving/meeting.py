@@ -1,8 +1,10 @@
 """Who meets whom (M16, M36 to M38), and the rolls that they make."""
 
+from operator import attrgetter
+
 from msgspec import Struct
 
-from clashlog.game import Modifier
+from clashlog.game import Modifier, Outcome
 from games.malleus.rules import checks, modifiers, moves
 from games.malleus.rules.checks import Result
 from games.malleus.rules.declaring.ground import shot_distance
@@ -13,6 +15,8 @@ from games.malleus.state import MELEE_DISTANCE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.events import GuardSet
 from games.malleus.types.sheet import Weapon
+
+_CHECK = attrgetter("check")
 
 
 class Attempt:
@@ -39,6 +43,7 @@ class Exchange(Struct):
     attacks: list[Attempt]
     answers: list[Attempt]
     sides: list[tuple[Attempt, Attempt | None]] = []  # each roll, once made, with the one that it has to beat
+    blows: list[tuple[Attempt, Attempt | None, Outcome]] = []  # those of them that could wound
     contest: str | None = None
 
     @property
@@ -53,6 +58,9 @@ class Exchange(Struct):
             self.sides.append((own, answer))
         for own in met:
             self.sides.append((own, attack))
+        for own, other in self.sides:
+            if own.strikes:
+                self.blows.append((own, other, checks.outcome(own.result, other.result if other else None)))
 
 
 class Meeting:
@@ -198,8 +206,8 @@ class Meeting:
         first = exchange.attacks[0]
         exchange.contest, _ = self.phase.record(
             "ranged" if exchange.is_shot else "melee" if first.strikes else "contact",
-            [attempt.check for attempt in exchange.attacks],
-            [attempt.check for attempt in exchange.answers],
+            list(map(_CHECK, exchange.attacks)),
+            list(map(_CHECK, exchange.answers)),
             self._deciding_rule(exchange),
             first.move.pool,
             wounds=first.strikes,
@@ -211,11 +219,7 @@ class Meeting:
         first = exchange.attacks[0]
         if not first.strikes:
             return "M22"
-        outcomes = [
-            checks.outcome(attempt.result, opposing.result if opposing else None)
-            for attempt, opposing in exchange.sides
-            if attempt.strikes
-        ]
+        outcomes = [outcome for _, _, outcome in exchange.blows]
         if "partial_win" in outcomes:
             return "M41"
         if "critical" in outcomes:

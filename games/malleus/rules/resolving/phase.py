@@ -1,6 +1,7 @@
 """A phase being played out: everyone's plan, and the checks that any rule may call for."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from games.malleus.rules.declaring.declaration import Plan, plan_of
 from games.malleus.state import MalleusFighter
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Talent
+
+_MARK = attrgetter("mark")
 
 
 class Check(Struct, frozen=True):
@@ -103,7 +106,7 @@ class Phase:
             attacker=attacker,
             defender=defender,
             weapon=weapon,
-            marks=tuple([check.mark for check in rolled]),
+            marks=tuple(map(_MARK, rolled)),
             outcome=outcome,
             winner=attacker if lead > 0 else defender if lead < 0 else None,
             rule=rule,

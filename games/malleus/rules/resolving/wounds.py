@@ -39,12 +39,12 @@ def out_by_wounds(fighter: MalleusFighter) -> str | None:
 
 def _suffer(emitter: MalleusEmitter, victim: MalleusFighter, *, may_kill: bool) -> None:
     """Give the conditions that harm brings. Bruises never kill (M33), not even one who was spared."""
-    out = out_by_wounds(victim)
-    if HALF_HP in _conditions_due(victim):
+    due = _conditions_due(victim)
+    if HALF_HP in due:
         emitter.change_conditions(victim, "M47", [HALF_HP])
-    if out == DEAD and may_kill:
+    if DEAD in due and may_kill:
         emitter.change_conditions(victim, "M48", [DEAD], [UNCONSCIOUS])
-    elif out and not victim.has(DEAD):
+    elif (DEAD in due or UNCONSCIOUS in due) and not victim.has(DEAD):
         emitter.change_conditions(victim, "M48", [UNCONSCIOUS])
     if victim.spellwork:
         emitter.emit(SpellworkSet(combatant=victim.id, phases={}, wiped=True))
