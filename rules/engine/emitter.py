@@ -211,8 +211,6 @@ class EventEmitter(Generic[F, O]):
 
     def modifiers(self, fighter: F, *purposes: str) -> tuple[Modifier, ...]:
         """What the table adds to a check that is being made: `fighter.modifiers`, and then `one_off`."""
-        if not (fighter.effects or fighter.one_off):
-            return ()
         return fighter.modifiers(*purposes) + self.one_off(fighter)
 
     def one_off(self, fighter: F) -> tuple[Modifier, ...]:

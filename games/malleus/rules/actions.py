@@ -1,14 +1,15 @@
 """How many actions a fighter has in a round, and which of them pay for what."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from clashlog.game import AgainstRule
 from games.malleus.rules.checks import divide
 from games.malleus.rules.kit import carried
 from games.malleus.state import HALF_HP, PRONE, SERIOUSLY_WOUNDED, Cost, MalleusFighter
-from games.malleus.types.events import ActionsSet
+from games.malleus.types.events import ActionsSet, Kit
 from games.malleus.types.options import Rounding
-from games.malleus.types.sheet import DODGE_SKILLS, GENERAL
+from games.malleus.types.sheet import DODGE_SKILLS, GENERAL, MalleusSheet
 
 MAX_POOLS = 3  # M08
 TWO_WEAPONS_FROM = 10  # M09
@@ -27,7 +28,11 @@ def skill_bonus(level: int) -> int:
 
 def bonus_actions(fighter: MalleusFighter) -> dict[str, int]:
     """A fighter's bonus actions for a round, by weapon id or dodge skill (M08, M09)."""
-    sheet, kit = fighter.sheet, fighter.kit
+    return _bonus_actions(fighter.sheet, fighter.kit).copy()
+
+
+@lru_cache(maxsize=1024)
+def _bonus_actions(sheet: MalleusSheet, kit: Kit) -> dict[str, int]:
     pools = {
         weapon.id: skill_bonus(sheet.level(weapon.skill)) + weapon.actions
         for weapon in carried(sheet, kit)

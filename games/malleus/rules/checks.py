@@ -1,11 +1,11 @@
 """The d20: how a roll is graded and who wins with it. Pure, so that odds can be worked out from it."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from operator import attrgetter
 from typing import Literal, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from clashlog.game import Modifier, Outcome
 from games.malleus.types.options import CriticalValue, Rounding
@@ -17,18 +17,16 @@ HITS: frozenset[Outcome] = frozenset(("critical", "win", "partial_win"))
 WINS: frozenset[Outcome] = frozenset(("critical", "win"))
 
 
-class Result(Struct, frozen=True, dict=True):
+class Result(Struct, frozen=True):
     grade: Grade
     value: int
+    succeeded: bool = False
+    standing: int = 0  # what the other side has to beat: nothing, unless the roll succeeded
 
-    @cached_property
-    def succeeded(self) -> bool:
-        return self.grade == "success" or self.grade == "critical"
-
-    @cached_property
-    def standing(self) -> int:
-        """What the other side has to beat: nothing, unless the roll succeeded."""
-        return self.value if self.succeeded else 0
+    def __post_init__(self) -> None:
+        if self.grade in ("success", "critical"):
+            structs.force_setattr(self, "succeeded", True)
+            structs.force_setattr(self, "standing", self.value)
 
 
 class Rolling(Protocol):

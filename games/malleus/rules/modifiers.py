@@ -30,7 +30,7 @@ def on_any_check(
             found.append(Modifier("M27", talent.bonus))
     if foe and foe.id in roller.feints:
         found.append(Modifier("M26", STEP))
-    if roller.has(HALF_HP):
+    if HALF_HP in roller.conditions:
         found.append(Modifier("M47", -STEP))
     return found
 
@@ -67,7 +67,7 @@ def _on_weapon(
     by: str | None,
 ) -> list[Modifier]:
     found = []
-    if roller.has(BODY_CONTACT) and not _wrestles(weapon) and "knife" not in weapon.traits:
+    if BODY_CONTACT in roller.conditions and not _wrestles(weapon) and "knife" not in weapon.traits:
         found.append(Modifier("M51", -STEP))
     if weapon.id == roller.kit.off_hand and not roller.sheet.ambidextrous:
         found.append(Modifier("M53", -STEP))
@@ -84,7 +84,8 @@ def _wrestles(weapon: Weapon) -> bool:
 
 
 def _is_higher(foe: MalleusFighter, roller: MalleusFighter) -> bool:
-    return (foe.has(MOUNTED) and not roller.has(MOUNTED)) or (roller.has(PRONE) and not foe.has(PRONE))
+    his, own = foe.conditions, roller.conditions
+    return (MOUNTED in his and MOUNTED not in own) or (PRONE in own and PRONE not in his)
 
 
 def _on_melee(
@@ -101,7 +102,7 @@ def _on_melee(
         found.append(Modifier("M52", -STEP))
     if situation.charge and roller.has(MOUNTED) and "lance" in weapon.traits:
         found.append(Modifier("M58", STEP, by))
-    if foe.has(PRONE):
+    if PRONE in foe.conditions:
         found.append(Modifier("M59", STEP))
     return found
 

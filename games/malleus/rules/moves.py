@@ -63,13 +63,13 @@ def continued(fighter: MalleusFighter, guard: do.Guard) -> Move:
     if isinstance(guard, do.Dodge):
         return Move(guard, None, None, dodge_skill(fighter.sheet, guard))
     kit = fighter.kit
-    id = kit.off_hand if isinstance(guard, do.OffHandAttack) else guard.weapon
+    id = kit.off_hand if guard.purpose == "offhand_attack" else guard.weapon
     if id == SHIELD and kit.shield:
         weapon = SHIELD_ARM
     elif id == FISTS.id:
         weapon = FISTS
     else:
-        weapon = (find(fighter.sheet, kit, id) if holds(kit, id) else None) or main_weapon(fighter)
+        weapon = (find(fighter.sheet, kit, id) if id and holds(kit, id) else None) or main_weapon(fighter)
     if weapon.ranged:
         weapon = FISTS
     return Move(guard, None, weapon, weapon.skill)

@@ -44,12 +44,19 @@ class Plan(Struct):
 
 def plan_of(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
     """The plan that a declaration comes to. Plans are cached, so no caller may change one."""
-    return structs.replace(_remembered(means_of(fighter), tuple(maneuvers)), fighter=fighter)
+    plan = _remembered(means_of(fighter), tuple(maneuvers))
+    if isinstance(plan, tuple):
+        raise AgainstRule(*plan)
+    return structs.replace(plan, fighter=fighter)
 
 
 @lru_cache(maxsize=4096)
-def _remembered(means: Means, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
-    return read_plan(means.stand_in(), maneuvers)
+def _remembered(means: Means, maneuvers: Sequence[do.MalleusManeuver]) -> Plan | tuple[str, str, str | None]:
+    """The plan, or else the rule, the detail and the field of its refusal."""
+    try:
+        return read_plan(means.stand_in(), maneuvers)
+    except AgainstRule as refusal:
+        return refusal.rule or "", refusal.detail, refusal.field
 
 
 def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) -> Plan:
@@ -121,14 +128,14 @@ def _subject(maneuver: do.MalleusManeuver) -> str | None:
     if not isinstance(maneuver, do.Errand):
         return None
     match maneuver:
+        case do.Walk():
+            return "walk"
         case do.UseSkill():
             return maneuver.skill
         case do.UseTalent():
             return maneuver.talent
         case do.Draw():
             return maneuver.hand
-        case do.Walk():
-            return "walk"
     return None
 
 
@@ -175,10 +182,12 @@ def _take(plan: Plan, maneuver: do.MalleusManeuver) -> list[str]:
     """Take in a maneuver with no roll against a foe. Returns, for each action, the pool that may pay."""
     fighter = plan.fighter
     match maneuver:
-        case do.Rider():
-            return [_ride(plan, maneuver)]
+        case do.Walk():
+            pass
         case do.Run():
             _check_feat(fighter, maneuver)
+        case do.Rider():
+            return [_ride(plan, maneuver)]
         case do.Cast():
             plan.spell = spell = _known(fighter, fighter.sheet.spells, maneuver.spell, "M19", "spell")
             if maneuver.target is None and fighter.spellwork.get(spell.id, 0) + 1 >= spell.phases:

@@ -1,6 +1,7 @@
 """Hits land, from the highest value down, each followed by its knockdown and its disarm."""
 
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct, structs
 
@@ -15,6 +16,8 @@ from games.malleus.types import maneuvers as do
 from games.malleus.types.events import BlowLost
 from games.malleus.types.options import MalleusOptions
 from games.malleus.types.sheet import Weapon
+
+_VALUE = attrgetter("attack.result.value")
 
 
 class Hit(Struct, frozen=True):
@@ -36,8 +39,10 @@ def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
         for attack, defence, outcome in exchange.blows
         if outcome in checks.HITS and attack.move.weapon
     ]
-    hits.sort(key=_value, reverse=True)
-    for _, group in groupby(hits, _value):
+    if not hits:
+        return
+    hits.sort(key=_VALUE, reverse=True)
+    for _, group in groupby(hits, _VALUE):
         together = [(hit, _is_cancelled(hit), _parry(phase, hit.defence)) for hit in group]
         for hit, cancelled, parry in together:
             with phase.emitter.following(hit.contest):
@@ -45,10 +50,6 @@ def land_all(phase: Phase, exchanges: list[Exchange]) -> None:
                     phase.emitter.emit(BlowLost(combatant=hit.attack.fighter.id, against=hit.attack.foe.id))
                 else:
                     _land(phase, hit, parry)
-
-
-def _value(hit: Hit) -> int:
-    return hit.attack.result.value
 
 
 def _is_cancelled(hit: Hit) -> bool:

@@ -24,13 +24,13 @@ class Attempt:
 
     check: Check
     result: Result
+    penalty: tuple[Modifier, ...] = ()
+    contest: str | None = None
 
     def __init__(self, fighter: MalleusFighter, move: Move, foe: MalleusFighter) -> None:
         self.fighter, self.move, self.foe = fighter, move, foe
         self.purpose = move.purpose
         self.strikes = move.strikes
-        self.penalty: tuple[Modifier, ...] = ()
-        self.contest: str | None = None
 
     @property
     def from_afar(self) -> bool:
@@ -212,7 +212,7 @@ class Meeting:
             first.move.pool,
             wounds=first.strikes,
         )
-        for attempt in (*exchange.attacks, *exchange.answers):
+        for attempt in exchange.attacks + exchange.answers:
             attempt.contest = attempt.contest or exchange.contest
 
     def _deciding_rule(self, exchange: Exchange) -> str:

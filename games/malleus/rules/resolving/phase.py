@@ -53,9 +53,10 @@ class Phase:
         base: int | None = None,
     ) -> Ask:
         """A check as things now stand. `base` is for an attribute, which is not among the skills."""
-        common = modifiers.on_any_check(roller, skill, foe, self.talents_of(roller))
+        terms = (*own, *modifiers.on_any_check(roller, skill, foe, self.talents_of(roller)))
+        if roller.effects or roller.one_off:
+            terms += self.emitter.modifiers(roller, *modifiers.purposes(purpose, skill))
         level = roller.sheet.level(skill) if base is None else base
-        terms = (*own, *common, *self.emitter.modifiers(roller, *modifiers.purposes(purpose, skill)))
         return Ask(
             roller.id, purpose, foe.id if foe else None, D20, skill, level, self.options.house_ruled(terms)
         )
