@@ -45,7 +45,7 @@ def _side(skills: tuple[int, ...], critical: CriticalValue) -> dict[_Best | None
     """Every set of faces that one side can roll, grouped by the roll that counts."""
     found = defaultdict(list)
     for faces in product(_FACES, repeat=len(skills)):
-        rolls = (_Best(i, checks.grade(faces[i], skill, critical)) for i, skill in enumerate(skills))
+        rolls = [_Best(i, checks.grade(faces[i], skill, critical)) for i, skill in enumerate(skills)]
         found[checks.best(rolls)].append(faces)
     return found
 

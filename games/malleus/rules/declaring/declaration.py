@@ -29,7 +29,7 @@ class Plan(Struct):
     kit: Kit
     kit_changes: list[KitChanged] = []
     moves: dict[int, Move] = {}  # by the index of their maneuver
-    by_precedence: list[Move] = []  # the base maneuver's first, and the off hand's last
+    precedence: list[int] = []  # the keys of `moves`: the base maneuver's first, and the off hand's last
     talents: list[Talent] = []
     spell: Spell | None = None
     reloading: Weapon | None = None
@@ -82,7 +82,7 @@ def read_plan(fighter: MalleusFighter, maneuvers: Sequence[do.MalleusManeuver]) 
                 plan.errands.append(maneuver)
     except AgainstRule as refusal:
         raise refusal.within(f"maneuvers[{index}]") from None
-    plan.by_precedence = sorted(plan.moves.values(), key=_precedence)
+    plan.precedence = sorted(plan.moves, key=lambda index: _precedence(plan.moves[index]))
     if plan.passes:
         plan.cost = {pool: left for pool, left in fighter.bonus.items() if left}
     else:

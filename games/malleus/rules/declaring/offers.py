@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from clashlog.game import AgainstRule, Input, Legal, Position
 from games.malleus.rules import kit as kits
 from games.malleus.rules.declaring.declaration import read_plan
-from games.malleus.rules.declaring.ground import Moving, allowance
+from games.malleus.rules.declaring.ground import allowance
 from games.malleus.rules.declaring.means import Means
 from games.malleus.state import MELEE_DISTANCE, MOUNTED, PRONE, MalleusFighter, MalleusPlay
 from games.malleus.types import maneuvers as do
@@ -209,7 +209,7 @@ class _Menu:
     def _beside_a_base(self, extras: Iterable[do.MalleusManeuver]) -> list[Declaration]:
         return [(opener, extra) for extra in extras for opener in self.openers]
 
-    def _to(self, maneuver: Moving) -> tuple[Input, ...]:
+    def _to(self, maneuver: do.Moving) -> tuple[Input, ...]:
         most = allowance(self.sheet.movement, maneuver, self.footing.options)
         return (Input("to", "position", most=most),) if self.footing.on_map else ()
 

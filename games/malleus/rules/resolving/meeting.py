@@ -75,7 +75,8 @@ class Meeting:
         self._rolling: dict[Attempt, None] = {}  # an ordered set
         for id, plan in phase.plans.items():
             self._unspent[id] = []
-            for move in plan.by_precedence:
+            for index in plan.precedence:
+                move = plan.moves[index]
                 if move.target:
                     attempt = Attempt(plan.fighter, move, phase.fighters[move.target])
                     self._aimed.setdefault((id, move.target), []).append(attempt)
