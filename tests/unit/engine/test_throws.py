@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from clashlog.game import EventEmitter, Throw
+from clashlog.game import Throw
 from events.log.play import Rolled
 from events.refusal import Refusal
 from projections.audit import story
@@ -28,7 +28,7 @@ def throwing(monkeypatch):
             results[:] = phase.throw_together(throws)
 
         game = dataclasses.replace(ruleset_of("malleus"), resolve=resolve)
-        monkeypatch.setattr(EventEmitter, "game", game)
+        monkeypatch.setattr("rules.engine.emitter.projection_of", lambda name: game)
         fight = Fight("malleus", DUEL, **settings)
         for id in ("astrid", "bjorn"):
             fight.declare(id, *RUN)
