@@ -32,10 +32,11 @@ export function ChartsTab({ table }) {
 
 /** @param {Stats} props */
 function Figures({ rounds, combatants, dice }) {
-  const names = namesOf(combatants);
+  // By place, since one who joins may have the id of one who left.
+  const names = [...namesOf(combatants.map(({ name }, index) => ({ id: String(index), name }))).values()];
   const seriesOf = (/** @type {"hp" | "damage"} */ figure) =>
     combatants
-      .map((fighter, index) => ({ name: names.get(fighter.id), look: lookOf(index), values: fighter[figure] }))
+      .map((fighter, index) => ({ name: names[index], look: lookOf(index), values: fighter[figure] }))
       .filter(({ values }) => values.some((value) => value !== null));
   const secret = combatants.some(({ max_hp }) => max_hp === null) ? " Other sides' HP is secret." : "";
   return html`<div class="halves even">
@@ -55,13 +56,13 @@ function Figures({ rounds, combatants, dice }) {
   </div>`;
 }
 
-/** @param {{ fighters: Stats["combatants"], names: Map<string, string> }} props */
+/** @param {{ fighters: Stats["combatants"], names: string[] }} props */
 function Luck({ fighters, names }) {
   const widest = Math.max(1, ...fighters.map(({ luck }) => Math.abs(luck.net)));
   /** @type {(count: number, expected: number) => unknown} */
   const against = (count, expected) => html`${count} <small>(${expected.toFixed(1)})</small>`;
-  const rows = fighters.map(({ id, luck: { net, hits, expected_hits, hits_taken, expected_hits_taken } }) => [
-    names.get(id),
+  const rows = fighters.map(({ luck: { net, hits, expected_hits, hits_taken, expected_hits_taken } }, index) => [
+    names[index],
     against(hits, expected_hits),
     against(hits_taken, expected_hits_taken),
     html`<div class="luck ${net < 0 ? "bad" : "good"}" style=${{ "--share": net / widest }}><i />${signed(Math.round(net * 10) / 10)}</div>`,

@@ -10,6 +10,7 @@ import { receiptsOf } from "./receipts.js";
 /** @typedef {{ status: Status, claim: string, details: string[] }} Finding */
 /** @typedef {Awaited<ReturnType<typeof check>>} Outcome */
 
+const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeStyle: "short" });
 const BY_HAND = {
   undo: "undo",
   correction: "correction",
@@ -23,7 +24,7 @@ const BY_HAND = {
  */
 export async function check(client, log) {
   // Read before the export, since a receipt that comes later would not be in it.
-  const receipts = receiptsOf(log.id).map(({ receipt }) => receipt);
+  const kept = receiptsOf(log.id);
   /** @type {[typeof import("../../verifier/index.js"), string, { items: { key: string, current: boolean }[] }]} */
   const [{ verify }, file, keys] = await Promise.all([
     import("../../verifier/index.js"),
@@ -33,8 +34,8 @@ export async function check(client, log) {
   /** @type {string | undefined} */
   const checkpoint = JSON.parse(file.slice(0, file.indexOf("\n"))).checkpoint;
   const signers = checkpoint ? keys.items.map(({ key }) => key) : [];
-  const report = await verify(file, { receipts, signers });
-  const findings = findingsIn(report, receipts.length);
+  const report = await verify(file, { receipts: kept.map(({ receipt }) => receipt), signers });
+  const findings = findingsIn(report, kept[0]?.at);
   return {
     file,
     checkpoint,
@@ -48,8 +49,8 @@ export async function check(client, log) {
   };
 }
 
-/** @type {(report: Report, receipts: number) => Finding[]} */
-function findingsIn({ checks: { chain, receipt, dice, signature } }, receipts) {
+/** @type {(report: Report, firstSeen?: number) => Finding[]} */
+function findingsIn({ checks: { chain, receipt, dice, signature } }, firstSeen) {
   /** @type {(check: Report["checks"]["chain"] | undefined, claims: Partial<Record<Status, string>>) => Finding} */
   function finding(check, claims) {
     const status = !check || check.status === "skipped" ? "partial" : check.status;
@@ -64,7 +65,7 @@ function findingsIn({ checks: { chain, receipt, dice, signature } }, receipts) {
   return [
     whole,
     finding(receipt.status === "failed" ? { ...receipt, summary: "The service may have gone back to a backup. Ask whoever runs it." } : receipt, {
-      passed: `It is the log that you watched. It agrees with the ${counted(receipts, "receipt")} that this browser kept.`,
+      passed: `It has not been rewritten since this browser first saw it, on ${WHEN.format(firstSeen)}.`,
       partial: "This browser has no receipt for it yet, so it cannot tell whether the log was rewritten earlier.",
       failed: "It is not the log that you watched: it disagrees with a receipt that this browser kept.",
     }),

@@ -2,7 +2,7 @@
 
 import { recall, store } from "../../shared/model/storage.js";
 
-/** @typedef {{ seq: number, receipt: string }} Receipt */
+/** @typedef {{ receipt: string, at: number }} Receipt `at` is when it came, by the browser's clock */
 
 const MAX_LOGS = 100;
 const MAX_RECEIPTS = 100;
@@ -11,9 +11,9 @@ const DIGITS = 32;
 /** @type {(log: string) => Receipt[]} */
 export const receiptsOf = (log) => recall("localStorage", `receipts/${log}`) ?? [];
 
-/** @param {{ id: string, on(kind: "receipt", listener: (receipt: Receipt) => void): unknown }} log a fight or a campaign */
+/** @param {{ id: string, on(kind: "receipt", listener: (news: { receipt: string }) => void): unknown }} log a fight or a campaign */
 export function keepReceipts(log) {
-  log.on("receipt", ({ seq, receipt }) => keep(log.id, { seq, receipt: receipt.slice(0, DIGITS) }));
+  log.on("receipt", ({ receipt }) => keep(log.id, { receipt: receipt.slice(0, DIGITS), at: Date.now() }));
 }
 
 /** @type {(log: string, given: Receipt) => void} */

@@ -21,8 +21,8 @@ def test_a_player_checks_his_own_log_and_gets_a_report_that_others_can_use(
     fight.post("corrections", items=[{"combatant": "astrid", "hp": 7}], reason="A falling beam")
     open_tab(page, "Verify")
     expect(page.get_by_role("heading", name="Sound, as far as it can be checked")).to_be_visible()
-    expect(page.get_by_text("It is the log that you watched.")).to_be_visible()
-    expect(page.get_by_text("under a seed that has not been revealed")).to_be_visible()
+    expect(page.get_by_text("It has not been rewritten since").first).to_be_visible()
+    expect(page.get_by_text("under a seed that has not been revealed").first).to_be_visible()
     page.get_by_text("1 correction.").first.click()
     expect(page.get_by_role("listitem").filter(has_text="A falling beam")).to_be_visible()
     assert_accessible(page)
@@ -45,7 +45,7 @@ def test_a_log_that_was_changed_or_cut_short_is_not_sound(visit: Visit, api: htt
     page = visit(f"{fight.gm}&view=charts")
     expect(page.get_by_text("Live")).to_be_visible()
     open_tab(page, "Verify")
-    expect(page.get_by_text("It is the log that you watched.")).to_be_visible()
+    expect(page.get_by_text("It has not been rewritten since").first).to_be_visible()
 
     served = [earlier, earlier.replace("Astrid", "Ingrid")]
 
