@@ -1,5 +1,6 @@
 """The released version, installed from git history beside this one, for benchmarks to compare with."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,12 @@ def installed(commit: str = RELEASE) -> Path:
     if archive.returncode:
         sys.exit(f"This benchmark needs a git clone with commit {commit}. Try `git fetch --unshallow`.")
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    flags = ["--frozen", "--no-dev", "--compile-bytecode", "--quiet", "--python", sys.executable]
-    subprocess.run([TOOLS / "bin/uv", "sync", *flags], cwd=folder, check=True)
+    install(folder, folder / ".venv")
     return folder / ".venv/bin/clashlog"
+
+
+def install(project: Path, environment: Path) -> None:
+    """Install a project and the libraries that it has locked into a virtual environment, as `make run` does."""
+    flags = ["--frozen", "--no-dev", "--compile-bytecode", "--quiet", "--python", sys.executable]
+    settings = os.environ | {"UV_PROJECT_ENVIRONMENT": str(environment)}
+    subprocess.run([TOOLS / "bin/uv", "sync", *flags], cwd=project, env=settings, check=True)
