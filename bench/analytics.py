@@ -47,7 +47,7 @@ def run(few: int = FEW) -> list[Row]:
     what = f"Exporting {few * 10:,} combats to Parquet, against {few:,}"
     return [
         (
-            f"Exporting {few * 4:,} varied combats to Parquet on {cores_available()} cores, against {RELEASE}",
+            f"Exporting {few * 4:,} combats to Parquet on {cores_available()} cores, against {RELEASE}",
             f"{theirs / ours:.1f}× ({events / ours:,.0f} against {events / theirs:,.0f} events a second)",
             "2.5× or more",
         ),

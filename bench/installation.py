@@ -18,4 +18,10 @@ def run() -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
         install(ROOT, Path(scratch))
         ours = _megabytes(Path(scratch))
-    return [(f"The installed environment, against {RELEASE}", f"{ours:.0f} against {theirs:.0f} MB", "under 330 MB")]
+    return [
+        (
+            f"The installed environment, against {RELEASE}",
+            f"{ours:.0f} against {theirs:.0f} MB",
+            "under 330 MB",
+        )
+    ]

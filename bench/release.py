@@ -24,7 +24,7 @@ def installed(commit: str = RELEASE) -> Path:
 
 
 def install(project: Path, environment: Path) -> None:
-    """Install a project and the libraries that it has locked into a virtual environment, as `make run` does."""
+    """Install a project and its locked libraries into a virtual environment, as `make run` does."""
     flags = ["--frozen", "--no-dev", "--compile-bytecode", "--quiet", "--python", sys.executable]
     settings = os.environ | {"UV_PROJECT_ENVIRONMENT": str(environment)}
     subprocess.run([TOOLS / "bin/uv", "sync", *flags], cwd=project, env=settings, check=True)

@@ -2531,9 +2531,13 @@ export interface components {
         /**
          * CampaignSummary
          * @description A campaign as it is listed. `receipt` is the hash of its log up to `seq`.
+         *
+         *     An `open` key's import has `copy_of`, the id that its log bears.
          */
         CampaignSummary: {
             closed: boolean;
+            /** @default null */
+            copy_of?: string | null;
             id: string;
             name: string;
             opened_at: string;

@@ -1,14 +1,16 @@
 """Brings a folder of tables, or of logs, up to date with a source."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from events.log.files import export
+from events.log.values import kind_of
 from events.refusal import Malformed, Refusal
 from projections.analytics.pseudonyms import pseudonym, pseudonymise
 from projections.analytics.rows import Row
@@ -20,20 +22,26 @@ from service.analytics.sources import LogRef, OnRefusal, header_of
 from service.analytics.workers import read_logs
 
 T = TypeVar("T")
+Outcome = Literal["written", "unchanged", "removed"]
 
 
 class Progress(Struct):
-    """An export's counts of combats. A refused combat goes to `on_refusal`, and does not stop the others.
+    """An export's counts of logs, by kind and outcome. A refused log goes to `on_refusal`, and stops nothing.
 
     `on_step` is told how many logs have been read, and of how many.
     """
 
     on_refusal: OnRefusal
     on_step: Callable[[int, int], None] = lambda done, total: None
-    written: int = 0
-    unchanged: int = 0
-    removed: int = 0
+    counts: Counter[tuple[str, Outcome]] = field(default_factory=Counter)
     refused: int = 0
+
+    @property
+    def written(self) -> int:
+        return sum(count for (_, outcome), count in self.counts.items() if outcome == "written")
+
+    def count(self, outcome: Outcome, ids: Iterable[str]) -> None:
+        self.counts.update((kind_of(id), outcome) for id in ids)
 
     def refuse(self, place: str, refusal: Refusal) -> None:
         self.refused += 1
@@ -69,13 +77,12 @@ def export_tables(
         folder = TableFolder(out, format, secret and pseudonym(secret, ""), spreadsheet)
         try:
             refs = list(refs)
-            changed = [ref for ref in refs if folder.receipts.get(ref.combat) != ref.receipt]
-            progress.unchanged = len(refs) - len(changed)
+            changed = _changed(refs, folder.receipts.get, progress)
             encode = partial(_encoded_rows, format=type(folder.format), secret=secret)
             written = _save_each(changed, encode, folder.add, progress)
             # A file that could not be read may be one of those that seem to be gone.
             gone = set() if keep or progress.refused else folder.receipts.keys() - {it.combat for it in refs}
-            progress.removed = len(gone)
+            progress.count("removed", gone)
             folder.publish(written | gone)
         finally:
             folder.discard()
@@ -91,9 +98,7 @@ def export_logs(refs: Iterable[LogRef], out: Path, progress: Progress) -> None:
     A saved log may be the last copy, so none is deleted, or replaced by one that does not continue it.
     """
     with locked(out):
-        refs = list(refs)
-        changed = [ref for ref in refs if _saved_head(_file_of(ref.combat, out)) != ref.receipt]
-        progress.unchanged = len(refs) - len(changed)
+        changed = _changed(refs, lambda id: _saved_head(_file_of(id, out)), progress)
         continued = partial(_continuation, out=out)
         _save_each(changed, continued, lambda id, data: write_whole(_file_of(id, out), data), progress)
 
@@ -116,6 +121,19 @@ def _continuation(log: export.Log, out: Path) -> bytes:
     return export.write(log.records, log.header.combat, log.header.ruleset)
 
 
+def _changed(
+    refs: Iterable[LogRef], receipt_of: Callable[[str], str | None], progress: Progress
+) -> list[LogRef]:
+    """The logs that have another receipt than when they were last exported."""
+    changed = []
+    for ref in refs:
+        if receipt_of(ref.combat) == ref.receipt:
+            progress.count("unchanged", [ref.combat])
+        else:
+            changed.append(ref)
+    return changed
+
+
 def _save_each(
     refs: Sequence[LogRef],
     make: Callable[[export.Log], T],
@@ -132,5 +150,5 @@ def _save_each(
                 save(ref.combat, made)
                 written.add(ref.combat)
             progress.on_step(done, len(refs))
-    progress.written = len(written)
+    progress.count("written", written)
     return written

@@ -17,7 +17,7 @@ import msgspec
 from msgspec import Struct
 
 from events.refusal import Illegal, Malformed, WrongMoment
-from projections.analytics.rows import TABLES, VERSION, Row
+from projections.analytics.rows import FIRST_TABLES, TABLES, VERSION, Row
 from service.analytics.formats import FORMATS, Format, SpreadsheetCsv
 from service.analytics.sources import MANIFEST
 
@@ -104,8 +104,11 @@ class TableFolder:
         self._manifest = Manifest(format=format, spreadsheet=spreadsheet, pseudonyms=pseudonyms)
         earlier = self._existing_manifest()
         self._last_part = max(earlier.parts, default=0)
-        if earlier.version == VERSION:  # a part that has lost a file is as good as never written
-            self._manifest.parts = {n: held for n, held in earlier.parts.items() if self._is_whole(n)}
+        self._old_tables = {1: FIRST_TABLES, VERSION: TABLES}.get(earlier.version, {})
+        for part, held in earlier.parts.items():
+            if self._is_whole(part):  # one that has lost a file is as good as never written
+                # Without receipts, an earlier version's combats are read again as soon as a source has them.
+                self._manifest.parts[part] = held if earlier.version == VERSION else dict.fromkeys(held, "")
         self._old_parts = list(self._manifest.parts)
         self.receipts = {id: it for held in self._manifest.parts.values() for id, it in held.items()}
         self._unwritten: dict[str, EncodedRows] = {}
@@ -135,7 +138,8 @@ class TableFolder:
         return earlier
 
     def _is_whole(self, part: int) -> bool:
-        return all(self._manifest.file(self._folder, table, part).is_file() for table in TABLES)
+        files = [self._manifest.file(self._folder, table, part) for table in self._old_tables]
+        return bool(files) and all(file.is_file() for file in files)
 
     def add(self, combat: str, rows: EncodedRows) -> None:
         self._unwritten[combat] = rows
@@ -162,17 +166,19 @@ class TableFolder:
         successor = self._new_part(kept)
         for table, shape in TABLES.items():
             source = self._manifest.file(self._folder, table, part)
+            file = self._manifest.file(self._staging, table, successor)
             try:
-                self.format.copy(
-                    source, self._manifest.file(self._staging, table, successor), shape, kept.keys()
-                )
+                if table in self._old_tables:
+                    self.format.copy(source, file, shape, kept.keys())
+                else:
+                    self.format.write(file, shape, ())
             except (ValueError, msgspec.DecodeError):
                 raise altered(source) from None
 
     def publish(self, outdated: Set[str]) -> None:
         """Make the refresh visible, dropping the earlier rows of the `outdated` combats."""
         for part in self._old_parts:
-            if not outdated.isdisjoint(self._manifest.parts[part]):
+            if self._old_tables is not TABLES or not outdated.isdisjoint(self._manifest.parts[part]):
                 self._rewrite_without(part, outdated)
         if self._unwritten or not self._manifest.parts:  # even with no combats, every table has its columns
             self._flush()

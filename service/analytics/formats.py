@@ -68,31 +68,33 @@ class Parquet(Format):
         return sql.connect().execute("SET threads = 1")  # the other cores are reading logs
 
     def write(self, file: Path, shape: type[Row], lines: Iterable[bytes]) -> None:
-        draft = file.with_suffix(".jsonl")
+        path, draft = str(file.absolute()), file.with_suffix(".jsonl")
+        _require_text(path)
         _write(draft, lines)
         types = {column.name: self._TYPES[column.kind] for column in columns_of(shape)}
         rows = f"FROM read_json({sql.exactly([draft])}, format = 'newline_delimited', columns = {types})"
         try:
-            self._save(rows, file)
+            self._duckdb.execute(f"COPY ({rows}) TO {sql.quoted(path)} ({self._OPTIONS})")
+        except duckdb.IOException as error:
+            raise OSError(errno.EIO, str(error)) from None
         except duckdb.InvalidInputException as error:  # only a forged log has a number beyond 64 bits
             raise Malformed("damaged_log", f"A log holds a value that no table can: {error}") from None
         draft.unlink()
 
     def copy(self, source: Path, file: Path, shape: type[Row], combats: Set[str]) -> None:
-        columns = ", ".join(f'"{c.name}"::{self._TYPES[c.kind]} AS "{c.name}"' for c in columns_of(shape))
-        wanted = f"combat IN ({', '.join(map(sql.quoted, combats))})"
+        # By way of JSON: from Parquet, DuckDB would mark each column that has no null as required.
+        rows = f"SELECT to_json(it) FROM read_parquet({sql.exactly([source])}) it WHERE combat IN ?"
+        _require_text(str(source.absolute()))
         try:
-            self._save(f"SELECT {columns} FROM read_parquet({sql.exactly([source])}) WHERE {wanted}", file)
+            kept = self._duckdb.execute(rows, [list(combats)]).fetchall()
         except duckdb.Error as error:
             raise ValueError(error) from None
+        self.write(file, shape, (f"{row}\n".encode() for (row,) in kept))
 
-    def _save(self, query: str, file: Path) -> None:
-        if re.search("[\ud800-\udfff]", str(file.absolute())):
-            raise Malformed("bad_folder", "The path to a folder of Parquet files must be UTF-8 text.")
-        try:
-            self._duckdb.execute(f"COPY ({query}) TO {sql.quoted(str(file.absolute()))} ({self._OPTIONS})")
-        except duckdb.IOException as error:
-            raise OSError(errno.EIO, str(error)) from None
+
+def _require_text(path: str) -> None:
+    if re.search("[\ud800-\udfff]", path):
+        raise Malformed("bad_folder", "The path to a folder of Parquet files must be UTF-8 text.")
 
 
 class Csv(Format):

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from events.log.files import export
-from events.log.values import COMBAT_ID, LOG_ID
+from events.log.values import LOG_ID, is_campaign, kind_of
 from events.refusal import Malformed, Missing, Refusal
 
 T = TypeVar("T")
@@ -122,14 +122,22 @@ class _Problem(Struct):
 
 
 def from_service(client: httpx.Client, key: str) -> Iterator[LogRef]:
-    """The logs of a running service: all of them, or for a game master's token only that combat's."""
-    if COMBAT_ID.fullmatch(own := key.partition(".")[0]) and own != key:
-        data = _get(client, f"/v1/combats/{own}/export")
+    """The logs of a running service: all of them, or for a game master's token those that it rules."""
+    if LOG_ID.fullmatch(own := key.partition(".")[0]) and own != key:
+        data = _get(client, _export_path(own))
         header, _ = export.stream(BytesIO(data))
-        yield LogRef(f"combat {own}", own, header.head, header.events, lambda: data)
+        yield LogRef(f"{kind_of(own)} {own}", own, header.head, header.events, lambda: data)
+        if is_campaign(own):
+            yield from _each_once(client, _listed(client, f"/v1/campaigns/{own}/combats"))
         return
+    yield from _each_once(client, _listed(client, "/v1/combats"))
+    with suppress(Missing):  # release 0.1.0 has no campaigns
+        yield from _each_once(client, _listed(client, "/v1/campaigns"))
+
+
+def _each_once(client: httpx.Client, items: Iterable[_Listed]) -> Iterator[LogRef]:
     seen, copies = set(), []
-    for item in _listed(client):
+    for item in items:
         if item.copy_of:
             copies.append(item)
         else:
@@ -142,10 +150,10 @@ def from_service(client: httpx.Client, key: str) -> Iterator[LogRef]:
             yield ref
 
 
-def _listed(client: httpx.Client) -> Iterator[_Listed]:
+def _listed(client: httpx.Client, path: str) -> Iterator[_Listed]:
     query = {"limit": 500}
     while True:
-        page = _decoded(_get(client, "/v1/combats", query), _Page)
+        page = _decoded(_get(client, path, query), _Page)
         yield from page.items
         if page.next is None:
             return
@@ -154,10 +162,14 @@ def _listed(client: httpx.Client) -> Iterator[_Listed]:
 
 def _ref(client: httpx.Client, item: _Listed) -> LogRef:
     in_log = item.copy_of or item.id
-    if not (COMBAT_ID.fullmatch(item.id) and COMBAT_ID.fullmatch(in_log)):
+    if not (LOG_ID.fullmatch(item.id) and LOG_ID.fullmatch(in_log)):
         raise _not_clashlog()
-    fetch = partial(_get, client, f"/v1/combats/{item.id}/export")
-    return LogRef(f"combat {item.id}", in_log, item.receipt, item.seq, fetch)
+    fetch = partial(_get, client, _export_path(item.id))
+    return LogRef(f"{kind_of(item.id)} {item.id}", in_log, item.receipt, item.seq, fetch)
+
+
+def _export_path(id: str) -> str:
+    return f"/v1/{kind_of(id)}s/{id}/export"
 
 
 def _get(client: httpx.Client, path: str, query: dict[str, int] | None = None) -> bytes:
@@ -180,7 +192,8 @@ def _refusal(answer: httpx.Response) -> Refusal:
     problem = _decoded(answer.content, _Problem)
     if answer.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         return Unreachable(problem.code, f"The service refuses the key: {problem.detail}")
-    return Refusal(problem.code, problem.detail)
+    kind = Missing if answer.status_code == httpx.codes.NOT_FOUND else Refusal
+    return kind(problem.code, problem.detail)
 
 
 def _decoded(data: bytes, shape: type[T]) -> T:

@@ -20,7 +20,7 @@ def source_options(command: options.Command) -> options.Command:
     """Add the PATHS argument, and the `--url` and `--key` options."""
     paths = click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
     key = options.key(
-        help="The operator key, or an `open` or `read` key; or a game master's token, for his one combat.",
+        help="The operator key, or an `open` or `read` key; or a game master's token, for what it rules.",
     )
     return paths(options.url(key(command)))
 

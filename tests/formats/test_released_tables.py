@@ -11,7 +11,9 @@ from service.analytics.formats import FORMATS
 from tests.support.analyst import run, sql
 
 RELEASE = Path(__file__).parent / "0.1.0"
-LOGS = [RELEASE / f"exports/{game}-{it}.jsonl.gz" for game in ("malleus", "rogues") for it in ("closed", "fork")]
+LOGS = [
+    RELEASE / f"exports/{game}-{it}.jsonl.gz" for game in ("malleus", "rogues") for it in ("closed", "fork")
+]
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def part(folder, table):
 
 
 def schema(file):
-    """Each column as Parquet stores it, a time's unit and zone included, and the type that a reader gives it."""
+    """Each column as Parquet stores it, with a time's unit and zone, and the type that DuckDB reads."""
     stored = """SELECT name, type, repetition_type, if(converted_type LIKE 'TIME%', logical_type, NULL)
                 FROM parquet_schema(?) OFFSET 1"""
     return [duckdb.execute(it, [str(file)]).fetchall() for it in (stored, "DESCRIBE FROM read_parquet(?)")]
@@ -49,7 +51,9 @@ def test_parquet_has_the_same_columns_and_rows_in_the_same_order(released, tmp_p
 def test_text_has_the_same_bytes(format, released, tmp_path):
     run("export", *LOGS, "--format", format, "--out", tmp_path / "new")
     for table in FIRST_TABLES:
-        assert part(tmp_path / "new", table).read_bytes() == part(released / format, table).read_bytes(), table
+        assert part(tmp_path / "new", table).read_bytes() == part(released / format, table).read_bytes(), (
+            table
+        )
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -1,10 +1,11 @@
 """`clashlog export`: many combats as tidy tables, or as their logs."""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
-from service.analytics.exporting import export_logs, export_tables
+from service.analytics.exporting import Outcome, Progress, export_logs, export_tables
 from service.analytics.formats import FORMATS
 from service.cli.sources import fail_if_refused, logs_from, reading, source_options
 from service.runtime.terminal import printable
@@ -68,6 +69,11 @@ def command(
             export_tables(
                 refs, out, progress, format=format, spreadsheet=spreadsheet, secret=secret, keep=keep
             )
-    counts = f"{progress.written:,} written, {progress.unchanged:,} unchanged, {progress.removed:,} removed"
-    click.echo(printable(f"Combats in {out}: {counts}."))
+    click.echo(printable(f"Combats in {out}: {_counted(progress, 'combat')}."))
+    if any(kind == "campaign" for kind, _ in progress.counts):
+        click.echo(f"Campaigns: {_counted(progress, 'campaign')}.")
     fail_if_refused(progress)
+
+
+def _counted(progress: Progress, kind: str) -> str:
+    return ", ".join(f"{progress.counts[kind, outcome]:,} {outcome}" for outcome in get_args(Outcome))

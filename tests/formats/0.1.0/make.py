@@ -2,6 +2,9 @@
 
     PYTHONPATH=. python tests/formats/0.1.0/make.py PATH/TO/THAT/clashlog
 
+tables.tar.gz has a folder for each format, which that release's `clashlog export` wrote of the closed fights
+and the forks in exports/.
+
 They are never made again. For a later release, copy this into a new folder.
 """
 

@@ -185,7 +185,9 @@ def test_it_waits_when_told_to_and_fetches_only_what_has_changed(tmp_path, monke
     empty, page = (
         json.dumps(it).encode() for it in ({"items": [], "next": 5}, {"items": [item], "next": None})
     )
-    answers = [(429, b""), (200, empty), (200, page), (503, b"<html>"), (200, log_of(fight)), (200, page)]
+    no_campaigns = (404, b'{"code": "not_found", "detail": "Not found"}')  # as release 0.1.0 answers
+    answers = [(429, b""), (200, empty), (200, page), no_campaigns, (503, b"<html>"), (200, log_of(fight))]
+    answers += [(200, page), no_campaigns]
     with scripted(answers) as url:
         arguments = ("export", "--url", url, "--key", "key", "--out", tmp_path)
         assert "1 written" in run(*arguments).stdout

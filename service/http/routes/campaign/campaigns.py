@@ -38,8 +38,11 @@ class CampaignCreated(CampaignAnswer, frozen=True, kw_only=True):
     seats: list[SeatToken]
 
 
-class CampaignSummary(Struct, frozen=True, kw_only=True):
-    """A campaign as it is listed. `receipt` is the hash of its log up to `seq`."""
+class CampaignSummary(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A campaign as it is listed. `receipt` is the hash of its log up to `seq`.
+
+    An `open` key's import has `copy_of`, the id that its log bears.
+    """
 
     id: str
     ruleset: str
@@ -49,6 +52,7 @@ class CampaignSummary(Struct, frozen=True, kw_only=True):
     receipt: str
     tags: tuple[str, ...]
     opened_at: str
+    copy_of: str | None = None
 
 
 class CampaignPage(Struct, frozen=True):
