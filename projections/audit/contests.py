@@ -12,6 +12,7 @@ from events.log.free_rolls import AnyRoll
 from events.log.values import AnyManeuver, Modifier
 from projections.audit import story
 from projections.audit.event_index import EventIndex, Voiding, rolls_cited
+from projections.audit.headlines import headline
 from projections.book import RuleOrigin
 from projections.game import rules_of
 from projections.state.combat import Table
@@ -54,6 +55,7 @@ class AuditedRoll(Struct, frozen=True, kw_only=True, omit_defaults=True):
     `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
     that they were taken from, if a what-if or an amendment played this one again. The roll of an
     `expression` has its `breakdown`, and in `dropped` the places in `faces` of the dice that do not count.
+    It is `amendable` if the viewer could now give it other faces with `POST amendments`.
     """
 
     seq: int
@@ -71,6 +73,7 @@ class AuditedRoll(Struct, frozen=True, kw_only=True, omit_defaults=True):
     source: p.RollSource | Literal["throwaway"]
     carried_from: int | None
     amends: Amended | None
+    amendable: bool
     expression: str | None = None
     breakdown: str | None = None
     dropped: tuple[int, ...] = ()
@@ -126,7 +129,8 @@ class Damage(Struct, frozen=True, kw_only=True):
 class Contest(Struct, frozen=True, kw_only=True):
     """An attack, or another attempt on a fighter, with its declarations, rolls and consequences.
 
-    `outcome` is the attacker's, `rule` is the one that decided, and `options` are those that counted.
+    `outcome` is the attacker's alone, and `headline` says how it went for both. `rule` is the one that
+    decided, and `options` are those that counted.
     """
 
     id: str
@@ -144,6 +148,7 @@ class Contest(Struct, frozen=True, kw_only=True):
     marks: list[AuditedMark]
     rolls: list[AuditedRoll]
     outcome: p.Outcome
+    headline: str
     winner: str | None
     rule: Citation
     options: dict[str, str]
@@ -206,6 +211,7 @@ def _contest(event_index: EventIndex, event: p.Contested, following: list[Event]
             if (roll := event_index.roll(seq))
         ],
         outcome=event.outcome,
+        headline=headline(event, blows, name),
         winner=event.winner,
         rule=_citation(event_index, event.rule),
         options=event.options,
@@ -240,6 +246,7 @@ def audited_roll(event_index: EventIndex, roll: AnyRoll, grade: p.Grade | None =
         source=first.source,
         carried_from=roll.origin if roll.source == "carried" else None,
         amends=Amended(mistyped.seq, mistyped.faces) if mistyped else None,
+        amendable=False,
         expression=roll.expression,
         breakdown=roll.breakdown,
         dropped=roll.dropped,

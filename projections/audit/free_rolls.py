@@ -41,6 +41,7 @@ class FreeRoll(Struct, frozen=True, kw_only=True):
     the total. A voided roll is `replaced_by` the next few that its roller made in that round after the undo.
     `revealed_at` is set for a viewer who only saw the roll when it was revealed. `odds` has the exact chances
     of `success`, and of a total `at_least` and `at_most` this one, where they are quick to work out.
+    It is `amendable` if the viewer could now give it other faces with `POST amendments`.
     """
 
     seq: int
@@ -69,6 +70,7 @@ class FreeRoll(Struct, frozen=True, kw_only=True):
     source: RollSource
     carried_from: int | None
     amends: Amended | None
+    amendable: bool
     voided: bool
     voided_by: Voiding | None
     replaced_by: list[RollSummary]
@@ -152,6 +154,7 @@ def _audited(
         source=first.source,
         carried_from=roll.origin if roll.source == "carried" else None,
         amends=Amended(mistyped.seq, mistyped.faces) if mistyped else None,
+        amendable=False,
         voided=voiding is not None,
         voided_by=voiding,
         replaced_by=replacements.of(roll, voiding.seq) if voiding else [],

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 
 from events.log.base import Event, PlayEvent
-from events.log.play import PhaseBegan
+from events.log.play import Checked, PhaseBegan, Rolled
 from events.log.table import Commanded
 from projections.audit import story
-from projections.audit.contests import Contest, audit
+from projections.audit.contests import AuditedRoll, Contest, audit, audited_roll
 from projections.audit.disputes import DisputeRecord, disputes
 from projections.audit.event_index import EventIndex, Voiding
 from projections.views.shapes import CombatView
@@ -19,6 +19,7 @@ class Phase(Struct, frozen=True, kw_only=True):
     """One phase of a round, with its sentences and contests.
 
     Its events lie from seq `first` to `last`. The states `before` and `after` hold no prompts.
+    `other_rolls` are those of the game's rolls that are in no contest, such as initiative.
     """
 
     round: int
@@ -28,6 +29,7 @@ class Phase(Struct, frozen=True, kw_only=True):
     last: int
     lines: list[story.Line]
     contests: list[Contest]
+    other_rolls: list[AuditedRoll]
     before: CombatView | None = None
     after: CombatView | None = None
 
@@ -94,6 +96,9 @@ def phases(event_index: EventIndex, events: Iterable[Event]) -> list[Phase]:
 def _phase(event_index: EventIndex, round: int, number: int, events: Sequence[Event]) -> Phase:
     began = next((event for event in events if isinstance(event, PhaseBegan)), None)
     played = [event for event in events if isinstance(event, PlayEvent)] or events
+    contests = audit(event_index, events)
+    in_contests = {roll.seq for contest in contests for roll in contest.rolls}
+    grades = {check.roll: check.grade for check in events if isinstance(check, Checked)}
     return Phase(
         round=round,
         phase=number,
@@ -101,5 +106,10 @@ def _phase(event_index: EventIndex, round: int, number: int, events: Sequence[Ev
         first=(began or played[0]).seq,
         last=played[-1].seq,
         lines=story.lines(event_index, events),
-        contests=audit(event_index, events),
+        contests=contests,
+        other_rolls=[
+            audited_roll(event_index, roll, grades.get(roll.seq))
+            for roll in events
+            if isinstance(roll, Rolled) and roll.seq not in in_contests
+        ],
     )

@@ -4,12 +4,13 @@ from msgspec import Struct
 
 from events.log.free_rolls import AnyRoll, FreeRolled
 from events.log.values import GM, Faces, Note, Seq
-from events.refusal import Forbidden, Illegal, WrongMoment
+from events.refusal import Forbidden, Illegal, Refusal, WrongMoment
 from projections.audit.event_index import EventIndex
 from projections.state.combat import AnyCombat, Seat
 from projections.state.timeline import voided_by
 from rules.commands.authority import require_control
 from rules.dice.keyed import DiceSource
+from rules.engine.context import require_open
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.faces import read_other_faces
 from rules.whatif.recording import Recording
@@ -34,9 +35,26 @@ def check_amendment(
 
     `event_index` must hold the roll, if the caller may see it, and all the rolls that it was carried from.
     """
-    roll = event_index.roll(amendment.roll)
+    roll = _amendable_roll(combat, seat, event_index, amendment.roll)
+    if read_other_faces(amendment.faces, roll).faces == roll.faces:
+        raise Illegal("nothing_to_change", "Those are the faces that were entered.", field="faces")
+    return roll
+
+
+def is_amendable(combat: AnyCombat, seat: Seat | None, event_index: EventIndex, seq: int) -> bool:
+    """Whether this seat may now give the roll at `seq` other faces."""
+    try:
+        roll = _amendable_roll(combat, seat, event_index, seq)
+        require_open(combat)
+    except Refusal:
+        return False
+    return bool(roll.dice) and not combat.table.is_campaign
+
+
+def _amendable_roll(combat: AnyCombat, seat: Seat | None, event_index: EventIndex, seq: int) -> AnyRoll:
+    roll = event_index.roll(seq)
     if roll is None:
-        raise Illegal("unknown_roll", f"Event {amendment.roll} is not a roll.", field="roll")
+        raise Illegal("unknown_roll", f"Event {seq} is not a roll.", field="roll")
     require_control(seat, roll.combatant or roll.actor)
     if voided_by(combat.table, roll.seq):
         detail = f"Roll {roll.seq} is voided. If it was carried over, amend the roll that stands."
@@ -44,8 +62,6 @@ def check_amendment(
     require_table_faces(event_index, roll, "roll")
     if seat and (why := _too_late_for_seats(combat, roll)):
         raise Forbidden("game_master_only", f"{why} Ask the game master, or raise a dispute.")
-    if read_other_faces(amendment.faces, roll).faces == roll.faces:
-        raise Illegal("nothing_to_change", "Those are the faces that were entered.", field="faces")
     return roll
 
 

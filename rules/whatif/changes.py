@@ -8,13 +8,15 @@ from msgspec import Meta, structs
 
 from events.log import commands as c
 from events.log import play as p
+from events.log.free_rolls import AnyRoll
 from events.log.games import codec_of
-from events.log.values import AnyManeuver, Faces, Id, Json, Note, Seq
+from events.log.values import AnyManeuver, Bonus, Faces, Id, Json, Note, Seq
 from events.reading import read
 from events.refusal import Illegal, within
 from rules.commands.typed_input.sheets import as_json, merged
 from rules.dice.keyed import DiceSource
 from rules.engine.emitter import CommandMetadata
+from rules.whatif.bonuses import insert_bonus
 from rules.whatif.faces import Landed, read_other_faces
 from rules.whatif.recording import Moment, Recording, Step, moment_of
 from rules.whatif.reexecution import Reexecution
@@ -55,6 +57,13 @@ class OtherFaces(c.Part, frozen=True, kw_only=True):
     faces: Faces
 
 
+class OtherModifier(c.Part, frozen=True, kw_only=True):
+    """A `value` to add to the roll at seq `roll`, and to its roller's others for that purpose in that phase."""
+
+    roll: Seq
+    value: Bonus
+
+
 class OtherSheet(c.Part, frozen=True, kw_only=True):
     """Changes to merge into a combatant's sheet as the round starts."""
 
@@ -70,6 +79,7 @@ class WhatIfChanges(c.Part, frozen=True, kw_only=True):
     declarations: Annotated[tuple[OtherDeclaration, ...], Few] = ()
     situations: Annotated[tuple[OtherSituation, ...], Few] = ()
     faces: Annotated[tuple[OtherFaces, ...], Few] = ()
+    modifiers: Annotated[tuple[OtherModifier, ...], Few] = ()
     sheets: Annotated[tuple[OtherSheet, ...], Few] = ()
     options: Json = {}
 
@@ -100,6 +110,14 @@ def replay_what_if(
     return _play(Reexecution(recording, dice, metadata, stored=True), what_if)
 
 
+def rehearse_replay(preview: Reexecution, what_if: WhatIf, metadata: CommandMetadata) -> Reexecution:
+    """Run a previewed what-if as a replay would, but with throwaway dice. The two part only at a new roll."""
+    if not any(isinstance(event, AnyRoll) and event.source == "server" for event in preview.events):
+        return preview
+    recording = preview.recording
+    return replay_what_if(recording, what_if, ThrowawayDice(recording.now, recording.events), metadata)
+
+
 def reason_for(what_if: WhatIf) -> str:
     """The reason to record for an applied what-if: its own, or a default."""
     return what_if.reason or f"Round {what_if.round} is put right, as a what-if showed."
@@ -112,6 +130,9 @@ def _is_recount(step: Step) -> bool:
 def _play(reexecution: Reexecution, what_if: WhatIf) -> Reexecution:
     recording = reexecution.recording
     steps = list(_with_declarations(recording, _other_declarations(recording, what_if)))
+    for index, other in enumerate(what_if.modifiers):
+        with within(field := f"modifiers[{index}]"):
+            insert_bonus(steps, _recorded_roll(recording, other.roll), other.value, field)
     # An earlier what-if's changes open the round. These come after them, so that they prevail.
     opening = len(list(takewhile(_is_recount, steps)))
     steps[opening:opening] = _recounts(what_if)
@@ -133,11 +154,15 @@ def _other_faces(recording: Recording, what_if: WhatIf) -> dict[int, Landed]:
     faces = {}
     for index, other in enumerate(what_if.faces):
         with within(f"faces[{index}]"):
-            if other.roll not in recording.rolls:
-                detail = f"Event {other.roll} is not a roll that stands in the rounds being played again."
-                raise Illegal("unknown_roll", detail, field="roll")
-            faces[other.roll] = read_other_faces(other.faces, recording.rolls[other.roll])
+            faces[other.roll] = read_other_faces(other.faces, _recorded_roll(recording, other.roll))
     return faces
+
+
+def _recorded_roll(recording: Recording, seq: int) -> AnyRoll:
+    if seq not in recording.rolls:
+        detail = f"Event {seq} is not a roll that stands in the rounds being played again."
+        raise Illegal("unknown_roll", detail, field="roll")
+    return recording.rolls[seq]
 
 
 Slot = tuple[Moment, str]  # one combatant's declaration in one phase

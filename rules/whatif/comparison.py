@@ -16,6 +16,7 @@ from projections.views.shapes import FighterView
 from projections.views.visibility import GAME_MASTER, fighter_view
 from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from rules.odds.contests import with_odds
+from rules.whatif.outlook import DifferenceOutlook, ReplayOutlook
 from rules.whatif.recording import Moment
 from rules.whatif.reexecution import Reexecution, Stop
 from rules.whatif.shifts import Shift, shifts
@@ -49,7 +50,8 @@ class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A what-if beside the recorded play.
 
     If the what-if `stopped`, the recorded outcome is cut at the same point. `seq` is the end of the log that
-    was compared. The seqs in `what_if` are not in the log.
+    was compared. The seqs in `what_if` are not in the log. `replay` and `difference` say what each way of
+    applying it would do.
     """
 
     seq: int
@@ -60,10 +62,14 @@ class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
     throwaway: list[AuditedRoll]
     recorded: Outcome
     what_if: Outcome
+    replay: ReplayOutlook
+    difference: DifferenceOutlook
     warnings: tuple[InputWarning, ...] = ()
 
 
-def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Comparison:
+def compare(
+    reexecution: Reexecution, earlier_rolls: Iterable[Event], replay: ReplayOutlook, difference: DifferenceOutlook
+) -> Comparison:
     """Compare a re-execution with its recording.
 
     `earlier_rolls` are the voided ones that the recorded faces were carried from.
@@ -86,19 +92,21 @@ def compare(reexecution: Reexecution, earlier_rolls: Iterable[Event] = ()) -> Co
 
     what_if = _outcome(would_be, what_if_index, reexecuted)
     what_if.contests[:] = [structs.replace(it, rolls=marked(it.rolls)) for it in what_if.contests]
-    difference = _first_difference(
+    parting = _first_difference(
         _sentences_by_phase(recorded_index, recorded), _sentences_by_phase(what_if_index, reexecuted)
     )
     shifted = shifts(was, would_be)
     return Comparison(
         seq=recording.now.seq,
-        same=not (difference or shifted or reexecution.stop),
-        first_difference=difference,
+        same=not (parting or shifted or reexecution.stop),
+        first_difference=parting,
         shifts=shifted,
         stopped=reexecution.stop,
         throwaway=marked(audited_roll(what_if_index, roll) for roll in throwaway.values()),
         recorded=_outcome(was, recorded_index, recorded),
         what_if=what_if,
+        replay=replay,
+        difference=difference,
         warnings=warnings_about(reexecution.events, would_be),
     )
 

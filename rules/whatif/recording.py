@@ -21,9 +21,24 @@ from rules.whatif.faces import Landed
 Moment = tuple[int, int]  # a round and a phase
 FreeCommand = RollFreely | RequestRolls | DeclineRolls
 
+MAX_REPLAYED_EVENTS = 30_000  # in one re-execution
+
+
+class Stretch(Struct, frozen=True, kw_only=True):
+    """Some recorded play: its first phase and its last, and how many contests and free rolls it has."""
+
+    round: int
+    phase: int
+    last_round: int
+    last_phase: int
+    contests: int
+    free_rolls: int
+
 
 class Step(Struct, frozen=True, kw_only=True):
     """A command to run. `repeats` is the seq of the recorded one that it stands for.
+
+    One that stands for none may say `before` which it was put.
 
     A step that the request asked for names that request's `field`. Until a die is drawn, refusing the step
     refuses the request. `out_of_turn` has the rolls of one that was given between an undo and its redo.
@@ -33,9 +48,17 @@ class Step(Struct, frozen=True, kw_only=True):
     actor: str = GM
     moment: Moment | None = None
     repeats: int | None = None
+    before: int | None = None
     field: str | None = None
     out_of_turn: tuple[FreeRolled, ...] = ()
     requests: tuple[str, ...] = ()  # the keys of the roll requests that the recorded one made
+
+    @property
+    def place(self) -> int:
+        """The seq of the recorded command at which this step comes."""
+        place = self.repeats or self.before
+        assert place
+        return place
 
 
 class Recording:
@@ -98,6 +121,26 @@ class Recording:
                     else:
                         steps.append(step)
         return iter(steps)
+
+    def stretch_from(self, first: int, before: int | None = None) -> Stretch:
+        """The recorded play from the command at seq `first`, up to the end or `before` another command."""
+        span = range(first, before or self.now.seq + 1)
+        moments = [step.moment for step in self.steps() if step.moment and step.place in span]
+        events = [event for event in self.events if event.seq in span]
+        (round, phase), (last_round, last_phase) = min(moments), max(moments)
+        return Stretch(
+            round=round,
+            phase=phase,
+            last_round=last_round,
+            last_phase=last_phase,
+            contests=sum(isinstance(event, p.Contested) for event in events),
+            free_rolls=sum(isinstance(event, FreeRolled) for event in events),
+        )
+
+    def stretch_after(self, moment: Moment, before: int | None) -> Stretch | None:
+        """The recorded play of the phases after `moment` and `before` a command, if there is any."""
+        first = min((step.place for step in self.steps() if step.moment and step.moment > moment), default=0)
+        return self.stretch_from(first, before) if 0 < first < (before or self.now.seq) else None
 
     def carried(self, amended: Mapping[int, Landed]) -> c.CarryFaces:
         """The command that carries over the recorded faces, and any still held from before.

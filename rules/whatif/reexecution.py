@@ -28,12 +28,15 @@ from rules.dice.keyed import DiceSource, WatchedDice
 from rules.engine.decide import Decision, decide
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.faces import Landed
-from rules.whatif.recording import FreeCommand, Moment, Recording, Step, as_kept, moment_of
+from rules.whatif.recording import FreeCommand, Moment, Recording, Step, Stretch, as_kept, moment_of
 from rules.whatif.throwaway import ThrowawayDice
 
 
 class Stop(Struct, frozen=True, kw_only=True):
-    """Where playing again stopped: the recorded command at `seq` could not be run, nor any after it."""
+    """Where playing again stopped: the recorded command at `seq` could not be run, nor any after it.
+
+    In a replay or an amendment, the play from there on is `lost`: it stays voided.
+    """
 
     seq: int
     round: int
@@ -42,6 +45,7 @@ class Stop(Struct, frozen=True, kw_only=True):
     code: str
     rule: str | None
     detail: str
+    lost: Stretch
 
 
 class Reexecution:
@@ -112,7 +116,7 @@ class Reexecution:
                 if step.field and not (step.moment and too_late):
                     refusal.field = ".".join(filter(None, (step.field, _request_field(refusal.field))))
                     raise
-                return self._stop_at(step, refusal)
+                return self._stop_at(step.place, step, refusal)
         return None
 
     def _decide(self, command: c.AnyCommand, dice: DiceSource, actor: str, repeats: int | None) -> Decision:
@@ -215,21 +219,20 @@ class Reexecution:
         )
         step, field = next(unasked, (left_out[0], None))
         refusal = WrongMoment("not_prompted", "That phase would go ahead without it.", field=field)
-        assert first.repeats
-        return structs.replace(self._stop_at(step, refusal), seq=first.repeats)
+        return self._stop_at(first.place, step, refusal)
 
-    def _stop_at(self, step: Step, refusal: Refusal) -> Stop:
+    def _stop_at(self, seq: int, step: Step, refusal: Refusal) -> Stop:
         combatant, detail = self._explain_stop(step, refusal)
         assert step.moment
-        assert step.repeats
         return Stop(
-            seq=step.repeats,
+            seq=seq,
             round=step.moment[0],
             phase=step.moment[1],
             combatant=combatant,
             code=refusal.code,
             rule=refusal.rule,
             detail=detail,
+            lost=self.recording.stretch_from(seq),
         )
 
     def _explain_stop(self, step: Step, refusal: Refusal) -> tuple[str | None, str]:

@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from events.log.commands import AddEffect, AnyCommand, Change, Correct, EndEffect
 from events.log.effects import Effect
 from events.log.values import GM, MAX_AMOUNT
+from events.refusal import Illegal
 from projections.state.combat import DEAD, SHARED_CONDITIONS, AnyCombat, Fighter
 from projections.state.effects import ActiveEffect
 from rules.engine import turns
@@ -89,7 +90,7 @@ def _effects_beyond(fighter: Fighter, other: Fighter) -> list[ActiveEffect]:
 
 
 def as_commands(reexecution: Reexecution, reason: str) -> list[AnyCommand]:
-    """The commands that make the shifts in the fighters as they are now.
+    """The commands that make the shifts in the fighters as they are now. It is refused if there are none.
 
     The correction is last, since it may end a turn or the round, and with it some of the effects.
     """
@@ -103,6 +104,9 @@ def as_commands(reexecution: Reexecution, reason: str) -> list[AnyCommand]:
             commands += _effect_commands(was.play.fighters[now.id], would_be, recording.now)
             if (change := _change(shift, was, would_be, now)) != Change(combatant=now.id):
                 changes.append(change)
+    if not (commands or changes):
+        detail = "It makes no difference to HP, conditions, counters or the effects that still last."
+        raise Illegal("nothing_to_change", detail, field="apply")
     return [*commands, Correct(reason=reason, items=tuple(changes))] if changes else commands
 
 

@@ -6,22 +6,22 @@ from events.log.free_rolls import AnyRoll
 from events.log.play import Locked
 from events.log.table import Commanded
 from events.log.values import GM
-from events.refusal import Illegal, Malformed, WrongMoment, within
+from events.refusal import Illegal, Malformed, Refusal, WrongMoment, within
 from projections.state.combat import AnyCombat
 from projections.state.timeline import skip_redone_eras, spans_of_round, voided_by
+from rules.engine.context import require_open
 from rules.engine.emitter import CommandMetadata
 from rules.whatif.amendments import Amendment, amend, check_amendment, require_table_faces
-from rules.whatif.changes import WhatIf, preview_what_if, reason_for, replay_what_if
+from rules.whatif.changes import WhatIf, preview_what_if, reason_for, rehearse_replay, replay_what_if
 from rules.whatif.comparison import Comparison, compare
 from rules.whatif.faces import read_other_faces
-from rules.whatif.recording import Recording
-from rules.whatif.reexecution import Stop
+from rules.whatif.outlook import DifferenceOutlook, Obstacle, ReplayOutlook, difference_outlook, replay_outlook
+from rules.whatif.recording import MAX_REPLAYED_EVENTS, Recording
+from rules.whatif.reexecution import Reexecution, Stop
 from rules.whatif.shifts import as_commands
 from service.combat.limits import require_room
 from service.combat.queries.log_reader import LogReader
 from service.combat.unit_of_work import UnitOfWork, now
-
-MAX_REPLAYED_EVENTS = 30_000  # in one re-execution
 
 
 def reader_of(work: UnitOfWork) -> LogReader:
@@ -31,12 +31,31 @@ def reader_of(work: UnitOfWork) -> LogReader:
 
 
 async def preview(reader: LogReader, what_if: WhatIf) -> Comparison:
-    """Compare a what-if with the recorded play. Nothing is written."""
+    """Compare a what-if with the recorded play, and say what applying it would do. Nothing is written."""
     recording = await _recording_for(reader, reader.loaded.combat, what_if)
     earlier = await reader.cited_by(recording.events)
-    return await asyncio.to_thread(
-        lambda: compare(preview_what_if(recording, what_if, CommandMetadata(GM, now())), earlier)
-    )
+    supposed = await asyncio.to_thread(preview_what_if, recording, what_if, CommandMetadata(GM, now()))
+    replay = await _replay_outlook(reader, supposed, what_if)
+    difference = await _difference_outlook(reader, supposed, what_if)
+    return await asyncio.to_thread(compare, supposed, earlier, replay, difference)
+
+
+async def _replay_outlook(reader: LogReader, supposed: Reexecution, what_if: WhatIf) -> ReplayOutlook:
+    try:
+        require_open(reader.loaded.combat)
+        await _require_replayable(reader, supposed.recording, what_if)
+        rehearsal = await asyncio.to_thread(rehearse_replay, supposed, what_if, CommandMetadata(GM, now()))
+    except Refusal as refusal:
+        return ReplayOutlook(refused=Obstacle.of(refusal))
+    return await asyncio.to_thread(replay_outlook, rehearsal)
+
+
+async def _difference_outlook(reader: LogReader, supposed: Reexecution, what_if: WhatIf) -> DifferenceOutlook:
+    try:
+        require_open(reader.loaded.combat)
+        return await asyncio.to_thread(difference_outlook, supposed, reason_for(what_if))
+    except Refusal as refusal:
+        return DifferenceOutlook(refused=Obstacle.of(refusal))
 
 
 async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -> Stop | None:
@@ -52,17 +71,11 @@ async def apply(work: UnitOfWork, what_if: WhatIf, dispute: str | None = None) -
     if what_if.apply == "difference":
         recording = await _recording_for(reader, present, what_if)
         reexecution = await asyncio.to_thread(preview_what_if, recording, what_if, metadata)
-        if not (commands := as_commands(reexecution, reason_for(what_if))):
-            detail = "It makes no difference to HP, conditions, counters or the effects that still last."
-            raise Illegal("nothing_to_change", detail, field="apply")
-        for command in commands:
+        for command in as_commands(reexecution, reason_for(what_if)):
             await work.run(command, dispute=dispute)
     else:
-        if what_if.through == "round" and present.play.round > what_if.round:
-            detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."
-            raise Illegal("later_rounds", detail, field="through")
         recording = await _recording_for(reader, work.combat, what_if)
-        await _require_table_faces(reader, recording, what_if)
+        await _require_replayable(reader, recording, what_if)
         _require_room(work, recording, ruling=dispute is not None)
         reexecution = await asyncio.to_thread(replay_what_if, recording, what_if, work.dice, metadata)
         if not reexecution.decisions:
@@ -144,8 +157,11 @@ async def _seq_before_lock(reader: LogReader, roll: AnyRoll) -> int:
     raise AssertionError("a roll that stands follows a lock that stands")
 
 
-async def _require_table_faces(reader: LogReader, recording: Recording, what_if: WhatIf) -> None:
-    """Refuse to apply other faces for a server roll, since the log would then call them the table's."""
+async def _require_replayable(reader: LogReader, recording: Recording, what_if: WhatIf) -> None:
+    """Refuse a replay that leaves later rounds out, or passes other faces off as the server's roll."""
+    if what_if.through == "round" and reader.loaded.combat.play.round > what_if.round:
+        detail = "That would void the later rounds. Go `through` the present, or apply the `difference`."
+        raise Illegal("later_rounds", detail, field="through")
     event_index = await reader.event_index(await reader.at(other.roll for other in what_if.faces), [])
     for index, other in enumerate(what_if.faces):
         with within(f"faces[{index}]"):

@@ -43,11 +43,11 @@ def _blocks(report: r.Report) -> Iterator[str]:
 
 
 def _items(section: r.Section) -> Iterator[str]:
-    contests = {contest.seq for contest in section.phase.contests}
-    for line in section.phase.lines:
+    headlines = {contest.seq: contest.headline for contest in section.phase.contests}
+    for line in section.lines:
         text = _escaped(line.text)
-        if line.seq in contests:
-            text = f"**Contest {line.seq}.** {text}"
+        if line.seq in headlines:
+            text = f"**Contest {line.seq}: {_escaped(headlines[line.seq])}.** {text}"
         yield f"- ~~{text}~~" if line.voided else f"- {text}"
         yield from (f"  - {_escaped(note)}" for note in section.notes.get(line.seq, ()))
 

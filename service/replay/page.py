@@ -10,7 +10,6 @@ from service.replay import report as r
 from service.runtime.terminal import printable
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-_OUTCOMES = {"win": "success", "critical": "critical", "partial_win": "partial win"}
 
 
 def render(report: r.Report) -> str:
@@ -65,7 +64,7 @@ def _section(element: Element, section: r.Section) -> None:
     contests = {contest.seq: contest for contest in section.phase.contests}
     in_cards = {mark.roll for contest in contests.values() for mark in contest.marks}
     story = _add(element, "ul", "story")
-    for line in section.phase.lines:
+    for line in section.lines:
         if line.seq in contests:
             _card(_add(story, "li", "card"), contests[line.seq], line.text)
         elif line.seq not in in_cards or line.seq in section.notes:
@@ -78,7 +77,7 @@ def _card(card: Element, contest: Contest, verdict: str) -> None:
     card.set("id", f"contest-{contest.id}")
     top = _add(card, "p", "top")
     _add(top, "span", "quiet", f"Contest {contest.id}: {words(contest.kind)}")
-    _add(top, "span", f"outcome {contest.outcome}", _OUTCOMES.get(contest.outcome, contest.outcome))
+    _add(top, "span", "outcome hit" if contest.damage else "outcome", contest.headline)
     marks = _add(card, "div", "marks")
     for mark in contest.marks:
         won = mark.combatant == contest.winner and mark.grade not in ("failure", "fumble")

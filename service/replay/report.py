@@ -16,7 +16,7 @@ from projections.audit.event_index import EventIndex, Voiding
 from projections.audit.free_rolls import FreeRoll, Replacements, free_rolls
 from projections.audit.rounds import Phase, Round, rounds
 from projections.audit.standings import Standing, standings
-from projections.audit.story import house_rule_note, words
+from projections.audit.story import Line, house_rule_note, words
 from projections.book import Rule
 from projections.game import rules_of
 from rules.odds.free_rolls import with_chances
@@ -25,10 +25,14 @@ ORIGINS = {"book": "the book", "parent": "the parent game", "ruling": "a Clashlo
 
 
 class Section(Struct, frozen=True):
-    """One phase of a round. `undo` is the undo that voided it, if any. `notes` are by a line's seq."""
+    """One phase of a round. `undo` is the undo that voided it, if any. `notes` are by a line's seq.
+
+    Its `lines` are the phase's, with each contest's together.
+    """
 
     title: str
     phase: Phase
+    lines: list[Line]
     undo: Voiding | None
     notes: dict[int, list[str]]
 
@@ -84,12 +88,26 @@ def _chapter(round: Round, after: list[Standing], rolls: Mapping[int, FreeRoll])
     def section(phase: Phase, undo: Voiding | None) -> Section:
         notes = {contest.seq: list(_footnotes(contest)) for contest in phase.contests}
         notes |= {line.seq: list(_roll_notes(rolls[line.seq])) for line in phase.lines if line.seq in rolls}
-        return Section(_title(phase), phase, undo, notes)
+        return Section(_title(phase), phase, _by_contest(phase), undo, notes)
 
     sections = [section(phase, None) for phase in round.phases if phase.lines]
     sections += (section(phase, span.undo) for span in round.voided for phase in span.phases)
     sections.sort(key=lambda section: section.phase.last)
     return Chapter(f"Round {round.round}" if round.round else "Set-up", sections, round.disputes, after)
+
+
+def _by_contest(phase: Phase) -> list[Line]:
+    """A phase's lines, with each contest's rolls before it and its consequences after it.
+
+    A game may settle all of a phase's contests before any blow lands. They are told in the order in which
+    their consequences began, so that each fighter's HP still read from first to last.
+    """
+    place: dict[int, tuple[int, int]] = {}
+    for contest in phase.contests:
+        begins = min((line.seq for line in contest.consequences), default=contest.seq)
+        for seq in (contest.seq, *(it.seq for it in contest.rolls), *(it.seq for it in contest.consequences)):
+            place.setdefault(seq, (begins, contest.seq))
+    return sorted(phase.lines, key=lambda line: (place.get(line.seq, (line.seq, 0)), line.seq))
 
 
 def _title(phase: Phase) -> str:

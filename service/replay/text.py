@@ -39,10 +39,12 @@ def _lines(report: r.Report) -> Iterator[str]:
 def _section(section: r.Section) -> Iterator[str]:
     note = f" ({printable(r.voided_note(section.undo))})" if section.undo else ""
     yield style(f"  {section.title}{note}", bold=True, dim=bool(note))
-    for line in section.phase.lines:
+    headlines = {contest.seq: f"{contest.headline}. " for contest in section.phase.contests}
+    for line in section.lines:
         margin = style(f"{line.seq:8} {'x' if line.voided else ' '} ", dim=True)
-        yield margin + style(printable(line.text), fg=_COLOURS.get(line.type), dim=line.voided)
-        yield from (f"{'':13}{printable(text)}" for text in section.notes.get(line.seq, ()))
+        text = headlines.get(line.seq, "") + line.text
+        yield margin + style(printable(text), fg=_COLOURS.get(line.type), dim=line.voided)
+        yield from (f"{'':13}{printable(note)}" for note in section.notes.get(line.seq, ()))
 
 
 def _standings(chapter: r.Chapter) -> Iterator[str]:

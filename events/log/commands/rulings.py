@@ -21,7 +21,7 @@ from events.log.values import (
     round_radius,
 )
 
-Verdict = Literal["stands", "corrected", "undone"]
+Verdict = Literal["stands", "upheld", "corrected", "undone"]
 
 
 class Change(Part, frozen=True, kw_only=True):

@@ -36,7 +36,8 @@ class ContestPage(Struct, frozen=True):
 
 
 def _reader(call: Call, query: SeatQuery) -> LogReader:
-    return LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
+    seat, read_only = call.seat_as(query.seat), call.caller.scope == "read"
+    return LogReader(call.services.combats, call.loaded, seat, read_only=read_only)
 
 
 @route("GET", f"{COMBAT}/contests", Access.VIEWER, answer=ContestPage)

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, field, structs
 
 from events.log import commands as c
 from events.log.free_rolls import is_opposed_roll
 from events.log.table import Disputed
 from events.log.values import Note, Reason, Seq
-from events.refusal import Illegal, Malformed, Refusal, within
+from events.refusal import Illegal, Malformed, Refusal, WrongMoment, within
 from projections.audit.disputes import DisputeRecord
 from projections.state.combat import Dispute
 from rules.whatif.amendments import Amendment
@@ -26,7 +26,7 @@ from service.combat.queries.phases import start_of_phase
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer_fields
-from service.http.call import Call
+from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
 ReexecutionPlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
@@ -53,7 +53,10 @@ class Rewinding(c.Part, frozen=True, kw_only=True):
 
 
 class RulingOrder(c.Part, frozen=True, kw_only=True):
-    """A ruling on a dispute. `corrected` takes `changes` or a `what_if`, and `undone` may take `undo`."""
+    """A ruling on a dispute. `corrected` takes `changes` or a `what_if`, and `undone` may take `undo`.
+
+    `upheld` says that the objection was right, and changes nothing.
+    """
 
     verdict: c.Verdict
     note: Note = ""
@@ -65,6 +68,7 @@ class RulingOrder(c.Part, frozen=True, kw_only=True):
 class DisputeQuery(Query, frozen=True, kw_only=True):
     round: Number | None = None
     status: Literal["open", "ruled"] | None = None
+    seat: AsSeat | None = field(default=None, name="as")
 
 
 class DisputeList(Struct, frozen=True):
@@ -121,18 +125,22 @@ async def list_disputes(call: Call, query: DisputeQuery) -> DisputeList:
         if query.round in (None, dispute.round)
         and query.status in (None, "ruled" if dispute.verdict else "open")
     ]
-    return DisputeList(await _reader(call).disputes(raised))
+    reader = LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
+    return DisputeList(await reader.disputes(raised))
 
 
 @route("POST", f"{COMBAT}/disputes/{{dispute}}/ruling", Access.GM, answer=Retaken)
 async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
-    """Rule that it stands, or correct it, or undo it. The ruling and what follows are one append."""
+    """Rule that it stands, or uphold it, correct it or undo it. The ruling and what follows are one append."""
     id = call.path["dispute"]
     _check_remedy(body)
     reason = body.note or f"The ruling on dispute {id}."
 
     async def plan(work: UnitOfWork) -> Stop | None:
         await work.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
+        if work.combat.table.closed and body.verdict in ("corrected", "undone"):
+            detail = "The combat is closed, so its play cannot change. Rule that it `stands` or is `upheld`."
+            raise WrongMoment("closed", detail, field="verdict")
         if body.what_if:
             with within("what_if"):
                 what_if = structs.replace(body.what_if, reason=body.what_if.reason or reason)
@@ -147,12 +155,12 @@ async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
 
 
 def _check_remedy(order: RulingOrder) -> None:
-    allowed = {"stands": (), "corrected": ("changes", "what_if"), "undone": ("undo",)}[order.verdict]
+    allowed = {"corrected": ("changes", "what_if"), "undone": ("undo",)}.get(order.verdict, ())
     remedies = {"changes": order.changes, "what_if": order.what_if, "undo": order.undo}
-    given = [field for field, remedy in remedies.items() if remedy]
-    for field in given:
-        if field not in allowed:
-            raise Malformed("malformed", f"The verdict `{order.verdict}` takes no `{field}`.", field=field)
+    given = [name for name, remedy in remedies.items() if remedy]
+    for name in given:
+        if name not in allowed:
+            raise Malformed("malformed", f"The verdict `{order.verdict}` takes no `{name}`.", field=name)
     if order.verdict == "corrected" and len(given) != 1:
         raise Malformed("malformed", "To correct it, give either `changes` or a `what_if`.", field="changes")
     if order.what_if and not order.what_if.apply:

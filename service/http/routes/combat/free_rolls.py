@@ -121,4 +121,5 @@ async def get_free_roll(call: Call, query: RollQuery) -> FreeRoll:
 
 
 def _reader(call: Call, query: RollQuery) -> LogReader:
-    return LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
+    seat, read_only = call.seat_as(query.seat), call.caller.scope == "read"
+    return LogReader(call.services.combats, call.loaded, seat, read_only=read_only)
