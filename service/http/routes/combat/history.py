@@ -9,6 +9,7 @@ from events.log.values import Seq
 from events.refusal import Malformed, Missing
 from projections.state.timeline import before_last_move, redoable
 from projections.views.shapes import CombatView
+from service.combat.queries.branch_point import between_commands
 from service.combat.queries.log_reader import LogReader
 from service.combat.queries.moves import last_move_at
 from service.combat.queries.phases import start_of_phase
@@ -18,11 +19,15 @@ from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
 Count = Annotated[int, Meta(ge=1, le=2**31)]
+BetweenCommands = Annotated[
+    bool, Meta(description="Move `at` to where a fork can begin, passing nothing that is worth telling.")
+]
 Told = Annotated[bool, Meta(description="Give each event that is worth telling a `sentence`.")]
 
 
 class StateQuery(Query, frozen=True, kw_only=True):
     at: Seq | None = None
+    between_commands: BetweenCommands = False
     round: Count | None = None
     phase: Count | None = None
     seat: AsSeat | None = field(default=None, name="as")
@@ -32,6 +37,10 @@ class EventQuery(Query, frozen=True, kw_only=True):
     after: Annotated[int, Meta(ge=0, le=2**53 - 1)] = 0
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
     told: Told = False
+    seat: AsSeat | None = field(default=None, name="as")
+
+
+class TimelineQuery(Query, frozen=True, kw_only=True):
     seat: AsSeat | None = field(default=None, name="as")
 
 
@@ -85,7 +94,9 @@ async def get_state(call: Call, query: StateQuery) -> CombatView:
         raise Malformed("malformed", "Give `at` or `round`, not both.", field="at")
     if (query.at or 0) > call.combat.seq:
         raise Missing("unknown_seq", f"The log ends at {call.combat.seq}.", field="at")
-    if query.round is None:
+    if query.at and query.between_commands:
+        combat = await between_commands(LogReader(combats, call.loaded, seat), query.at)
+    elif query.round is None:
         combat = await combats.state_at(call.loaded, query.at or call.combat.seq)
     else:
         combat = await start_of_phase(combats, call.loaded, query.round, query.phase or 1)
@@ -111,10 +122,10 @@ async def list_events(call: Call, query: EventQuery) -> EventPage:
 
 
 @route("GET", f"{COMBAT}/timeline", Access.VIEWER, answer=Timeline)
-async def get_timeline(call: Call) -> Timeline:
+async def get_timeline(call: Call, query: TimelineQuery) -> Timeline:
     """Where each round lies in the log, and which spans are voided."""
     combat, table = call.combat, call.combat.table
-    reader = LogReader(call.services.combats, call.loaded, call.seat_as(None))
+    reader = LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
     is_gm = reader.viewer.is_gm
     redo = max((rewind.seq for rewind in redoable(table)), default=None)
     return Timeline(
