@@ -16,7 +16,12 @@ from projections.audit.event_index import EventIndex, rolls_cited
 from projections.game import Names, rules_of
 
 _GRADES = {"critical": "a critical", "success": "a success", "failure": "a failure", "fumble": "a fumble"}
-VERDICTS = {"stands": "it stands", "upheld": "it is upheld", "corrected": "it is corrected", "undone": "it is undone"}
+VERDICTS = {
+    "stands": "it stands",
+    "upheld": "it is upheld",
+    "corrected": "it is corrected",
+    "undone": "it is undone",
+}
 
 
 class Line(Struct, frozen=True):

@@ -58,7 +58,7 @@ class OtherFaces(c.Part, frozen=True, kw_only=True):
 
 
 class OtherModifier(c.Part, frozen=True, kw_only=True):
-    """A `value` to add to the roll at seq `roll`, and to its roller's others for that purpose in that phase."""
+    """A `value` to add to the roll at seq `roll`, and to its roller's others of that kind in that phase."""
 
     roll: Seq
     value: Bonus

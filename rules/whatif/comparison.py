@@ -68,7 +68,10 @@ class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def compare(
-    reexecution: Reexecution, earlier_rolls: Iterable[Event], replay: ReplayOutlook, difference: DifferenceOutlook
+    reexecution: Reexecution,
+    earlier_rolls: Iterable[Event] = (),
+    replay: ReplayOutlook | None = None,
+    difference: DifferenceOutlook | None = None,
 ) -> Comparison:
     """Compare a re-execution with its recording.
 
@@ -105,8 +108,8 @@ def compare(
         throwaway=marked(audited_roll(what_if_index, roll) for roll in throwaway.values()),
         recorded=_outcome(was, recorded_index, recorded),
         what_if=what_if,
-        replay=replay,
-        difference=difference,
+        replay=replay or ReplayOutlook(),
+        difference=difference or DifferenceOutlook(),
         warnings=warnings_about(reexecution.events, would_be),
     )
 

@@ -15,7 +15,13 @@ from rules.whatif.amendments import Amendment, amend, check_amendment, require_t
 from rules.whatif.changes import WhatIf, preview_what_if, reason_for, rehearse_replay, replay_what_if
 from rules.whatif.comparison import Comparison, compare
 from rules.whatif.faces import read_other_faces
-from rules.whatif.outlook import DifferenceOutlook, Obstacle, ReplayOutlook, difference_outlook, replay_outlook
+from rules.whatif.outlook import (
+    DifferenceOutlook,
+    Obstacle,
+    ReplayOutlook,
+    difference_outlook,
+    replay_outlook,
+)
 from rules.whatif.recording import MAX_REPLAYED_EVENTS, Recording
 from rules.whatif.reexecution import Reexecution, Stop
 from rules.whatif.shifts import as_commands

@@ -102,12 +102,14 @@ def _by_contest(phase: Phase) -> list[Line]:
     A game may settle all of a phase's contests before any blow lands. They are told in the order in which
     their consequences began, so that each fighter's HP still read from first to last.
     """
-    place: dict[int, tuple[int, int]] = {}
+    place: dict[int, tuple[int, ...]] = {}
     for contest in phase.contests:
         begins = min((line.seq for line in contest.consequences), default=contest.seq)
-        for seq in (contest.seq, *(it.seq for it in contest.rolls), *(it.seq for it in contest.consequences)):
-            place.setdefault(seq, (begins, contest.seq))
-    return sorted(phase.lines, key=lambda line: (place.get(line.seq, (line.seq, 0)), line.seq))
+        deciding = [*(mark.roll for mark in contest.marks if mark.roll), contest.seq]
+        following = sorted([*(it.seq for it in contest.rolls), *(it.seq for it in contest.consequences)])
+        for rank, seq in enumerate((*deciding, *following)):
+            place.setdefault(seq, (begins, contest.seq, rank))
+    return sorted(phase.lines, key=lambda line: place.get(line.seq, (line.seq,)))
 
 
 def _title(phase: Phase) -> str:

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 
+from msgspec import structs
+
 from events.log.base import Event
 from events.log.free_rolls import FreeRolled, RollRevealed
 from events.refusal import Missing
@@ -63,4 +65,5 @@ async def _audit(reader: LogReader, events: Sequence[Event]) -> list[FreeRoll]:
     following = await reader.at(
         seq for undo in undos for seq in range(undo, min(undo + REPLACEMENT_WINDOW, combat.seq) + 1)
     )
-    return free_rolls(event_index, shown, Replacements(reader.viewer.among(following)))
+    rolls = free_rolls(event_index, shown, Replacements(reader.viewer.among(following)))
+    return [structs.replace(it, amendable=reader.may_amend(event_index, it.seq)) for it in rolls]

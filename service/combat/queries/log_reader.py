@@ -9,7 +9,7 @@ from events.log.play import Contested
 from events.log.table import Commanded
 from events.log.values import Sheet
 from events.refusal import Missing
-from projections.audit.contests import Contest, audit
+from projections.audit.contests import AuditedRoll, Contest, audit
 from projections.audit.disputes import DisputeRecord, disputes
 from projections.audit.event_index import EventIndex, cited
 from projections.audit.rounds import Phase, Round, VoidedSpan, rounds
@@ -20,6 +20,8 @@ from projections.views.campaign import known_to
 from projections.views.shapes import CombatView, DeclarePrompt
 from projections.views.visibility import view, viewer_at
 from rules.odds.contests import with_odds
+from rules.whatif.amendments import is_amendable
+from rules.whatif.recording import MAX_REPLAYED_EVENTS
 from service.combat.repository import CombatRepository, LoadedCombat
 
 # A round has two states for each phase. These keep it small, whatever its table does.
@@ -27,16 +29,21 @@ MAX_VOIDED_SPANS_WITH_STATES = 20
 MAX_REPEATED_BYTES = 8192  # of seats and open disputes, in each state of a phase
 
 _MAX_GAP_IN_ONE_READ = 50  # seqs; events this close together are fetched together
+_MAX_EVENTS_BEFORE_ROLL = 2000  # in its phase, which an amendment also plays again
 
 
 class LogReader:
     """Reads a combat's contests, disputes and rounds as `seat` may see them.
 
-    `between`, `at` and `cited_by` are not filtered: they return the full log's events.
+    `between`, `at` and `cited_by` are not filtered: they return the full log's events. A caller who is
+    `read_only` is told that no roll is amendable.
     """
 
-    def __init__(self, combats: CombatRepository, loaded: LoadedCombat, seat: Seat | None) -> None:
+    def __init__(
+        self, combats: CombatRepository, loaded: LoadedCombat, seat: Seat | None, *, read_only: bool = False
+    ) -> None:
         self.combats, self.loaded, self.seat = combats, loaded, seat
+        self._read_only = read_only
         self.viewer = viewer_at(loaded.combat, seat)
         self.history = combats.history(loaded)
 
@@ -86,7 +93,21 @@ class LogReader:
             self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names, sheets
         )
 
+    def may_amend(self, event_index: EventIndex, seq: int) -> bool:
+        """Whether the caller could now amend the roll at `seq`."""
+        combat = self.loaded.combat
+        in_reach = combat.seq - seq < MAX_REPLAYED_EVENTS - _MAX_EVENTS_BEFORE_ROLL
+        return in_reach and not self._read_only and is_amendable(combat, self.seat, event_index, seq)
+
+    def _with_amendable(self, event_index: EventIndex, rolls: list[AuditedRoll]) -> list[AuditedRoll]:
+        return [structs.replace(it, amendable=self.may_amend(event_index, it.seq)) for it in rolls]
+
     # Contests
+
+    def _completed(self, event_index: EventIndex, contest: Contest) -> Contest:
+        """An audited contest with what its events do not hold: its odds, and which rolls are amendable."""
+        rolls = self._with_amendable(event_index, contest.rolls)
+        return with_odds(event_index.game.name, structs.replace(contest, rolls=rolls), event_index.by_seq)
 
     async def contests(
         self, after: int, round: int | None, wanted: Callable[[Contested], bool]
@@ -100,7 +121,7 @@ class LogReader:
                 event_index = await self.event_index(events, [events[0].seq])
                 for contest in audit(event_index, events):
                     if contest.seq in chosen:
-                        yield with_odds(event_index.game.name, contest, event_index.by_seq)
+                        yield self._completed(event_index, contest)
 
     async def contested(self, id: str) -> Contested:
         """The event of the contest with this id, or a refusal if there is no visible one."""
@@ -150,10 +171,16 @@ class LogReader:
         # An undo or a redo is of the round that it leads to, but its `commanded` of the one that it leaves.
         [round] = rounds(event_index, (event for event in self.viewer.among(events) if event.round == number))
         by_seq = {event.seq: event for event in events}
-        game = self.loaded.combat.table.ruleset
 
         async def completed(phases: list[Phase], *, states: bool) -> list[Phase]:
-            phases = [_with_odds(game, phase, by_seq) for phase in phases]
+            phases = [
+                structs.replace(
+                    phase,
+                    contests=[self._completed(event_index, contest) for contest in phase.contests],
+                    other_rolls=self._with_amendable(event_index, phase.other_rolls),
+                )
+                for phase in phases
+            ]
             return [await self._with_states(phase, by_seq) for phase in phases] if states else phases
 
         phases = await completed(round.phases, states=True)
@@ -185,10 +212,6 @@ class LogReader:
         blank_prompt = DeclarePrompt("", "", "", False, ())
         shown = view(combat, viewer_at(combat, self.seat), lambda *_: blank_prompt)
         return structs.replace(shown, id=self.loaded.id, prompts=[])
-
-
-def _with_odds(game: str, phase: Phase, by_seq: dict[int, Event]) -> Phase:
-    return structs.replace(phase, contests=[with_odds(game, contest, by_seq) for contest in phase.contests])
 
 
 def _trimmed(phases: list[Phase]) -> list[Phase]:

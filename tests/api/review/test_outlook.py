@@ -34,7 +34,10 @@ def new_rolls(outlook):
 def test_an_exact_replay_gives_what_the_preview_shows(duel):
     preview = duel.what_if(situations=NO_SURPRISE)
     assert (preview["replay"]["exact"], preview["replay"]["stopped"]) == (True, None)
-    assert apply(duel, "replay", situations=NO_SURPRISE)["state"]["combatants"] == preview["what_if"]["combatants"]
+    assert (
+        apply(duel, "replay", situations=NO_SURPRISE)["state"]["combatants"]
+        == preview["what_if"]["combatants"]
+    )
 
 
 def test_the_play_that_a_replay_loses_is_named_before_and_after(duel):
@@ -121,7 +124,7 @@ def test_a_modifier_lasts_while_the_table_is_asked_for_the_damage_that_it_leads_
 @pytest.mark.parametrize("game", ["malleus", "rogues", "freeform"])
 def test_either_side_s_roll_takes_a_modifier_in_every_game(api, game):
     preset = next(iter(ok(api.get(f"/v1/rulesets/{game}"))["presets"]))
-    fighters = [{"id": side, "side": side, "preset": preset, "bot": "aggressive"} for side in "ab"]
+    fighters = [{"id": side, "side": side, "preset": preset, "bot": "sensible"} for side in "ab"]
     fight = Combat(api, fighters, game, options={"defence": "rolled"} if game == "rogues" else {})
     contest = next(it for it in ok(fight.get("contests"))["items"] if it["marks"][0]["roll"])
     for side, mark in enumerate(contest["marks"]):
@@ -133,6 +136,10 @@ def test_either_side_s_roll_takes_a_modifier_in_every_game(api, game):
 
 def test_a_modifier_that_cannot_count_is_refused(duel):
     free = ok(duel.post("free-rolls", expression="d6"))["roll"]["seq"]
-    for roll, value, code in [(free, 1, "takes_no_modifier"), (2, 1, "unknown_roll"), (duel.rolls[0], 0, None)]:
+    for roll, value, code in [
+        (free, 1, "takes_no_modifier"),
+        (2, 1, "unknown_roll"),
+        (duel.rolls[0], 0, None),
+    ]:
         response = duel.post("what-if", round=1, modifiers=[{"roll": roll, "value": value}])
         assert refused(response, 422, code)["field"].startswith("modifiers[0].")

@@ -1,4 +1,4 @@
-"""What a review reads: the same for a seat as for the game master who asks `as` it, and true of both sides."""
+"""What a review reads: the same `as` a seat as for that seat, and true of both sides."""
 
 import re
 
@@ -11,7 +11,14 @@ from tests.support.duel import FIGHTERS, SHEET, Duel
 
 
 def test_every_read_as_a_seat_is_what_that_seat_gets(api):
-    lurker = {"id": "lurker", "name": "Lurker", "side": "blue", "sheet": SHEET, "hidden": True, "dormant": True}
+    lurker = {
+        "id": "lurker",
+        "name": "Lurker",
+        "side": "blue",
+        "sheet": SHEET,
+        "hidden": True,
+        "dormant": True,
+    }
     duel = Duel(api, [*FIGHTERS, lurker])
     duel.phase(astrid=10, damage=(6, 5))
     ok(duel.post("free-rolls", expression="d20", label="Lurker listens", secret="gm"))
@@ -22,7 +29,9 @@ def test_every_read_as_a_seat_is_what_that_seat_gets(api):
     ok(duel.correct("lurker", damage=1))
     duel.lock()
     contest, seq = duel.contests()[0]["id"], duel.state()["seq"]
-    reads = [(it, {}) for it in ("", "timeline", "disputes", "rounds/0", "rounds/1", "contests", "free-rolls")]
+    reads = [
+        (it, {}) for it in ("", "timeline", "disputes", "rounds/0", "rounds/1", "contests", "free-rolls")
+    ]
     reads += [(f"contests/{contest}", {}), ("", {"at": seq - 1, "between_commands": True})]
     for route, query in reads:
         seen = duel.get(route, **query, **{"as": duel.red["id"]})
@@ -57,14 +66,17 @@ def test_a_headline_is_true_of_both_who_attack_each_other(api, astrid, bjorn, ou
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 def test_a_report_has_each_blow_under_its_own_contest(api, format):
     others = [
-        {"id": id, "name": id.title(), "side": side, "sheet": SHEET} for id, side in (("cai", "red"), ("dag", "blue"))
+        {"id": id, "name": id.title(), "side": side, "sheet": SHEET}
+        for id, side in (("cai", "red"), ("dag", "blue"))
     ]
     duel = Duel(api, [*FIGHTERS, *others])
     for who, whom in ("astrid", "bjorn"), ("bjorn", "astrid"), ("cai", "dag"), ("dag", "cai"):
         ok(duel.declare(who, attack(whom)))
     for who, *faces in ("astrid", 18), ("bjorn", 10), ("cai", 8), ("dag", 19), ("bjorn", 6, 5), ("cai", 3, 3):
         duel.roll(who, *faces)
-    report = CliRunner().invoke(main, ["replay", "-", "--format", format], input=duel.get("export").content).stdout
+    report = (
+        CliRunner().invoke(main, ["replay", "-", "--format", format], input=duel.get("export").content).stdout
+    )
     in_order = ["Björn hits", "6+5 = 11", "Astrid takes 9", "Cai hits", "3+3 = 6", "Dag takes 4"]
     assert sorted(in_order, key=report.index) == in_order
     assert ">miss<" not in report
@@ -75,7 +87,9 @@ def rolls_in(duel, token=None):
     round = ok(duel.get("rounds/1", token))
     phases = [*round["phases"], *(phase for span in round["voided"] for phase in span["phases"])]
     rolls = [roll for phase in phases for contest in phase["contests"] for roll in contest["rolls"]]
-    assert rolls == [roll for it in sorted(duel.contests(token), key=lambda it: it["voided"]) for roll in it["rolls"]]
+    assert rolls == [
+        roll for it in sorted(duel.contests(token), key=lambda it: it["voided"]) for roll in it["rolls"]
+    ]
     rolls += [roll for phase in phases for roll in phase["other_rolls"]]
     return {roll["seq"]: roll["amendable"] for roll in rolls + ok(duel.get("free-rolls", token))["items"]}
 
@@ -89,8 +103,11 @@ def test_a_roll_is_amendable_just_when_an_amendment_would_be_taken(api):
     duel.lock()
     mine = duel.roll("astrid", 18, token=duel.red["token"])
     free = ok(duel.post("free-rolls", duel.red["token"], combatant="astrid", expression="d20", faces=[4]))
-    assert [seq for seq, may in rolls_in(duel, duel.red["token"]).items() if may] == [mine, free["roll"]["seq"]]
-    assert sorted(rolls_in(duel).values()) == [False] * 3 + [True] * 4
+    assert [seq for seq, may in rolls_in(duel, duel.red["token"]).items() if may] == [
+        mine,
+        free["roll"]["seq"],
+    ]
+    assert sorted(rolls_in(duel).values()) == [False] * 2 + [True] * 4
     for seat in (None, duel.red, duel.blue):
         token = seat and seat["token"]
         for seq, amendable in rolls_in(duel, token).items():
@@ -122,12 +139,13 @@ def test_a_branch_point_is_never_past_anything_that_happened(api):
     duel = Duel(api)
     duel.phase(astrid=10, damage=(6, 5))
     duel.phase()
-    events = ok(duel.get("events", told=True, limit=1000))["items"]
+    events = duel.events()
+    told = {line["seq"] for phase in ok(duel.get("rounds/1"))["phases"] for line in phase["lines"]}
     ends = {it["seq"] + it["size"] - 1 for it in events if it["type"] == "commanded"}
     for seq in range(min(ends), len(events) + 1):
         point = duel.state(at=seq, between_commands=True)["seq"]
         assert point in ends
-        assert not any("sentence" in it for it in events[seq:point])
+        assert not told.intersection(range(seq + 1, point + 1))
         assert not ends.intersection(range(point + 1, seq + 1))
     round_two = ok(duel.get("timeline"))["legs"][-1]["seq"]
     assert duel.state(at=round_two - 1, between_commands=True)["round"] == 2

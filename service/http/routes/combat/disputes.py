@@ -131,7 +131,7 @@ async def list_disputes(call: Call, query: DisputeQuery) -> DisputeList:
 
 @route("POST", f"{COMBAT}/disputes/{{dispute}}/ruling", Access.GM, answer=Retaken)
 async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
-    """Rule that it stands, or uphold it, correct it or undo it. The ruling and what follows are one append."""
+    """Let it stand, or uphold, correct or undo it. The ruling and what follows are one append."""
     id = call.path["dispute"]
     _check_remedy(body)
     reason = body.note or f"The ruling on dispute {id}."

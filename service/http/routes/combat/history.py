@@ -20,7 +20,7 @@ from service.http.routing import COMBAT, Access, Query, route
 
 Count = Annotated[int, Meta(ge=1, le=2**31)]
 BetweenCommands = Annotated[
-    bool, Meta(description="Move `at` to where a fork can begin, passing nothing that is worth telling.")
+    bool, Meta(description="Move `at` to where a fork can begin, passing no line of the round's story.")
 ]
 Told = Annotated[bool, Meta(description="Give each event that is worth telling a `sentence`.")]
 
