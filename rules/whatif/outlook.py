@@ -43,8 +43,8 @@ class ReplayOutlook(Struct, frozen=True, kw_only=True):
     """What `"apply": "replay"` would do, unless it would be `refused`.
 
     It is `exact` if it gives just what the preview shows. `stopped` is where it would stop with the preview's
-    dice, with the play that would be lost. Real dice for the `new_rolls` may also make the play `at_risk`
-    impossible, and call for other rolls. With `plays_on`, bots or standing orders would move next.
+    dice, with the play that would be lost. Real dice for the `new_rolls` may stop it anywhere in the play
+    `at_risk`, or nowhere. With `plays_on`, bots or standing orders would move next.
     """
 
     refused: Obstacle | None = None
@@ -65,14 +65,13 @@ class DifferenceOutlook(Struct, frozen=True, kw_only=True):
 def replay_outlook(rehearsal: Reexecution) -> ReplayOutlook:
     """The outlook that a replay with throwaway dice gives."""
     new_rolls = tuple(_new_rolls(rehearsal))
-    recording, stop = rehearsal.recording, rehearsal.stop
     first = next(((it.round, it.phase) for it in new_rolls if it.by == "server"), None)
     plays_on = next_move(rehearsal.combat, Random()) is not None
     return ReplayOutlook(
         exact=not (new_rolls or plays_on),
         new_rolls=new_rolls,
-        stopped=stop,
-        at_risk=recording.stretch_after(first, stop.seq if stop else None) if first else None,
+        stopped=rehearsal.stop,
+        at_risk=rehearsal.recording.stretch_after(first) if first else None,
         plays_on=plays_on,
     )
 

@@ -122,11 +122,10 @@ class Recording:
                         steps.append(step)
         return iter(steps)
 
-    def stretch_from(self, first: int, before: int | None = None) -> Stretch:
-        """The recorded play from the command at seq `first`, up to the end or `before` another command."""
-        span = range(first, before or self.now.seq + 1)
-        moments = [step.moment for step in self.steps() if step.moment and step.place in span]
-        events = [event for event in self.events if event.seq in span]
+    def stretch_from(self, first: int) -> Stretch:
+        """The recorded play from the command at seq `first` on."""
+        moments = [step.moment for step in self.steps() if step.moment and step.place >= first]
+        events = [event for event in self.events if event.seq >= first]
         (round, phase), (last_round, last_phase) = min(moments), max(moments)
         return Stretch(
             round=round,
@@ -137,10 +136,10 @@ class Recording:
             free_rolls=sum(isinstance(event, FreeRolled) for event in events),
         )
 
-    def stretch_after(self, moment: Moment, before: int | None) -> Stretch | None:
-        """The recorded play of the phases after `moment` and `before` a command, if there is any."""
+    def stretch_after(self, moment: Moment) -> Stretch | None:
+        """The recorded play of the phases after `moment`, if there is any."""
         first = min((step.place for step in self.steps() if step.moment and step.moment > moment), default=0)
-        return self.stretch_from(first, before) if 0 < first < (before or self.now.seq) else None
+        return self.stretch_from(first) if first else None
 
     def carried(self, amended: Mapping[int, Landed]) -> c.CarryFaces:
         """The command that carries over the recorded faces, and any still held from before.

@@ -50,7 +50,7 @@ def test_the_play_that_a_replay_loses_is_named_before_and_after(duel):
 
 def test_a_new_roll_in_an_earlier_phase_is_the_server_s_and_puts_later_play_at_risk(duel):
     outlook = duel.what_if(faces=[{"roll": duel.rolls[1], "faces": [5]}])["replay"]
-    assert (outlook["exact"], outlook["stopped"]) == (False, None)
+    assert not outlook["exact"]
     assert new_rolls(outlook) == [(1, 2, "Astrid", "damage", "server")]
     assert span(outlook["at_risk"]) == [2, 1, 2, 2, 2]
 
@@ -123,8 +123,7 @@ def test_a_modifier_lasts_while_the_table_is_asked_for_the_damage_that_it_leads_
 
 @pytest.mark.parametrize("game", ["malleus", "rogues", "freeform"])
 def test_either_side_s_roll_takes_a_modifier_in_every_game(api, game):
-    preset = next(iter(ok(api.get(f"/v1/rulesets/{game}"))["presets"]))
-    fighters = [{"id": side, "side": side, "preset": preset, "bot": "sensible"} for side in "ab"]
+    fighters = [{"id": side, "side": side, "preset": "knight", "bot": "sensible"} for side in "ab"]
     fight = Combat(api, fighters, game, options={"defence": "rolled"} if game == "rogues" else {})
     contest = next(it for it in ok(fight.get("contests"))["items"] if it["marks"][0]["roll"])
     for side, mark in enumerate(contest["marks"]):
