@@ -1003,7 +1003,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Rule that it stands, or correct it, or undo it. The ruling and what follows are one append.
+         * Let it stand, or uphold, correct or undo it. The ruling and what follows are one append.
          * @description For the game master.
          */
         post: operations["rule_on_dispute"];
@@ -2272,9 +2272,11 @@ export interface components {
          *     `source` is who rolled the faces; only a what-if has `throwaway` dice. `carried_from` is the voided roll
          *     that they were taken from, if a what-if or an amendment played this one again. The roll of an
          *     `expression` has its `breakdown`, and in `dropped` the places in `faces` of the dice that do not count.
+         *     It is `amendable` if the viewer could now give it other faces with `POST amendments`.
          */
         AuditedRoll: {
             against: string | null;
+            amendable: boolean;
             amends: components["schemas"]["Amended"] | null;
             base: number | null;
             /** @default null */
@@ -3122,11 +3124,14 @@ export interface components {
          * @description A what-if beside the recorded play.
          *
          *     If the what-if `stopped`, the recorded outcome is cut at the same point. `seq` is the end of the log that
-         *     was compared. The seqs in `what_if` are not in the log.
+         *     was compared. The seqs in `what_if` are not in the log. `replay` and `difference` say what each way of
+         *     applying it would do.
          */
         Comparison: {
+            difference: components["schemas"]["DifferenceOutlook"];
             first_difference: components["schemas"]["rules.comparison.Difference"] | null;
             recorded: components["schemas"]["Outcome"];
+            replay: components["schemas"]["ReplayOutlook"];
             same: boolean;
             seq: number;
             shifts: components["schemas"]["Shift"][];
@@ -3200,7 +3205,8 @@ export interface components {
          * Contest
          * @description An attack, or another attempt on a fighter, with its declarations, rolls and consequences.
          *
-         *     `outcome` is the attacker's, `rule` is the one that decided, and `options` are those that counted.
+         *     `outcome` is the attacker's alone, and `headline` says how it went for both. `rule` is the one that
+         *     decided, and `options` are those that counted.
          */
         Contest: {
             attacker: string;
@@ -3211,6 +3217,7 @@ export interface components {
             defender: string;
             defender_name: string;
             explanation: string;
+            headline: string;
             id: string;
             kind: string;
             marks: components["schemas"]["AuditedMark"][];
@@ -3616,6 +3623,16 @@ export interface components {
             source: "server" | "table";
         };
         /**
+         * DifferenceOutlook
+         * @description What `"apply": "difference"` would do to the fighters as they are now, unless it would be `refused`.
+         */
+        DifferenceOutlook: {
+            /** @default null */
+            refused?: components["schemas"]["Obstacle"] | null;
+            /** @default [] */
+            shifts?: components["schemas"]["Shift"][];
+        };
+        /**
          * Disarm
          * @description If the attack hits, try to knock the weapon from the foe's main hand.
          */
@@ -3642,7 +3659,7 @@ export interface components {
             /** @default null */
             ruling?: string | null;
             /** @default null */
-            verdict?: ("corrected" | "stands" | "undone") | null;
+            verdict?: ("corrected" | "stands" | "undone" | "upheld") | null;
         };
         /**
          * Disputed
@@ -5347,9 +5364,11 @@ export interface components {
          *     the total. A voided roll is `replaced_by` the next few that its roller made in that round after the undo.
          *     `revealed_at` is set for a viewer who only saw the roll when it was revealed. `odds` has the exact chances
          *     of `success`, and of a total `at_least` and `at_most` this one, where they are quick to work out.
+         *     It is `amendable` if the viewer could now give it other faces with `POST amendments`.
          */
         FreeRoll: {
             against: string | null;
+            amendable: boolean;
             amends: components["schemas"]["Amended"] | null;
             applied: ("blow" | "damage" | "heal") | null;
             bonus: number;
@@ -6534,6 +6553,19 @@ export interface components {
             wounds?: number;
         };
         /**
+         * NewRoll
+         * @description A roll that a replay has yet to make. It is made `by` the server at once, or asked of the table.
+         */
+        NewRoll: {
+            /** @enum {unknown} */
+            by: "server" | "table";
+            combatant: string | null;
+            name: string;
+            phase: number;
+            purpose: string;
+            round: number;
+        };
+        /**
          * NextCampaignFight
          * @description A request to open a campaign's next fight. `combatants` may come `from` the campaign.
          */
@@ -6587,6 +6619,14 @@ export interface components {
             /** @enum {unknown} */
             type: "noted";
             voided?: boolean;
+        };
+        /**
+         * Obstacle
+         * @description Why a request would be refused: the `code` and `detail` of the problem that it would get.
+         */
+        Obstacle: {
+            code: string;
+            detail: string;
         };
         /**
          * Odds
@@ -6804,6 +6844,14 @@ export interface components {
             roll: number;
         };
         /**
+         * OtherModifier
+         * @description A `value` to add to the roll at seq `roll`, and to its roller's others of that kind in that phase.
+         */
+        OtherModifier: {
+            roll: number;
+            value: number;
+        };
+        /**
          * OtherSheet
          * @description Changes to merge into a combatant's sheet as the round starts.
          */
@@ -6871,6 +6919,7 @@ export interface components {
          * @description One phase of a round, with its sentences and contests.
          *
          *     Its events lie from seq `first` to `last`. The states `before` and `after` hold no prompts.
+         *     `other_rolls` are those of the game's rolls that are in no contest, such as initiative.
          */
         Phase: {
             /** @default null */
@@ -6881,6 +6930,7 @@ export interface components {
             first: number;
             last: number;
             lines: components["schemas"]["Line"][];
+            other_rolls: components["schemas"]["AuditedRoll"][];
             phase: number;
             round: number;
             step: string | null;
@@ -7309,6 +7359,28 @@ export interface components {
             /** @enum {unknown} */
             type: "renamed";
             voided?: boolean;
+        };
+        /**
+         * ReplayOutlook
+         * @description What `"apply": "replay"` would do, unless it would be `refused`.
+         *
+         *     It is `exact` if it gives just what the preview shows. `stopped` is where it would stop with the preview's
+         *     dice, with the play that would be lost. Real dice for the `new_rolls` may stop it anywhere in the play
+         *     `at_risk`, or nowhere. With `plays_on`, bots or standing orders would move next.
+         */
+        ReplayOutlook: {
+            /** @default null */
+            at_risk?: components["schemas"]["Stretch"] | null;
+            /** @default false */
+            exact?: boolean;
+            /** @default [] */
+            new_rolls?: components["schemas"]["NewRoll"][];
+            /** @default false */
+            plays_on?: boolean;
+            /** @default null */
+            refused?: components["schemas"]["Obstacle"] | null;
+            /** @default null */
+            stopped?: components["schemas"]["Stop"] | null;
         };
         /**
          * Report
@@ -8234,7 +8306,7 @@ export interface components {
             /** @enum {unknown} */
             type: "ruled";
             /** @enum {unknown} */
-            verdict: "corrected" | "stands" | "undone";
+            verdict: "corrected" | "stands" | "undone" | "upheld";
             voided?: boolean;
         };
         /**
@@ -8259,7 +8331,7 @@ export interface components {
             /** @default  */
             note?: string;
             /** @enum {unknown} */
-            verdict: "corrected" | "stands" | "undone";
+            verdict: "corrected" | "stands" | "undone" | "upheld";
         };
         /**
          * Difference
@@ -8330,11 +8402,13 @@ export interface components {
             seq: number;
             time: string;
             /** @enum {unknown} */
-            verdict: "corrected" | "stands" | "undone";
+            verdict: "corrected" | "stands" | "undone" | "upheld";
         };
         /**
          * RulingOrder
          * @description A ruling on a dispute. `corrected` takes `changes` or a `what_if`, and `undone` may take `undo`.
+         *
+         *     `upheld` says that the objection was right, and changes nothing.
          */
         RulingOrder: {
             /** @default [] */
@@ -8344,7 +8418,7 @@ export interface components {
             /** @default null */
             undo?: components["schemas"]["Rewinding"] | null;
             /** @enum {unknown} */
-            verdict: "corrected" | "stands" | "undone";
+            verdict: "corrected" | "stands" | "undone" | "upheld";
             /** @default null */
             what_if?: components["schemas"]["WhatIf"] | null;
         };
@@ -9053,15 +9127,30 @@ export interface components {
         /**
          * Stop
          * @description Where playing again stopped: the recorded command at `seq` could not be run, nor any after it.
+         *
+         *     In a replay or an amendment, the play from there on is `lost`: it stays voided.
          */
         Stop: {
             code: string;
             combatant: string | null;
             detail: string;
+            lost: components["schemas"]["Stretch"];
             phase: number;
             round: number;
             rule: string | null;
             seq: number;
+        };
+        /**
+         * Stretch
+         * @description Some recorded play: its first phase and its last, and how many contests and free rolls it has.
+         */
+        Stretch: {
+            contests: number;
+            free_rolls: number;
+            last_phase: number;
+            last_round: number;
+            phase: number;
+            round: number;
         };
         /**
          * TableRoll
@@ -9382,6 +9471,8 @@ export interface components {
             declarations?: components["schemas"]["OtherDeclaration"][];
             /** @default [] */
             faces?: components["schemas"]["OtherFaces"][];
+            /** @default [] */
+            modifiers?: components["schemas"]["OtherModifier"][];
             /** @default {} */
             options?: Record<string, never>;
             /** @default  */
@@ -13693,6 +13784,7 @@ export interface operations {
             query?: {
                 as?: string;
                 at?: number;
+                between_commands?: boolean;
                 phase?: number;
                 round?: number;
             };
@@ -15406,6 +15498,7 @@ export interface operations {
     list_disputes: {
         parameters: {
             query?: {
+                as?: string;
                 round?: number;
                 status?: "open" | "ruled";
             };
@@ -18692,7 +18785,9 @@ export interface operations {
     };
     get_timeline: {
         parameters: {
-            query?: never;
+            query?: {
+                as?: string;
+            };
             header?: never;
             path: {
                 id: string;

@@ -114,10 +114,10 @@ def test_pages_and_exports_give_the_same_audit(api):
         assert len(paged) == 6
         assert all(contest["odds"] for contest in paged)  # the rules add these to what the log holds
         for roll in (roll for contest in paged for roll in contest["rolls"]):
-        roll["amendable"] = False  # nothing in a file is
+            roll["amendable"] = False  # nothing in a file is
     assert [contest | {"odds": None} for contest in paged] == as_json(
-            contests(export.parse(duel.get("export", token).content).events)
-        )
+        contests(export.parse(duel.get("export", token).content).events)
+    )
     assert [contest["round"] for contest in duel.contests(round=2)] == [2, 2]
     assert duel.contests(combatant="nobody") == []
 
