@@ -49,7 +49,8 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
     """A game's title, its summary, the credit to its authors, and its rules.
 
     `modifiers` are the ids of the rules whose modifiers the game passes through `Options.house_ruled`.
-    House rules can change these, and no others.
+    House rules can change these, and no others. `wording` has plain words for the conditions and the purposes
+    of rolls whose ids do not read well.
     """
 
     title: str
@@ -58,6 +59,7 @@ class Book(Struct, frozen=True, forbid_unknown_fields=True):
     rules: tuple[Rule, ...] = ()
     modifiers: tuple[str, ...] = ()
     forms: FormWords = FormWords()
+    wording: dict[str, str] = {}
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -16,6 +16,14 @@ _VERBS = {
     "close_in": "closes in on",
     "break_away": "breaks away from",
 }
+_SKIPPED = {
+    "attack": "attack",
+    "off_hand_attack": "follow up with the off hand against",
+    "shoot": "shoot at",
+    "aim": "aim at",
+    "close_in": "close in on",
+    "break_away": "break away from",
+}
 # What the attacker does on winning, and on losing.
 _RESULTS = {
     "attack": ("hits", "misses"),
@@ -70,7 +78,7 @@ def tell(event: FighterEvent, name: Names) -> str | None:
         case p.InitiativeSet(total=total, tie=tie):
             return f"{who} has initiative {total}{_TIES[tie]} (R02)."
         case p.Skipped(action=action, target=target, why=why, rule=rule):
-            return f"{who} skips `{action}` against {name(target)}: {_HINDRANCES[why]} ({rule})."
+            return f"{who} does not {_SKIPPED[action]} {name(target)}: {_HINDRANCES[why]} ({rule})."
         case p.HandsSet(rule=str(rule)):
             held = " and the ".join(name(f"weapon/{id}") for id in (event.main_hand, event.off_hand) if id)
             return f"{who} now holds {f'the {held}' if held else 'no weapon'} ({rule})."

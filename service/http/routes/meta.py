@@ -14,6 +14,7 @@ from events.refusal import Missing
 from projections.book import Rule
 from projections.game import projection_of
 from projections.state.combat import SHARED_CONDITIONS
+from rules.commands.typed_input.warnings import USUAL_PURPOSES
 from rules.engine.plug_in.game import ruleset_of
 from rules.engine.plug_in.presets import Presets
 from service.forms.checking import SheetCheck, check
@@ -67,7 +68,8 @@ class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
 
     `conditions` are those that a correction may set. `options` are the ones with a single value, and
     `modifiers` the ids of the rules that the option `house_rules` may name. `forms` describe a sheet and the
-    options for an editor, and `bots` are the policies that can play a combatant.
+    options for an editor, and `bots` are the policies that can play a combatant. `purposes` are the rolls
+    that an effect can apply to. `wording` has plain words for conditions and purposes whose ids need them.
     """
 
     credit: str
@@ -79,6 +81,8 @@ class RulesetDetail(RulesetSummary, frozen=True, kw_only=True):
     schemas: Schemas
     forms: Forms
     bots: tuple[Policy, ...]
+    purposes: list[str]
+    wording: dict[str, str]
 
 
 class SheetDraft(Value, frozen=True):
@@ -159,6 +163,8 @@ def _detail(game: str) -> RulesetDetail:
         schemas=schemas,
         forms=forms_of(ruleset),
         bots=get_args(Policy),
+        purposes=sorted(USUAL_PURPOSES | ruleset.purposes),
+        wording=book.wording,
     )
 
 
