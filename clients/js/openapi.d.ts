@@ -8358,7 +8358,8 @@ export interface components {
          *
          *     `conditions` are those that a correction may set. `options` are the ones with a single value, and
          *     `modifiers` the ids of the rules that the option `house_rules` may name. `forms` describe a sheet and the
-         *     options for an editor, and `bots` are the policies that can play a combatant.
+         *     options for an editor, and `bots` are the policies that can play a combatant. `purposes` are the rolls
+         *     that an effect can apply to. `wording` has plain words for conditions and purposes whose ids need them.
          */
         RulesetDetail: {
             bots: ("random" | "sensible")[];
@@ -8369,11 +8370,15 @@ export interface components {
             name: string;
             options: components["schemas"]["Option"][];
             presets: components["schemas"]["Presets"];
+            purposes: string[];
             rules: components["schemas"]["Rule"][];
             schemas: components["schemas"]["Schemas"];
             summary: string;
             title: string;
             version: number;
+            wording: {
+                [key: string]: string;
+            };
         };
         /**
          * Rulesets
