@@ -36,7 +36,9 @@ def enter_faces(page: Page, roll: str, *faces: int) -> None:
     press(form, "Enter")
 
 
-def fill_roll_box(page: Page, expression: str, kind: str = "Plain", fields: dict[str, str] | None = None) -> Locator:
+def fill_roll_box(
+    page: Page, expression: str, kind: str = "Plain", fields: dict[str, str] | None = None
+) -> Locator:
     """Fill in the roll box, and return its form. A menu's choice is given by its label."""
     form = page.get_by_role("form", name="Roll dice")
     form.get_by_label("Dice to roll").fill(expression)
