@@ -18,38 +18,36 @@ from service.runtime.html import add, document, new_page
 
 Record = dict[str, Any]
 
-_MATRIX_SIDE = 6
+_MATRIX_SIDE = 8
 _MAX_DICE = 6
 _FEW_FIGHTS = 5
+_FEW_ATTEMPTS = 5
 _VERDICTS = {
     "fair": "Nothing amiss.",
     "suspect": "Suspect: a fair die is this uneven less than once in 1,000.",
     "too_few": "Too few to judge.",
 }
 _METHOD = (
-    "Ranges are 95% intervals. They count by fights, since the rolls of one fight share their fighters. "
+    "The range beside a rate is its 95% interval, counted by fights and not by rolls. "
     "Where two ranges overlap widely, the gap between them may well be chance."
 )
 
 
-def render(database: Database, limit: int, notes: list[str]) -> str:
-    """The report as an HTML document. A chart has at most `limit` lines, and the footer has `notes`."""
-    return _Report(database, limit).render(notes)
+def render(database: Database, answers: dict[str, Records], limit: int, notes: list[str]) -> str:
+    """All the ready `answers` as a page. A chart has at most `limit` lines, and the footer has `notes`."""
+    return _Report(database, answers, limit).render(notes)
 
 
 class _Report:
-    def __init__(self, database: Database, limit: int) -> None:
-        self._database, self._limit = database, limit
+    def __init__(self, database: Database, answers: dict[str, Records], limit: int) -> None:
+        self._database, self._answers, self._limit = database, answers, limit
         self._dice = face_counts(database)
-        fighters = self._answer("fighters")
+        fighters = self._answers["fighters"]
         # Nameless foes are many, and would take every honour from the party.
         self._heroes = _labelled([it for it in fighters if it["played"]] or fighters)
 
-    def _answer(self, name: str) -> Records:
-        return ANSWERS[name].find(self._database)
-
     def render(self, notes: list[str]) -> str:
-        games, campaigns = self._answer("combats"), self._answer("campaigns")
+        games, campaigns = self._answers["combats"], self._answers["campaigns"]
         fights = sum(it["combats"] for it in games)
         title = campaigns[0]["campaign"] if self._is_one_campaign(campaigns) else "The fights so far"
         page, main = new_page(title, files(__name__).joinpath("report.css").read_text("utf-8"))
@@ -58,10 +56,11 @@ class _Report:
         add(header, "p", "quiet", self._subtitle(games) if fights else "There is no fight to report on.")
         if fights:
             self._totals(add(main, "dl", "totals"), fights)
+            add(main, "p", "method quiet", _METHOD)
         chapters = [
             self._honours(),
-            self._standings("The players", self._answer("players"), "player"),
-            self._standings("The campaigns", campaigns, "campaign"),
+            self._standings("The players", self._answers["players"], "player"),
+            self._standings("The party" if len(campaigns) == 1 else "The campaigns", campaigns, "campaign"),
             self._fighters(),
             *self._games([it["ruleset"] for it in games]),
             self._disputes(),
@@ -69,7 +68,7 @@ class _Report:
         ]
         main.extend(chapter for chapter in chapters if len(chapter[-1]))
         footer = add(main, "footer", "quiet")
-        for note in (_METHOD, *notes, "Made by clashlog stats."):
+        for note in (*notes, "Made by clashlog stats."):
             add(footer, "p", text=note)
         return document(page)
 
@@ -185,20 +184,20 @@ class _Report:
         return chapter
 
     def _games(self, rulesets: list[str]) -> Iterator[Element]:
-        answers = [self._answer(name) for name in ("maneuvers", "matchups", "initiative")]
+        answers = [self._answers[name] for name in ("maneuvers", "matchups", "initiative")]
         for ruleset in rulesets:
             maneuvers, matchups, initiative = (
                 [it for it in of if it["ruleset"] == ruleset] for of in answers
             )
             chapter, figures = _chapter(f"Tactics in {_title_of(ruleset)}")
             self._maneuvers(figures, maneuvers)
-            _matchups(figures, matchups)
             lines = [
                 _rate(f"The side that {it['side_that']}", _of(it["won"], it["fights"], "fight"), it, "win")
                 for it in initiative
             ]
             answer = ANSWERS["initiative"]
             self._chart(figures, charts.rates, lines, answer.title, "share won", answer.caveat)
+            _matchups(figures, matchups)
             yield chapter
 
     def _maneuvers(self, figures: Element, maneuvers: Records) -> None:
@@ -215,9 +214,10 @@ class _Report:
                 "hit",
             )
             for it in maneuvers
-            if it["attempts"]
+            if it["attempts"] >= _FEW_ATTEMPTS
         ]
-        self._chart(figures, charts.rates, hits, "What lands", "share that hit", ANSWERS["maneuvers"].caveat)
+        explanation = f"Of what was tried at least {_FEW_ATTEMPTS} times. {ANSWERS['maneuvers'].caveat}"
+        self._chart(figures, charts.rates, hits, "What lands", "share that hit", explanation)
 
     def _disputes(self) -> Element:
         chapter, figures = _chapter("Arguments")
@@ -230,7 +230,7 @@ class _Report:
                 it,
                 "overturn",
             )
-            for it in self._answer("rules")
+            for it in self._answers["rules"]
             if it["ruled"]
         ]
         self._chart(figures, charts.rates, lines, answer.title, "share overturned", answer.caveat)
@@ -255,9 +255,7 @@ def _chapter(title: str, layout: str = "figures") -> tuple[Element, Element]:
 
 def _matchups(figures: Element, matchups: Records) -> None:
     """The matrix of the commonest choices on each side."""
-    rows, columns = (
-        list(dict.fromkeys(it[side] for it in matchups))[:_MATRIX_SIDE] for side in ("maneuver", "against")
-    )
+    rows, columns = _commonest(matchups, "maneuver"), _commonest(matchups, "against")
     cells = {
         (words(it["maneuver"]), words(it["against"])): Cell(
             it["hit_rate"], _interval(it, "hit"), f"{it['attempts']:,} tried", it["fights"] < _FEW_FIGHTS
@@ -267,12 +265,19 @@ def _matchups(figures: Element, matchups: Records) -> None:
     }
     if cells:
         explanation = (
-            "How often an attempt hit, by what the attacker and his foe had chosen. "
+            "How often an attempt hit, by the commonest things that the attacker and his foe had chosen. "
             f"A cell from fewer than {_FEW_FIGHTS} fights is not shaded. {ANSWERS['matchups'].caveat}"
         )
         frame = charts.figure(figures, "Choice against choice", explanation)
         frame.set("class", "whole")
         charts.matrix(frame, cells, "attacker ↓ foe →")
+
+
+def _commonest(matchups: Records, side: str) -> set[str]:
+    attempts = Counter[str]()
+    for it in matchups:
+        attempts[it[side]] += it["attempts"]
+    return {choice for choice, _ in attempts.most_common(_MATRIX_SIDE)}
 
 
 def _labelled(fighters: Records) -> Records:
@@ -293,8 +298,8 @@ def _title_of(ruleset: str) -> str:
 
 def _rate(label: str, sample: str, record: Record, stem: str) -> Line:
     rate = record[f"{stem}_rate"]
-    text = f"{rate:.0%} ({_interval(record, stem)})"
-    return Line(label, sample, rate, text, record[f"{stem}_low"], record[f"{stem}_high"])
+    low, high = record[f"{stem}_low"], record[f"{stem}_high"]
+    return Line(label, sample, rate, f"{rate:.0%}", low, high, _interval(record, stem))
 
 
 def _interval(record: Record, stem: str) -> str:

@@ -11,7 +11,7 @@ _MAX_LABELLED_FACES = 20
 
 
 class Line(NamedTuple):
-    """One line of a chart: its `label` and sample, a `value` within `low` and `high`, and that in words."""
+    """One line of a chart: a `value`, printed as `text`, with a range from `low` to `high`."""
 
     label: str
     sample: str
@@ -19,6 +19,7 @@ class Line(NamedTuple):
     text: str
     low: float = 0
     high: float = 0
+    interval: str | None = None
 
 
 class Cell(NamedTuple):
@@ -41,7 +42,7 @@ def figure(parent: Element, title: str, explanation: str) -> Element:
 
 def bars(frame: Element, lines: Sequence[Line], axis: str) -> None:
     """Amounts, as bars from 0."""
-    most = 2 * ceil(max(1, *(line.value for line in lines)) / 2)
+    most = 2 * _round_up(max(line.value for line in lines) / 2)
 
     def draw(plot: Element, line: Line) -> None:
         _span(plot, "amount", 0, line.value / most, height=14)
@@ -61,7 +62,7 @@ def rates(frame: Element, lines: Sequence[Line], axis: str) -> None:
 
 def deviations(frame: Element, lines: Sequence[Line], axis: str) -> None:
     """Amounts on either side of 0, each over the band that chance would keep it in."""
-    most = ceil(max(1, *(max(abs(line.value), line.high) for line in lines)))
+    most = _round_up(max(max(abs(line.value), line.high) for line in lines))
 
     def draw(plot: Element, line: Line) -> None:
         low, high, value = ((it / most + 1) / 2 for it in (line.low, line.high, line.value))
@@ -87,7 +88,9 @@ def _lines(
         for x in ("0%", "50%", "100%"):
             add(plot, "line", "grid", x1=x, x2=x, y1="0", y2="28")
         draw(plot, line)
-        add(chart, "div", "value", line.text)
+        value = add(chart, "div", "value", line.text)
+        if line.interval:
+            add(value, "small", "quiet", line.interval)
     scale = add(chart, "div", "scale quiet")
     for tick in ticks:
         add(scale, "span", text=tick)
@@ -139,6 +142,12 @@ def histogram(frame: Element, counts: Sequence[int]) -> None:
     add(
         plot, "text", text=f"Throws by face. Dashed: the {fair:,.1f} that a fair die gives.", x="50%", y="147"
     )
+
+
+def _round_up(number: float) -> int:
+    """A round number for the end of an axis: at least 1, and a multiple of half its power of ten."""
+    step = max(1, int(10 ** (len(str(ceil(number))) - 1)) // 2)
+    return max(1, ceil(number / step)) * step
 
 
 def _percent(share: float) -> str:

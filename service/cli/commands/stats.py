@@ -19,6 +19,7 @@ from service.analytics.database import Database, Records, Scope
 from service.analytics.exporting import export_tables
 from service.analytics.report import render
 from service.analytics.sources import MANIFEST
+from service.cli.progress import ProgressBar
 from service.cli.sources import fail_if_refused, logs_from, reading, refuse_url, source_options
 from service.runtime.terminal import encodable, printable, printable_json
 
@@ -86,10 +87,11 @@ def command(
         if report:
             source = click.get_current_context().get_parameter_source("limit")
             lines = CHART_LINES if source is ParameterSource.DEFAULT else limit
-            report.write_text(render(database, lines, [_in_words(Scope(**scope)), *notes]), "utf-8")
+            page = render(database, _answers(database, ()), lines, [_in_words(Scope(**scope)), *notes])
+            report.write_text(page, "utf-8")
             click.echo(encodable(printable(f"Wrote {report}.")))
         elif sql is None:
-            answers = {name: ANSWERS[name].find(database) for name in only or ANSWERS}
+            answers = _answers(database, only)
             click.echo(_json(answers) if as_json else _text(_printed(answers, limit)))
         else:
             click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
@@ -97,6 +99,12 @@ def command(
             click.echo(printable(note), err=True)
     if progress:
         fail_if_refused(progress)
+
+
+def _answers(database: Database, only: Sequence[str]) -> dict[str, Records]:
+    names = list(only or ANSWERS)
+    with ProgressBar("Answering", len(names)) as bar:
+        return {name: ANSWERS[name].find(database) for name in bar.track(names)}
 
 
 def _require_place_for(report: Path) -> None:

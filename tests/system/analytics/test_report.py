@@ -37,8 +37,8 @@ def test_the_page_shows_the_answers_and_needs_nothing_else(tables, answers, tmp_
     assert not re.search(r"url\(|@import", "".join(page.texts))
     assert page.after("Fights")[0] == str(sum(it["combats"] for it in answers["combats"]))
     for it in answers["players"]:
-        rate = f"{it['win_rate']:.0%} ({100 * it['win_low']:.0f}–{it['win_high']:.0%})"
-        assert page.after(it["player"])[:2] == [f"{it['won']} of {it['fights']} fights", rate]
+        rate = f"{it['win_rate']:.0%}", f"{100 * it['win_low']:.0f}–{it['win_high']:.0%}"
+        assert page.after(it["player"])[:3] == [f"{it['won']} of {it['fights']} fights", *rate]
     best = answers["fighters"][0]
     assert page.after("Most damage")[:2] == [best["name"], f"{best['dealt']:,} dealt"]
     assert page.texts.count("Choice against choice") == 3
