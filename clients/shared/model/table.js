@@ -71,6 +71,13 @@ export class Table {
   /** Whether his token may change anything. A `read` key's may not. */
   canWrite = true;
 
+  /**
+   * The virtual tabletop's map, if the fight is played on one. It tells where a fighter's token stands.
+   *
+   * @type {{ placeOf(combatant: string): Promise<{ x: number, y: number }> } | null}
+   */
+  map = null;
+
   /** Whether the game master's controls are to be shown. */
   get rules() {
     return this.isGm && this.canWrite && this.isOpen;

@@ -26,6 +26,7 @@ const MAX_UNFOLDED = 5;
  */
 export function ManeuverEditor({ table, prompt, fighters, maneuvers, onChange, habit, choose }) {
   const names = fighters ? namesAmong(fighters, prompt.combatant) : namesFor(table, prompt.combatant);
+  const locate = table.map?.placeOf.bind(table.map, prompt.combatant);
   const latest = useRef({ maneuvers, onChange });
   latest.current = { maneuvers, onChange };
 
@@ -69,7 +70,7 @@ export function ManeuverEditor({ table, prompt, fighters, maneuvers, onChange, h
           ${tool("×", `Remove ${name}`, () => remove((_, at) => at === index))}
         </div>
       </div>
-      ${offer && html`<${ManeuverInputs} maneuver=${maneuver} offer=${offer} names=${names} onChange=${change} />`}
+      ${offer && html`<${ManeuverInputs} ...${{ maneuver, offer, names, locate }} onChange=${change} />`}
     </li>`;
   }
 

@@ -5,17 +5,17 @@ import { FighterCard, Roster } from "../../shared/play/fighter.js";
 import { Prompts } from "../../shared/play/prompts.js";
 import { RollBox } from "../../shared/play/rolls/box.js";
 import { venueOfFight } from "../../shared/play/rolls/venue.js";
+import { StopWaiting } from "../../shared/play/stop-waiting.js";
 import { Latest } from "../../shared/play/story/latest.js";
 import { useStory } from "../../shared/play/story/load.js";
 import { NoteButton } from "../../shared/play/story/note.js";
 import { StoryPanel } from "../../shared/play/story/panel.js";
+import { UndoButtons } from "../../shared/play/undo.js";
 import { DialogButton } from "../../shared/ui/dialog.js";
 import { html, useState } from "../../shared/vendor/preact.js";
 import { AddFighter } from "../setup/dialogs.js";
 import { FighterDialog } from "./fighter.js";
 import { Interlude } from "./interlude.js";
-import { StopWaiting } from "./stop-waiting.js";
-import { UndoButtons } from "./undo.js";
 
 /** @import { Table } from "../../shared/model/table.js" */
 

@@ -1,5 +1,6 @@
 // The controls of one maneuver: its target, its weapon, and whatever fields its offer lists.
 
+import { ActionButton } from "../../ui/action.js";
 import { Group, NumberField, SelectField, TextField, Tick, Ticks } from "../../ui/fields.js";
 import { Fold } from "../../ui/parts.js";
 import { title } from "../../ui/words.js";
@@ -12,11 +13,15 @@ import { fixedIn, inputsOf, valueAt, withValue } from "./offers.js";
 
 /**
  * @typedef {{ input: Input, label: string, value: any, onValue: (value: unknown) => void,
- *   wordsOf: (choice: string) => string }} Binding
+ *   wordsOf: (choice: string) => string, locate?: Locate }} Binding
  */
+/** @typedef {() => Promise<{ x: number, y: number }>} Locate finds the fighter's token on a map */
 
-/** @param {{ maneuver: Maneuver, offer: Legal, names: Names, onChange: (maneuver: Maneuver) => void }} props */
-export function ManeuverInputs({ maneuver, offer, names, onChange }) {
+/**
+ * @param {{ maneuver: Maneuver, offer: Legal, names: Names, locate?: Locate,
+ *   onChange: (maneuver: Maneuver) => void }} props
+ */
+export function ManeuverInputs({ maneuver, offer, names, locate, onChange }) {
   const isSettled = (/** @type {Input} */ { name, choices }) => name === "weapon" && choices?.length === 1 && choices[0] === maneuver.weapon;
   const inputs = inputsOf(offer).filter((it) => !fixedIn(offer).includes(it) && !isSettled(it));
   const isUsual = (/** @type {Input} */ { name, required, kind }) => required || kind === "position" || ["target", "weapon"].includes(name);
@@ -28,7 +33,7 @@ export function ManeuverInputs({ maneuver, offer, names, onChange }) {
     const { name, kind } = input;
     const onValue = (/** @type {unknown} */ value) => onChange(withValue(maneuver, name, value));
     const wordsOf = name.startsWith("target") ? names.fighter : (/** @type {string} */ id) => names.thing(id).replace(/^[a-z]/, title);
-    const props = { input, label: labelOf(input), value: valueAt(maneuver, name), onValue, wordsOf };
+    const props = { input, label: labelOf(input), value: valueAt(maneuver, name), onValue, wordsOf, locate };
     return html`<${CONTROLS[kind]} key=${name} ...${props} />`;
   }
 
@@ -73,8 +78,10 @@ const CONTROLS = {
     return html`<${Ticks} label=${most ? `${label} (up to ${most})` : label} choices=${options} value=${value.map(String)} onValue=${pick} />`;
   },
 
-  position: ({ input: { most }, label, value, onValue }) =>
-    html`<${PositionFields} label=${most ? `${label} (within ${most} m)` : label} value=${value} onValue=${onValue} />`,
+  position: ({ input: { most }, label, value, onValue, locate }) =>
+    html`<${PositionFields} label=${most ? `${label} (within ${most} m)` : label} value=${value} onValue=${onValue} />
+      ${locate &&
+      html`<${ActionButton} onPress=${async () => onValue(await locate())}>To where the token stands<//>`}`,
 };
 
 /**

@@ -1,11 +1,11 @@
 // Going on without the answers of those whom the game master ticks.
 
-import { askedOf } from "../../shared/play/prompts.js";
-import { DialogButton, FormDialog } from "../../shared/ui/dialog.js";
-import { Ticks } from "../../shared/ui/fields.js";
-import { html, useState } from "../../shared/vendor/preact.js";
+import { askedOf } from "./prompts.js";
+import { DialogButton, FormDialog } from "../ui/dialog.js";
+import { Ticks } from "../ui/fields.js";
+import { html, useState } from "../vendor/preact.js";
 
-/** @import { Table } from "../../shared/model/table.js" */
+/** @import { Table } from "../model/table.js" */
 
 /** @param {{ table: Table }} props */
 export function StopWaiting({ table }) {

@@ -1,14 +1,14 @@
 // Undo and redo. Each names the move that it concerns, and is refused if play has moved on since that was read.
 
-import { useDraft } from "../../shared/model/draft.js";
-import { DialogButton, FormDialog } from "../../shared/ui/dialog.js";
-import { SelectField, TextField } from "../../shared/ui/fields.js";
-import { useLoad } from "../../shared/ui/load.js";
-import { html, useState } from "../../shared/vendor/preact.js";
+import { useDraft } from "../model/draft.js";
+import { DialogButton, FormDialog } from "../ui/dialog.js";
+import { SelectField, TextField } from "../ui/fields.js";
+import { useLoad } from "../ui/load.js";
+import { html, useState } from "../vendor/preact.js";
 
-/** @import { Table } from "../../shared/model/table.js" */
-/** @import { Story, Told } from "../../shared/play/story/load.js" */
-/** @import { Reply } from "../../shared/types.js" */
+/** @import { Table } from "../model/table.js" */
+/** @import { Story, Told } from "./story/load.js" */
+/** @import { Reply } from "../types.js" */
 
 /** @typedef {Reply<"timeline">} Timeline */
 /** @typedef {{ table: Table, timeline: Timeline, told: Told[], onClose: () => void }} Props */
