@@ -161,6 +161,15 @@ export class Clashlog {
   }
 
   /**
+   * What this client's token is, and which address links to the service should have.
+   *
+   * @returns {Promise<T.Schemas["CallerView"]>}
+   */
+  caller() {
+    return this.request("GET", "/v1/caller");
+  }
+
+  /**
    * @param {T.Encounter} encounter
    * @returns {Promise<T.Opening>}
    */

@@ -20,6 +20,18 @@ export function linkTo(place) {
   return `#${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
 
+let publicUrl = "";
+
+/** @param {string} url where players reach the service, which may not be where this browser does */
+export const setPublicUrl = (url) => void (publicUrl = url);
+
+/**
+ * A whole link, to be copied and handed to someone else.
+ *
+ * @param {Place} place
+ */
+export const publicLink = (place) => `${publicUrl}/${linkTo(place)}`;
+
 /** @param {Place} place */
 export function goTo(place) {
   location.hash = linkTo(place);

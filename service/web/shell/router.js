@@ -1,24 +1,25 @@
-// Finds the token for the address, joins the fight or campaign there, and chooses the screen.
+// Chooses the screen for the address, and keeps its live feed running for as long as it is shown.
 
-import { Unauthorized } from "../../clashlog.js";
-import { CampaignTable } from "../../shared/model/campaign.js";
-import { Sender } from "../../shared/model/sender.js";
-import { Table } from "../../shared/model/table.js";
+import { Missing, Unauthorized } from "../../clashlog.js";
 import { explain } from "../../shared/ui/explain.js";
+import { notify } from "../../shared/ui/notices.js";
 import { effect, html, signal } from "../../shared/vendor/preact.js";
-import { here, settleAt } from "../address.js";
+import { goTo, here, settleAt } from "../address.js";
 import { leadOn } from "../campaign/lead-on.js";
 import { CampaignScreen } from "../campaign/screen.js";
-import { forget, hold, issuerOf, keep, placeOf, tokenFor, wellFormed } from "../keyring.js";
+import { forget, hold, issuerOf, known, onSignOut, opened, placeOf, tokensFor, wellFormed } from "../keyring.js";
 import { Lobby } from "../lobby/lobby.js";
 import { SignIn } from "../lobby/sign-in.js";
+import { BorrowedSeat } from "../seats/borrowed.js";
 import { NewFight } from "../setup/new-fight.js";
 import { keepReceipts } from "../verify/receipts.js";
+import { enter, isShutOut } from "./entering.js";
 import { FightScreen } from "./fight.js";
 import { Trouble } from "./frame.js";
 
 /** @import { Children } from "../../shared/vendor/preact.js" */
 /** @import { Address } from "../address.js" */
+/** @import { Entered } from "./entering.js" */
 
 export const screen = signal(/** @type {Children} */ (null));
 
@@ -31,6 +32,10 @@ export function startRouter() {
     const address = here();
     queueMicrotask(() => address === here() && navigate(address)); // outside the effect, which follows only the address
   });
+  onSignOut(() => {
+    leave();
+    settleAt({});
+  });
 }
 
 /** Enters the address anew, as after a change of token. */
@@ -42,24 +47,18 @@ export function reenter() {
 /** @param {Address} address */
 async function navigate({ token: given, ...place }) {
   if (given) return takeToken(given, place);
-  const token = tokenFor(place);
   // Within a fight or a campaign, the screen itself follows the rest of the address.
-  const id = JSON.stringify([token, place.campaign, place.combat, !place.combat && place.view === "new"]);
+  const id = JSON.stringify([place.campaign, place.combat, !place.combat && place.view === "new"]);
   if (id === visit.id) return;
-  const until = leave(id);
-  /** @param {unknown} error */
-  const fail = (error) => {
-    if (until.aborted) return;
-    leave();
-    if (error instanceof Unauthorized && token) forget(token);
-    const Screen = error instanceof Unauthorized ? SignIn : Trouble;
-    show(html`<${Screen} problem=${explain(error)} onRetry=${reenter} />`);
-  };
+  const [until, link] = [leave(id), opened()];
   try {
-    const drawn = await screenAt(place, token, until, fail);
+    const entered = await enter(place);
+    until.throwIfAborted();
+    if (entered && link && !opened()) notify("That link no longer works, so this browser has used another that it holds.", "bad");
+    const drawn = entered && (place.combat || place.campaign) ? await sitDown(entered, place, until) : outside(entered, place);
     if (!until.aborted) show(drawn);
   } catch (error) {
-    fail(error);
+    if (!until.aborted) turnAway(error);
   }
 }
 
@@ -71,43 +70,82 @@ async function navigate({ token: given, ...place }) {
  */
 function takeToken(token, place) {
   leave();
-  if (!wellFormed(token)) return show(html`<${SignIn} problem="That link is damaged. Ask for it again." />`);
+  if (!wellFormed(token)) {
+    history.replaceState(null, "", "#");
+    return show(html`<${SignIn} problem="That link is damaged. Ask for it again." />`);
+  }
   hold(token);
   const issuer = issuerOf(token);
   settleAt({ ...place, ...(issuer && placeOf(issuer)) });
 }
 
 /**
+ * The screen for an address outside any fight or campaign, or for one that this browser has no token to.
+ *
+ * @param {Entered | null} entered
  * @param {Address} place
- * @param {string | null} token
- * @param {AbortSignal} until
- * @param {(error: unknown) => void} fail
  */
-async function screenAt({ campaign, combat, view }, token, until, fail) {
-  const sought = combat ? "fight" : campaign && "campaign";
-  if (!token) {
-    return html`<${SignIn} problem=${sought && `This browser has no link to that ${sought} yet. Open your own link first.`} />`;
+function outside(entered, { campaign, combat, view }) {
+  if (combat || campaign) {
+    return html`<${SignIn} problem="This browser has no link to that ${combat ? "fight" : "campaign"} yet. Open your own link first." />`;
   }
-  const client = new Sender(token);
-  const within = campaign && (!combat || issuerOf(token) !== combat) ? await CampaignTable.join(client, campaign) : null;
+  hold(null); // from here, each place is entered with the best token that there is
+  if (!entered) return view !== "new" && Object.keys(known()).length ? html`<${Lobby} />` : html`<${SignIn} />`;
+  const { client, caller } = entered;
+  if (view === "new" && !caller.read_only) return html`<${NewFight} client=${client} campaign=${null} />`;
+  return html`<${Lobby} client=${client} caller=${caller} />`;
+}
+
+/**
+ * Follows the fight or the campaign, and returns its screen.
+ *
+ * @param {Entered} entered
+ * @param {Address} place
+ * @param {AbortSignal} until
+ */
+async function sitDown({ token, client, within, table, masterToken }, place, until) {
+  if (table?.state.campaign && !place.campaign && issuerOf(token) !== table.id) {
+    return void settleAt({ campaign: table.state.campaign, ...here() });
+  }
   if (within && (await leadOn(within, until))) return null;
-  const table = combat ? await Table.join(client, combat, within) : null;
   until.throwIfAborted();
 
-  const joined = within ?? table;
-  if (joined) keep({ token, name: joined.state.name, role: joined.role, gm: joined.isGm });
-  table?.combat.on("error", fail);
+  /** @param {unknown} error */
+  function lose(error) {
+    if (until.aborted) return;
+    if (error instanceof Unauthorized) forget(token);
+    if (error instanceof Missing && within && table) {
+      notify("That fight has been erased.");
+      goTo({ ...within.place, view: "party" });
+    } else if (error instanceof Unauthorized && tokensFor(place).length) reenter();
+    else turnAway(error);
+  }
+
+  table?.combat.on("error", lose);
   for (const log of [table?.combat, within?.campaign]) if (log) keepReceipts(log);
   // One connection a tab. A player's is the campaign's, which also brings the next fight.
   if (within && !(table && within.isGm)) {
-    within.campaign.on("state", () => leadOn(within, until).catch(fail));
-    within.campaign.on("error", fail);
+    within.campaign.on("state", () => leadOn(within, until).catch(lose));
+    within.campaign.on("error", lose);
     within.follow(until);
   } else table?.follow(until);
 
-  if (table) return html`<${FightScreen} table=${table} />`;
-  if (view === "new") return html`<${NewFight} client=${client} campaign=${within} />`;
-  return within ? html`<${CampaignScreen} campaign=${within} />` : html`<${Lobby} client=${client} />`;
+  const banner = masterToken && html`<${BorrowedSeat} table=${table ?? within} masterToken=${masterToken} />`;
+  if (table) return html`${banner}<${FightScreen} table=${table} />`;
+  if (place.view === "new") return html`${banner}<${NewFight} client=${client} campaign=${within} />`;
+  return html`${banner}<${CampaignScreen} campaign=${within} />`;
+}
+
+/** @param {unknown} error why the address cannot be shown */
+function turnAway(error) {
+  leave();
+  if (!isShutOut(error)) return show(html`<${Trouble} problem=${explain(error)} onRetry=${reenter} />`);
+  const { combat, campaign } = here();
+  const what = combat ? "fight" : "campaign";
+  let problem = `That ${what} has been erased, or no link in this browser opens it.`;
+  if (!combat && !campaign) problem = "That key is not known here, or has been revoked.";
+  else if (error instanceof Unauthorized) problem = `That link no longer works: it was replaced or revoked, or the ${what} was erased.`;
+  return show(html`<${SignIn} problem=${problem} />`);
 }
 
 /** Ends the present visit, and returns the signal that will end the next. */
