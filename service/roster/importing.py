@@ -144,7 +144,7 @@ def _in_fights(campaign: AnyCombat, lines: list[Line]) -> Iterator[RosterRemark]
     for row, id, entry, was, _ in lines:
         fight = campaign.table.ledger.fight_of(id)
         if was and fight and (entry.sheet, entry.kind) != (was.sheet, was.kind):
-            detail = f"{was.name} is in the fight `{fight}`. Close that first, or leave this row out."
+            detail = f"{was.name} is in a fight. Close that first, or leave this row out."
             yield RosterRemark(row, None, None, detail)
 
 

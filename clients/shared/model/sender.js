@@ -41,6 +41,7 @@ export class Sender extends Clashlog {
   /** @param {string} token */
   constructor(token) {
     super({ url: SERVICE, token, retries: 3, timeout: TRY_MS, shortAnswers: true });
+    this.token = token;
   }
 
   /** @type {(method: Method, path: string, options?: RequestOptions) => Promise<any>} */

@@ -58,10 +58,10 @@ function NextStep({ table }) {
   if (table.rules && state.status === "setup") {
     const hasFoes = table.sides.length > 1;
     return html`<div class="actions">
-        ${hasFoes && html`<${ActionButton} class="primary" onPress=${start}>Start the fight<//>`}
+        ${table.sides.length > 0 && html`<${ActionButton} class=${hasFoes ? "primary" : ""} onPress=${start}>Start the fight<//>`}
         ${opener("Add a fighter", AddFighter, !hasFoes)}
       </div>
-      ${hasFoes ? within && html`<p class="hint">Players see it once you start it.</p>` : html`<p class="hint">It can start once it has two sides.</p>`}`;
+      ${state.campaign && html`<p class="hint">The campaign's players see it once you start it.</p>`}`;
   }
   const next = state.next && { campaign: within?.id, combat: state.next };
   const canFollow = next && tokensFor(next).length > 0;

@@ -37,8 +37,8 @@ const Tabs = ({ tabs }) =>
   html`<nav class="tabs" aria-label="Views">
     ${tabs.map(
       ({ label, href, current, waiting }) =>
-        html`<a key=${label} href=${href} aria-label=${label} aria-current=${current ? "page" : undefined}>
-          ${label}${waiting ? html`<${Badge} tone="accent">${waiting}<//>` : null}
+        html`<a key=${label} href=${href} aria-current=${current ? "page" : undefined}>
+          ${label}${waiting ? html`${" "}<${Badge} tone="accent">${waiting}<//>` : null}
         </a>`,
     )}
   </nav>`;

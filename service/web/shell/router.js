@@ -70,10 +70,7 @@ async function navigate({ token: given, ...place }) {
  */
 function takeToken(token, place) {
   leave();
-  if (!wellFormed(token)) {
-    history.replaceState(null, "", "#");
-    return show(html`<${SignIn} problem="That link is damaged. Ask for it again." />`);
-  }
+  if (!wellFormed(token)) return show(html`<${SignIn} problem="That link is damaged. Ask for it again." />`);
   hold(token);
   const issuer = issuerOf(token);
   settleAt({ ...place, ...(issuer && placeOf(issuer)) });
