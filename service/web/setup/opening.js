@@ -5,7 +5,7 @@ import { InputError } from "../../shared/ui/form.js";
 import { notify, warn } from "../../shared/ui/notices.js";
 import { listed } from "../../shared/ui/words.js";
 import { goTo } from "../address.js";
-import { store } from "../../shared/model/storage.js";
+import { keepSeats } from "../keyring.js";
 import { changesIn } from "../sheet/draft.js";
 import { inPlainWords } from "../sheet/refusals.js";
 import { MAX_FIGHTERS, PLAYER, combatantOf, nameOf, refusalOf } from "./entrant.js";
@@ -96,8 +96,7 @@ async function seatPlayers(client, { id, state }, entrants) {
   const unseated = [];
   for (const { name, fighters } of seats.values()) {
     try {
-      const seat = await client.combat(id).addSeat(name, fighters);
-      store("sessionStorage", `${id}/seat/${seat.id}`, seat.token);
+      keepSeats(id, [await client.combat(id).addSeat(name, fighters)]);
     } catch {
       unseated.push(name);
     }
