@@ -1,6 +1,7 @@
 // A campaign's Party and Bestiary tabs.
 
 import { namesOf } from "../../shared/model/table.js";
+import { BetweenFights } from "../../shared/play/between-fights.js";
 import { DialogButton, FormDialog } from "../../shared/ui/dialog.js";
 import { Badge, Panel } from "../../shared/ui/parts.js";
 import { counted, listed, title } from "../../shared/ui/words.js";
@@ -38,7 +39,7 @@ export function PartyTab({ campaign, members }) {
       <//>
       <${RosterPanel} campaign=${campaign} isEmpty=${!members.length} />
     </div>
-    <div class="stack between"></div>
+    <${BetweenFights} campaign=${campaign} characters=${members} />
   </div>`;
 }
 

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
-from tests.support.page.campaigns import CampaignPage, confirm, region, row
+from tests.support.page.campaigns import CampaignPage, confirm, row
+from tests.support.page.playing import region
 from tests.support.page.setting_up import enter
 from tests.support.service import ROOT
 from tests.support.table_page import open_tab, press

@@ -6,12 +6,9 @@ from typing import Self
 
 from playwright.sync_api import Locator, Page, expect
 
+from tests.support.page.playing import region
 from tests.support.page.setting_up import Fields, NewFight, enter
 from tests.support.table_page import button, open_tab, press
-
-
-def region(page: Page, name: str) -> Locator:
-    return page.get_by_role("region", name=name, exact=True)
 
 
 def row(page: Page, panel: str, name: str) -> Locator:
