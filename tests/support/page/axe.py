@@ -18,4 +18,4 @@ def assert_accessible(page: Page) -> None:
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
-    assert not serious
+    assert not serious, serious
