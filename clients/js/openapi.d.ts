@@ -7244,7 +7244,6 @@ export interface components {
             radius?: number | null;
             /** @default {} */
             sheet?: Record<string, never>;
-            /** @default null */
             shown_as?: string | null;
             /** @default null */
             side?: string | null;

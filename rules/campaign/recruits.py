@@ -31,6 +31,7 @@ class Recruit(c.Entrant, frozen=True, kw_only=True):
     dormant: bool | None = None  # type: ignore[assignment]
     dice: DiceMode | UnsetType | None = UNSET  # type: ignore[assignment]
     bot: c.Policy | UnsetType | None = UNSET  # type: ignore[assignment]
+    shown_as: Name | UnsetType | None = UNSET  # type: ignore[assignment]
 
 
 def entrant_for(campaign: AnyCombat, recruit: Recruit, fight: AnyCombat | None = None) -> c.Entrant:

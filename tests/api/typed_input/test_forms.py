@@ -10,7 +10,7 @@ from clashlog.game import Book, Presets, Sheet, Value
 from events.log.games import game_names
 from rules.engine.plug_in.game import ruleset_of
 from service.forms.fields import forms_of
-from tests.support.campaign import Campaign
+from tests.support.campaign import BANDIT, Campaign
 from tests.support.combat import Combat, ok, refused
 
 
@@ -103,3 +103,9 @@ def test_a_counter_that_a_recruits_sheet_changes_does_not_come_back_from_the_cam
     creature = {"id": "cop", "preset": "detective", "kind": "creature"}
     fight = Campaign(api, [creature], "freeform").fight({"from": "cop", "sheet": {"counters": counters}})
     assert fight.state()["combatants"][0]["counters"] == expected
+
+
+def test_an_alias_that_a_recruit_drops_does_not_come_back_from_the_campaign(api):
+    campaign = Campaign(api, [BANDIT | {"shown_as": "Shepherd"}])
+    fight = campaign.fight("bandit", {"from": "bandit", "shown_as": None})
+    assert [it.get("shown_as") for it in fight.state()["combatants"]] == ["Shepherd", None]
