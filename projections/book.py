@@ -24,7 +24,7 @@ class Rule(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class FieldWords(Struct, frozen=True, forbid_unknown_fields=True):
-    """How a form presents a field of a sheet, or an option. docs/adding-a-game.md describes each key."""
+    """How a form presents a field of a sheet, or an option. docs/forms.md describes each key."""
 
     label: str | None = None
     hint: str | None = None
