@@ -30,5 +30,16 @@ export function explain(error) {
   if (!status) return "Clashlog cannot be reached. Check the connection.";
   const rewording = status === 400 && REWORDINGS.find(([pattern]) => pattern.test(message));
   if (rewording) return message.replace(...rewording);
-  return rule && !message.includes(rule) ? `${message} (Rule ${rule})` : message;
+  return inPlainWords(rule && !message.includes(rule) ? `${message} (Rule ${rule})` : message);
+}
+
+/**
+ * A sentence of the service's without the marks of code. `labelOf` may know what a field is called on the screen.
+ *
+ * @param {string} detail
+ * @param {(name: string) => string | undefined} [labelOf]
+ */
+export function inPlainWords(detail, labelOf = () => undefined) {
+  const shown = (/** @type {string} */ name) => labelOf(name) ?? (/^\w+$/.test(name) ? name.replaceAll("_", " ") : name);
+  return detail.replace(/\bthe id `/g, "the name `").replace(/`([^`]*)`/g, (_, name) => `“${shown(name)}”`);
 }

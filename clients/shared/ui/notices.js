@@ -3,6 +3,7 @@
 import { connection } from "../model/connection.js";
 import { overdue } from "../model/sender.js";
 import { html, signal, useLayoutEffect, useRef } from "../vendor/preact.js";
+import { inPlainWords } from "./explain.js";
 
 const SHOWN_MS = { good: 4000, bad: 12_000 };
 
@@ -19,7 +20,7 @@ export function notify(message, tone = "good") {
 
 /** @param {readonly { detail: string }[]} [warnings] those of an answer, if it has any */
 export function warn(warnings = []) {
-  if (warnings.length) notify(warnings.map(({ detail }) => detail).join(" "), "bad");
+  if (warnings.length) notify(warnings.map(({ detail }) => inPlainWords(detail)).join(" "), "bad");
 }
 
 /** Whether a warning is on show, which a word of success must not displace. */

@@ -5,7 +5,7 @@ import { Dialog, FormDialog } from "../../shared/ui/dialog.js";
 import { TextField } from "../../shared/ui/fields.js";
 import { Form } from "../../shared/ui/form.js";
 import { Loaded, useLoad } from "../../shared/ui/load.js";
-import { html } from "../../shared/vendor/preact.js";
+import { html, useMemo } from "../../shared/vendor/preact.js";
 import { changesIn, draftOf } from "../sheet/draft.js";
 import { SheetEditor } from "../sheet/editor.js";
 import { useFocus } from "../sheet/items.js";
@@ -49,7 +49,8 @@ export function EditCharacter({ campaign, character, kind = character?.kind ?? "
   const draft = useEntrantDraft(`${campaign.id}/${character ? `edit/${character.id}` : `add-${kind}`}`);
   const members = useMembers(campaign.campaign);
   const asFiled = (/** @type {Character} */ it) => entrantFrom(ruleset, sourceOf(it), it.side);
-  const entrant = draft.value.entrant ?? (character && { ...asFiled(character), sheet: draftOf(ruleset.forms.sheet, character.sheet) });
+  const filed = useMemo(() => character && { ...asFiled(character), sheet: draftOf(ruleset.forms.sheet, character.sheet) }, []);
+  const entrant = draft.value.entrant ?? filed;
 
   /** @param {Character[]} all */
   function picker(all) {

@@ -60,7 +60,7 @@ export function EntrantFields(props) {
     </div>
     <div class="folds">
       ${isHeld && html`<p class="hint">He is in a fight, so his sheet is changed there.</p>`}
-      ${!isHeld && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
+      ${!isHeld && ruleset.forms.sheet.length > 0 && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
       <${Fold} summary="${filedAs ? "Dice, secrecy and size" : "Dice, secrecy and place"}${remarksOn(entrant)}">
         <div class="sheet-fields">
           ${children}

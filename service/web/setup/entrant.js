@@ -5,7 +5,7 @@ import { explain } from "../../shared/ui/explain.js";
 import { InputError } from "../../shared/ui/form.js";
 import { changesIn, draftOf, newKey } from "../sheet/draft.js";
 import { isWithin, pathTo } from "../sheet/fields.js";
-import { inPlainWords, placed } from "../sheet/refusals.js";
+import { placed } from "../sheet/refusals.js";
 
 /** @import { Character, Ruleset } from "../../shared/types.js" */
 /** @import { FormDraft, Json } from "../sheet/draft.js" */
@@ -162,7 +162,7 @@ const refuser = (entrant, path) => (field, message) => {
 export function refusalOf(error, ruleset, name, path = "") {
   if (!(error instanceof ClashlogError) || !error.field || (path && !isWithin(error.field, path))) return error;
   const sheet = pathTo(path, "sheet");
-  if (!isWithin(error.field, sheet)) return new InputError(`${name}: ${inPlainWords(explain(error))}`, error.field);
+  if (!isWithin(error.field, sheet)) return new InputError(`${name}: ${explain(error)}`, error.field);
   const detail = error.message.replace(/^[^`]*?'s sheet: /, "");
   const fault = placed(ruleset.forms.sheet, error.field.slice(sheet.length + 1), detail);
   return new InputError(`${name}: ${fault.message}`, pathTo(sheet, fault.path));

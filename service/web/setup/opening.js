@@ -2,12 +2,10 @@
 
 import { ClashlogError } from "../../clashlog.js";
 import { InputError } from "../../shared/ui/form.js";
-import { notify, warn } from "../../shared/ui/notices.js";
-import { listed } from "../../shared/ui/words.js";
+import { warn } from "../../shared/ui/notices.js";
 import { goTo } from "../address.js";
 import { keepSeats } from "../keyring.js";
 import { changesIn } from "../sheet/draft.js";
-import { inPlainWords } from "../sheet/refusals.js";
 import { MAX_FIGHTERS, PLAYER, combatantOf, nameOf, refusalOf } from "./entrant.js";
 import { headcount } from "./line-up.js";
 import { isSameSide } from "./sides.js";
@@ -40,9 +38,9 @@ export async function openFight(setting, { name, dice, sides, options }, onOpene
     .request("POST", campaign ? `/v1/campaigns/${campaign.id}/combats` : "/v1/combats", { body })
     .catch((error) => Promise.reject(reworded(error, setting, entrants)));
   onOpened();
-  await seatPlayers(client, opened, entrants);
+  const unseated = await seatPlayers(client, opened, entrants);
   goTo(campaign ? { campaign: campaign.id, combat: opened.id, view: "table" } : { token: opened.gm_token, view: "table" });
-  warn(opened.warnings?.map(({ detail }) => ({ detail: inPlainWords(detail) })));
+  warn([...(opened.warnings ?? []), ...unseated.map((player) => ({ detail: `No seat could be made for ${player}.` }))]);
 }
 
 /**
@@ -80,6 +78,7 @@ function reworded(error, { ruleset, members }, entrants) {
  * @param {Clashlog} client
  * @param {Schemas["Created"]} opened
  * @param {Entrant[]} entrants
+ * @returns {Promise<string[]>} the players for whom it failed
  */
 async function seatPlayers(client, { id, state }, entrants) {
   const joined = state.combatants.map((fighter) => fighter.id);
@@ -101,5 +100,5 @@ async function seatPlayers(client, { id, state }, entrants) {
       unseated.push(name);
     }
   }
-  if (unseated.length) notify(`The fight is open, but there is no seat for ${listed(unseated)}.`, "bad");
+  return unseated;
 }

@@ -51,8 +51,8 @@ export function SourcePicker({ ruleset, members = [], onPick }) {
     </section>`;
   }
   const button = (/** @type {Source} */ source) =>
-    html`<button type="button" key=${source.id} aria-label=${source.name} aria-description=${source.summary} onClick=${() => onPick(source)}>
-      <strong>${source.name}</strong><small>${source.summary}</small>
+    html`<button type="button" key=${source.id} onClick=${() => onPick(source)}>
+      <strong>${source.name}</strong> <small>${source.summary}</small>
     </button>`;
   return html`<div class="stack">
     <div class="row adder">

@@ -192,7 +192,7 @@ class Reader {
  * @type {(table: FormField, entries: Json) => Json | undefined}
  */
 const unlessEmpty = (table, entries) =>
-  table.required || Object.keys({ ...table.default, ...entries }).length ? entries : undefined;
+  table.required || Object.keys({ ...Object(table.default), ...entries }).length ? entries : undefined;
 
 /**
  * A row's name as the service spells it. In a nested table, `skills.sword` is two names.

@@ -1,5 +1,6 @@
 // The service's remarks on a sheet, in the words and places of its editor.
 
+import { inPlainWords } from "../../shared/ui/explain.js";
 import { fieldNamed, styleOf } from "./fields.js";
 
 /** @import { FormField } from "./fields.js" */
@@ -22,17 +23,6 @@ export function placed(form, path, detail) {
     field: mentioned ?? found.field,
     message: inPlainWords(detail, labelOf),
   };
-}
-
-/**
- * A refusal without the marks of code.
- *
- * @param {string} detail
- * @param {(name: string) => string | undefined} [labelOf]
- */
-export function inPlainWords(detail, labelOf = () => undefined) {
-  const shown = (/** @type {string} */ name) => labelOf(name) ?? (/^\w+$/.test(name) ? name.replaceAll("_", " ") : name);
-  return detail.replace(/\bthe id `/g, "the name `").replace(/`([^`]*)`/g, (_, name) => `“${shown(name)}”`);
 }
 
 /**

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support.campaign import BANDIT, PARTY, Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
-from tests.support.page.setting_up import NewFight, enter, unfold
+from tests.support.page.setting_up import NewFight, enter, pick, unfold
 from tests.support.table_page import press
 
 
@@ -75,7 +75,7 @@ def test_the_party_meets_six_bandits_once_though_the_page_is_reloaded_without_an
     form = NewFight(page)
     press(page, "Add to Foes")
     assert_accessible(page)
-    press(page.get_by_role("region", name="Bestiary"), "Bandit")
+    pick(page.get_by_role("region", name="Bestiary"), "Bandit")
     expect(form.row("Bandit").get_by_label("How many")).to_be_focused()
     page.keyboard.type("6")
 

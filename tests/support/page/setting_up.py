@@ -27,6 +27,11 @@ def unfold(within: Page | Locator, summary: str) -> None:
     folds.first.click()
 
 
+def pick(within: Locator, source: str) -> None:
+    """Choose what a fighter starts from. The campaign's own come before presets of the same name."""
+    within.get_by_role("button", name=re.compile(f"^{re.escape(source)}")).first.click()
+
+
 def section(within: Page | Locator, name: str) -> Locator:
     return within.get_by_role("group", name=name, exact=True)
 
@@ -54,7 +59,7 @@ class NewFight:
         rows = self.page.get_by_role("region", name=side, exact=True).locator("> ul > li")
         press(self.page, f"Add to {side}")
         place = rows.count()
-        button(self.page.get_by_role("dialog"), source).first.click()
+        pick(self.page.get_by_role("dialog"), source)
         enter(rows.nth(place), fields or {})
         return rows.nth(place)
 
