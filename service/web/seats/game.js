@@ -1,13 +1,13 @@
 // The game that a fight or a campaign is played by: its options, its house rules and its book.
 
 import { Dialog, DialogButton } from "../../shared/ui/dialog.js";
+import { inPlainWords } from "../../shared/ui/explain.js";
 import { TextField } from "../../shared/ui/fields.js";
 import { Fold, Panel } from "../../shared/ui/parts.js";
 import { signed, title } from "../../shared/ui/words.js";
 import { html, useState } from "../../shared/vendor/preact.js";
 import { EditOptions } from "../setup/dialogs.js";
 import { DICE_MODES } from "../setup/entrant-fields.js";
-import { inPlainWords } from "../sheet/refusals.js";
 
 /** @import { CampaignTable } from "../../shared/model/campaign.js" */
 /** @import { Table } from "../../shared/model/table.js" */
