@@ -7,8 +7,8 @@ from typing import Self
 from playwright.sync_api import Locator, Page, expect
 
 from tests.support.page.playing import region
-from tests.support.page.setting_up import Fields, NewFight, enter
-from tests.support.table_page import button, open_tab, press
+from tests.support.page.setting_up import Fields, NewFight, enter, pick
+from tests.support.table_page import open_tab, press
 
 
 def row(page: Page, panel: str, name: str) -> Locator:
@@ -79,7 +79,7 @@ class CampaignPage:
         """Add a "character" or a "creature" from a preset or "Blank sheet"."""
         self.show("Party" if kind == "character" else "Bestiary")
         press(self.page, f"Add a {kind}")
-        button(dialog(self.page), source).first.click()
+        pick(dialog(self.page), source)
         confirm(self.page, "Add", fields)
 
     def choose_roster(self, file: Path) -> Locator:
