@@ -29,7 +29,7 @@ def campaign_rows(events: Sequence[Event], receipt: str) -> list[r.Row]:
             characters.follow(event)
     for id in log.now.play.fighters:
         characters.add(id, departed=False)
-    table = log.end.table
+    table = log.now.table
     campaign = r.CampaignRow(
         **log.of_combat,
         key=table.id,
@@ -38,7 +38,7 @@ def campaign_rows(events: Sequence[Event], receipt: str) -> list[r.Row]:
         fights=characters.fights_booked,
         opened_at=utc(table.opened_at),
         updated_at=utc(events[-1].time),
-        events=log.end.seq,
+        events=log.now.seq,
         receipt=receipt,
         forked_from=table.origin.combat if table.origin else None,
     )

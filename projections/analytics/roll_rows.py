@@ -19,7 +19,7 @@ class RollRows:
 
     def __init__(self, log: RowContext) -> None:
         self._log = log
-        self._book = rules_of(log.end.table.ruleset)
+        self._book = rules_of(log.hindsight.ruleset)
         self._free: dict[int, r.FreeRollRow] = {}
         self._keyed_throws: dict[tuple[int | None, str, tuple[int, ...]], str] = {}
 
@@ -28,7 +28,7 @@ class RollRows:
         source, throw = self._throw(event)
         if isinstance(event, FreeRolled):
             self._add_free_roll(event, source, throw)
-        if event.combatant and not self._log.end.table.is_campaign:
+        if event.combatant and not self._log.hindsight.is_campaign:
             self._add_fighters_roll(event, event.combatant, source, throw)
 
     def _throw(self, event: AnyRoll) -> tuple[str, str]:

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from events.log.base import Event
-from events.log.free_rolls import AnyRoll
-from events.log.play import Enrolled
-from events.log.table import Forked
+from events.log.free_rolls import FreeRolled
+from events.log.play import Enrolled, Rolled
+from events.log.table import Forked, Redone, Undone
 from projections.analytics.rows import RollRow, Row
 from projections.state.evolve import BOT
 from projections.state.fold import IncrementalFold, fold, restored_seq, restored_seqs
@@ -15,6 +15,9 @@ from projections.state.prompts import dice_of
 from projections.state.timeline import voided_by
 
 Columns = dict[str, Any]
+
+_REVISIONS = frozenset((Forked, Undone, Redone))
+_ROLLS = frozenset((Rolled, FreeRolled))
 
 
 def utc(time: str) -> datetime:
@@ -30,14 +33,18 @@ class _Saved(NamedTuple):
 
 
 class RowContext:
-    """Follows a log event by event, and gives the shared columns for a row at the current event."""
+    """Follows a log event by event, and gives the shared columns for a row at the current event.
+
+    `now` is the state there. `hindsight` is a later table, which has the log's last id and tells what is voided.
+    """
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self.end = fold(events)  # only the end tells what is voided
+        # Only these change what earlier rows say, so the log is folded ahead just as far as the last of them.
+        revisions = [event for event in events if type(event) in _REVISIONS]
+        self.hindsight = table = fold(events[: revisions[-1].seq if revisions else 2]).table
         self._folding = IncrementalFold(events)
         self.now = self._folding.combat
-        self._forked = max((event.seq for event in events if isinstance(event, Forked)), default=0)
-        table = self.end.table
+        self._forked = max((event.seq for event in revisions if isinstance(event, Forked)), default=0)
         self.of_combat: Columns = {
             "combat": table.id,
             "ruleset": table.ruleset,
@@ -54,20 +61,20 @@ class RowContext:
     def step(self, event: Event) -> None:
         """Move on to this event, which is the next of the log."""
         self._folding.apply(event)
-        if isinstance(event, Enrolled):
+        if type(event) is Enrolled:
             self.combatant_keys = {**self.combatant_keys, event.combatant: self.key(event.seq)}
-        elif isinstance(event, AnyRoll):
+        elif type(event) in _ROLLS:
             self._rolls_standing += 1
-        elif earlier := restored_seq(event):
+        elif type(event) in _REVISIONS and (earlier := restored_seq(event)):
             self.combatant_keys, self._rolls_standing = self._past[earlier]
         if event.seq in self._past:
             self._past[event.seq] = _Saved(self.combatant_keys, self._rolls_standing)
 
     def key(self, seq: int | str) -> str:
-        return f"{self.end.table.id}:{seq}"
+        return f"{self.hindsight.id}:{seq}"
 
     def voided(self, event: Event) -> bool:
-        return voided_by(self.end.table, event.seq) is not None
+        return voided_by(self.hindsight, event.seq) is not None
 
     def of_event(self, event: Event) -> Columns:
         return self.of_combat | {

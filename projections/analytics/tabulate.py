@@ -1,6 +1,7 @@
 """Turns a full log into the rows of the analytics tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import msgspec
 
@@ -23,6 +24,8 @@ from projections.state.combat import Fighter
 from projections.state.prompts import dice_of
 from projections.state.timeline import stands
 
+Handlers = dict[type[Event], Callable[[Any], object]]
+
 
 def tabulate(events: Sequence[Event], receipt: str, odds: Odds) -> list[r.Row]:
     """The rows of all tables for one combat or campaign. `receipt` is the hash of its last event."""
@@ -43,7 +46,7 @@ class _Tabulator(RowContext):
     def __init__(self, events: Sequence[Event], odds: Odds) -> None:
         self._events, self._odds = events, odds
         super().__init__(events)
-        self._game = projection_of(self.end.table.ruleset)
+        self._game = projection_of(self.hindsight.ruleset)
         self._dice, self._effects, self._seats = RollRows(self), EffectRows(self), SeatRows(self)
         self._combatants: dict[str, r.CombatantRow] = {}
         self._declarations: dict[int, list[r.DeclarationRow]] = {}
@@ -52,67 +55,56 @@ class _Tabulator(RowContext):
         self._awaits_first_turn = True
 
     def all_rows(self, receipt: str) -> list[r.Row]:
+        before, after = self._before(), self._after()
         for event in self._events:
-            self._before(event)
+            if handle := before.get(type(event)):
+                handle(event)
             self.step(event)
-            self._after(event)
-        for fighter in self.end.play.fighters.values():
+            if handle := after.get(type(event)):
+                handle(event)
+        for fighter in self.now.play.fighters.values():
             self._finish_combatant(fighter)
-        if campaign := self.end.table.campaign:
-            self.rows.append(r.CampaignFightRow(**self.of_combat, key=self.end.table.id, campaign=campaign))
+        if campaign := self.now.table.campaign:
+            self.rows.append(r.CampaignFightRow(**self.of_combat, key=self.now.table.id, campaign=campaign))
         return [self._combat(receipt), *self.rows]
 
-    def _before(self, event: Event) -> None:
-        """Add the rows that need the state from before this event."""
-        if isinstance(event, p.HealthSet):
-            self._damage(event)
-        elif isinstance(event, p.ClaimRuled):
-            self._claim(event)
-        elif isinstance(event, t.Undone):
-            self._undo(event)
-        elif isinstance(event, p.Left) and not self.voided(event):
-            self._finish_combatant(self.now.play.fighters[event.combatant]).departed = True
+    def _before(self) -> Handlers:
+        """What adds the rows that need the state from before their event."""
+        return {
+            p.HealthSet: self._damage,
+            p.ClaimRuled: self._claim,
+            t.Undone: self._undo,
+            p.Left: self._leave,
+        }
 
-    def _after(self, event: Event) -> None:
-        match event:
-            case p.Rolled() | FreeRolled():
-                self._dice.add(event)
-            case p.Revealed():
-                self._first_turn(event)
-                self._declaration(event)
-            case p.Contested():
-                self._contest(event)
-            case p.Checked():
-                self._dice.grade(event, event.roll, event.grade)
-            case p.Enrolled():
-                self._enrol(event)
-            case p.Corrected():
-                self._cause = "correction"
-            case EffectBegan() | EffectEnded() | p.Hurt() | p.Healed():
-                self._effects.follow(event)
-            case t.SeatAdded() | t.SeatChanged() | t.SeatRevoked() | SeatShared():
-                self._seats.follow(event)
-            case t.Disputed():
-                self._dice.note_dispute(event)
-                self._dispute(event)
-            case t.Ruled():
-                row = self._disputes[event.dispute]
-                row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, utc(event.time)
+    def _after(self) -> Handlers:
+        return {
+            p.Revealed: self._declaration,
+            p.Contested: self._contest,
+            p.Checked: lambda event: self._dice.grade(event, event.roll, event.grade),
+            p.Enrolled: self._enrol,
+            p.Corrected: self._correct,
+            t.Disputed: self._dispute,
+            t.Ruled: self._ruling,
+            **dict.fromkeys((p.Rolled, FreeRolled), self._dice.add),
+            **dict.fromkeys((EffectBegan, EffectEnded, p.Hurt, p.Healed), self._effects.follow),
+            **dict.fromkeys((t.SeatAdded, t.SeatChanged, t.SeatRevoked, SeatShared), self._seats.follow),
+        }
 
     def _combat(self, receipt: str) -> r.CombatRow:
-        table, play = self.end.table, self.end.play
+        table, play = self.now.table, self.now.play
         standing = [row for row in self.rows if isinstance(row, r.FighterRow) and not row.voided]
         return r.CombatRow(
             **self.of_combat,
             key=table.id,
             name=table.name,
-            status=self.end.status,
+            status=self.now.status,
             winner=table.winner if table.closed else play.winner,
             rounds=play.round,
             combatants=len(play.fighters),
             opened_at=utc(table.opened_at),
             updated_at=utc(self._events[-1].time),
-            events=self.end.seq,
+            events=self.now.seq,
             receipt=receipt,
             forked_from=table.origin.combat if table.origin else None,
             follows=table.after.combat if table.after else None,
@@ -136,6 +128,13 @@ class _Tabulator(RowContext):
         self._combatants[row.key] = row
         self.rows.append(row)
 
+    def _correct(self, event: p.Corrected) -> None:
+        self._cause = "correction"
+
+    def _leave(self, event: p.Left) -> None:
+        if not self.voided(event):
+            self._finish_combatant(self.now.play.fighters[event.combatant]).departed = True
+
     def _finish_combatant(self, fighter: Fighter) -> r.CombatantRow:
         """Update a combatant's row to the fighter's last state, and return it."""
         row = self._combatants[self.combatant_keys[fighter.id]]
@@ -146,6 +145,7 @@ class _Tabulator(RowContext):
         return row
 
     def _declaration(self, event: p.Revealed) -> None:
+        self._first_turn(event)
         shared = self.of_fighter(event, event.combatant)
         key = shared.pop("key")
         self._declarations[event.seq] = [
@@ -267,12 +267,13 @@ class _Tabulator(RowContext):
             dice=event.dice,
             reason=event.reason or None,
             dispute=self._disputes[event.dispute].key if event.dispute else None,
-            redone=not stands(self.end.table, event.seq),
+            redone=not stands(self.hindsight, event.seq),
             rolls_voided=self._rolls_standing - self._past[event.to].rolls_standing,
         )
         self.rows.append(row)
 
     def _dispute(self, event: t.Disputed) -> None:
+        self._dice.note_dispute(event)
         self._disputes[event.dispute] = r.DisputeRow(
             **self.of_event(event),
             actor=event.actor,
@@ -281,3 +282,7 @@ class _Tabulator(RowContext):
             note=event.note,
         )
         self.rows.append(self._disputes[event.dispute])
+
+    def _ruling(self, event: t.Ruled) -> None:
+        row = self._disputes[event.dispute]
+        row.verdict, row.ruling, row.ruled_at = event.verdict, event.note or None, utc(event.time)

@@ -130,7 +130,7 @@ def parse(data: bytes, max_bytes: int = MAX_BYTES) -> Log:
         raise damaged(broken.line, broken.problem) from None
 
 
-class _Line(Struct, forbid_unknown_fields=True):
+class _Line(Struct, forbid_unknown_fields=True, gc=False):
     seq: Seq
     hash: Hash
     event: Json | None = None
@@ -199,7 +199,7 @@ def linked_events(header: Header, entries: Iterable[Entry]) -> Iterator[Event | 
             raise BrokenChain(entry.line, seq, problem) from None
         except ValueError as error:
             raise BrokenChain(entry.line, seq, str(error)) from None
-        if isinstance(event, Opened | Forked):
+        if type(event) is Opened or type(event) is Forked:
             id_events.append(event)
         if seq == header.events + 1:
             surplus = entry
@@ -223,7 +223,7 @@ def _require_link(header: Header, entry: Entry, seq: int, head: str) -> None:
 def _require_position(event: Event, seq: int) -> Event:
     if event.seq != seq:
         raise ValueError(f"event {seq} calls itself {event.seq}; one was dropped, added or moved.")
-    if isinstance(event, Opened) != (seq == 2):
+    if (type(event) is Opened) != (seq == 2):
         raise ValueError(f"event {seq} is out of place; the second event, and no other, opens the combat.")
     return event
 
