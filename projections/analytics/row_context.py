@@ -35,7 +35,7 @@ class _Saved(NamedTuple):
 class RowContext:
     """Follows a log event by event, and gives the shared columns for a row at the current event.
 
-    `now` is the state there. `hindsight` is a later table, which has the log's last id and tells what is voided.
+    `now` is the state there. `hindsight` is a table that has the log's last id, and tells what is voided.
     """
 
     def __init__(self, events: Sequence[Event]) -> None:

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import get_context
 from typing import NamedTuple, TypeVar
 
 from events.log.files.export import Log
@@ -27,7 +28,8 @@ class _Refused(NamedTuple):
 def read_logs(refs: Sequence[LogRef], make: Callable[[Log], T]) -> Generator[tuple[LogRef, T | Refusal]]:
     """What `make` returns for each log, or why the log is refused. `make` runs in another process."""
     workers = max(1, min(cores_available(), MAX_WORKERS, len(refs)))
-    pool = ProcessPoolExecutor(workers, initializer=become_a_worker)
+    # Not `fork`: a child crashes on freeing a DuckDB connection, whose threads it has not inherited.
+    pool = ProcessPoolExecutor(workers, get_context("forkserver"), become_a_worker)
     begun: deque[tuple[LogRef, Future[T | _Refused]]] = deque()
     ahead = 0
     try:

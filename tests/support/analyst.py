@@ -1,6 +1,7 @@
 """What an analyst does, in this process: save logs, run the commands, read rows."""
 
 import json
+import multiprocessing
 
 from click.testing import CliRunner
 
@@ -11,6 +12,9 @@ from tests.support.combat import DUEL
 from tests.support.fight import Fight, do
 
 _NO_SETTINGS = dict.fromkeys(("CLASHLOG_URL", "CLASHLOG_API_KEY", "CLASHLOG_PSEUDONYMS"))
+
+# Or the workers of every export in the tests would import these anew.
+multiprocessing.set_forkserver_preload(["pytest", __name__])
 
 
 def run(*arguments, status=0):

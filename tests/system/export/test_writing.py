@@ -3,6 +3,7 @@ import csv
 import os
 import signal
 
+import duckdb
 import pytest
 
 from events.refusal import Refusal
@@ -37,6 +38,23 @@ def test_a_worker_that_is_killed_is_reported(tmp_path):
     refs = list(from_files([save(tmp_path, Numbered(1))], print))
     with pytest.raises(Refusal, match="ended before its work did"):
         list(workers.read_logs(refs, _die))
+
+
+_CONNECTIONS = []
+
+
+def _free_connections(log):
+    _CONNECTIONS.clear()
+    return log.header.combat
+
+
+def test_workers_inherit_no_duckdb_connection_to_crash_on(tmp_path):
+    refs = list(from_files([save(tmp_path, Numbered(1))], print))
+    _CONNECTIONS.append(duckdb.connect(config={"threads": 4}))
+    try:
+        assert [made for _, made in workers.read_logs(refs, _free_connections)] == [f"{1:020x}"]
+    finally:
+        _CONNECTIONS.clear()
 
 
 def test_csv_for_a_spreadsheet_has_a_byte_order_mark_and_plain_times(tmp_path):
