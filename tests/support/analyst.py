@@ -13,8 +13,8 @@ from tests.support.fight import Fight, do
 
 _NO_SETTINGS = dict.fromkeys(("CLASHLOG_URL", "CLASHLOG_API_KEY", "CLASHLOG_PSEUDONYMS"))
 
-# Or the workers of every export in the tests would import these anew.
-multiprocessing.set_forkserver_preload(["pytest", __name__])
+# Or the workers of every export in the tests would import these anew. The last one loads the games.
+multiprocessing.set_forkserver_preload(["pytest", __name__, "service.roster.preload"])
 
 
 def run(*arguments, status=0):

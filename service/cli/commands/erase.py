@@ -5,6 +5,7 @@ import click
 from events.log.values import is_campaign, kind_of
 from service.admin.operator_client import OperatorClient
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.runtime.local.folder import DataFolder
 
 
@@ -21,5 +22,6 @@ def command(combat: str, url: str, folder: DataFolder, yes: bool) -> None:
     if not yes:
         what = "campaign and all its fights" if is_campaign(combat) else "combat"
         click.confirm(f"Erase this {what} for good?", abort=True)
-    removed = OperatorClient(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
+    with ProgressBar("Erasing"):
+        removed = OperatorClient(url, folder).call("POST", "/v1/erasures", json={"combat": combat}).json()
     click.echo(f"Erased {kind_of(combat)} {combat}, of {removed['seq']:,} events.")

@@ -10,6 +10,7 @@ import httpx
 import msgspec
 
 from service.cli import options
+from service.cli.progress import ProgressBar
 from service.roster.errors import RosterRemark
 from service.roster.files.writing import FORMATS, Written
 from service.roster.limits import MAX_BYTES
@@ -91,7 +92,10 @@ def _request(method: str, campaign: str | None, url: str, key: str, **details: A
     if not campaign:
         raise click.UsageError("Give --campaign, since this key is not one campaign's own.")
     try:
-        with client_for(url, key, seconds=_TIMEOUT_SECONDS) as service:
+        with (
+            client_for(url, key, seconds=_TIMEOUT_SECONDS) as service,
+            ProgressBar("Waiting for the service"),
+        ):
             answer = service.request(method, f"/v1/campaigns/{quote(campaign, safe='')}/roster", **details)
         if answer.is_success:
             return answer

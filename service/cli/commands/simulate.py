@@ -10,7 +10,6 @@ from typing import Any, get_args
 import click
 import msgspec
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from events.log.commands import Correct, Policy
 from events.reading import read, suggestion
@@ -19,6 +18,7 @@ from projections.state.combat import AnyCombat
 from rules.simulation.report import report
 from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Plan, Tally
+from service.cli.progress import ProgressBar
 from service.runtime.terminal import printable, printable_json
 from service.simulation.advice import detail_with_hint, skill_warnings
 from service.simulation.coercion import coerced
@@ -167,16 +167,12 @@ def _put(tree: dict[str, Any], path: list[str], value: object) -> None:
 
 
 def _play(plan: Plan, cores: int) -> Tally:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     tally = Tally()
-    with ProcessPool(shares_of(plan, cores)) as pool, progress:
-        bar = progress.add_task("Fighting", total=plan.runs)
+    with ProcessPool(shares_of(plan, cores)) as pool, ProgressBar("Fighting", plan.runs) as bar:
         while pool.busy:
             try:
                 tally.add(*pool.collect())
             except ProcessPoolLost as error:
                 raise click.ClickException(str(error)) from None
-            progress.update(bar, completed=tally.runs)
+            bar.update(tally.runs)
     return tally

@@ -94,7 +94,9 @@ def command(
             answers = _answers(database, only)
             click.echo(_json(answers) if as_json else _text(_printed(answers, limit)))
         else:
-            click.echo(_json(database.records(sql)) if as_json else _text(_grid(*database.query(sql))))
+            with ProgressBar("Running the query"):
+                found = _json(database.records(sql)) if as_json else _text(_grid(*database.query(sql)))
+            click.echo(found)
         for note in notes:
             click.echo(printable(note), err=True)
     if progress:

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def _fetched_valkey() -> Path:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Of two first starts at once, one fetches and the other waits.
         if _major_version(program) < MIN_VERSION:
             shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted fetch left.
+            if sys.stderr.isatty():  # Someone is waiting for it.
+                structlog.get_logger().info("fetching valkey-server from conda-forge")
             # rattler's threads can abort the process that they are in, if it exits soon after a failure.
             with ProcessPoolExecutor(1) as apart:
                 cause = apart.submit(_fetch, prefix, cache / "downloads").result()

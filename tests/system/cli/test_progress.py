@@ -1,5 +1,6 @@
 """A long command draws its bar on a terminal, and prints to a pipe just what it would without one."""
 
+import json
 import os
 import pty
 import re
@@ -9,7 +10,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support.analyst import Numbered, save
-from tests.support.combat import Combat, ok
+from tests.support.combat import DUEL, Combat, ok
 from tests.support.service import CLASHLOG, ROOT, clashlog, environment
 
 TERMINAL = {"TERM": "xterm", "COLUMNS": "200"}
@@ -52,6 +53,20 @@ def test_verify_counts_events(logs):
     assert re.search(r"Checking the rules .* \d+ of \d+", drawn)
 
 
+def test_stats_counts_logs_and_then_answers(logs):
+    printed, drawn = on_a_terminal("stats", logs, "--only", "combats", "--only", "hits", "--json")
+    assert list(json.loads(printed)) == ["combats", "hits"]
+    assert re.search("Reading logs .* 2 of 2", drawn)
+    assert re.search("Answering .* 2 of 2", drawn)
+
+
+def test_simulate_counts_runs(tmp_path):
+    (encounter := tmp_path / "duel.json").write_text(json.dumps({"ruleset": "malleus", "combatants": DUEL}))
+    printed, drawn = on_a_terminal("simulate", encounter, "--runs", 3, "--cores", 1, "--json")
+    assert json.loads(printed)["runs"] == 3
+    assert re.search("Fighting .* 3 of 3", drawn)
+
+
 def test_an_operators_commands_count_combats(api, service, redis_url, tmp_path):
     combat, key = Combat(api), {"CLASHLOG_API_KEY": service.key}
     ok(combat.post("close"))
@@ -61,6 +76,7 @@ def test_an_operators_commands_count_combats(api, service, redis_url, tmp_path):
         (("import", tmp_path, "--url", service.url), "imported", "Importing .* 1 of 1"),
         (("backup", tmp_path / "backup.gz", *store), "Combats saved", r"Saving combats .* \d"),
         (("restore", tmp_path / "backup.gz", *store), "Combats restored", r"Restoring .* ([\d,]+) of \1"),
+        (("erase", combat.id, "--yes", "--url", service.url), "Erased", "Erasing"),
     ):
         printed, drawn = on_a_terminal(*arguments, env=key)
         assert (line in printed, printed.count("\n")) == (True, 1), drawn
