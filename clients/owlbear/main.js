@@ -1,79 +1,41 @@
-/** The extension's entry: sitting down with a link or a token, and leaving. */
+// The extension's popover: the sign-in form, and then the fight or the campaign that the link leads to.
 
-import { Clashlog, Unauthorized } from "../clashlog.js";
-import { sitIn } from "./campaign.js";
-import { attempt, complain, part, submitButton } from "./dom.js";
-import { sitAt } from "./table.js";
+import { SERVICE } from "../shared/model/sender.js";
+import { ignoreRepeatedPresses } from "../shared/ui/action.js";
+import { TextField } from "../shared/ui/fields.js";
+import { Form } from "../shared/ui/form.js";
+import { Notices } from "../shared/ui/notices.js";
+import { html, render, useState } from "../shared/vendor/preact.js";
+import { CampaignView } from "./campaign.js";
+import { FightView } from "./fight.js";
+import { leave, resume, seat, sitDown } from "./seat.js";
 import OBR from "./vendor/sdk.js";
 
-const service = new URL("..", location.href).href;
-const signIn = /** @type {HTMLFormElement} */ (part("sign-in"));
-let standUp = async () => {};
-
-/**
- * The link is kept in this browser's storage for our own origin, never in anything of the room's.
- * A browser may deny storage to a frame; the player then pastes the link on each visit.
- *
- * @param {(storage: Storage, key: string) => string | null | void} use
- */
-function stored(use) {
-  try {
-    return use(localStorage, `clashlog/owlbear/${OBR.room.id}`);
-  } catch {
-    return null;
-  }
+function Popover() {
+  const { table, campaign, problem, isComing } = seat.value;
+  const place = table ?? campaign;
+  if (isComing) return html`<p class="hint">Loading…</p>`;
+  if (!place) return html`<${SignIn} problem=${problem} />`;
+  return html`<div class="spread"><h1>${place.state.name}</h1><button type="button" onClick=${() => leave()}>Leave</button></div>
+    ${table ? html`<${FightView} key=${table.id} table=${table} />` : html`<${CampaignView} campaign=${campaign} />`}`;
 }
 
-/** @param {string} link a link to the table page, or the token in it */
-async function sitDown(link) {
-  const fragment = new URLSearchParams(link.trim().split("#")[1]);
-  // The table page takes the token out of its address, so what is copied from there has none.
-  if ((fragment.has("combat") || fragment.has("campaign")) && !fragment.has("token")) {
-    throw new Error("That address signs nobody in. On the table page, copy My own link from the Table tab.");
-  }
-  const token = (fragment.get("token") ?? link).trim();
-  const client = new Clashlog({ url: service, token });
-  const fail = (/** @type {unknown} */ error) => leave().then(() => complain(error));
-  if (token.startsWith("campaign-") || (fragment.has("campaign") && !fragment.has("combat"))) {
-    const campaign = client.campaign(fragment.get("campaign") ?? undefined);
-    await campaign.read();
-    campaign.on("error", fail);
-    standUp = sitIn(campaign, fragment.get("combat"));
-  } else {
-    const combat = client.combat(fragment.get("combat") ?? undefined);
-    const state = await combat.refresh();
-    combat.on("error", fail);
-    const [leaveTable, stopFollowing] = [sitAt(combat, state), combat.follow({ after: state.seq })];
-    standUp = () => {
-      stopFollowing();
-      return leaveTable();
-    };
-  }
-  stored((storage, key) => storage.setItem(key, link));
-  [signIn.hidden, part("table").hidden] = [true, false];
-  signIn.reset();
+/** @param {{ problem?: string }} props why he is no longer seated */
+function SignIn({ problem }) {
+  const [link, setLink] = useState("");
+  const help = "It stays in this browser. Nobody else in the room gets it.";
+  return html`<h1>Clashlog</h1>
+    ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+    <${Form} onSend=${() => sitDown(link)} sendsOnEnter>
+      <${TextField} label="Your link or token" type="password" maxlength="2000" required help=${help} value=${link} onValue=${setLink} />
+      <div class="actions"><button type="submit" class="primary">Sit down</button></div>
+    <//>`;
 }
 
-async function leave() {
-  stored((storage, key) => storage.removeItem(key));
-  part("table").hidden = true;
-  await standUp().catch(complain);
-  part("rolls").replaceChildren();
-  signIn.hidden = false;
-}
+const Misplaced = () =>
+  html`<p class="problem" role="alert">This page runs inside Owlbear Rodeo. Add ${SERVICE}owlbear/manifest.json there as an extension.</p>`;
 
-async function begin() {
-  signIn.append(submitButton("Sit down", () => sitDown(String(new FormData(signIn).get("link")))));
-  part("leave").onclick = attempt(leave);
-  const link = stored((storage, key) => storage.getItem(key));
-  try {
-    if (link) await sitDown(link);
-  } catch (error) {
-    if (error instanceof Unauthorized) await leave();
-    complain(error);
-  }
-  signIn.hidden = !part("table").hidden;
-}
-
-if (OBR.isAvailable) OBR.onReady(begin);
-else complain(new Error(`This page runs inside Owlbear Rodeo. Add ${service}owlbear/manifest.json there as an extension.`));
+ignoreRepeatedPresses();
+if (OBR.isAvailable) OBR.onReady(resume);
+const app = html`<main><${OBR.isAvailable ? Popover : Misplaced} /></main><${Notices} />`;
+render(app, /** @type {HTMLElement} */ (document.getElementById("app")));

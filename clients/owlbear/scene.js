@@ -1,10 +1,12 @@
-/** The map: which token is which combatant, where each stands, and the labels over them. */
+// The map: which token is which combatant, where each stands, and the labels over them.
 
-/** @import { Item } from "./vendor/sdk.js" */
-/** @import { Fighter, State } from "../js/types.js" */
-
-import { spoken } from "./dom.js";
+import { wordFor } from "../shared/play/describe.js";
+import { words } from "../shared/ui/words.js";
 import OBR, { buildLabel } from "./vendor/sdk.js";
+
+/** @import { Table } from "../shared/model/table.js" */
+/** @import { Fighter, State } from "../shared/types.js" */
+/** @import { Item } from "./vendor/sdk.js" */
 
 const LINK = "clashlog/link";
 const LABEL = "clashlog/label";
@@ -98,6 +100,20 @@ export async function placesOf(state) {
   );
 }
 
+/**
+ * The map, as the forms for declaring ask it where a fighter has been dragged.
+ *
+ * @param {Table} table
+ */
+export const mapOf = (table) => ({
+  /** @param {string} combatant */
+  async placeOf(combatant) {
+    const place = (await placesOf(table.state)).get(combatant);
+    if (!place) throw new Error(`${table.nameOf(combatant)} has no linked token to move with.`);
+    return place.position;
+  },
+});
+
 /** The side of a square in metres, or null unless the scene has squares and a diagonal step counts as one. */
 export async function gridOf() {
   const { grid } = OBR.scene;
@@ -106,27 +122,27 @@ export async function gridOf() {
   return (await ruler())(await grid.getDpi());
 }
 
-/** @param {Fighter} fighter */
-export function healthOf({ hp, max_hp, health, conditions }) {
-  return [hp === null ? spoken(health) : `${hp}/${max_hp} HP`, ...conditions.map(spoken)].join(", ");
+/** @type {(table: Table, fighter: Fighter) => string} */
+function healthOf({ ruleset }, { hp, max_hp, health, conditions }) {
+  return [hp === null ? words(health) : `${hp}/${max_hp} HP`, ...conditions.map((it) => wordFor(ruleset, it))].join(", ");
 }
 
 /**
  * Labels are local items, which Owlbear never sends to the room: each viewer's show what that seat may see.
  *
- * @param {Fighter[]} fighters
+ * @param {Table} table
  * @param {Map<string, Item>} tokens
  */
-export async function label(fighters, tokens) {
+export async function label(table, tokens) {
   if (!(await OBR.scene.isReady())) return;
   const [shown, bounds] = await Promise.all([
     OBR.scene.local.getItems((item) => LABEL in item.metadata),
     boundsOf(tokens),
   ]);
-  const wanted = fighters.flatMap((fighter) => {
+  const wanted = table.state.combatants.flatMap((fighter) => {
     const { token, box } = bounds.get(fighter.id) ?? {};
     if (!token || !box) return [];
-    const text = healthOf(fighter);
+    const text = healthOf(table, fighter);
     return buildLabel()
       .plainText(text)
       .position({ x: box.center.x, y: box.min.y })

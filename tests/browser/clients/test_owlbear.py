@@ -5,12 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import FrameLocator, Page, expect
+from playwright.sync_api import FrameLocator, Locator, Page, expect
 
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.feed import DUELLISTS, Table
+from tests.support.page.axe import assert_accessible
+from tests.support.page.playing import choose, declare, enter_faces, fill_roll_box, region
 from tests.support.service import eventually
+from tests.support.table_page import button, fighter, press
 
 ON_THE_MAP = [{**DUELLISTS[0], "external_id": "token-a"}, {**DUELLISTS[1], "external_id": "token-b"}]
 
@@ -27,6 +30,10 @@ def sit(popover: FrameLocator, link: str) -> None:
     popover.get_by_role("button", name="Sit down").click()
 
 
+def notice(popover: FrameLocator) -> Locator:
+    return popover.locator("#notices")
+
+
 def labels(tab: Page) -> dict[str, str]:
     return dict(tab.evaluate("room.local.map((label) => [label.attachedTo, label.text.plainText])"))
 
@@ -34,20 +41,20 @@ def labels(tab: Page) -> dict[str, str]:
 def test_the_game_master_links_tokens_and_takes_positions(tab, popover, service, api):
     table = Table(service, api)
     sit(popover, table.gm_token)
-    popover.get_by_role("button", name="Link").first.click()
-    expect(popover.get_by_role("alert")).to_contain_text("Select one token")
+    press(popover, "Link Astrid")
+    expect(notice(popover)).to_contain_text("Select one token")
     for name, token in (("Astrid", "token-b"), ("Astrid", "token-a"), ("Bjorn", "token-b")):
         tab.evaluate("(id) => (room.selection = [id])", token)
-        popover.get_by_role("listitem", name=name).get_by_role("button").click()
+        region(popover, "Map").get_by_role("button", name=name).click()
         eventually(lambda token=token: token in labels(tab))
-        expect(popover.get_by_role("listitem", name=name)).to_contain_text("Relink")
+        expect(button(popover, f"Relink {name}")).to_be_visible()
         if token == "token-a":
             assert list(labels(tab)) == [token]
 
     take = popover.get_by_role("button", name="Take positions")
     tab.evaluate("room.scale.parsed.unit = 'sq'")
     take.click()
-    expect(popover.get_by_role("alert")).to_contain_text("Give it in m, km, ft or yd")
+    expect(notice(popover)).to_contain_text("Give it in m, km, ft or yd")
     tab.evaluate("room.scale.parsed.unit = 'ft'")
     take.click()
     eventually(lambda: table.state()["combatants"][0]["position"])
@@ -67,22 +74,22 @@ def test_a_player_declares_rolls_and_sees_results(tab, popover, service, api):
     sit(popover, f" {service.url}/#token={token}&combat={table.id} ")
     eventually(lambda: labels(tab) == {"token-a": f"{hp}/{hp} HP", "token-b": "unhurt"})
 
-    popover.get_by_label("Add a maneuver").select_option("attack")
+    form = choose(popover, "Astrid", "Attack")
+    assert_accessible(tab.frames[1])
     table.post("advance", prompts=[p["id"] for p in table.state()["prompts"] if p["combatant"] == "bjorn"])
-    expect(popover.get_by_role("status")).to_contain_text("Waiting for Astrid.")
-    popover.get_by_role("button", name="Declare").click()  # The form has outlived Bjorn's declaration.
-    popover.get_by_label("d20").fill("9")
-    popover.get_by_role("button", name="Enter dice").click()
+    expect(popover.get_by_text("Waiting for Astrid.")).to_be_visible()
+    press(form, "Declare")  # The form has outlived Bjorn's declaration.
+    enter_faces(popover, "Roll attack for Astrid", 9)
     eventually(lambda: any(event.get("source") == "table" for event in table.events()))
     while table.state()["locked"]:
         table.post("advance")
 
     [contest] = table.send("GET", "contests", token).json()["items"]
-    expect(popover.get_by_label("Results")).to_have_text(contest["explanation"])
+    expect(region(popover, "Just now")).to_contain_text("Astrid")
     eventually(lambda: tab.evaluate("room.notifications") == [contest["explanation"]])
     table.post("corrections", combatant="astrid", hp=hp - 1, reason="A thorn")
     eventually(lambda: labels(tab).get("token-a", "").startswith(f"{hp - 1}/{hp} HP"))
-    expect(popover.get_by_role("listitem", name="Bjorn")).to_contain_text("<b>Bjorn</b>")
+    expect(fighter(popover, "<b>Bjorn</b>")).to_contain_text("<b>Bjorn</b>")
     assert token.partition(".")[2] not in tab.evaluate("JSON.stringify(room)")
 
 
@@ -94,12 +101,10 @@ def test_every_maneuver_on_offer_can_be_declared_as_it_comes(popover, service, a
     sit(popover, token)
     [prompt] = table.state(token)["prompts"]
     for legal in prompt["legal"]:
-        popover.get_by_label("Add a maneuver").select_option(legal["type"])
-        popover.get_by_role("button", name="Declare").dispatch_event("click")
+        declare(popover, "Astrid", legal["type"].replace("_", " ").capitalize())
         declared = eventually(lambda: table.state(token)["combatants"][0]["declaration"])
         assert declared["maneuvers"] == legal["example"]
-        popover.get_by_role("button", name="Withdraw").dispatch_event("click")
-        expect(popover.get_by_role("listitem", name="Astrid")).not_to_contain_text("Withdraw")
+        table.send("DELETE", "declarations/astrid")
 
 
 def test_a_move_goes_to_where_the_token_was_dragged(tab, popover, service, api):
@@ -112,10 +117,11 @@ def test_a_move_goes_to_where_the_token_was_dragged(tab, popover, service, api):
     [prompt] = table.state(token)["prompts"]
     move = next(legal for legal in prompt["legal"] if any(f["name"] == "to" for f in legal.get("fields", ())))
     sit(popover, token)
-    popover.get_by_label("Add a maneuver").select_option(move["type"])
+    form = choose(popover, "Astrid", move["type"].capitalize())
     tab.evaluate("room.items[0].position.x += 150; changed()")
-    popover.get_by_label("to where the token stands").check()
-    popover.get_by_role("button", name="Declare").click()
+    press(form, "To where the token stands")
+    expect(form.get_by_label("x, in metres")).to_have_value("3.048")
+    press(form, "Declare")
     declared = eventually(lambda: table.state(token)["combatants"][0]["declaration"])
     assert {"x": 3.048, "y": 3.048} in [maneuver.get("to") for maneuver in declared["maneuvers"]]
 
@@ -149,11 +155,11 @@ def test_an_address_without_a_token_says_where_the_link_is(popover, service, api
 
 
 def test_a_long_line_leaves_a_fighters_buttons_in_the_popover(popover, service, api):
-    wordy = {**DUELLISTS[1], "name": "Bjorn " * 20, "bot": "sensible"}
+    wordy = {**DUELLISTS[1], "name": "Bjorn " * 20}
     table = Table(service, api, combatants=[DUELLISTS[0], wordy])
     table.post("start")
     sit(popover, table.gm_token)
-    expect(popover.get_by_role("button", name="Withdraw")).to_be_visible()
+    expect(popover.get_by_role("button", name="Link Bjorn")).to_be_visible()
     assert popover.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
 
 
@@ -176,13 +182,11 @@ def test_a_campaign_link_rolls_between_fights_and_leads_into_each(tab, popover, 
     sit(popover, f"{service.url}/#token={campaign.seat('astrid')['token']}")
 
     def roll(label):
-        popover.get_by_label("Dice", exact=True).fill(f"2d6 # {label}")
-        popover.get_by_role("button", name="Roll dice").click()
-        newest = popover.get_by_role("list", name="Rolls").get_by_role("listitem").first
-        expect(newest).to_contain_text(f"Astrid rolls for “{label}”")
+        press(fill_roll_box(popover, f"2d6 # {label}"), "Roll")
+        expect(region(popover, "Story")).to_contain_text(f"Astrid rolls for “{label}”")
 
     for name in ("The ford", "The mill"):
-        expect(popover.get_by_role("status")).to_contain_text("No fight is on")
+        expect(popover.get_by_text("No fight is on")).to_be_visible()
         roll(f"before {name}")
         fight = campaign.fight({"from": "astrid", "external_id": "token-a"}, "bandit", name=name)
         expect(popover.get_by_role("heading", name=name)).to_be_visible()
