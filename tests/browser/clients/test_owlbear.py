@@ -84,9 +84,10 @@ def test_a_player_declares_rolls_and_sees_results(tab, popover, service, api):
     while table.state()["locked"]:
         table.post("advance")
 
-    [contest] = table.send("GET", "contests", token).json()["items"]
+    told = table.send("GET", "events?told=true", token).json()["items"]
+    [contest] = [event for event in told if event["type"] == "contested"]
     expect(region(popover, "Just now")).to_contain_text("Astrid")
-    eventually(lambda: tab.evaluate("room.notifications") == [contest["explanation"]])
+    eventually(lambda: tab.evaluate("room.notifications") == [contest["sentence"]])
     table.post("corrections", combatant="astrid", hp=hp - 1, reason="A thorn")
     eventually(lambda: labels(tab).get("token-a", "").startswith(f"{hp - 1}/{hp} HP"))
     expect(fighter(popover, "<b>Bjorn</b>")).to_contain_text("<b>Bjorn</b>")
