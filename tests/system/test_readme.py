@@ -7,10 +7,12 @@ from tests.support.guides import run_in_shell
 from tests.support.service import ROOT
 
 
-def test_the_first_fight(service, tmp_path):
+def test_the_verified_roll_and_the_first_fight(service, tmp_path):
     printed = run_in_shell(ROOT / "README.md", service, tmp_path)
-    waiting, _, _, explanation, astrid, bjorn, contest, then, *report = printed.splitlines()
-    assert json.loads(waiting) == ["bjorn"]
+    roll, fight = printed.split('["bjorn"]\n')
+    assert 3 <= int(roll.splitlines()[0]) <= 18
+    assert re.search(r"dice +passed", roll)
+    _, _, explanation, astrid, bjorn, contest, then, *report = fight.splitlines()
     assert re.search(r"Astrid.*M\d\d", explanation)
     assert [json.loads(line)["name"] for line in (astrid, bjorn)] == ["Astrid", "Björn"]
     assert json.loads(contest)["voided"] is True

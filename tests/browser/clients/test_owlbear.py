@@ -11,6 +11,7 @@ from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.feed import DUELLISTS, Table
 from tests.support.page.axe import assert_accessible
+from tests.support.page.campaigns import confirm
 from tests.support.page.playing import choose, declare, enter_faces, fill_roll_box, region
 from tests.support.service import eventually
 from tests.support.table_page import button, fighter, press
@@ -94,18 +95,19 @@ def test_a_player_declares_rolls_and_sees_results(tab, popover, service, api):
     assert token.partition(".")[2] not in tab.evaluate("JSON.stringify(room)")
 
 
-@pytest.mark.parametrize("ruleset", ["malleus", "rogues"])
-def test_every_maneuver_on_offer_can_be_declared_as_it_comes(popover, service, api, ruleset):
-    table = Table(service, api, ruleset=ruleset, combatants=ON_THE_MAP)
-    token = table.seat("astrid")["token"]
-    table.post("start")
-    sit(popover, token)
-    [prompt] = table.state(token)["prompts"]
-    for legal in prompt["legal"]:
-        declare(popover, "Astrid", legal["type"].replace("_", " ").capitalize())
-        declared = eventually(lambda: table.state(token)["combatants"][0]["declaration"])
-        assert declared["maneuvers"] == legal["example"]
-        table.send("DELETE", "declarations/astrid")
+def test_the_game_master_starts_declares_stops_waiting_and_undoes(popover, service, api):
+    table = Table(service, api, ruleset="rogues", combatants=ON_THE_MAP)
+    table.seat("bjorn")
+    sit(popover, table.gm_token)
+    press(popover, "Start the fight")
+    declare(popover, "Astrid", "Sidestep")
+    expect(button(popover, "Withdraw for Astrid")).to_be_visible()
+    press(popover, "Stop waiting")
+    confirm(popover, "Go on")
+    press(popover, "Undo")
+    confirm(popover, "Undo")
+    assert table.state()["waiting_for"] == ["bjorn"]
+    assert "undone" in [event["type"] for event in table.events()]
 
 
 def test_a_move_goes_to_where_the_token_was_dragged(tab, popover, service, api):

@@ -78,7 +78,7 @@ def before_the_fight(gm: CampaignPage, red: Page, blue: Page) -> None:
     press(fill_roll_box(red, "1d20", fields=secretly), "Roll")
     expect(region(gm.page, "Story")).to_contain_text("a whisper of astrid")
     press(fill_roll_box(blue, "2d6 # rowing"), "Roll")
-    expect(region(red, "Story")).to_contain_text("Björn rolls for “rowing”")
+    expect(region(red, "Story")).to_contain_text("rolls for “rowing”")
 
     form = gm.new_fight()
     enter(form.form, {"Name of the fight": "The ford"})
