@@ -166,7 +166,9 @@ def test_a_table_plays_an_evening_and_no_secret_leaks(
         after_the_fight(gm, [red, blue])
         heard = {"astrid": red_tap.heard, "bjorn": blue_tap.heard}
 
-    for (name, owner), other in zip([("Astrid", "astrid"), ("Björn", "bjorn")], ["bjorn", "astrid"], strict=True):
+    for (name, owner), other in zip(
+        [("Astrid", "astrid"), ("Björn", "bjorn")], ["bjorn", "astrid"], strict=True
+    ):
         exact_hp = rf'"name":"{name}"[^{{}}]*"hp":\d'
         for secret in f"secret_of_{owner}", exact_hp, rf'"type":"declared"[^}}]*"combatant":"{owner}"':
             assert re.search(secret, heard[owner]), f"the tap would miss {secret}"
