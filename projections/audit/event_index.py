@@ -39,6 +39,8 @@ class Voiding(Struct, frozen=True):
 class EventIndex:
     """The look-ups that the audit needs over a list of events."""
 
+    shows_ids = True  # whether its sentences may hold ids and seqs
+
     def __init__(
         self,
         events: Iterable[Event],

@@ -55,6 +55,8 @@ def lines(event_index: EventIndex, events: Iterable[Event]) -> list[Line]:
 def sentence(event_index: EventIndex, event: Event) -> str | None:
     """The sentence that describes an event, or None if the event is only bookkeeping."""
     name = event_index.names_at(event.seq)
+    if not event_index.shows_ids and (text := _without_ids(event_index, event)):
+        return text
     if type(event) in effects.EVENTS:
         return effect_sentence(event, name)
     if text := roll_story.sentence(event_index, event, name):
@@ -172,6 +174,30 @@ def _of_table(event_index: EventIndex, event: Event) -> str | None:
         case t.Closed(winner=winner, reason=reason):
             won = f"; {one_line(winner)} has won" if winner else ""
             return f"The combat is closed{won} ({words(reason)})."
+    return None
+
+
+def _without_ids(event_index: EventIndex, event: Event) -> str | None:
+    """Other words for an event whose sentence holds an id or a seq."""
+    actor = "The game master" if event.actor == GM else event_index.actor(event.actor)
+    match event:
+        case p.Renamed(lifts=None):
+            before = event_index.names_at(event.seq - 1)(event.combatant)
+            return f"{before} is now called {one_line(event.name)}."
+        case t.Undone(dice=dice, reason=reason):
+            fresh = ", with fresh dice" if dice == "fresh" else ""
+            return with_reason(f"{actor} takes play back{fresh}", reason)
+        case t.Redone():
+            return f"{actor} takes back the undo."
+        case t.Disputed(disputed_contest=contest, disputed_round=round, disputed_roll=roll, note=note):
+            subject = "a contest" if contest else "a free roll" if roll else f"round {round}"
+            return with_reason(f"{actor} disputes {subject}", note)
+        case t.Ruled(verdict=verdict, note=note):
+            return with_reason(f"{actor} rules on a dispute that {VERDICTS[verdict]}", note)
+        case t.Forked():
+            return "The fight branches off from another."
+        case campaign.FightSettled():
+            return "The characters come back from the fight."
     return None
 
 

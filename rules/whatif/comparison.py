@@ -72,10 +72,12 @@ def compare(
     earlier_rolls: Iterable[Event] = (),
     replay: ReplayOutlook | None = None,
     difference: DifferenceOutlook | None = None,
+    index_type: type[EventIndex] = EventIndex,
 ) -> Comparison:
     """Compare a re-execution with its recording.
 
-    `earlier_rolls` are the voided ones that the recorded faces were carried from.
+    `earlier_rolls` are the voided ones that the recorded faces were carried from. `index_type` names the
+    fighters.
     """
     recording = reexecution.recording
     cut = reexecution.stop.seq if reexecution.stop else None
@@ -84,8 +86,8 @@ def compare(
     was, would_be = recording.state_before(cut), reexecution.combat
     names = {id: fighter.own_name for id, fighter in recording.past.play.fighters.items()}
     earlier = list(earlier_rolls)
-    recorded_index = EventIndex((*earlier, *recorded), was.table, names)
-    what_if_index = EventIndex((*earlier, *recording.rolls.values(), *reexecuted), would_be.table, names)
+    recorded_index = index_type((*earlier, *recorded), was.table, names)
+    what_if_index = index_type((*earlier, *recording.rolls.values(), *reexecuted), would_be.table, names)
     throwaway = {e.seq: e for e in reexecuted if isinstance(e, AnyRoll) and e.source == "server"}
 
     def marked(rolls: Iterable[AuditedRoll]) -> list[AuditedRoll]:

@@ -43,7 +43,7 @@ async def preview(reader: LogReader, what_if: WhatIf) -> Comparison:
     supposed = await asyncio.to_thread(preview_what_if, recording, what_if, CommandMetadata(GM, now()))
     replay = await _replay_outlook(reader, supposed, what_if)
     difference = await _difference_outlook(reader, supposed, what_if)
-    return await asyncio.to_thread(compare, supposed, earlier, replay, difference)
+    return await asyncio.to_thread(compare, supposed, earlier, replay, difference, reader.index_type)
 
 
 async def _replay_outlook(reader: LogReader, supposed: Reexecution, what_if: WhatIf) -> ReplayOutlook:

@@ -31,16 +31,18 @@ export class Table {
    * @param {Combat} combat one that has a state
    * @param {Ruleset} ruleset
    * @param {CampaignTable | null} within
+   * @param {State} [still] a state at which it stays, in place of following the fight
    */
-  constructor(client, combat, ruleset, within) {
+  constructor(client, combat, ruleset, within, still) {
     this.id = combat.id;
     this.client = client;
     this.combat = combat;
     this.ruleset = ruleset;
     this.within = within;
-    this.#state = signal(/** @type {State} */ (combat.state));
+    this.#state = signal(still ?? /** @type {State} */ (combat.state));
     this.#fighters = computed(() => new Map(this.state.combatants.map((fighter) => [fighter.id, fighter])));
     this.#names = computed(() => namesOf(this.state.combatants));
+    if (still) return;
     combat.on("state", (newer) => (this.#state.value = newer));
     combat.on("warnings", warn);
   }
@@ -53,6 +55,15 @@ export class Table {
   follow(until) {
     watchConnection(this.combat, until);
     until.addEventListener("abort", this.combat.follow({ after: this.state.seq, silence: SILENCE_MS }));
+  }
+
+  /**
+   * The table at an earlier state, or at a seat's. It knows no names or sheets but that state's.
+   *
+   * @param {State} state
+   */
+  asOf(state) {
+    return new Table(this.client, this.combat, this.ruleset, this.within, state);
   }
 
   get state() {

@@ -36,14 +36,22 @@ class LogReader:
     """Reads a combat's contests, disputes and rounds as `seat` may see them.
 
     `between`, `at` and `cited_by` are not filtered: they return the full log's events. A caller who is
-    `read_only` is told that no roll is amendable.
+    `read_only` is told that no roll is amendable. What is `told` has no ids in its names and sentences.
     """
 
     def __init__(
-        self, combats: CombatRepository, loaded: LoadedCombat, seat: Seat | None, *, read_only: bool = False
+        self,
+        combats: CombatRepository,
+        loaded: LoadedCombat,
+        seat: Seat | None,
+        *,
+        read_only: bool = False,
+        told: bool = False,
     ) -> None:
         self.combats, self.loaded, self.seat = combats, loaded, seat
         self._read_only = read_only
+        # A campaign's open rolls can name characters whom a seat knows nothing else of.
+        self.index_type = TellingIndex if told or loaded.combat.table.is_campaign else EventIndex
         self.viewer = viewer_at(loaded.combat, seat)
         self.history = combats.history(loaded)
 
@@ -88,8 +96,7 @@ class LogReader:
             names = {it.id: self.viewer.name_of(it) for it in known} | names
             sheets = {it.id: it.sheet for it in known if self.viewer.sees_sheet(it, play.options)} | sheets
         whole = {event.seq: event for event in (*await self.cited_by(events), *events)}
-        # A campaign's open rolls can name characters whom a seat knows nothing else of.
-        return (TellingIndex if is_campaign else EventIndex)(
+        return self.index_type(
             self.viewer.among(whole[seq] for seq in sorted(whole)), self.loaded.combat.table, names, sheets
         )
 
@@ -161,8 +168,8 @@ class LogReader:
 
     # Rounds
 
-    async def round(self, number: int) -> Round:
-        """One round's phases with their states, its voided play and its disputes."""
+    async def round(self, number: int, *, states: bool = True) -> Round:
+        """One round's phases, with their `states` or without, its voided play and its disputes."""
         spans = spans_of_round(self.loaded.combat, number)
         if not spans:
             raise Missing("unknown_round", f"Round {number} has not been played.")
@@ -172,7 +179,7 @@ class LogReader:
         [round] = rounds(event_index, (event for event in self.viewer.among(events) if event.round == number))
         by_seq = {event.seq: event for event in events}
 
-        async def completed(phases: list[Phase], *, states: bool) -> list[Phase]:
+        async def completed(phases: list[Phase], age: int = 0) -> list[Phase]:
             phases = [
                 structs.replace(
                     phase,
@@ -181,11 +188,13 @@ class LogReader:
                 )
                 for phase in phases
             ]
-            return [await self._with_states(phase, by_seq) for phase in phases] if states else phases
+            if not states or age >= MAX_VOIDED_SPANS_WITH_STATES:
+                return phases
+            return [await self._with_states(phase, by_seq) for phase in phases]
 
-        phases = await completed(round.phases, states=True)
+        phases = await completed(round.phases)
         voided = [
-            VoidedSpan(span.undo, await completed(span.phases, states=age < MAX_VOIDED_SPANS_WITH_STATES))
+            VoidedSpan(span.undo, await completed(span.phases, age))
             for age, span in enumerate(reversed(round.voided))
         ]
         raised = [

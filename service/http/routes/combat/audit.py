@@ -13,14 +13,21 @@ from service.combat.queries.log_reader import LogReader
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
+WithoutIds = Annotated[bool, Meta(description="Keep ids and seqs out of names and sentences, for players to read.")]
 
-class SeatQuery(Query, frozen=True, kw_only=True):
-    """The query of a route whose only parameter is `as`."""
+
+class AuditQuery(Query, frozen=True, kw_only=True):
+    """The parameters that every route of the audit has."""
 
     seat: AsSeat | None = field(default=None, name="as")
+    told: WithoutIds = False
 
 
-class ContestQuery(SeatQuery, frozen=True, kw_only=True):
+class RoundQuery(AuditQuery, frozen=True, kw_only=True):
+    states: Annotated[bool, Meta(description="Give the states `before` and `after`.")] = True
+
+
+class ContestQuery(AuditQuery, frozen=True, kw_only=True):
     round: Annotated[int, Meta(ge=1, le=2**31)] | None = None
     combatant: Annotated[str, Meta(description="Only those he attacked or defended in.")] | None = None
     voided: Annotated[bool, Meta(description="Only voided ones, or only those that stand.")] | None = None
@@ -35,9 +42,9 @@ class ContestPage(Struct, frozen=True):
     next: int | None
 
 
-def _reader(call: Call, query: SeatQuery) -> LogReader:
+def _reader(call: Call, query: AuditQuery) -> LogReader:
     seat, read_only = call.seat_as(query.seat), call.caller.scope == "read"
-    return LogReader(call.services.combats, call.loaded, seat, read_only=read_only)
+    return LogReader(call.services.combats, call.loaded, seat, read_only=read_only, told=query.told)
 
 
 @route("GET", f"{COMBAT}/contests", Access.VIEWER, answer=ContestPage)
@@ -57,15 +64,15 @@ async def list_contests(call: Call, query: ContestQuery) -> ContestPage:
 
 
 @route("GET", f"{COMBAT}/contests/{{contest}}", Access.VIEWER, answer=Contest)
-async def get_contest(call: Call, query: SeatQuery) -> Contest:
+async def get_contest(call: Call, query: AuditQuery) -> Contest:
     """One contest: what was declared, every modifier and die, the rule that decided, and the damage."""
     return await _reader(call, query).contest(call.path["contest"])
 
 
 @route("GET", f"{COMBAT}/rounds/{{round}}", Access.VIEWER, answer=Round)
-async def get_round(call: Call, query: SeatQuery) -> Round:
+async def get_round(call: Call, query: RoundQuery) -> Round:
     """A round phase by phase, with the state before and after each, its voided play and its disputes."""
     number = call.path["round"]
     if not (number.isascii() and number.isdigit() and len(number) < 10):
         raise Missing("unknown_round", f"There is no round `{number}`; rounds are numbered from 1.")
-    return await _reader(call, query).round(int(number))
+    return await _reader(call, query).round(int(number), states=query.states)

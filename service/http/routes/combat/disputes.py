@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field, structs
+from msgspec import Meta, Struct, structs
 
 from events.log import commands as c
 from events.log.free_rolls import is_opposed_roll
@@ -26,7 +26,8 @@ from service.combat.queries.phases import start_of_phase
 from service.combat.repository import LoadedCombat
 from service.combat.unit_of_work import UnitOfWork
 from service.http.answers import Answer, answer_fields
-from service.http.call import AsSeat, Call
+from service.http.call import Call
+from service.http.routes.combat.audit import AuditQuery, WithoutIds
 from service.http.routing import COMBAT, Access, Query, route
 
 ReexecutionPlan = Callable[[UnitOfWork], Awaitable[Stop | None]]
@@ -65,10 +66,13 @@ class RulingOrder(c.Part, frozen=True, kw_only=True):
     undo: Rewinding | None = None
 
 
-class DisputeQuery(Query, frozen=True, kw_only=True):
+class DisputeQuery(AuditQuery, frozen=True, kw_only=True):
     round: Number | None = None
     status: Literal["open", "ruled"] | None = None
-    seat: AsSeat | None = field(default=None, name="as")
+
+
+class WhatIfQuery(Query, frozen=True, kw_only=True):
+    told: WithoutIds = False
 
 
 class DisputeList(Struct, frozen=True):
@@ -125,7 +129,7 @@ async def list_disputes(call: Call, query: DisputeQuery) -> DisputeList:
         if query.round in (None, dispute.round)
         and query.status in (None, "ruled" if dispute.verdict else "open")
     ]
-    reader = LogReader(call.services.combats, call.loaded, call.seat_as(query.seat))
+    reader = LogReader(call.services.combats, call.loaded, call.seat_as(query.seat), told=query.told)
     return DisputeList(await reader.disputes(raised))
 
 
@@ -198,10 +202,10 @@ async def _before_disputed(reader: LogReader, dispute: Dispute) -> int:
 
 
 @route("POST", f"{COMBAT}/what-if", Access.GM, answer=Comparison, other_answers=(Retaken,))
-async def what_if(call: Call, body: WhatIf) -> Comparison | Retaken:
+async def what_if(call: Call, body: WhatIf, query: WhatIfQuery) -> Comparison | Retaken:
     """Play again from a past round with something changed, and compare. Only `apply` writes anything."""
     if body.apply is None:
-        return await reexecution.preview(_reader(call), body)
+        return await reexecution.preview(_reader(call, told=query.told), body)
     return await _reexecute(call, lambda work: reexecution.apply(work, body))
 
 
@@ -211,8 +215,8 @@ async def amend_roll(call: Call, body: Amendment) -> Retaken:
     return await _reexecute(call, lambda work: reexecution.amend_roll(work, body))
 
 
-def _reader(call: Call) -> LogReader:
-    return LogReader(call.services.combats, call.loaded, call.seat)
+def _reader(call: Call, *, told: bool = False) -> LogReader:
+    return LogReader(call.services.combats, call.loaded, call.seat, told=told)
 
 
 async def _reexecute(call: Call, plan: ReexecutionPlan, *, play_on: bool = True) -> Retaken:
