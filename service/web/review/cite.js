@@ -1,10 +1,10 @@
 // A rule, wherever one is cited: its number is a button that opens its text.
 
 import { Dialog, DialogButton } from "../../shared/ui/dialog.js";
+import { inPlainWords } from "../../shared/ui/explain.js";
 import { Badge } from "../../shared/ui/parts.js";
 import { title } from "../../shared/ui/words.js";
 import { html } from "../../shared/vendor/preact.js";
-import { inPlainWords } from "../sheet/refusals.js";
 
 /** @import { Table } from "../../shared/model/table.js" */
 

@@ -174,7 +174,9 @@ def test_an_open_dispute_is_ruled_on_after_the_fight_is_closed(visit: Visit, api
     gm = visit(f"{fight.gm}&view=review")
     expect(begin_ruling(gm, "Upheld").get_by_role("radio")).to_have_count(2)
     answer(gm, "Rule on the dispute", "Rule", {"Note": "Next time."})
-    expect(player.get_by_role("article", name="Dispute by Blue")).to_contain_text(re.compile("Upheld.*Next time."))
+    expect(player.get_by_role("article", name="Dispute by Blue")).to_contain_text(
+        re.compile("Upheld.*Next time.")
+    )
     expect(gm.get_by_role("button", name=re.compile("Amend|Undo|Dispute"))).to_have_count(0)
 
 

@@ -104,7 +104,9 @@ def test_it_says_beforehand_what_is_lost_and_what_is_yet_to_be_rolled(visit: Vis
 
 @pytest.mark.parametrize("game", ["rogues", "freeform"])
 def test_every_kind_of_change_is_offered_in_the_other_games(visit: Visit, api: httpx.Client, game: str):
-    bots = [{"name": "Guard", "side": side, "preset": "knight", "bot": "sensible"} for side in ("Red", "Blue")]
+    bots = [
+        {"name": "Guard", "side": side, "preset": "knight", "bot": "sensible"} for side in ("Red", "Blue")
+    ]
     fight = Arranged(api, game, combatants=bots)
     first = fight.get("contests")["items"][0]
     gm = visit(f"{fight.gm}&contest={first['id']}")

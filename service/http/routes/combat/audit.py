@@ -13,13 +13,18 @@ from service.combat.queries.log_reader import LogReader
 from service.http.call import AsSeat, Call
 from service.http.routing import COMBAT, Access, Query, route
 
-WithoutIds = Annotated[bool, Meta(description="Keep ids and seqs out of names and sentences, for players to read.")]
+WithoutIds = Annotated[
+    bool, Meta(description="Keep ids and seqs out of names and sentences, for players to read.")
+]
 
 
-class AuditQuery(Query, frozen=True, kw_only=True):
-    """The parameters that every route of the audit has."""
+class SeatQuery(Query, frozen=True, kw_only=True):
+    """The query of a route whose only parameter is `as`."""
 
     seat: AsSeat | None = field(default=None, name="as")
+
+
+class AuditQuery(SeatQuery, frozen=True, kw_only=True):
     told: WithoutIds = False
 
 

@@ -1,9 +1,9 @@
 // What playing again would change and cost, in words.
 
 import { wordFor } from "../../../shared/play/describe.js";
+import { inPlainWords } from "../../../shared/ui/explain.js";
 import { counted, listed } from "../../../shared/ui/words.js";
 import { html } from "../../../shared/vendor/preact.js";
-import { inPlainWords } from "../../sheet/refusals.js";
 
 /** @import { Table } from "../../../shared/model/table.js" */
 /** @import { Schemas } from "../../../shared/types.js" */
