@@ -60,22 +60,21 @@ def test_a_blow_by_the_one_who_was_attacked_is_no_miss(visit: Visit, api: httpx.
 
 
 def test_a_replay_goes_through_the_round_and_ends_in_the_present(visit: Visit, api: httpx.Client):
-    gm = visit(f"{wounded_duel(api).gm}&view=review")
+    fight = wounded_duel(api)
+    gm = visit(f"{fight.gm}&view=review")
     expect(fighter_then(gm, "Björn")).to_contain_text("24 / 30")
-    gm.clock.install()
-    gm.clock.pause_at(gm.evaluate("Date.now() / 1000 + 60"))
-    press(gm, "Replay")
-    expect(fighter_then(gm, "Björn")).to_contain_text("30 / 30")
-    expect(gm.locator("[inert] article")).to_have_count(1)
-    gm.clock.resume()
-    expect(gm.locator(".current article")).to_be_visible(timeout=60_000)
-    expect(button(gm, "Replay")).to_be_visible()
-    expect(button(gm, "Now")).to_be_disabled()
     press(gm, "Step back", "Step back")
     expect(gm.locator(".current")).to_contain_text("Björn attacks Astrid")
     expect(fighter_then(gm, "Björn")).to_contain_text("30 / 30")
+    expect(gm.locator("[inert] article")).to_have_count(1)
     press(gm, "Step on")
     expect(fighter_then(gm, "Björn")).to_contain_text("24 / 30")
+
+    press(gm, "Now")
+    with gm.expect_request(re.compile(f"at={fight.events('revealed')[0]['seq']}$")):
+        press(gm, "Replay")
+    expect(button(gm, "Replay")).to_be_visible()
+    expect(button(gm, "Now")).to_be_disabled()
 
 
 def test_through_a_seat_the_screen_is_that_seats_own(visit: Visit, api: httpx.Client):

@@ -4,10 +4,11 @@ import httpx
 import pytest
 from playwright.sync_api import Locator, expect
 
+from tests.support.duel import Duel
 from tests.support.page.axe import assert_accessible
 from tests.support.page.mishaps import Mishap
 from tests.support.page.reviewing import contest, fighter_then, preview, suppose
-from tests.support.table_page import DUEL, Arranged, Visit, button, fighter, press, wounded_duel
+from tests.support.table_page import Arranged, Visit, button, fighter, press, wounded_duel
 
 
 def supposed(dialog: Locator, name: str) -> Locator:
@@ -73,12 +74,11 @@ def test_it_starts_from_what_was_declared_and_keeps_several_changes(visit: Visit
 
 
 def test_it_says_beforehand_what_is_lost_and_what_is_yet_to_be_rolled(visit: Visit, api: httpx.Client):
-    fight = wounded_duel(api, combatants=[DUEL[0], DUEL[1] | {"sheet": {"hp": 12}}])
-    while fight.get()["round"] < 3:
-        fight.exchange()
-        fight.roll("astrid", 18)
-        fight.roll("bjorn", 18)
-    gm = visit(f"{fight.gm}&round=1")
+    duel = Duel(api)
+    duel.phase(astrid=10, damage=(6, 5))
+    for _ in range(3):
+        duel.phase()
+    gm = visit(f"#token={duel.gm_token}&round=1")
     press(contest(gm).nth(1), "What if…")
     change = suppose(gm, "Other dice")
     change.get_by_label("Die 1, d20").fill("5")
@@ -94,7 +94,7 @@ def test_it_says_beforehand_what_is_lost_and_what_is_yet_to_be_rolled(visit: Vis
 
     press(dialog, "Back to the changes", "Remove")
     dialog.get_by_role("radio", name="Up to the present").check()
-    suppose(gm, "Another sheet", "Björn").get_by_label("HP", exact=True).fill("6")
+    suppose(gm, "Another sheet", "Björn").get_by_label("HP", exact=True).fill("9")
     lost = "The play from round 1, phase 2 to round 2"
     expect(preview(gm).locator(".loss")).to_contain_text(lost)
     dialog.get_by_label("I accept that later play").check()

@@ -42,7 +42,7 @@ def begin_ruling(page: Page, verdict: str) -> Locator:
 
 
 def suppose(page: Page, kind: str, subject: str | None = None) -> Locator:
-    """Add a change to the open what-if, such as "Other dice", on the first subject whose name has these words."""
+    """Add a change to the open what-if, such as "Other dice". `subject` is a part of its name in the menu."""
     dialog = page.get_by_role("dialog", name="What if")
     press(dialog, kind)
     change = dialog.get_by_role("listitem", name=kind).last
