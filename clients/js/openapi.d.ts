@@ -14932,6 +14932,7 @@ export interface operations {
                 combatant?: string;
                 limit?: number;
                 round?: number;
+                told?: boolean;
                 voided?: boolean;
             };
             header?: never;
@@ -15029,6 +15030,7 @@ export interface operations {
         parameters: {
             query?: {
                 as?: string;
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -15505,6 +15507,7 @@ export interface operations {
                 as?: string;
                 round?: number;
                 status?: "open" | "ruled";
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -17754,6 +17757,8 @@ export interface operations {
         parameters: {
             query?: {
                 as?: string;
+                states?: boolean;
+                told?: boolean;
             };
             header?: never;
             path: {
@@ -18996,7 +19001,9 @@ export interface operations {
     };
     what_if: {
         parameters: {
-            query?: never;
+            query?: {
+                told?: boolean;
+            };
             header?: {
                 "Idempotency-Key"?: string;
                 /** @description With `return=minimal`, the answer lacks `state` and `events`, whatever its schema says. */

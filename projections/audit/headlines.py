@@ -27,4 +27,10 @@ def headline(contest: Contested, blows: Sequence[Hurt], name: Names) -> str:
         return "Both hit" if hits else f"{defender} hits" + f", {attacker} fumbles" * (outcome == "fumble")
     if outcome == "tie":
         return "A tie"
+    if (
+        outcome == "miss"
+        and not contest.winner
+        and [mark.purpose for mark in contest.marks] == ["attack"] * 2
+    ):
+        return "Neither hits"
     return f"{attacker} {(_HITS if hits else _OTHERWISE)[outcome]}"

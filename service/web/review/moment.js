@@ -12,10 +12,12 @@ import { here, settleAt } from "../address.js";
  * @property {number} seq
  * @property {number} round
  * @property {boolean} isPresent whether it follows play
+ * @property {boolean} isPicked whether it was chosen within its round, and is not just that round's end
  * @property {boolean} isUndone
  * @property {string} [contest] the one that the address points at
  * @property {string} [missing] says that the address names something that is not there
  * @property {(seq: number) => void} moveTo
+ * @property {(round: number) => void} turnTo
  */
 
 export const FIRST = 2; // before the fight is opened there is no state
@@ -70,8 +72,15 @@ export function useMoment({ table, seat }, timeline) {
     pick({ address: round ? here() : {}, seq });
   }
 
+  /** @param {number} round */
+  function turnTo(round) {
+    settleAt({ ...table.place, view: "review", round: endOf(timeline, round) === timeline.seq ? undefined : round });
+    scrollTo(0, 0);
+  }
+
+  const isPicked = picked.address === address;
   const named = linked.data?.round ?? address.round;
-  const chosen = picked.address === address ? picked.seq : named === undefined ? undefined : endOf(timeline, Number(named));
+  const chosen = isPicked ? picked.seq : named === undefined ? undefined : endOf(timeline, Number(named));
   const seq = chosen ?? timeline.seq;
   const lacksContest = Object(linked.error).status === 404 && "The contest that this link names is not in this view.";
   const lacksRound = named !== undefined && chosen === undefined && `Round ${named} has not been played.`;
@@ -79,9 +88,11 @@ export function useMoment({ table, seat }, timeline) {
     seq,
     round: roundAt(timeline, seq),
     isPresent: seq === timeline.seq,
+    isPicked,
     isUndone: isUndone(timeline, seq),
     contest,
     missing: lacksContest || lacksRound || undefined,
     moveTo,
+    turnTo,
   };
 }

@@ -61,7 +61,7 @@ function PhaseStory({ review, round, moment, phase, rolls }) {
     const { line, contest, end } = item;
     const marks = {
       isAhead: line.seq > moment.seq,
-      isCurrent: !moment.isPresent && !moment.contest && end === moment.seq,
+      isCurrent: moment.isPicked && end === moment.seq,
       isLinked: Boolean(contest) && contest?.id === moment.contest,
     };
     return html`<${Entry} key=${line.seq} ...${{ review, round, item }} roll=${rolls.get(line.seq)} ...${marks} />`;

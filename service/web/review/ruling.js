@@ -62,7 +62,7 @@ function verdictsOn(table, { round, roll }, contest) {
   const back = roll ? "just before that roll" : `the start of round ${round}, phase ${contest?.phase ?? 1}`;
   return [
     ...harmless,
-    { value: "corrected", label: "Correct a fighter", says: "All play stands, and one fighter is put right now." },
+    { value: "corrected", label: "Correct a fighter", says: "All play stands. You change one fighter as he is now." },
     { value: "undone", label: "Undo it", says: undoCost(table, back), disabled: contest?.voided },
   ];
 }

@@ -12,7 +12,7 @@ const BEAT_MS = 1200;
 
 /** @param {{ timeline: Timeline, moment: Moment, rounds?: ToldRound[], spoken: string }} props */
 export function Transport({ timeline, moment, rounds, spoken }) {
-  const { seq, round, isPresent, moveTo } = moment;
+  const { seq, round, isPresent, moveTo, turnTo } = moment;
   const [isReplaying, setReplaying] = useState(false);
   const stops = useMemo(() => rounds?.flatMap(({ phases }) => phases.flatMap(itemsOf).map(({ end }) => end)), [rounds]);
   const later = stops?.filter((stop) => stop > seq) ?? [];
@@ -33,21 +33,25 @@ export function Transport({ timeline, moment, rounds, spoken }) {
     setReplaying(!isReplaying);
   }
 
-  /** @param {number} to */
-  function jump(to) {
+  /** @type {(to: number, move?: (to: number) => void) => void} */
+  function jump(to, move = moveTo) {
     setReplaying(false);
-    moveTo(to);
+    move(to);
   }
 
-  /** @type {(sign: string, label: string, to: number | false | undefined) => unknown} */
-  const step = (sign, label, to) =>
-    html`<button type="button" aria-label=${label} title=${label} disabled=${!to} onClick=${() => to && jump(to)}>${sign}</button>`;
+  /** @type {(sign: string, label: string, disabled: boolean, onClick: () => void) => unknown} */
+  const control = (sign, label, disabled, onClick) =>
+    html`<button type="button" aria-label=${label} title=${label} disabled=${disabled} onClick=${onClick}>${sign}</button>`;
+  /** @type {(sign: string, label: string, to: number | undefined) => unknown} */
+  const step = (sign, label, to = seq) => control(sign, label, !stops || to === seq, () => jump(to));
+  /** @type {(sign: string, label: string, to: number) => unknown} */
+  const turn = (sign, label, to) => control(sign, label, !endOf(timeline, to), () => jump(to, turnTo));
   const onInput = (/** @type {{ currentTarget: HTMLInputElement }} */ event) => jump(event.currentTarget.valueAsNumber);
   return html`<div class="transport">
     <div class="row">
-      ${step("«", "The round before", endOf(timeline, round - 1))} ${step("‹", "Step back", stops && previous)}
+      ${turn("«", "The round before", round - 1)} ${step("‹", "Step back", previous)}
       <button type="button" class="replay" onClick=${replay}>${isReplaying ? "Pause" : "Replay"}</button>
-      ${step("›", "Step on", stops && !isPresent && next)} ${step("»", "The round after", endOf(timeline, round + 1))}
+      ${step("›", "Step on", next)} ${turn("»", "The round after", round + 1)}
       <button type="button" disabled=${isPresent} onClick=${() => jump(timeline.seq)}>Now</button>
     </div>
     <div class="scrubber">

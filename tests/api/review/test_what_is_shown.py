@@ -51,7 +51,7 @@ def test_every_read_as_a_seat_is_what_that_seat_gets(api):
         (20, 10, "fumble", "Björn hits, Astrid fumbles"),
         (12, 12, "partial_win", "Both hit"),
         (7, 7, "tie", "A tie"),
-        (18, 19, "miss", "Astrid misses"),
+        (18, 19, "miss", "Neither hits"),
     ],
 )
 def test_a_headline_is_true_of_both_who_attack_each_other(api, astrid, bjorn, outcome, headline):
@@ -80,6 +80,29 @@ def test_a_report_has_each_blow_under_its_own_contest(api, format):
     in_order = ["Björn hits", "6+5 = 11", "Astrid takes 9", "Cai hits", "3+3 = 6", "Dag takes 4"]
     assert sorted(in_order, key=report.index) == in_order
     assert ">miss<" not in report
+
+
+def test_what_is_told_for_players_has_no_ids(api):
+    duel = Duel(api, [it | {"name": "Guard"} for it in FIGHTERS])
+    duel.phase(astrid=10, damage=(6, 5))
+    contest = duel.contests()[0]["id"]
+    dispute = ok(duel.post("disputes", contest=contest, note="Cover"))["id"]
+    preview = duel.request("POST", "what-if", json={"round": 1}, params={"told": True})
+    ok(duel.post(f"disputes/{dispute}/ruling", verdict="undone"))
+    ids = re.compile(r"\((astrid|bjorn|d\d+)\)|(event|contest|dispute) d?\d")
+    for route in "rounds/1", "contests", f"contests/{contest}", "disputes":
+        assert ids.search(duel.get(route).text), route
+        assert not ids.search(duel.get(route, told=True).text), route
+    assert ok(preview)["what_if"]["contests"][0]["headline"] == "Guard (1) hits"
+
+
+def test_a_round_can_leave_out_its_states(api):
+    duel = Duel(api)
+    duel.phase()
+    whole, lean = (ok(duel.get("rounds/1", states=states)) for states in (True, False))
+    blank = {"before": None, "after": None}
+    assert whole["before"]
+    assert lean == whole | blank | {"phases": [phase | blank for phase in whole["phases"]]}
 
 
 def rolls_in(duel, token=None):

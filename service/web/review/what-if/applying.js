@@ -53,7 +53,7 @@ export function ApplyForm({ table, asked, compared, dispute, onRenew, onApplied 
       disabled: Boolean(difference.refused),
       says: difference.refused
         ? why(difference.refused)
-        : html`<p>All play stands. As they are now, they get:</p>
+        : html`<p>All play stands, and the fighters change:</p>
             <${Shifts} table=${table} shifts=${difference.shifts ?? []} />
             ${throwaway.length > 0 && html`<p class="risk">The preview's made-up dice count in this.</p>`}`,
     },

@@ -10,19 +10,18 @@ import { Shifts, plainly } from "./outlook.js";
 
 /** @import { Table } from "../../../shared/model/table.js" */
 /** @import { Fighter } from "../../../shared/types.js" */
-/** @import { Children } from "../../../shared/vendor/preact.js" */
 /** @import { Comparison } from "../types.js" */
 
 /** How much of each version is told before the rest is asked for. */
 const FIRST_SHOWN = 24;
 
-/** @param {{ table: Table, compared: Comparison, children?: Children }} props */
-export function Verdict({ table, compared, children }) {
+/** @param {{ table: Table, compared: Comparison }} props */
+export function Verdict({ table, compared }) {
   const { same, first_difference: parting, shifts, stopped, throwaway, warnings = [] } = compared;
   const heading = parting ? `It goes otherwise from round ${parting.round}, phase ${parting.phase}` : "It ends otherwise";
   const madeUp = `This preview needed ${counted(throwaway.length, "roll")} that nobody has made. It uses made-up dice, which foretell nothing.`;
   return html`<div class="entry says" role="group" aria-label="Preview">
-    <div class="spread"><h3>${same ? "It makes no difference" : heading}</h3>${children}</div>
+    <h3>${same ? "It makes no difference" : heading}</h3>
     ${!same && html`<${Shifts} table=${table} shifts=${shifts} />`}
     ${stopped && html`<p>Both versions are compared only up to round ${stopped.round}, phase ${stopped.phase}. ${plainly(table, stopped.detail)}</p>`}
     ${throwaway.length > 0 && html`<p class="risk">${madeUp}</p>`}

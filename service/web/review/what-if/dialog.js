@@ -80,9 +80,8 @@ export function WhatIfDialog({ table, round, contest, dispute, onClose }) {
     if (!preview) return html`<${Stage} key="asking"><${Loaded} from=${record}>${asking}<//><//>`;
     const { asked, compared } = preview;
     return html`<${Stage} key="preview">
-      <${Verdict} table=${table} compared=${compared}>
-        <button type="button" onClick=${() => setPreview(null)}>Back to the changes</button>
-      <//>
+      <div class="actions"><button type="button" onClick=${() => setPreview(null)}>Back to the changes</button></div>
+      <${Verdict} table=${table} compared=${compared} />
       <${ApplyForm} key=${compared.seq} ...${{ table, asked, compared, dispute, onApplied }} onRenew=${() => compare(asked)} />
       <${SideBySide} table=${table} compared=${compared} />
     <//>`;
