@@ -138,7 +138,7 @@ async def rule_on_dispute(call: Call, body: RulingOrder) -> Retaken:
     """Let it stand, or uphold, correct or undo it. The ruling and what follows are one append."""
     id = call.path["dispute"]
     _check_remedy(body)
-    reason = body.note or f"The ruling on dispute {id}."
+    reason = body.note or "The ruling on a dispute."
 
     async def plan(work: UnitOfWork) -> Stop | None:
         await work.run(c.RuleOnDispute(dispute=id, verdict=body.verdict, note=body.note), dispute=id)
