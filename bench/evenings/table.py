@@ -105,11 +105,15 @@ class Table:
         self._path, self._tokens = f"/{opened.id}", {GM: opened.gm_token}
         seats = {id: [id] for id in self._players} | ({"spectator": []} if rng.random() < WATCHED else {})
         for name, combatants in seats.items():
-            self._tokens[name] = (await self._send(GM, "/seats", {"name": name, "combatants": combatants})).token
+            self._tokens[name] = (
+                await self._send(GM, "/seats", {"name": name, "combatants": combatants})
+            ).token
         path = f"{self._path}/stream{'?told=true' if self._manner.like_the_page else ''}"
         for person, token in self._tokens.items():
             feed = self._feeds[person] = Feed(path, token)
-            await asyncio.get_running_loop().create_connection(lambda it=feed: it, "127.0.0.1", self._running.port)
+            await asyncio.get_running_loop().create_connection(
+                lambda it=feed: it, "127.0.0.1", self._running.port
+            )
         await self._send(GM, "/start", {})
 
     async def _move(self, prompt: _Prompt) -> None:
@@ -135,7 +139,9 @@ class Table:
 
     async def _send(self, person: str, route: str, body: dict[str, Any]) -> _Answer:
         began = time.perf_counter()
-        answer: _Answer = _read_answer(await self._lines[person].post(self._path + route, self._tokens[person], body))
+        answer: _Answer = _read_answer(
+            await self._lines[person].post(self._path + route, self._tokens[person], body)
+        )
         self.waits.append(time.perf_counter() - began)
         self._seq = answer.seq
         return answer

@@ -12,7 +12,7 @@ from events.store.jobs import LEASE_SECONDS, JobRecords
 from events.store.key_names import IMPORTED_CHECKPOINT, INDEX, NEXT, OWNER, RESTORED, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecord
 from events.store.signing_keys import PRIVATE
-from events.store.store import PAGE, Snapshots, Store
+from events.store.store import PAGE, RawPage, Snapshots, Store
 from events.store.wakeups import Wakeups
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "JobRecords",
     "OutcomeRecord",
     "Pages",
+    "RawPage",
     "Snapshots",
     "Store",
     "UnfitServer",

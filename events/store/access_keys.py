@@ -5,6 +5,7 @@ from typing import Any
 
 from events.store.key_names import ACCESS_KEYS, QUOTAS, outcome_key
 from events.store.outcomes import KEPT_SECONDS, OutcomeRecord, OutcomeRecords
+from events.store.pipelines import Pipelines
 from events.store.writer import Writer
 
 # With no shebang, a full Redis still runs a script whose first write frees memory, as a revocation's does.
@@ -30,13 +31,13 @@ return 1
 class AccessKeys:
     """The stored API keys. A change returns once the replicas have it, and a retry gets its first outcome."""
 
-    def __init__(self, redis: Any, writer: Writer, outcomes: OutcomeRecords) -> None:
+    def __init__(self, redis: Any, reader: Pipelines, writer: Writer, outcomes: OutcomeRecords) -> None:
         self._redis = redis
-        self._writer = writer
+        self._reader, self._writer = reader, writer
         self._outcomes = outcomes
 
     async def get(self, digest: str) -> bytes | None:
-        key: bytes | None = await self._redis.hget(ACCESS_KEYS, digest)
+        key: bytes | None = await self._reader.send(ACCESS_KEYS, ("HGET", ACCESS_KEYS, digest))
         return key
 
     async def by_digest(self) -> dict[str, bytes]:
@@ -45,7 +46,7 @@ class AccessKeys:
     async def missing_among(self, digests: Collection[str]) -> set[str]:
         """Those of the digests that belong to no key."""
         asked = list(digests)
-        found = await self._redis.hmget(ACCESS_KEYS, asked) if asked else []
+        found = await self._reader.send(ACCESS_KEYS, ("HMGET", ACCESS_KEYS, *asked)) if asked else []
         return {digest for digest, key in zip(asked, found, strict=True) if key is None}
 
     async def add(self, digest: str, key: bytes, record: OutcomeRecord | None) -> bytes | None:
@@ -63,7 +64,7 @@ class AccessKeys:
         return bool(await self._writer.write(ACCESS_KEYS, (*script, old, new, outcome, KEPT_SECONDS)))
 
     async def quotas_of(self, id: str) -> bytes | None:
-        quotas: bytes | None = await self._redis.hget(QUOTAS, id)
+        quotas: bytes | None = await self._reader.send(QUOTAS, ("HGET", QUOTAS, id))
         return quotas
 
     async def all_quotas(self) -> dict[str, str]:

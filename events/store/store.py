@@ -1,7 +1,7 @@
 """The Redis store: one stream per combat, and beside it only secrets, idempotency records and snapshots."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from hashlib import sha1
 from importlib.resources import files
@@ -24,6 +24,7 @@ from events.store.index import Index
 from events.store.jobs import JobRecords
 from events.store.key_names import NEXT, OWNER, keys_of, wake_channel
 from events.store.outcomes import OutcomeRecords
+from events.store.pipelines import Pipelines
 from events.store.signing_keys import SigningKeys
 from events.store.wakeups import Wakeups
 from events.store.writer import Writer
@@ -56,6 +57,10 @@ def _records(entries: Entries) -> list[Record]:
     return [Record(int(id[:-2]), hash.decode(), event) for id, (_, hash, _, event) in entries]
 
 
+def _present(fields: Sequence[str], values: Sequence[bytes | None]) -> dict[str, str]:
+    return {field: value.decode() for field, value in zip(fields, values, strict=True) if value}
+
+
 class Store:
     """The combats' logs. Its public attributes each look after one other thing that Redis holds."""
 
@@ -67,11 +72,13 @@ class Store:
         self._redis.set_response_callback("XRANGE", lambda entries, **_: entries)
         self._replicas = replicas
         self._writer = Writer(redis, replicas)
+        # For the small reads that most requests make. The client's own calls take several times the work.
+        self._reader = Pipelines(redis)
         self._drafts = Drafts(self._writer)
         self._found_fit = False
         self.checks = Checks(redis, replicas)
         self.outcomes = OutcomeRecords(redis)
-        self.access_keys = AccessKeys(redis, self._writer, self.outcomes)
+        self.access_keys = AccessKeys(redis, self._reader, self._writer, self.outcomes)
         self.signing_keys = SigningKeys(redis, self._writer)
         self.index = Index(redis, self._writer)
         self.campaign_index = Index(redis, self._writer, campaigns=True)
@@ -87,6 +94,7 @@ class Store:
     async def close(self) -> None:
         await self.wakeups.close()
         await self._writer.close()
+        await self._reader.close()
         await self._redis.aclose()
 
     async def ping(self) -> None:
@@ -149,7 +157,8 @@ class Store:
 
     async def find_append(self, combat: str, request: str) -> AppendRecord | None:
         """The idempotency record of a request that has appended to this combat, or None."""
-        stored = await self._redis.hget(keys_of(combat).requests, request)
+        requests = keys_of(combat).requests
+        stored = await self._reader.send(requests, ("HGET", requests, request))
         return await self._confirmed(combat, stored) if stored else None
 
     async def _confirmed(self, combat: str, record: bytes) -> AppendRecord:
@@ -163,8 +172,17 @@ class Store:
         return msgspec.json.decode(record, type=AppendRecord)
 
     async def read(self, combat: str, first: int, last: int | None = None) -> list[Record]:
-        """The records from seq `first` to `last`, but at most `PAGE` of them."""
-        return _records(await self._entries(combat, first, last))
+        """The records from seq `first` to `last`, but at most `PAGE` of them. For many, use `pages`."""
+        return _records(await self._few_entries(combat, first, last))
+
+    async def read_with_secrets(
+        self, combat: str, first: int, *fields: str
+    ) -> tuple[list[Record], dict[str, str]]:
+        """What `read` and `some_secrets` give, in one round trip."""
+        entries, stored = await asyncio.gather(
+            self._few_entries(combat, first, None), self._secret_values(combat, fields)
+        )
+        return _records(entries), _present(fields, stored)
 
     async def pages(self, combat: str, first: int, last: int | None = None) -> AsyncIterator[list[Record]]:
         """All the records from seq `first` to `last`, a page at a time."""
@@ -175,6 +193,12 @@ class Store:
         """Like `pages`, without the cost of making a `Record` of each event."""
         async for entries in self._reading_ahead(combat, first, last):
             yield RawPage([event for _, (_, _, _, event) in entries], _records(entries[-1:])[0].hash)
+
+    def _few_entries(self, combat: str, first: int, last: int | None) -> Awaitable[Entries]:
+        events = keys_of(combat).events
+        return self._reader.send(
+            events, ("XRANGE", events, first, "+" if last is None else last, "COUNT", PAGE)
+        )
 
     async def _entries(self, combat: str, first: int, last: int | None) -> Entries:
         end = "+" if last is None else last
@@ -210,8 +234,11 @@ class Store:
 
     async def some_secrets(self, combat: str, *fields: str) -> dict[str, str]:
         """Those of these fields that a combat's secrets have."""
-        stored = await self._redis.hmget(keys_of(combat).secrets, fields)
-        return {field: value.decode() for field, value in zip(fields, stored, strict=True) if value}
+        return _present(fields, await self._secret_values(combat, fields))
+
+    def _secret_values(self, combat: str, fields: Sequence[str]) -> Awaitable[list[bytes | None]]:
+        secrets = keys_of(combat).secrets
+        return self._reader.send(secrets, ("HMGET", secrets, *fields))
 
     async def link_to_next(self, combat: str, following: str, opened_at: str, started: bool = False) -> None:
         """Record the fight that follows a combat, unless the combat is gone or a later one follows it."""

@@ -7,7 +7,7 @@ from msgspec import UNSET, Struct, structs
 
 from events.log.base import Event, combatant_audience, seat_audience, side_audience
 from events.log.free_rolls import RollRequested
-from events.log.values import GM, Options
+from events.log.values import GM, DiceMode, Options
 from projections.game import projection_of
 from projections.state.combat import AnyCombat, Fighter, Seat
 from projections.state.effects import ActiveEffect
@@ -86,8 +86,59 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
     return Viewer(seat.id, seat.combatants, frozenset(audiences))
 
 
-def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
-    """The combat as `viewer` may see it."""
+class SeenFighter(Struct, frozen=True, gc=False):
+    """A fighter, and what one viewer may know of him. Two that are equal have the same `view`."""
+
+    ruleset: str
+    fighter: Fighter
+    name: str
+    yours: bool
+    sees_sheet: bool
+    dice: DiceMode
+    ready: bool
+    declaration: DeclarationView | None
+    effects: list[EffectView]
+
+    def view(self) -> FighterView:
+        fighter, sees_sheet = self.fighter, self.sees_sheet
+        orders = {step: order.maneuvers for step, order in fighter.orders.items()} if self.yours else None
+        shared = {
+            "id": fighter.id,
+            "name": self.name,
+            "shown_as": UNSET if self.name == fighter.name else fighter.name,
+            "side": fighter.side,
+            "hp": fighter.hp if sees_sheet else None,
+            "max_hp": fighter.max_hp if sees_sheet else None,
+            "health": health_of(fighter),
+            "conditions": fighter.conditions,
+            "position": fighter.position,
+            "radius": fighter.radius or UNSET,
+            "hidden": fighter.hidden,
+            "dormant": fighter.dormant,
+            "external_id": fighter.external_id,
+            "dice": self.dice,
+            "bot": fighter.bot,
+            "modifier": fighter.one_off,
+            "yours": self.yours,
+            "ready": self.ready,
+            "declaration": self.declaration,
+            "standing_orders": orders,
+            "sheet": fighter.sheet if sees_sheet else None,
+            "temp_hp": fighter.temp_hp if sees_sheet else None,
+            "counters": fighter.counters if sees_sheet else None,
+            "initiative": fighter.initiative,
+            "effects": self.effects,
+        }
+        return projection_of(self.ruleset).view(fighter, sees_sheet, shared)
+
+
+def view(
+    combat: AnyCombat,
+    viewer: Viewer,
+    prompter: Prompter,
+    show: Callable[[SeenFighter], FighterView] = SeenFighter.view,
+) -> CombatView:
+    """The combat as `viewer` may see it. A caller that remembers fighters' views passes its own `show`."""
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
     awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
@@ -112,7 +163,7 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
         origin=table.origin,
         after=table.after,
         campaign=table.booked_by or UNSET,
-        combatants=[fighter_view(combat, fighter, viewer) for fighter in known.values()],
+        combatants=[show(_seen(combat, fighter, viewer)) for fighter in known.values()],
         prompts=[] if table.closed else _prompts(combat, viewer, prompter),
         waiting_for=[id for id in known if id in awaited],
         seats=[
@@ -126,44 +177,28 @@ def view(combat: AnyCombat, viewer: Viewer, prompter: Prompter) -> CombatView:
 
 def fighter_view(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> FighterView:
     """One fighter as `viewer` may see it."""
+    return _seen(combat, fighter, viewer).view()
+
+
+def _seen(combat: AnyCombat, fighter: Fighter, viewer: Viewer) -> SeenFighter:
     play = combat.play
     yours = viewer.controls(fighter.id)
-    sees_sheet = viewer.sees_sheet(fighter, play.options)
     intent = play.intents.get(fighter.id)
     declaration = None
     if intent and (yours or play.locked or play.options.declarations == "open"):
         declaration = DeclarationView(declare_prompt(combat, fighter.id), intent.maneuvers)
-    name = viewer.name_of(fighter)
-    shared = {
-        "id": fighter.id,
-        "name": name,
-        "shown_as": UNSET if name == fighter.name else fighter.name,
-        "side": fighter.side,
-        "hp": fighter.hp if sees_sheet else None,
-        "max_hp": fighter.max_hp if sees_sheet else None,
-        "health": health_of(fighter),
-        "conditions": fighter.conditions,
-        "position": fighter.position,
-        "radius": fighter.radius or UNSET,
-        "hidden": fighter.hidden,
-        "dormant": fighter.dormant,
-        "external_id": fighter.external_id,
-        "dice": dice_of(combat.table, fighter),
-        "bot": fighter.bot,
-        "modifier": fighter.one_off,
-        "yours": yours,
-        "ready": intent is not None,
-        "declaration": declaration,
-        "standing_orders": {step: order.maneuvers for step, order in fighter.orders.items()}
-        if yours
-        else None,
-        "sheet": fighter.sheet if sees_sheet else None,
-        "temp_hp": fighter.temp_hp if sees_sheet else None,
-        "counters": fighter.counters if sees_sheet else None,
-        "initiative": fighter.initiative,
-        "effects": [_effect_view(active, play.round, viewer) for active in viewer.effects_on(fighter)],
-    }
-    return projection_of(combat.table.ruleset).view(fighter, sees_sheet, shared)
+    effects = fighter.effects and viewer.effects_on(fighter)
+    return SeenFighter(
+        combat.table.ruleset,
+        fighter,
+        viewer.name_of(fighter),
+        yours,
+        yours or viewer.sees_sheet(fighter, play.options),
+        dice_of(combat.table, fighter),
+        intent is not None,
+        declaration,
+        [_effect_view(active, play.round, viewer) for active in effects] if effects else [],
+    )
 
 
 def _effect_view(active: ActiveEffect, round: int, viewer: Viewer) -> EffectView:

@@ -159,7 +159,7 @@ class CommandHandler:
         if not stored:
             return None
         self._combats.remember(
-            base.followed_by(combat, head, new_secrets)
+            base.followed_by(combat, records, new_secrets)
             if base
             else LoadedCombat(id, combat, head, new_secrets)
         )

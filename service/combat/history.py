@@ -1,6 +1,6 @@
 """Rebuilds a combat's states from its snapshots and its log, in time that is linear in the log."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 
 import msgspec
 from msgspec import Struct
@@ -9,11 +9,12 @@ from events.log.base import Event
 from events.log.games import NotInstalled, codec_of, is_installed
 from events.log.values import kind_of
 from events.refusal import Missing
-from events.store import PAGE, Snapshots, Store
+from events.store import PAGE, RawPage, Snapshots, Store
 from projections.state.combat import AnyCombat
 from projections.state.fold import IncrementalFold, States, restored_seqs
 from projections.state.snapshot import encode_snapshot, interval_for, is_due
 from service.combat import snapshots
+from service.combat.tail import NO_TAIL, Tail
 
 
 class UnknownCombat(Missing):
@@ -34,8 +35,8 @@ class StateHistory:
     It caches the states that it builds and folds on from them, so use one for all of a request's lookups.
     """
 
-    def __init__(self, store: Store, id: str, known: Iterable[AnyCombat] = ()) -> None:
-        self._store, self._id = store, id
+    def __init__(self, store: Store, id: str, known: Iterable[AnyCombat] = (), tail: Tail = NO_TAIL) -> None:
+        self._store, self._id, self._tail = store, id, tail
         self._states: States = {combat.seq: combat for combat in known}
         self._wanted: set[int] = set()  # seqs that some undo or redo goes back to
         self._refolded = 0  # events that were folded only to reach those
@@ -84,7 +85,7 @@ class StateHistory:
         """The state at `last`, and its hash if any event had to be read."""
         head, refolded_before = "", self._refolded
         unsaved: Snapshots = {}  # written together, since each write waits for the disk
-        async for page in self._store.raw_pages(self._id, combat.seq + 1 if combat else 1, last):
+        async for page in self._pages(combat.seq + 1 if combat else 1, last):
             combat, head = await self.fold(combat, page.events, last), page.head
             if len(page.events) == PAGE and is_due(combat, combat.seq - PAGE):
                 unsaved = snapshots.thinned(unsaved | {encode_snapshot(combat, head): combat.seq})
@@ -96,6 +97,13 @@ class StateHistory:
         if unsaved:
             await snapshots.keep(self._store, self._id, unsaved)
         return combat, head
+
+    async def _pages(self, first: int, last: int | None) -> AsyncIterator[RawPage]:
+        if kept := self._tail.between(first, last):
+            yield RawPage([record.data for record in kept], kept[-1].hash)
+            return
+        async for page in self._store.raw_pages(self._id, first, last):
+            yield page
 
     async def _rebuild_wanted(self, game: str, before: int) -> None:
         """Rebuild the wanted states before this seq, and those that they in turn go back to.

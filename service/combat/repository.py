@@ -1,19 +1,22 @@
 """Loading combats: present states from a bounded cache, and earlier ones from snapshots and the log."""
 
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from events.log.base import Event
+from events.log.chain import Record
 from events.log.games import codec_of
 from events.store import NEXT, OWNER, PAGE, Store
 from projections.state.combat import AnyCombat
 from service.combat.history import StateHistory
+from service.combat.tail import NO_TAIL, Tail
 
 CACHED_COMBATS = 1000
 RECENT_STATES = 8  # of a running fight; the usual undo goes back no further, and so needs no reading
+_UNLOGGED_SECRETS = ("ticket_key", NEXT)  # those that can change without an event
 
 
 class NextLink(NamedTuple):
@@ -34,6 +37,7 @@ class LoadedCombat(Struct, frozen=True):
     head: str
     secrets: dict[str, str]
     recent: tuple[AnyCombat, ...] = ()
+    tail: Tail = NO_TAIL
 
     @property
     def owner(self) -> str | None:
@@ -62,12 +66,19 @@ class LoadedCombat(Struct, frozen=True):
         """Whether this is a fight of the campaign, or a fork of one. An import may falsely claim so."""
         return self.combat.table.campaign == campaign.id and self.owner in (None, campaign.owner)
 
-    def followed_by(self, combat: AnyCombat, head: str, new_secrets: dict[str, str]) -> "LoadedCombat":
-        """This combat after more events, which led to the given state and head."""
+    def followed_by(
+        self, combat: AnyCombat, records: Sequence[Record], new_secrets: dict[str, str]
+    ) -> "LoadedCombat":
+        """This combat after more records, which led to the given state."""
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
-        # Most cached fights are over, and their past would only take up memory.
-        recent = (self.combat, *self.recent[: RECENT_STATES - 1]) if combat.status == "running" else ()
-        return LoadedCombat(self.id, combat, head, secrets, recent)
+        if (
+            combat.status != "running"
+        ):  # most cached fights are over, and their past would only take up memory
+            return LoadedCombat(self.id, combat, records[-1].hash, secrets)
+        recent = (self.combat, *self.recent[: RECENT_STATES - 1])
+        return LoadedCombat(
+            self.id, combat, records[-1].hash, secrets, recent, self.tail.followed_by(records)
+        )
 
 
 class CombatRepository:
@@ -96,30 +107,28 @@ class CombatRepository:
         """The present state, confirmed against the stream."""
         if loaded := self._cache.get(id):
             # A page, not just the head: the same read catches up with other workers.
-            page = await self.store.read(id, loaded.combat.seq)
-            if page and page[0].hash == loaded.head and len(page) < PAGE and await self._same_secrets(loaded):
+            page, secrets = await self.store.read_with_secrets(id, loaded.combat.seq, *_UNLOGGED_SECRETS)
+            known = {field: loaded.secrets[field] for field in _UNLOGGED_SECRETS if field in loaded.secrets}
+            if page and page[0].hash == loaded.head and len(page) < PAGE and secrets == known:
                 if len(page) == 1:
                     return loaded
                 stored = [record.data for record in page[1:]]
                 combat = await self.history(loaded).fold(loaded.combat, stored, page[-1].seq)
-                return self.remember(loaded.followed_by(combat, page[-1].hash, {}))
+                return self.remember(loaded.followed_by(combat, page[1:], {}))
             self.forget(id)  # far behind; or erased, or a history that a failover lost
         combat, head = await self.load(id)
         return self.remember(LoadedCombat(id, combat, head, await self.store.secrets(id)))
-
-    async def _same_secrets(self, loaded: LoadedCombat) -> bool:
-        """Whether the secrets that can change without an event are still as they were loaded."""
-        fields = ("ticket_key", NEXT)
-        known = {field: loaded.secrets[field] for field in fields if field in loaded.secrets}
-        return await self.store.some_secrets(loaded.id, *fields) == known
 
     async def with_fresh_secrets(self, loaded: LoadedCombat) -> LoadedCombat:
         """The combat with its secrets read again: another worker may have added a token or a seed."""
         return self.remember(structs.replace(loaded, secrets=await self.store.secrets(loaded.id)))
 
-    def history(self, loaded: LoadedCombat) -> StateHistory:
-        """A history of the combat, which looks up many earlier states more cheaply than `state_at`."""
-        return StateHistory(self.store, loaded.id, (loaded.combat, *loaded.recent))
+    def history(self, loaded: LoadedCombat, *known: AnyCombat) -> StateHistory:
+        """A history of the combat, which looks up many earlier states more cheaply than `state_at`.
+
+        It need not rebuild the `known` states of the same log.
+        """
+        return StateHistory(self.store, loaded.id, (loaded.combat, *loaded.recent, *known), loaded.tail)
 
     async def state_at(self, loaded: LoadedCombat, seq: int) -> AnyCombat:
         return await self.history(loaded).at(seq)
@@ -130,8 +139,18 @@ class CombatRepository:
         """Pages of the events from `first` to `last`, and never past the loaded state."""
         decode = codec_of(loaded.combat.table.ruleset).decode
         last = loaded.combat.seq if last is None else min(last, loaded.combat.seq)
+        if kept := loaded.tail.between(first, last):
+            yield [decode(record.data) for record in kept]
+            return
         async for page in self.store.pages(loaded.id, first, last):
             yield [decode(record.data) for record in page]
+
+    async def hash_at(self, loaded: LoadedCombat, seq: int) -> str:
+        """The log's hash at a seq, or "" if the store no longer has that event."""
+        if seq == loaded.combat.seq:
+            return loaded.head
+        records = loaded.tail.between(seq, seq) or await self.store.read(loaded.id, seq, seq)
+        return records[0].hash if records else ""
 
     async def load(self, id: str, seq: int | None = None) -> tuple[AnyCombat, str]:
         """The state and the hash at `seq`, or at the end, without the cache. No state is older than seq 2."""

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from contextlib import suppress
-from functools import cache
 
 import structlog
 
@@ -56,9 +55,9 @@ class Broadcast:
             told: dict[Seat | None, bytes] = {}
             # Others may subscribe during each wait, and they too must be checked and told.
             while events and (untold := {it.seat for it in self.subscribers if it.told} - told.keys()):
+                teller = Teller(self._combats, loaded, previous.combat)
                 for seat in untold:
-                    teller = Teller(self._combats, loaded, seat, previous.combat)
-                    told[seat] = frames.told(await teller.tell(events))
+                    told[seat] = frames.told(await teller.tell(seat, events))
                 await self._drop_revoked(loaded)
             self.loaded = loaded
             if events is None:
@@ -129,14 +128,14 @@ class Broadcast:
         return revoked
 
     def _send(self, events: list[Event], told: dict[Seat | None, bytes]) -> None:
-        @cache
-        def frames_for(seat: Seat | None, *, is_told: bool) -> bytes:
-            news = told.get(seat, b"") if is_told else frames.events(self.loaded, seat, events)
-            return news + frames.state(self.loaded, seat)
-
         self._last_sent = time.monotonic()
+        written: dict[tuple[Seat | None, bool], bytes] = {}
         for subscriber in self.subscribers:
-            subscriber.put(frames_for(subscriber.seat, is_told=subscriber.told))
+            seat, is_told = key = subscriber.seat, subscriber.told
+            if key not in written:
+                news = told.get(seat, b"") if is_told else frames.events(self.loaded, seat, events)
+                written[key] = news + frames.state(self.loaded, seat)
+            subscriber.put(written[key])
 
     def _end(self, last_frame: bytes) -> None:
         while self.subscribers:
@@ -147,8 +146,4 @@ async def log_matches(combats: CombatRepository, loaded: LoadedCombat, seq: int,
     """Whether the log reaches `seq`, and its hash there starts with `receipt` if that is given."""
     if seq > loaded.combat.seq:
         return False
-    if not receipt or not seq:
-        return True
-    if seq == loaded.combat.seq:
-        return loaded.head.startswith(receipt)
-    return any(record.hash.startswith(receipt) for record in await combats.store.read(loaded.id, seq, seq))
+    return not receipt or not seq or (await combats.hash_at(loaded, seq)).startswith(receipt)

@@ -194,10 +194,10 @@ class CampaignFeed:
         """Pages of the events after the reader's place that it may see, each paired with what to send."""
         after, shown = self._cursor.places[log.id].seq, self._shown.get(log.id)
         earlier = shown.combat if shown and shown.combat.seq == after else None
-        viewer, teller = viewer_at(log.combat, seat), Teller(self._combats, log, seat, earlier)
+        viewer, teller = viewer_at(log.combat, seat), Teller(self._combats, log, *filter(None, [earlier]))
         async for page in self._combats.events(log, after + 1):
             seen = viewer.among(page)
-            sent: Sequence[Event | Json] = await teller.tell(seen) if self._subscriber.told else seen
+            sent: Sequence[Event | Json] = await teller.tell(seat, seen) if self._subscriber.told else seen
             yield zip(seen, sent, strict=True)
 
     async def _fight(self, id: str) -> LoadedCombat | None:

@@ -94,10 +94,10 @@ class Hub:
         elif subscriber.seat and 0 < after < subscriber.seat.recast:
             yield frames.RECAST
             after = 0
-        teller = Teller(self._combats, loaded, subscriber.seat)
+        teller = Teller(self._combats, loaded)
         async for page in self._combats.events(loaded, after + 1):
             if subscriber.told:
-                yield frames.told(await teller.tell(page))
+                yield frames.told(await teller.tell(subscriber.seat, page))
             else:
                 yield frames.events(loaded, subscriber.seat, page)
 

@@ -9,10 +9,10 @@ from msgspec import Struct
 from events.log.base import Event
 from events.log.values import GM
 from projections.views.shapes import CombatView
-from projections.views.visibility import view, viewer_at
-from rules.commands.declarations import prompt_for
+from projections.views.visibility import viewer_at
 from rules.commands.typed_input.warnings import InputWarning, warnings_about
 from service.combat.handler import CommandResult
+from service.combat.queries.view import encoded_view
 
 # Encodes any answer. It calls a function that stands in for a part, so a part that is left out costs nothing.
 encode_answer = msgspec.json.Encoder(enc_hook=lambda build: build()).encode
@@ -70,7 +70,7 @@ def answer_fields(result: CommandResult) -> dict[str, Any]:
         "seq": result.combat.seq,
         "receipt": result.receipt,
         "events": events,
-        "state": partial(view, result.combat, viewer, prompt_for),
+        "state": partial(encoded_view, result.combat, result.seat),
     }
 
 

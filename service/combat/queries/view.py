@@ -1,18 +1,78 @@
-"""A combat's state as one caller may see it."""
+"""A combat's state as one caller may see it, ready to be sent."""
 
-from msgspec import UNSET, UnsetType, structs
+from functools import lru_cache
+from typing import Any
 
-from projections.state.combat import AnyCombat, Seat
+import msgspec
+from msgspec import UNSET, Raw, UnsetType, structs
+
+from projections.state.combat import AnyCombat, Fighter, Seat
 from projections.views.shapes import CombatView
-from projections.views.visibility import view, viewer_at
+from projections.views.visibility import SeenFighter, view, viewer_at
 from rules.commands.declarations import prompt_for
 from service.combat.repository import LoadedCombat
 
+REMEMBERED_COMBATS = 200
+
+_encode = msgspec.json.Encoder().encode
+
+
+class _EncodedParts:
+    """The JSON of one combat's fighters and prompts. Each is reused while all that it was made of is equal.
+
+    Most commands change one fighter, and most viewers see him alike.
+    """
+
+    def __init__(self) -> None:
+        self._fighters: dict[tuple[str, bool, bool], tuple[SeenFighter, Raw]] = {}
+        self._prompts: dict[str, Raw] = {}
+        self._phase: object = None
+
+    def move_to(self, combat: AnyCombat) -> None:
+        """Forget what does not hold in this state. What is legal never depends on what is declared."""
+        play = combat.play
+        phase = (
+            combat.table.era,
+            play.round,
+            play.phase,
+            play.step,
+            play.declarers,
+            play.options,
+            play.fighters,
+        )
+        if phase != self._phase:
+            self._phase, self._prompts = phase, {}
+            if len(self._fighters) > 3 * len(play.fighters):  # some are of fighters who have left
+                self._fighters = {}
+
+    def fighter(self, seen: SeenFighter) -> Any:
+        key = seen.fighter.id, seen.yours, seen.sees_sheet
+        kept = self._fighters.get(key)
+        if kept is None or kept[0] != seen:
+            kept = self._fighters[key] = seen, Raw(_encode(seen.view()))
+        return kept[1]
+
+    def prompt(self, combat: AnyCombat, fighter: Fighter) -> Any:
+        if fighter.id not in self._prompts:
+            self._prompts[fighter.id] = Raw(_encode(prompt_for(combat, fighter)))
+        return self._prompts[fighter.id]
+
+
+@lru_cache(REMEMBERED_COMBATS)
+def _parts_of(id: str, ruleset: str) -> _EncodedParts:
+    return _EncodedParts()
+
+
+def encoded_view(combat: AnyCombat, seat: Seat | None) -> CombatView:
+    """A state as a seat may see it, only for sending: its fighters and most prompts are JSON already."""
+    parts = _parts_of(combat.table.id, combat.table.ruleset)
+    parts.move_to(combat)
+    return view(combat, viewer_at(combat, seat), parts.prompt, parts.fighter)
+
 
 def state_for(loaded: LoadedCombat, seat: Seat | None, earlier: AnyCombat | None = None) -> CombatView:
-    """The present or an `earlier` state as a seat may see it; with no seat, as the game master does."""
-    combat = earlier or loaded.combat
-    shown = view(combat, viewer_at(combat, seat), prompt_for)
+    """The `encoded_view` of the present or an `earlier` state; with no seat, the game master's."""
+    shown = encoded_view(earlier or loaded.combat, seat)
     # The log may name another combat, which the caller cannot reach: a fork's origin, or an import's.
     return structs.replace(shown, id=loaded.id, next=_next_for(loaded, seat))
 

@@ -109,14 +109,14 @@ async def list_events(call: Call, query: EventQuery) -> EventPage:
 
     With `told`, those have `voided: true`. Neither that nor `sentence` is part of what is hashed.
     """
-    viewer = call.viewer(query.seat)
-    teller = Teller(call.services.combats, call.loaded, call.seat_as(query.seat))
+    seat, viewer = call.seat_as(query.seat), call.viewer(query.seat)
+    teller = Teller(call.services.combats, call.loaded)
     items: list[Any] = []
     after = query.after
     while after < call.combat.seq and len(items) < query.limit:
         last = min(after + query.limit - len(items), call.combat.seq)
         async for page in call.services.combats.events(call.loaded, after + 1, last):
-            items += await teller.tell(page, mark_voided=True) if query.told else viewer.among(page)
+            items += await teller.tell(seat, page, mark_voided=True) if query.told else viewer.among(page)
         after = last
     return EventPage(items, after if after < call.combat.seq else None)
 
