@@ -5,8 +5,11 @@ import sys
 from importlib import import_module
 
 PARTS = (
+    "evenings",
+    "answers",
     "throughput",
     "rival",
+    "long_match",
     "history",
     "copying",
     "limits",

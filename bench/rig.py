@@ -31,11 +31,11 @@ ENDLESS_DUEL = duel(armour=90, stability=90) | {"options": {"ties_break_weapons"
 
 
 @contextmanager
-def service(program: Sequence[str | Path] = CLASHLOG) -> Iterator[Service]:
-    """One worker, logging every request, on a private Redis with `appendfsync always`."""
+def service(program: Sequence[str | Path] = CLASHLOG, *, workers: int = 1) -> Iterator[Service]:
+    """Workers that log every request, on a private Redis with `appendfsync always`."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        Service(folder, "--rate-limit", "1000000", program=program) as running,
+        Service(folder, "--rate-limit", "1000000", "--workers", str(workers), program=program) as running,
     ):
         yield running
 
@@ -43,9 +43,9 @@ def service(program: Sequence[str | Path] = CLASHLOG) -> Iterator[Service]:
 class Line:
     """One kept-alive connection, with as little as possible of the client's own time in it."""
 
-    def __init__(self, running: Service) -> None:
+    def __init__(self, running: Service, headers: dict[str, str] | None = None) -> None:
         self._connection = HTTPConnection("127.0.0.1", running.port)
-        self._headers = {"Authorization": f"Bearer {running.key}"}
+        self._headers = {"Authorization": f"Bearer {running.key}", **(headers or {})}
 
     def raw(self, path: str, body: object = None) -> bytes:
         data = None if body is None else json.dumps(body).encode()

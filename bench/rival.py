@@ -4,11 +4,13 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
-from bench.rig import ENDLESS_DUEL, HERE, SECONDS, Line, Row, duels_a_second, first_choice, in_turns, service
+from bench.rig import HERE, SECONDS, Row, duels_a_second, in_turns, service
 from tests.support.service import free_port
 
-MOVES_BEHIND = 2000
+MATCHES = 32
+TURNS = 5
 
 
 @contextmanager
@@ -37,30 +39,26 @@ def _rival(running: ExitStack, matches: int, behind: int, *, on_disk: bool) -> C
     return measure
 
 
-def _compare(what: str, target: str, matches: int, behind: int) -> list[Row]:
-    with ExitStack() as running:
-        rivals = [_rival(running, matches, behind, on_disk=on_disk) for on_disk in (True, False)]
-        ours, combat = running.enter_context(service()), ""
-        if behind:
-            line = Line(ours)
-            state = line.begin(ENDLESS_DUEL)
-            combat = state["id"]
-            for _ in range(behind):
-                state = line(f"/{combat}/declarations", first_choice(state["prompts"][0]))["state"]
-        rate, *theirs = in_turns(lambda: duels_a_second(ours, matches, combat), *rivals)
-    return [
-        (
-            f"{what}, against boardgame.io {kept}",
-            f"{rate / other:.1f}× ({rate:,.0f} against {other:,.0f})",
-            aim,
-        )
-        for kept, other, aim in zip(("on flat files", "in memory"), theirs, (target, "none"), strict=True)
-    ]
+def rivals(running: ExitStack, matches: int, behind: int) -> list[Callable[[], float]]:
+    """Functions that measure boardgame.io's moves a second: on flat files, and in memory."""
+    subprocess.run(["npm", "ci", "--silent"], cwd=HERE / "boardgame", check=True)
+    return [_rival(running, matches, behind, on_disk=on_disk) for on_disk in (True, False)]
+
+
+def compared(ours: float, theirs: float) -> str:
+    return f"{ours / theirs:.2f}× ({ours:,.0f} against {theirs:,.0f})"
 
 
 def run() -> list[Row]:
-    subprocess.run(["npm", "ci", "--silent"], cwd=HERE / "boardgame", check=True)
+    with ExitStack() as running:
+        measures = rivals(running, MATCHES, 0)
+        services = [running.enter_context(service(workers=workers)) for workers in (1, 2)]
+        one, two, on_files, in_memory = in_turns(
+            *(partial(duels_a_second, ours, MATCHES) for ours in services), *measures, turns=TURNS
+        )
+    what = f"{MATCHES} matches"
     return [
-        *_compare("32 matches", "ahead", 32, 0),
-        *_compare(f"One match with {MOVES_BEHIND:,} moves behind it", "5× or more", 1, MOVES_BEHIND),
+        (f"{what}, against boardgame.io on flat files", compared(one, on_files), "ahead"),
+        (f"{what}, against boardgame.io in memory", compared(one, in_memory), "none"),
+        (f"{what} on two workers, against boardgame.io in memory", compared(two, in_memory), "0.8× or more"),
     ]

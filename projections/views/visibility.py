@@ -47,7 +47,7 @@ class Viewer(Struct, frozen=True):
 
     def among(self, events: Iterable[Event]) -> list[Event]:
         """Those of `events` that this viewer may see."""
-        return [event for event in events if self.sees(event)]
+        return list(events if self.id == GM else filter(self.sees, events))
 
     def controls(self, combatant: str) -> bool:
         return self.id == GM or combatant in self.combatants
@@ -78,11 +78,8 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
     if seat is None:
         return GAME_MASTER
     fighters = combat.play.fighters
-    audiences = {
-        seat_audience(seat.id),
-        *(combatant_audience(id) for id in seat.combatants),
-        *(side_audience(fighters[id].side) for id in seat.combatants if id in fighters),
-    }
+    audiences = [seat_audience(seat.id), *map(combatant_audience, seat.combatants)]
+    audiences += [side_audience(fighters[id].side) for id in seat.combatants if id in fighters]
     return Viewer(seat.id, seat.combatants, frozenset(audiences))
 
 
@@ -141,7 +138,7 @@ def view(
     """The combat as `viewer` may see it. A caller that remembers fighters' views passes its own `show`."""
     table, play = combat.table, combat.play
     known = {id: fighter for id, fighter in play.fighters.items() if viewer.knows_of(fighter)}
-    awaited = () if table.closed else {*play.undeclared, *(roll.combatant for roll in play.wanted.values())}
+    awaited = () if table.closed else {*play.undeclared, *[roll.combatant for roll in play.wanted.values()]}
     open_disputes = [dispute for dispute in table.disputes.values() if dispute.verdict is None]
     return CombatView(
         id=table.id,
@@ -167,7 +164,7 @@ def view(
         prompts=[] if table.closed else _prompts(combat, viewer, prompter),
         waiting_for=[id for id in known if id in awaited],
         seats=[
-            SeatView(seat.id, seat.name, tuple(id for id in seat.combatants if id in known))
+            SeatView(seat.id, seat.name, tuple(filter(known.__contains__, seat.combatants)))
             for seat in table.seats.values()
         ],
         open_disputes=open_disputes[:MAX_LISTED_DISPUTES],

@@ -80,7 +80,7 @@ class CommandHandler:
         A worker runs one combat's requests one at a time. If another worker appends first, the combat is
         reloaded and the plan runs again.
         """
-        async with self._queue_of(id).take():
+        async with self._queue_of(id):
             loaded = await self._combats.cached(id)
             while True:
                 loaded, seat = await self._authenticator.admit(identity.caller, loaded)

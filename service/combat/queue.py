@@ -1,14 +1,12 @@
 """A queue of the requests that write to one combat."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
 from events.store import STORE_ERRORS
 
 
 class WriteQueue:
-    """Lets one request at a time write to a combat.
+    """Lets one request at a time write to a combat, inside `async with`.
 
     When the store fails one request, those that are waiting fail too, or each would wait out its own timeout.
     """
@@ -18,15 +16,15 @@ class WriteQueue:
         self._failures = 0
         self._failure = Exception()  # the latest
 
-    @asynccontextmanager
-    async def take(self) -> AsyncIterator[None]:
+    async def __aenter__(self) -> None:
         failures_on_arrival = self._failures
-        async with self._lock:
-            if self._failures > failures_on_arrival:
-                raise self._failure
-            try:
-                yield
-            except STORE_ERRORS as error:
-                self._failures += 1
-                self._failure = error
-                raise
+        await self._lock.acquire()
+        if self._failures > failures_on_arrival:
+            self._lock.release()
+            raise self._failure
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, STORE_ERRORS):
+            self._failures += 1
+            self._failure = error
+        self._lock.release()

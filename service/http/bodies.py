@@ -26,25 +26,32 @@ def _fraction(text: str) -> float:
 _decode = msgspec.json.Decoder(float_hook=_fraction).decode
 
 
-async def read_bytes(receive: Receive) -> bytes:
-    """The whole request body, or a refusal if it is longer than `MAX_BYTES`."""
-    return b"".join([chunk async for chunk in read_chunks(receive, MAX_BYTES)])
+async def read_bytes(receive: Receive, max_bytes: int = MAX_BYTES) -> bytes:
+    """The whole request body, or a refusal if it is longer than `max_bytes`."""
+    body, more = bytearray(), True
+    while more:
+        chunk, more = _chunk_in(await receive(), len(body), max_bytes)
+        body += chunk
+    return bytes(body)
 
 
 async def read_chunks(receive: Receive, max_bytes: int) -> AsyncIterator[bytes]:
     """The request body in chunks as they arrive, or a refusal once it passes `max_bytes`."""
-    size = 0
-    while True:
-        message: Any = await receive()
-        if message["type"] != "http.request":
-            raise Malformed("malformed", "The request was cut off.")
-        chunk = message.get("body", b"")
+    size, more = 0, True
+    while more:
+        chunk, more = _chunk_in(await receive(), size, max_bytes)
         size += len(chunk)
-        if size > max_bytes:
-            raise TooLarge("body_too_large", f"A body here holds at most {max_bytes:,} bytes.")
         yield chunk
-        if not message.get("more_body"):
-            return
+
+
+def _chunk_in(message: Any, received: int, max_bytes: int) -> tuple[bytes, bool]:
+    """The part of the body that an ASGI message holds, and whether more will come."""
+    if message["type"] != "http.request":
+        raise Malformed("malformed", "The request was cut off.")
+    chunk = message.get("body", b"")
+    if received + len(chunk) > max_bytes:
+        raise TooLarge("body_too_large", f"A body here holds at most {max_bytes:,} bytes.")
+    return chunk, message.get("more_body", False)
 
 
 def parse_object(body: bytes) -> Json:

@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl
 from litestar import Request, Response
 from litestar.handlers import HTTPRouteHandler
 from litestar.response import Stream
-from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from events.log.files import export
@@ -22,7 +21,7 @@ from service.combat.history import UnknownCombat
 from service.http.answers import encode_answer
 from service.http.bodies import as_batch, parse_object, read_bytes
 from service.http.call import Call
-from service.http.preferences import as_preferred
+from service.http.preferences import Headers, as_preferred
 from service.http.routing import CAMPAIGN, COMBAT, IN_A_CAMPAIGN, Access, Query, Route
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
@@ -35,8 +34,12 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
 
     async def serve(scope: Any, receive: Receive, send: Send) -> None:
         call = Call(scope, receive, services)
-        result = as_preferred(await _dispatch(route, call), call, route.status)
-        await _response(result, route, scope)(scope, receive, send)
+        result = await _dispatch(route, call)
+        if isinstance(result, Response):
+            await _own_response(result, route, scope)(scope, receive, send)
+        else:
+            result, headers = as_preferred(result, call)
+            await _send_json(send, route.status, encode_answer(result), headers)
 
     # Litestar runs an ASGI app that a handler returns. Its own `asgi` routes cannot have path parameters.
     async def handle() -> ASGIApp:
@@ -47,11 +50,14 @@ def handler_for(route: Route, services: Services) -> HTTPRouteHandler:
     return HTTPRouteHandler(path, http_method=methods, status_code=200)(handle)
 
 
-def _response(result: object, route: Route, scope: Scope) -> ASGIApp:
-    """What a route returned, ready to be sent: its own `Response`, or any other value as JSON."""
-    if not isinstance(result, Response):
-        body = encode_answer(result)
-        return ASGIResponse(body=body, status_code=route.status, media_type=route.media_type)
+async def _send_json(send: Any, status: int, body: bytes, headers: Headers) -> None:
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)), *headers]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+def _own_response(result: Response[Any], route: Route, scope: Scope) -> ASGIApp:
+    """The `Response` that a route made, ready to be sent."""
     request: Request[Any, Any, Any] = Request(scope)
     if isinstance(result, Stream) and request.method == "HEAD":  # the server would read it to its end
         result = Stream((), headers=result.headers, media_type=result.media_type)
@@ -134,7 +140,10 @@ async def _catch_up(call: Call, route: Route) -> None:
     if route.method == "DELETE" and route.path in (COMBAT, CAMPAIGN):
         return  # it must work on a full store, and sees to this itself
     if not loaded.combat.table.is_campaign:
-        loaded = await share_seats(services, loaded)
+        campaign = None
+        if (id := call.caller.combat) and id != loaded.id:  # a campaign's token, which was just checked there
+            campaign = await services.combats.cached(id)
+        loaded = await share_seats(services, loaded, campaign)
     else:
         if call.seat is None:
             await open_booked(services, loaded)
@@ -144,8 +153,9 @@ async def _catch_up(call: Call, route: Route) -> None:
 
 
 def _parse_query(call: Call, shape: type[Query]) -> Query:
+    query = call.scope["query_string"]
     try:
-        pairs = parse_qsl(call.scope["query_string"].decode(), keep_blank_values=True, errors="strict")
+        pairs = parse_qsl(query.decode(), keep_blank_values=True, errors="strict") if query else []
     except UnicodeError:
         raise Malformed("malformed", "The query is not UTF-8 text.") from None
     return read(dict(pairs), shape, strict=False)

@@ -14,7 +14,7 @@ def test_commands_that_wait_for_a_combat_fail_with_the_one_that_the_store_failed
     turns, tried = WriteQueue(), []
 
     async def command(name, failure=None):
-        async with turns.take():
+        async with turns:
             tried.append(name)
             await asyncio.sleep(0)
             if failure:

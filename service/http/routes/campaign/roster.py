@@ -8,7 +8,7 @@ from typing import Annotated
 from litestar import Response
 from msgspec import Meta
 
-from service.http.bodies import read_chunks
+from service.http.bodies import read_bytes
 from service.http.call import Call
 from service.http.routing import CAMPAIGN, Access, Query, route
 from service.roster.files.writing import FORMATS, FormatName
@@ -42,7 +42,7 @@ async def import_roster(call: Call, query: RosterUpload) -> RosterReport:
     A row updates the one with its `id`, or else with its `name`. Wounds stay, and nobody is removed. If the
     file is refused for its rows, the problem's `errors` has each one's row, column and cause.
     """
-    data = b"".join([chunk async for chunk in read_chunks(call.receive, MAX_BYTES)])
+    data = await read_bytes(call.receive, MAX_BYTES)
     upload = RosterImport(call.services, call.loaded, Upload(data, query.encoding, query.worksheet))
     if query.dry_run:
         return await upload.rehearse()
