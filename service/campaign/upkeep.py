@@ -104,15 +104,8 @@ async def report(services: Services, fight: AnyCombat) -> None:
         await write_if_due(services, await settle(services, campaign), due)
 
 
-async def share_seats(
-    services: Services, fight: LoadedCombat, just_read: LoadedCombat | None = None
-) -> LoadedCombat:
-    """The fight, once it has its campaign's present seats. A closed fight keeps those that played it.
-
-    With the campaign as it was `just_read`, nothing is read unless the seats differ.
-    """
-    if just_read and not sharing(just_read.combat, fight.combat):
-        return fight
+async def share_seats(services: Services, fight: LoadedCombat) -> LoadedCombat:
+    """The fight, once it has its campaign's present seats. A closed fight keeps those that played it."""
 
     async def due(state: AnyCombat) -> list[c.ShareSeats]:
         campaign = await find(services, state.table.booked_by)

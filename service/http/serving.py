@@ -140,10 +140,7 @@ async def _catch_up(call: Call, route: Route) -> None:
     if route.method == "DELETE" and route.path in (COMBAT, CAMPAIGN):
         return  # it must work on a full store, and sees to this itself
     if not loaded.combat.table.is_campaign:
-        campaign = None
-        if (id := call.caller.combat) and id != loaded.id:  # a campaign's token, which was just checked there
-            campaign = await services.combats.cached(id)
-        loaded = await share_seats(services, loaded, campaign)
+        loaded = await share_seats(services, loaded)
     else:
         if call.seat is None:
             await open_booked(services, loaded)

@@ -31,15 +31,8 @@ class _EncodedParts:
     def move_to(self, combat: AnyCombat) -> None:
         """Forget what does not hold in this state. What is legal never depends on what is declared."""
         play = combat.play
-        phase = (
-            combat.table.era,
-            play.round,
-            play.phase,
-            play.step,
-            play.declarers,
-            play.options,
-            play.fighters,
-        )
+        moment = combat.table.era, play.round, play.phase, play.step
+        phase = (moment, play.declarers, play.options, *play.fighters.values())
         if phase != self._phase:
             self._phase, self._prompts = phase, {}
             if len(self._fighters) > 3 * len(play.fighters):  # some are of fighters who have left
