@@ -24,6 +24,7 @@ class Wakeups:
 
     def __init__(self, redis: Redis | RedisCluster) -> None:
         self._redis = redis
+        self._cluster = redis if isinstance(redis, RedisCluster) else None
         self._subscribers: dict[str, _Subscriber] = {}
 
     def listen(self, combat: str, wakeup: asyncio.Event) -> None:
@@ -46,7 +47,7 @@ class Wakeups:
         )
 
     def _subscriber_for(self, channel: str) -> "_Subscriber":
-        node = self._redis.get_node_from_key(channel) if isinstance(self._redis, RedisCluster) else None
+        node = self._cluster.get_node_from_key(channel) if self._cluster else None
         shard = node.name if node else ""
         if shard not in self._subscribers or self._subscribers[shard].task.done():
             like = node or self._redis.connection_pool  # type: ignore[union-attr]

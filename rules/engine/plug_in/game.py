@@ -55,7 +55,10 @@ class Game:
     maneuvers: tuple[type[Maneuver], ...]
     """The types of what a fighter can declare."""
     legal: Callable[[AnyPlay, Any], Sequence[Legal]]
-    """`(play, fighter)`: each type of maneuver that he could declare now, from what his seat can see."""
+    """`(play, fighter)`: each type of maneuver that he could declare now, from what his seat can see.
+
+    It must not read `play.intents`: the service keeps the list while others declare.
+    """
     resolve: Callable[[Resolution[Any, Any]], None]
     """`(phase)`: play out `phase.play.intents`. Given the same rolls, it must ask for the same rolls."""
 

@@ -17,20 +17,30 @@ REMEMBERED_COMBATS = 200
 _encode = msgspec.json.Encoder().encode
 
 
-class _EncodedParts:
-    """The JSON of one combat's fighters and prompts. Each is reused while all that it was made of is equal.
+class _Views:
+    """One combat's views, with its fighters and prompts as JSON. A part is reused while its makings are equal.
 
-    Most commands change one fighter, and most viewers see him alike.
+    Most commands change one fighter, most viewers see him alike, and a caller is sent his view twice: in the
+    answer and on the feed.
     """
 
     def __init__(self) -> None:
-        self._fighters: dict[tuple[str, bool, bool], tuple[SeenFighter, Raw]] = {}
-        self._prompts: dict[str, Raw] = {}
+        self._combat: AnyCombat | None = None
+        self._by_seat: dict[Seat | None, CombatView] = {}
         self._phase: object = None
+        self._prompts: dict[str, Raw] = {}
+        self._fighters: dict[tuple[str, bool, bool], tuple[SeenFighter, Raw]] = {}
 
-    def move_to(self, combat: AnyCombat) -> None:
+    def of(self, combat: AnyCombat, seat: Seat | None) -> CombatView:
+        if combat is not self._combat:
+            self._move_to(combat)
+        if (shown := self._by_seat.get(seat)) is None:
+            shown = self._by_seat[seat] = view(combat, viewer_at(combat, seat), self._prompt, self._fighter)
+        return shown
+
+    def _move_to(self, combat: AnyCombat) -> None:
         """Forget what does not hold in this state. What is legal never depends on what is declared."""
-        play = combat.play
+        self._combat, self._by_seat, play = combat, {}, combat.play
         moment = combat.table.era, play.round, play.phase, play.step
         phase = (moment, play.declarers, play.options, *play.fighters.values())
         if phase != self._phase:
@@ -38,29 +48,27 @@ class _EncodedParts:
             if len(self._fighters) > 3 * len(play.fighters):  # some are of fighters who have left
                 self._fighters = {}
 
-    def fighter(self, seen: SeenFighter) -> Any:
+    def _fighter(self, seen: SeenFighter) -> Any:
         key = seen.fighter.id, seen.yours, seen.sees_sheet
         kept = self._fighters.get(key)
         if kept is None or kept[0] != seen:
             kept = self._fighters[key] = seen, Raw(_encode(seen.view()))
         return kept[1]
 
-    def prompt(self, combat: AnyCombat, fighter: Fighter) -> Any:
+    def _prompt(self, combat: AnyCombat, fighter: Fighter) -> Any:
         if fighter.id not in self._prompts:
             self._prompts[fighter.id] = Raw(_encode(prompt_for(combat, fighter)))
         return self._prompts[fighter.id]
 
 
 @lru_cache(REMEMBERED_COMBATS)
-def _parts_of(id: str, ruleset: str) -> _EncodedParts:
-    return _EncodedParts()
+def _views_of(id: str, ruleset: str) -> _Views:
+    return _Views()
 
 
 def encoded_view(combat: AnyCombat, seat: Seat | None) -> CombatView:
     """A state as a seat may see it, only for sending: its fighters and most prompts are JSON already."""
-    parts = _parts_of(combat.table.id, combat.table.ruleset)
-    parts.move_to(combat)
-    return view(combat, viewer_at(combat, seat), parts.prompt, parts.fighter)
+    return _views_of(combat.table.id, combat.table.ruleset).of(combat, seat)
 
 
 def state_for(loaded: LoadedCombat, seat: Seat | None, earlier: AnyCombat | None = None) -> CombatView:
