@@ -18,7 +18,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 class _Views:
-    """One combat's views, with its fighters and prompts as JSON. A part is reused while its makings are equal.
+    """One combat's views, with fighters and prompts as JSON. Each is reused while its sources are equal.
 
     Most commands change one fighter, most viewers see him alike, and a caller is sent his view twice: in the
     answer and on the feed.

@@ -50,7 +50,7 @@ def test_a_campaigns_tokens_reach_nothing_else(campaign, api):
     refused(campaign.get("", fight.opened["gm_token"]), 403)
     refused(api.get(f"/v1/combats/{campaign.id}"), 404, "unknown_combat")
     refused(api.get(f"/v1/campaigns/{fight.id}"), 404, "unknown_campaign")
-    assert campaign.id not in api.get("/v1/combats").text
+    assert campaign.id not in [it["id"] for it in ok(api.get("/v1/combats"))["items"]]
 
 
 def test_a_fight_that_has_not_started_does_not_exist_for_a_seat(campaign):
