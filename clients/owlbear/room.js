@@ -69,5 +69,5 @@ export function useAnnouncements(log) {
       await OBR.notification.show(items[0].sentence);
     }
   }
-  useEffect(() => log.on("events", (events) => inTurn(() => announce(events))), [log]);
+  useEffect(() => /** @type {Combat} */ (log).on("events", (events) => inTurn(() => announce(events))), [log]);
 }

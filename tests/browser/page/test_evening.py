@@ -1,4 +1,4 @@
-"""A campaign's evening in each game, through the page alone: a game master on a laptop, two players on phones."""
+"""A campaign's evening in each game, through the page alone: a game master on a laptop, and two phones."""
 
 import re
 from dataclasses import dataclass
