@@ -37,8 +37,6 @@ def ambush(api: httpx.Client) -> tuple[Campaign, Combat, str]:
     astrid, odo, chief, first, second = (it["id"] for it in fight.state()["combatants"])
     for attacker, target in {astrid: chief, odo: first, chief: astrid, first: odo, second: odo}.items():
         ok(fight.declare(attacker, [{"type": "attack", "target": target}]))
-    while fight.state()["round"] < 2:
-        ok(fight.post("advance"))
     return campaign, fight, seats[0]["token"]
 
 

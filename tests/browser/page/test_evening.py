@@ -11,6 +11,7 @@ from playwright.sync_api import Page, expect
 from tests.support.page.axe import assert_accessible
 from tests.support.page.campaigns import CampaignPage, confirm
 from tests.support.page.playing import choose, declare, fill_roll_box, region
+from tests.support.page.reviewing import begin_ruling, contest
 from tests.support.page.setting_up import enter, unfold
 from tests.support.service import Service
 from tests.support.table_page import Visit, button, fighter, heading, open_tab, press
@@ -111,8 +112,7 @@ def dispute_the_first_round(gm: Page, phone: Page) -> None:
     press(phone, "Dispute this round")
     confirm(phone, "Raise the dispute", {"What is wrong?": "I was not ready."})
     open_tab(gm, "Review")
-    press(gm, "Rule on it")
-    gm.get_by_role("radio", name="Undo").check()
+    begin_ruling(gm, "Undo it")
     confirm(gm, "Rule", {"Note": "From the top."})
     for page in gm, phone:
         open_tab(page, "Play")
@@ -125,7 +125,7 @@ def after_the_fight(gm: CampaignPage, phones: list[Page]) -> None:
     confirm(gm.page, "Close for good")
     for page in phones:
         open_tab(page, "Review")
-        expect(page.locator(".contest").first).to_be_visible()
+        expect(contest(page).first).to_be_visible()
         assert_accessible(page)
         open_tab(page, "Charts")
         expect(page.get_by_role("img", name="HP over time")).to_be_visible()
