@@ -24,29 +24,37 @@ SELECT combat, ruleset, winner FROM combats JOIN families USING (combat) WHERE w
 QUALIFY row_number() OVER (PARTITION BY family ORDER BY combat <> family, opened_at, combat) = 1;
 
 CREATE VIEW identities AS
-WITH members AS (
-    -- Whoever gets the id of a removed character is another one.
-    SELECT *, concat_ws('/', combat, id, nullif(row_number() OVER (PARTITION BY combat, id ORDER BY seq), 1)) AS who
-    FROM all_characters
+WITH added AS (
+    -- A fork of a campaign plays on with its origin's characters, whose enrolments it shares.
+    SELECT member.*, updated_at,
+           if(inherited, first(combat) OVER (PARTITION BY id, seq, time ORDER BY inherited, combat), combat) AS home
+    FROM all_characters member JOIN all_campaigns USING (combat)
 ),
-booked AS (SELECT unnest(fights) AS family, id, who FROM members),
+members AS (
+    -- Whoever gets the id of a removed character is another one.
+    SELECT *, concat_ws('/', home, id, nullif(row_number() OVER (PARTITION BY combat, id ORDER BY seq), 1)) AS who
+    FROM added
+),
+booked AS (SELECT DISTINCT unnest(fights) AS family, id, who FROM members),
 -- Without the campaign's log, a character is known by the campaign's seat that plays him.
 seated AS (SELECT DISTINCT combat, id, true AS has_seat FROM all_seats WHERE starts_with(seat, 'cs')),
 seen AS (
-    SELECT f.key, f.name, f.external_id, fight.campaign, (false, NOT f.voided, f.time, f.combat, f.seq) AS recency,
+    SELECT f.key, f.name, f.external_id, fight.campaign, true AS in_fight,
+           (NOT f.voided, f.time, f.combat, f.seq) AS recency,
            coalesce(who, if(has_seat, fight.campaign || '/' || f.id, NULL)) AS who
     FROM all_combatants f
     LEFT JOIN all_campaign_fights fight USING (combat) LEFT JOIN families USING (combat)
     LEFT JOIN booked USING (family, id) LEFT JOIN seated USING (combat, id)
     UNION ALL
-    SELECT key, name, external_id, combat, (true, true, time, combat, seq), who FROM members
+    SELECT key, name, external_id, combat, false, (true, updated_at, combat, seq), who FROM members
 ),
 known AS (
     SELECT *, coalesce('character:' || who, 'external:' || external_id, 'name:' || name) AS identity FROM seen
 )
 SELECT key AS combatant, identity, first(name) OVER latest AS name, first(external_id) OVER latest AS external_id,
-       if(who IS NULL, NULL, campaign) AS campaign
-FROM known WINDOW latest AS (PARTITION BY identity ORDER BY recency DESC);
+       if(who IS NULL, NULL, first(campaign) OVER last_fight) AS campaign
+FROM known WINDOW latest AS (PARTITION BY identity ORDER BY in_fight, recency DESC),
+                  last_fight AS (PARTITION BY identity ORDER BY in_fight DESC, recency DESC);
 
 CREATE VIEW players AS
 WITH named AS (

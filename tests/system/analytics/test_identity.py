@@ -101,6 +101,25 @@ def test_a_new_character_with_a_removed_ones_id_is_another(api, tmp_path):
     assert found == [("Astrid", 1), ("Astrid", 1), ("Bandit", 2)]
 
 
+def test_a_forked_campaign_plays_on_with_the_same_characters_and_repeats_no_fight(api, tmp_path):
+    origin = Campaign(api, (PARTY[0] | {"sheet": {"hp": 200}}, BANDIT))
+    fights = [duel(origin, "party")]
+    fork = Campaign(api, created=ok(origin.post("fork", name="Moved")))
+    fights.append(duel(fork, "foes"))
+    for campaign in (origin, fork):  # each gains a Björn of its own
+        ok(campaign.post("characters", **PARTY[1]))
+        fights.append(duel(campaign, "party", "bjorn"))
+    answers = stats(save(tmp_path, origin, fork, *fights))
+    assert sorted((it["name"], it["campaign"], it["contests"]) for it in answers["fighters"]) == [
+        ("Astrid", "Moved", 2),
+        ("Bandit", None, 4),
+        ("Björn", "Moved", 1),
+        ("Björn", "The North", 1),
+    ]
+    results = sorted((it["campaign"], it["won"], it["fights"]) for it in answers["campaigns"])
+    assert results == [("Moved", 1, 2), ("The North", 2, 2)]
+
+
 def test_a_fork_does_not_win_its_fight_a_second_time(api, tmp_path):
     fight = Combat(api)
     fight.seat("astrid")

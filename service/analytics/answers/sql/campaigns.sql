@@ -1,5 +1,7 @@
 WITH members AS (
-    SELECT combatant, campaign AS who, 0 AS since, NULL::BIGINT AS until FROM identities WHERE campaign IS NOT NULL
+    SELECT f.key AS combatant, fight.campaign AS who, 0 AS since, NULL::BIGINT AS until
+    FROM all_combatants f JOIN all_campaign_fights fight USING (combat) JOIN identities ON identities.combatant = f.key
+    WHERE identities.campaign IS NOT NULL
 ),
 {luck_of_members}
 SELECT coalesce(name, who) AS campaign, standings.* EXCLUDE (who)
