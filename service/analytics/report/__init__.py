@@ -29,7 +29,8 @@ _VERDICTS = {
 }
 _METHOD = (
     "The range beside a rate is its 95% interval, counted by fights and not by rolls. "
-    "Where two ranges overlap widely, the gap between them may well be chance."
+    "Where two ranges overlap widely, the gap between them may well be chance. "
+    "A fight and its forks count as one."
 )
 
 
@@ -48,14 +49,13 @@ class _Report:
 
     def render(self, notes: list[str]) -> str:
         games, campaigns = self._answers["combats"], self._answers["campaigns"]
-        fights = sum(it["combats"] for it in games)
         title = campaigns[0]["campaign"] if self._is_one_campaign(campaigns) else "The fights so far"
         page, main = new_page(title, files(__name__).joinpath("report.css").read_text("utf-8"))
         header = add(main, "header")
         add(header, "h1", text=title)
-        add(header, "p", "quiet", self._subtitle(games) if fights else "There is no fight to report on.")
-        if fights:
-            self._totals(add(main, "dl", "totals"), fights)
+        add(header, "p", "quiet", self._subtitle(games) if games else "There is no fight to report on.")
+        if games:
+            self._totals(add(main, "dl", "totals"))
             add(main, "p", "method quiet", _METHOD)
         chapters = [
             self._honours(),
@@ -81,11 +81,12 @@ class _Report:
         span = " to ".join(dict.fromkeys(f"{day.day} {day:%B %Y}" for day in days))
         return f"{', '.join(_title_of(it['ruleset']) for it in games)} · {span}"
 
-    def _totals(self, tiles: Element, fights: int) -> None:
-        [(contests, damage)] = self._database.query(
-            "SELECT (SELECT count(*) FROM contests), coalesce(sum(amount), 0) "
-            "FROM damage WHERE cause = 'blow'"
-        )[1]
+    def _totals(self, tiles: Element) -> None:
+        [(fights, contests, damage)] = self._database.query("""
+            SELECT (SELECT count(DISTINCT family) FROM combats JOIN families USING (combat)),
+                   (SELECT count(*) FROM contests),
+                   (SELECT coalesce(sum(amount), 0) FROM damage WHERE cause = 'blow')
+        """)[1]
         thrown = sum(map(sum, self._dice.values()))
         totals = {"Fights": fights, "Contests": contests, "Dice thrown": thrown, "Damage dealt": damage}
         for label, total in totals.items():
@@ -265,12 +266,13 @@ def _matchups(figures: Element, matchups: Records) -> None:
     }
     if cells:
         explanation = (
-            "How often an attempt hit, by the commonest things that the attacker and his foe had chosen. "
+            "How often an attempt hit, by the attacker's choice (a row) and his foe's (a column). "
+            "“Elsewhere” is a choice that was aimed at someone else. "
             f"A cell from fewer than {_FEW_FIGHTS} fights is not shaded. {ANSWERS['matchups'].caveat}"
         )
         frame = charts.figure(figures, "Choice against choice", explanation)
         frame.set("class", "whole")
-        charts.matrix(frame, cells, "attacker ↓ foe →")
+        charts.matrix(frame, cells, "attacker")
 
 
 def _commonest(matchups: Records, side: str) -> set[str]:

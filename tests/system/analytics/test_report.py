@@ -29,13 +29,13 @@ def report(source, file, *flags):
     return Page(file)
 
 
-def test_the_page_shows_the_answers_and_needs_nothing_else(tables, answers, tmp_path):
+def test_the_page_shows_the_answers_and_needs_nothing_else(tables, answers, counts, tmp_path):
     page = report(tables, tmp_path / "report.html")
     assert "svg" in page.tags
     assert page.tags.isdisjoint({"script", "link", "img"})
     assert page.attributes.isdisjoint({"src", "href"})
     assert not re.search(r"url\(|@import", "".join(page.texts))
-    assert page.after("Fights")[0] == str(sum(it["combats"] for it in answers["combats"]))
+    assert page.after("Fights")[0] == str(len({it.family for it in counts}))
     for it in answers["players"]:
         rate = f"{it['win_rate']:.0%}", f"{100 * it['win_low']:.0f}–{it['win_high']:.0%}"
         assert page.after(it["player"])[:3] == [f"{it['won']} of {it['fights']} fights", *rate]
