@@ -6,6 +6,7 @@ from types import SimpleNamespace as Fact
 from events.log import play as p
 from events.log import table as t
 from events.log.base import PlayEvent
+from events.log.campaign import SeatShared
 from events.log.effects import EffectBegan
 from events.log.free_rolls import FreeRolled
 from rules.odds.attempts import attempts
@@ -34,14 +35,8 @@ class Count:
         self.forked = max((it.seq for it in events if isinstance(it, t.Forked)), default=0)
         self.own = events[self.forked :]
         self.winner, self.rounds, self.first_turn = None, 0, None
-        self.people, self.choices, self.attempts, self.blows, self.rolls, self.effects = (
-            [],
-            [],
-            [],
-            [],
-            [],
-            [],
-        )
+        self.people, self.choices, self.attempts = [], [], []
+        self.blows, self.rolls, self.effects = [], [], []
         self.players = defaultdict(set)  # the ids that each has ever played
         self.heights = defaultdict(list)  # of each side's initiative dice, from 0 to 1
         self._present, self._seats, self._declared, self._openers = {}, {}, {}, {}
@@ -57,21 +52,21 @@ class Count:
         match event:
             case p.Enrolled():
                 who = Fact(id=event.combatant, name=event.name, side=event.side, sheet=event.sheet)
-                who.external_id = event.external_id
+                who.external_id, who.campaign = event.external_id, self.events[1].campaign
                 self._present[who.id] = who
                 self.people.append(who)
             case p.Renamed():
                 who.name = event.name
             case p.SideChanged():
                 who.side = event.side
-            case t.SeatAdded() | t.SeatChanged():
+            case t.SeatAdded() | t.SeatChanged() | SeatShared():
                 self._seats[event.seat] = event
                 self.players[event.name].update(event.combatants)
             case p.RoundBegan():
                 self.rounds = event.number
             case p.PhaseBegan():
                 self._step, self._declared = event.step, {}
-            case p.Decided():
+            case p.Decided() | t.Closed(winner=str()):
                 self.winner = event.winner
             case p.Revealed():
                 self._reveal(event, who)

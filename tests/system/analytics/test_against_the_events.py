@@ -5,16 +5,21 @@ from collections import Counter, defaultdict
 from math import sqrt
 from statistics import mean
 
+import duckdb
 import pytest
 
 from events.log import play as p
 from events.log import table as t
+from events.log.files import export
 from events.log.free_rolls import FreeRolled
-from tests.support.analyst import sql, stats
+from tests.support.analyst import save, sql, stats
+from tests.support.campaign import Campaign
+from tests.support.combat import ok
 from tests.support.service import ROOT
-from tests.system.analytics.counting import standing
+from tests.system.analytics.counting import Count, standing
 
-QUERIES = re.findall(r'--sql "(.*?)"', (ROOT / "docs/analytics.md").read_text("utf-8"), re.DOTALL)
+GUIDE = (ROOT / "docs/analytics.md").read_text("utf-8")
+QUERIES = re.findall(r'--sql "(.*?)"', GUIDE, re.DOTALL)
 
 
 def every(counts, facts):
@@ -179,7 +184,7 @@ def test_fighters(answers, counts):
         assert it["fumbles"] == outcomes["fumble"]
 
 
-def test_players(answers, counts):
+def check_players(answers, counts):
     def played(count):
         return {name: [it for it in count.people if it.id in ids] for name, ids in count.players.items()}
 
@@ -187,6 +192,37 @@ def test_players(answers, counts):
     check(
         answers["players"], "player", "contests hits taken luck z", luck(counts, lambda _, players: players)
     )
+
+
+def test_players(answers, counts):
+    check_players(answers, counts)
+
+
+def test_campaigns_and_their_players(api, tmp_path):
+    party, campaigns, fights = ("astrid", "bjorn"), {}, []
+    for game in ("malleus", "rogues", "freeform"):
+        characters = [{"id": id, "name": id, "preset": "knight"} for id in (*party, "foe")]
+        characters[-1]["kind"] = "creature"
+        campaign = campaigns[game] = Campaign(api, characters, game, name=game)
+        for id in party:
+            ok(campaign.post("seats", name=f"Player of {id}", characters=[id]))
+        for winner in ("party", "foes", "party"):
+            bots = [{"from": it["id"], "bot": "sensible"} for it in characters]
+            fights.append(campaign.fight(*bots[:-1], bots[-1] | {"count": 2}))
+            ok(fights[-1].post("close", winner=winner))
+            for id in party:
+                ok(campaign.patch(f"characters/{id}", wounds=0, conditions=[]))
+    answers = stats(save(tmp_path, *campaigns.values(), *fights))
+    counts = [Count(export.parse(it.get("export").content).events) for it in fights]
+    names = {it.id: game for game, it in campaigns.items()}
+
+    def owners(who, _players=None):
+        return {names[who.campaign]} if who.id in party else set()
+
+    won = wins(counts, lambda count: grouped(count.people, owners))
+    check(answers["campaigns"], "campaign", "won fights win_rate", won)
+    check(answers["campaigns"], "campaign", "contests hits taken luck z", luck(counts, owners))
+    check_players(answers, counts)
 
 
 def test_initiative(answers, counts):
@@ -319,3 +355,11 @@ def test_the_guides_query_on_effects(tables, counts):
     check(stats(tables, "--sql", QUERIES[3]), "effect", "times damage", expected)
     assert dealt["burning"] > 0
     assert len(QUERIES) == 4, "A new query needs a test."
+
+
+def test_the_guides_query_on_parquet_files(tables, counts, monkeypatch):
+    [query] = re.findall(r'duckdb.sql\("""(.*?)"""', GUIDE, re.DOTALL)
+    monkeypatch.chdir(tables.parent)
+    with duckdb.connect() as connection:
+        found = dict(connection.sql(query).fetchall())
+    assert found == Counter(it.attempt.outcome for it in every(counts, "attempts"))
