@@ -131,7 +131,7 @@ def histogram(frame: Element, counts: Sequence[int]) -> None:
         height, middle = 100 * count / most, _percent((index + 0.5) / sides)
         size = {"width": _percent(0.8 / sides), "height": f"{height:.1f}"}
         bar = add(plot, "rect", "amount", x=_percent((index + 0.1) / sides), y=f"{116 - height:.1f}", **size)
-        add(bar, "title", text=f"{index + 1}: {count:,} times")
+        add(bar, "title", text=f"Throws of {index + 1}: {count:,}")
         if sides <= _MAX_LABELLED_FACES or index == 0 or (index + 1) % (sides // 5) == 0:
             add(plot, "text", text=str(index + 1), x=middle, y="130")
         if index == counts.index(most):
