@@ -32,7 +32,8 @@ export function AddFighter({ table, onClose }) {
   const members = useMembers(table.within?.campaign);
   const { entrant } = draft.value;
   const isFree = (/** @type {Character} */ it) => canFight(it) || (it.fight === table.id && !table.fighter(it.id));
-  const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInFight(table, source)) });
+  const onPick = (/** @type {Source} */ source) =>
+    draft.set({ entrant: entrantFrom(ruleset, source, sideInFight(table, source)) });
   const picker = (/** @type {Character[]} */ all) =>
     html`<${SourcePicker} ruleset=${ruleset} members=${all.filter(isFree)} onPick=${onPick} />`;
   const send = async (/** @type {Entrant} */ it) => table.combat.command("combatants", combatantOf(ruleset, it));
@@ -54,7 +55,8 @@ export function EditCharacter({ campaign, character, kind = character?.kind ?? "
 
   /** @param {Character[]} all */
   function picker(all) {
-    const onPick = (/** @type {Source} */ source) => draft.set({ entrant: entrantFrom(ruleset, source, sideInCampaign(all, kind)) });
+    const onPick = (/** @type {Source} */ source) =>
+      draft.set({ entrant: entrantFrom(ruleset, source, sideInCampaign(all, kind)) });
     return html`<${SourcePicker} ruleset=${ruleset} onPick=${onPick} />`;
   }
 
@@ -89,9 +91,9 @@ function EntrantForm({ ruleset, draft, entrant, isEdit, send, onClose, ...more }
     onClose();
     draft.clear();
   }
-  const start = html`<div class="spread">
+  const start = html`<div class="spread lead-in">
     <p class="hint">${entrant.source.summary || "From a blank sheet."}</p>
-    <button type="button" class="quiet" onClick=${() => draft.clear()}>Choose another</button>
+    <button type="button" class="quiet link" onClick=${() => draft.clear()}>Choose another</button>
   </div>`;
   return html`<${Form} onSend=${onSend} done="${isEdit ? "Saved" : "Added"} ${name}." noValidate>
     <div class="stack" ref=${element}>
@@ -121,8 +123,9 @@ export function EditSheet({ table, fighter, onClose }) {
     }
     draft.clear();
   }
-  const editor = () => html`<${SheetEditor} client=${client} ruleset=${ruleset} draft=${sheet} onChange=${draft.field("sheet").onValue} />`;
-  return html`<${FormDialog} title="${name}'s sheet" verb="Save" onSend=${send} done="Saved ${name}'s sheet." onClose=${onClose} ...${LARGE}>
+  const editor = () => html`<${SheetEditor} ...${{ client, ruleset }} draft=${sheet} onChange=${draft.field("sheet").onValue} />`;
+  return html`<${FormDialog} title="${name}'s sheet" verb="Save" onSend=${send} done="Saved ${name}'s sheet."
+    onClose=${onClose} ...${LARGE}>
     <${Unsent} draft=${draft} />
     <${Loaded} from=${current}>${editor}<//>
     <${Reason} draft=${draft} />
@@ -142,10 +145,13 @@ export function EditOptions({ table, onClose }) {
     }
     draft.clear();
   }
-  return html`<${FormDialog} title="Options and house rules" verb="Save" onSend=${send} done="Saved the options." onClose=${onClose} ...${LARGE}>
+  return html`<${FormDialog} title="Options and house rules" verb="Save" onSend=${send} done="Saved the options."
+    onClose=${onClose} ...${LARGE}>
     <${Unsent} draft=${draft} />
     <${OptionsEditor} ruleset=${table.ruleset} draft=${draft.value.options} onChange=${draft.field("options").onValue} />
-    ${"combat" in table ? html`<${Reason} draft=${draft} />` : html`<p class="hint">Fights that are open keep their own options.</p>`}
+    ${"combat" in table
+      ? html`<${Reason} draft=${draft} />`
+      : html`<p class="hint">Fights that are open keep their own options.</p>`}
   <//>`;
 }
 
@@ -156,11 +162,13 @@ const useEntrantDraft = (/** @type {string} */ name) => useDraft(name, { entrant
  *
  * @param {{ draft: Draft<any> }} props
  */
-const Unsent = ({ draft }) =>
-  html`<div class="spread unsent ${Object.keys(draft.entered).length ? "" : "idle"}">
-    <p class="hint">Your changes are not saved yet.</p>
-    <button type="button" class="quiet" onClick=${() => draft.clear()}>Discard them</button>
+function Unsent({ draft }) {
+  const isChanged = Object.keys(draft.entered).length > 0;
+  return html`<div class="spread lead-in">
+    <p class="hint">${isChanged ? "Not saved yet." : "No changes yet."}</p>
+    <button type="button" class="quiet link" disabled=${!isChanged} onClick=${() => draft.clear()}>Discard changes</button>
   </div>`;
+}
 
 /** @param {{ draft: Draft<{ reason: string }> }} props */
 const Reason = ({ draft }) => html`<${TextField} label="Reason" help="Optional. Players see it." ...${draft.field("reason")} />`;

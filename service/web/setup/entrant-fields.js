@@ -50,25 +50,30 @@ export function EntrantFields(props) {
     ...(offersSeat && !seat ? [[PLAYER, "A player"]] : []),
     ...ruleset.bots.map((bot) => [bot, `A ${bot} bot`]),
   ];
+  const hasSheet = !isHeld && ruleset.forms.sheet.length > 0;
+  const startsOpen = showsSheet || source.kind === "blank";
   const counts = !filedAs && source.kind !== "character";
   return html`<div class="fields entrant">
       <${TextField} label="Name" placeholder=${source.name} ...${tie("name")} />
       ${counts && html`<${NumberField} label="How many" min="1" max=${MAX_FIGHTERS} placeholder="1" ...${tie("count")} />`}
-      ${sides && html`<${TextField} label="Side" list=${sideList} ...${tie("side")} /><${Suggestions} id=${sideList} names=${sides} />`}
+      ${sides && html`<${TextField} label="Side" list=${sideList} ...${tie("side")} />
+        <${Suggestions} id=${sideList} names=${sides} />`}
       <${SelectField} label="Played by" choices=${players} ...${tie("playedBy", "bot")} />
-      ${entrant.playedBy === PLAYER && html`<${TextField} label="Player's name" placeholder=${entrant.name} ...${tie("player")} />`}
+      ${entrant.playedBy === PLAYER &&
+      html`<${TextField} label="Player's name" placeholder=${entrant.name} ...${tie("player")} />`}
     </div>
     <div class="folds">
       ${isHeld && html`<p class="hint">He is in a fight, so his sheet is changed there.</p>`}
-      ${!isHeld && ruleset.forms.sheet.length > 0 && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${showsSheet || source.kind === "blank"} />`}
+      ${hasSheet && html`<${SheetFold} ...${{ client, ruleset, entrant, onChange, path }} isOpen=${startsOpen} />`}
       <${Fold} summary="${filedAs ? "Dice, secrecy and size" : "Dice, secrecy and place"}${remarksOn(entrant)}">
         <div class="sheet-fields">
+          <${SelectField} label="Dice" class="long" choices=${[["", "As the fight's"], ...DICE_MODES]} ...${tie("dice")} />
           ${children}
-          <${SelectField} label="Dice" choices=${[["", "As the fight's"], ...DICE_MODES]} ...${tie("dice")} />
           <${TextField} label="Shown as" help="The name that other sides see." ...${tie("shown_as")} />
           ${!filedAs && html`<${NumberField} label="Position across" help="In metres." step="any" ...${tie("x", "position.x")} />
             <${NumberField} label="Position down" step="any" ...${tie("y", "position.y")} />`}
-          ${!isHeld && html`<${NumberField} label="Radius" help="Metres from centre to edge." min="0" step="any" ...${tie("radius")} />`}
+          ${!isHeld &&
+          html`<${NumberField} label="Radius" help="Metres from centre to edge." min="0" step="any" ...${tie("radius")} />`}
         </div>
         <div class="ticks">
           <${Tick} label="Hidden until he acts" ...${tie("hidden")} />
@@ -89,7 +94,8 @@ function SheetFold({ client, ruleset, entrant, onChange, path, isOpen }) {
   const change = (/** @type {FormDraft} */ changed) => onChange({ ...entrant, sheet: changed });
   const begin = () => sheet ?? change(draftOf(ruleset.forms.sheet, source.sheet));
   return html`<${Fold} summary="Sheet" open=${isOpen} onToggle=${begin}>
-    ${sheet && html`<${SheetEditor} client=${client} ruleset=${ruleset} draft=${sheet} onChange=${change} name=${pathTo(path, "sheet")} />`}
+    ${sheet &&
+    html`<${SheetEditor} ...${{ client, ruleset }} draft=${sheet} onChange=${change} name=${pathTo(path, "sheet")} />`}
   <//>`;
 }
 

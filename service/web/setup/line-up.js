@@ -61,7 +61,10 @@ export function LineUp({ setting, sides, onChange }) {
     return html`<${SidePanel} key=${side.key} ...${shared} ...${list.propsOf(side)} />`;
   });
   const add = () => list.add({ key: newKey(), name: `Side ${sides.length + 1}`, entrants: [] });
-  return html`${panels}<div class="row"><button type="button" class="quiet" ref=${list.adder} onClick=${add}>Add another side</button></div>`;
+  return html`${panels}
+    <div class="row">
+      <button type="button" class="quiet link" ref=${list.adder} onClick=${add}>Add another side</button>
+    </div>`;
 }
 
 /**
@@ -89,12 +92,15 @@ function SidePanel({ setting, sides, available, move, index, first, item: side, 
   const rows = side.entrants.map(
     (entrant, at) =>
       html`<${Row} key=${entrant.key} setting=${setting} path="combatants[${first + at}]" ...${list.propsOf(entrant)}>
-        <${SelectField} label="Side" value=${side.key} onValue=${(/** @type {string} */ to) => move(entrant, to)} choices=${choices} />
+        <${SelectField} label="Side" value=${side.key} choices=${choices}
+          onValue=${(/** @type {string} */ to) => move(entrant, to)} />
       <//>`,
   );
   const isElsewhere = sides.some(({ entrants }) => entrants.some(({ key }) => key === list.removed?.key));
   const rename = (/** @type {string} */ name) => onChange({ ...side, name });
-  return html`<section class="panel side-panel" aria-label=${called} style=${{ "--hue": `var(--hue-${index % HUES})` }} ref=${element}>
+  const markAdder = (/** @type {Element | null} */ row) => void (list.adder.current = row?.querySelector("button") ?? null);
+  const style = { "--hue": `var(--hue-${index % HUES})` };
+  return html`<section class="panel side-panel" aria-label=${called} style=${style} ref=${element}>
     <div class="side-head">
       <${TextField} label="Name of the side" name="sides[${index}]" value=${side.name} onValue=${rename} />
       ${rows.length > 0 && html`<small>${counted(headcount(side.entrants), "fighter")}</small>`}
@@ -102,7 +108,7 @@ function SidePanel({ setting, sides, available, move, index, first, item: side, 
     </div>
     <ul class="stack sheet-cards">${rows}</ul>
     ${!isElsewhere && html`<${PutBack} list=${list} nameOf=${nameOf} />`}
-    <div class="row" ref=${(/** @type {Element | null} */ row) => void (list.adder.current = row?.querySelector("button") ?? null)}>
+    <div class="row" ref=${markAdder}>
       <${DialogButton} label="Add to ${called}">${picker}<//>
     </div>
   </section>`;

@@ -26,7 +26,9 @@ import { useMembers } from "./picker.js";
 export function NewFight({ client, campaign }) {
   const back = campaign && html`<a href=${linkTo({ ...campaign.place, view: "party" })}>Campaign</a>`;
   return html`<${Frame} title="New fight" end=${back}>
-    <div class="narrow new-fight">${campaign ? html`<${InCampaign} campaign=${campaign} />` : html`<${Alone} client=${client} />`}</div>
+    <div class="narrow new-fight">
+      ${campaign ? html`<${InCampaign} campaign=${campaign} />` : html`<${Alone} client=${client} />`}
+    </div>
   <//>`;
 }
 
@@ -34,7 +36,9 @@ export function NewFight({ client, campaign }) {
 function InCampaign({ campaign }) {
   const { client, ruleset } = campaign;
   const members = useMembers(campaign.campaign, campaign.state.seq);
-  if (!campaign.rules) return html`<p>${campaign.isOpen ? "Only the game master can open a fight." : "This campaign is closed."}</p>`;
+  if (!campaign.rules) {
+    return html`<p>${campaign.isOpen ? "Only the game master can open a fight." : "This campaign is closed."}</p>`;
+  }
   const form = (/** @type {Character[]} */ members) => html`<${SetUp} setting=${{ client, ruleset, campaign, members }} />`;
   return html`<${Loaded} from=${members}>${form}<//>`;
 }

@@ -51,7 +51,9 @@ export async function openFight(setting, { name, dice, sides, options }, onOpene
 function entrantsOn(sides) {
   for (const [index, { name, entrants }] of sides.entries()) {
     const hasNamesake = sides.slice(0, index).some((it) => it.entrants.length && isSameSide(it.name, name));
-    if (entrants.length && (!name.trim() || hasNamesake)) throw new InputError("Give this side a name of its own.", `sides[${index}]`);
+    if (entrants.length && (!name.trim() || hasNamesake)) {
+      throw new InputError("Give this side a name of its own.", `sides[${index}]`);
+    }
   }
   const entrants = sides.flatMap(({ name, entrants }) => entrants.map((entrant) => ({ ...entrant, side: name })));
   if (!entrants.length) throw new InputError("Add at least one fighter.");
@@ -66,7 +68,8 @@ function reworded(error, { ruleset, members }, entrants) {
   if (!(error instanceof ClashlogError)) return error;
   const held = entrants.findIndex(({ key }) => members.some(({ id, fight }) => id === key && fight));
   if (error.code === "in_a_fight" && held >= 0) {
-    return new InputError(`${nameOf(entrants[held])} is in another fight. Close that first, or leave him out.`, `combatants[${held}]`);
+    const message = `${nameOf(entrants[held])} is in another fight. Close that first, or leave him out.`;
+    return new InputError(message, `combatants[${held}]`);
   }
   const [path, index] = /^combatants\[(\d+)\]/.exec(error.field ?? "") ?? [];
   return path ? refusalOf(error, ruleset, nameOf(entrants[Number(index)]), path) : error;

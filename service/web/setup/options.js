@@ -32,7 +32,8 @@ export function OptionsEditor({ ruleset, draft, onChange, name = "options" }) {
   return html`<${EditingContext.Provider} value=${editing}>
     <div class="stack options-editor">
       <${Fields} fields=${others} path="" inputs=${draft.now} onInputs=${onInputs} />
-      ${houseRules?.choices && html`<${HouseRules} ruleset=${ruleset} field=${houseRules} figures=${draft.now[HOUSE_RULES]} onFigures=${onFigures} />`}
+      ${houseRules?.choices &&
+      html`<${HouseRules} ruleset=${ruleset} field=${houseRules} figures=${draft.now[HOUSE_RULES]} onFigures=${onFigures} />`}
     </div>
   <//>`;
 }
@@ -53,7 +54,8 @@ function HouseRules({ ruleset, field, figures, onFigures }) {
     const onInput = (/** @type {number | null} */ input) => onFigures({ ...figures, [id]: input });
     const onRemove = () => onFigures(Object.fromEntries(Object.entries(figures).filter(([other]) => other !== id)));
     const text = ruleset.rules.find((rule) => rule.id === id)?.text;
-    return html`<${HouseRule} key=${id} ...${{ figure, text, onInput, onRemove }} input=${figures[id]} isNew=${id === newest.current} />`;
+    const isNew = id === newest.current;
+    return html`<${HouseRule} key=${id} ...${{ figure, text, isNew, onInput, onRemove }} input=${figures[id]} />`;
   });
   return html`<${Section} field=${field} path=${HOUSE_RULES}>
     <ul class="stack house-rules">${entries}</ul>

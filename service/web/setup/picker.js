@@ -57,7 +57,8 @@ export function SourcePicker({ ruleset, members = [], onPick }) {
   return html`<div class="stack">
     <div class="row adder">
       <button type="button" onClick=${() => onPick(BLANK)}>Blank sheet</button>
-      ${sources.length >= SEARCHED_FROM && html`<${TextField} label="Search" type="search" placeholder="Search" value=${sought} onValue=${seek} />`}
+      ${sources.length >= SEARCHED_FROM &&
+      html`<${TextField} label="Search" type="search" placeholder="Search" value=${sought} onValue=${seek} />`}
     </div>
     ${shelf("Characters", "character")}${shelf("Bestiary", "creature")}${shelf("Presets", "preset")}
     ${sought && !found.length && html`<p class="hint">Nobody has that name.</p>`}

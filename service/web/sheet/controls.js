@@ -82,4 +82,5 @@ export function TicksControl(props) {
 }
 
 /** @param {ControlProps} props */
-export const OtherControl = ({ field }) => html`<p class="hint">“${field.label}” cannot be edited here, and stays as it is.</p>`;
+export const OtherControl = ({ field }) =>
+  html`<p class="hint">“${field.label}” cannot be edited here, and stays as it is.</p>`;

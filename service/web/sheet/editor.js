@@ -71,7 +71,9 @@ function useCheck(client, ruleset, sheet, isWhole) {
 /** @param {Schemas["SheetCheck"]} [check] */
 function notesOn(check) {
   const ranges = (check?.dice ?? []).filter(({ min, max }) => min !== null && min !== max);
-  return new Map(ranges.map(({ field, min, max }) => [field, max === null ? `Gives ${min} or more.` : `Gives ${min} to ${max}.`]));
+  return new Map(
+    ranges.map(({ field, min, max }) => [field, max === null ? `Gives ${min} or more.` : `Gives ${min} to ${max}.`]),
+  );
 }
 
 /** @param {{ missing: readonly string[] }} props */

@@ -16,7 +16,10 @@ export function Remove({ what, onClick }) {
  * @param {{ list: { removed: T | undefined, putBack: () => void }, nameOf: (item: T) => string }} props
  */
 export const PutBack = ({ list: { removed, putBack }, nameOf }) =>
-  removed && html`<p class="hint">${nameOf(removed)} was removed. <button type="button" class="quiet put-back" onClick=${putBack}>Put back</button></p>`;
+  removed &&
+  html`<p class="hint">
+    ${nameOf(removed)} was removed. <button type="button" class="quiet link" onClick=${putBack}>Put back</button>
+  </p>`;
 
 /**
  * @template T

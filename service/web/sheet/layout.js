@@ -44,7 +44,8 @@ export const Control = (props) => html`<${CONTROLS[styleOf(props.field, useEditi
 /**
  * Some fields, with the rare ones folded away. Its children come first among them.
  *
- * @param {{ fields: readonly FormField[], path: string, inputs: Json, onInputs: (inputs: Json) => void, children?: Children }} props
+ * @param {{ fields: readonly FormField[], path: string, inputs: Json, onInputs: (inputs: Json) => void,
+ *   children?: Children }} props
  */
 export function Fields({ fields, path, inputs, onInputs, children }) {
   const { form } = useEditing();
@@ -60,7 +61,9 @@ export function Fields({ fields, path, inputs, onInputs, children }) {
     const large = some.filter((field) => LARGE.includes(styleOf(field, form)));
     const small = some.filter((field) => !flags.includes(field) && !large.includes(field));
     return html`<div class="sheet-fields">
-      ${first}${small.map(control)}${flags.length > 0 && html`<div class="ticks">${flags.map(control)}</div>`}${large.map(control)}
+      ${first}${small.map(control)}
+      ${flags.length > 0 && html`<div class="ticks">${flags.map(control)}</div>`}
+      ${large.map(control)}
     </div>`;
   }
   const [usual, rare] = [fields.filter((it) => !it.rare), fields.filter((it) => it.rare)];
@@ -76,7 +79,9 @@ export function Fields({ fields, path, inputs, onInputs, children }) {
  */
 export function Section({ field, path, children }) {
   const { name, help } = useRemarks(path, field.hint);
-  return html`<${Group} class="sheet-section" label=${field.label} name=${name}>${children}${help && html`<small>${help}</small>`}<//>`;
+  return html`<${Group} class="sheet-section" label=${field.label} name=${name}>
+    ${help && html`<small>${help}</small>`}${children}
+  <//>`;
 }
 
 /** @param {ControlProps} props */
@@ -103,8 +108,10 @@ function GroupControl({ field, path, input, onInput }) {
  */
 function KeyedControl({ field, path, input, onInput }) {
   const { form } = useEditing();
-  const fields = (field.choices ?? []).map(({ value, label }) => ({ ...itemOf(field), name: String(value), label, required: false }));
-  const keep = (/** @type {Json} */ inputs) => onInput(Object.fromEntries(Object.entries(inputs).filter(([, it]) => it !== null)));
+  const item = { ...itemOf(field), required: false };
+  const fields = (field.choices ?? []).map(({ value, label }) => ({ ...item, name: String(value), label }));
+  const keep = (/** @type {Json} */ inputs) =>
+    onInput(Object.fromEntries(Object.entries(inputs).filter(([, it]) => it !== null)));
   return html`<${Section} field=${field} path=${path}>
     <${Fields} fields=${fields} path=${path} inputs=${{ ...inputsFor(fields, {}, form), ...input }} onInputs=${keep} />
   <//>`;
@@ -140,7 +147,8 @@ function RowEntry({ table, path, list, item: row, isNew, onChange, onRemove }) {
   const naming = { value: row.name, onValue: (/** @type {string} */ name) => onChange({ ...row, name }), list };
   const onInput = (/** @type {unknown} */ input) => onChange({ ...row, input });
   return html`<li ref=${element}>
-    <${TextField} label="Name of the ${noun}" placeholder=${title(noun)} autocapitalize="off" ...${naming} ...${useRemarks(`${path}.name`)} />
+    <${TextField} label="Name of the ${noun}" placeholder=${title(noun)} autocapitalize="off"
+      ...${naming} ...${useRemarks(`${path}.name`)} />
     <${Control} field=${{ ...itemOf(table), label: title(called) }} path="${path}.value" input=${row.input} onInput=${onInput} />
     <${Remove} what=${called} onClick=${onRemove} />
   </li>`;
@@ -170,7 +178,8 @@ function CardsControl({ field, path, input, onInput }) {
     <ul class="stack sheet-cards">${input.map(entry)}</ul>
     <${PutBack} list=${cards} nameOf=${(/** @type {Card} */ card) => card.title || `The ${field.noun ?? "item"}`} />
     <div class="row adder">
-      ${choices.length > 1 && html`<${SelectField} label="${title(field.noun ?? "one")} to add" value=${ready} onValue=${setReady} choices=${choices} />`}
+      ${choices.length > 1 &&
+      html`<${SelectField} label="${title(field.noun ?? "one")} to add" value=${ready} onValue=${setReady} choices=${choices} />`}
       <button type="button" ref=${cards.adder} disabled=${input.length === field.max} onClick=${add}>Add ${oneOf(field)}</button>
     </div>
   <//>`;
@@ -181,9 +190,11 @@ function CardEntry({ list, path, place, item: card, isNew, onChange, onRemove })
   const element = useFocus(isNew);
   const [startsOpen] = useState(isNew);
   const { name, help } = useRemarks(path);
-  const naming = { value: card.title, onValue: (/** @type {string} */ title) => onChange({ ...card, title }), ...useRemarks(`${path}.id`) };
+  const rename = (/** @type {string} */ title) => onChange({ ...card, title });
+  const naming = { value: card.title, onValue: rename, ...useRemarks(`${path}.id`) };
   const called = card.title.trim() || `${title(list.noun ?? "item")} ${place}`;
-  const summary = html`<strong>${called}</strong> <${FaultMark} paths=${[path]} />${outline(figuresOf(list), card.inputs)}`;
+  const summary = html`<strong>${called}</strong> <${FaultMark} paths=${[path]} />
+    <span class="outline">${outline(figuresOf(list), card.inputs)}</span>`;
   const onInputs = (/** @type {Json} */ inputs) => onChange({ ...card, inputs });
   return html`<li ref=${element} aria-label=${called} data-field=${name}>
     <${Fold} summary=${summary} open=${startsOpen}>
