@@ -52,7 +52,7 @@ class NewFight:
         self.form = page.get_by_role("form", name="New fight")
         self.opener = button(page, "Open the fight")
         if game:
-            page.get_by_role("radio", name=game).check()
+            page.get_by_role("radio", name=re.compile(f"^{game}")).check()  # a pattern minds the case
 
     def add(self, side: str, source: str, fields: Fields | None = None) -> Locator:
         """Add a fighter from a preset, the campaign or "Blank sheet", and return his row."""
