@@ -55,12 +55,17 @@ export function FighterCard({ table, fighter, name = fighter.name, awaited, brie
   const heading = onOpen
     ? html`<button type="button" aria-haspopup="dialog" onClick=${() => onOpen(fighter.id)}>${name}</button>`
     : name;
-  const status = awaited ? html`<${Badge} tone="accent">Waiting<//>` : fighter.ready && html`<${Badge} tone="good">Ready<//>`;
+  const [tone, status] = awaited ? ["accent", "Waiting"] : ["good", fighter.ready && "Ready"];
+  // Of one who is dead, it no longer matters that he is prone.
+  const fallen = fighter.conditions.filter((it) => it === "dead");
   return html`<li class="fighter ${fighter.health}" aria-label=${name}>
-    <div class="spread"><h3>${heading}</h3>${status}</div>
+    <div class="spread">
+      <h3>${heading}${fighter.bot && html` <small>bot</small>`}</h3>
+      ${status && html`<${Badge} tone=${tone}>${status}<//>`}
+    </div>
     <${HealthBar} fighter=${fighter} />
     ${!brief && fighter.health !== "down" && html`<${Traits} table=${table} fighter=${fighter} />`}
-    <${Marks} table=${table} fighter=${fighter} />
+    <${Marks} table=${table} fighter=${fallen.length ? { ...fighter, conditions: fallen, effects: [] } : fighter} />
   </li>`;
 }
 
@@ -68,7 +73,7 @@ export function FighterCard({ table, fighter, name = fighter.name, awaited, brie
 export function HealthBar({ fighter: { hp, max_hp, temp_hp, health } }) {
   const isExact = hp !== null && max_hp;
   const share = isExact ? hp / max_hp : BANDS[health];
-  const text = isExact ? `${hp} / ${max_hp} HP${temp_hp ? ` + ${temp_hp} temporary` : ""}` : title(health);
+  const text = isExact ? `${hp} / ${max_hp} HP${temp_hp ? ` + ${temp_hp} temp` : ""}` : title(health);
   const meter = { role: "meter", "aria-label": "Health", "aria-valuenow": Math.round(share * 100), "aria-valuetext": text };
   return html`<div class="health ${health}">
     <div class="bar ${isExact ? "" : "vague"}" style=${{ "--share": share }} ...${meter}></div>
@@ -81,8 +86,8 @@ export function HealthBar({ fighter: { hp, max_hp, temp_hp, health } }) {
  *
  * @param {{ table: Table, fighter: Fighter }} props
  */
-export function Marks({ table, fighter: { conditions, effects, hidden, dormant, bot, modifier } }) {
-  const plain = [hidden && "hidden", dormant && "dormant", bot && "bot", modifier && `${signed(modifier)} on the next check`];
+export function Marks({ table, fighter: { conditions, effects, hidden, dormant, modifier } }) {
+  const plain = [hidden && "hidden", dormant && "dormant", modifier && `${signed(modifier)} on the next check`];
   const badges = [
     ...conditions.map((it) => html`<${Badge} tone="warn">${wordFor(table.ruleset, it)}<//>`),
     ...effects.map(({ name, rounds_left: left, secret }) => {

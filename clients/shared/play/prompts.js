@@ -4,9 +4,10 @@ import { useDraft } from "../model/draft.js";
 import { ActionButton } from "../ui/action.js";
 import { DiceBoxes, Ticks } from "../ui/fields.js";
 import { Form } from "../ui/form.js";
-import { Panel } from "../ui/parts.js";
 import { notation } from "../ui/words.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
+import { EnteredDice } from "./amend.js";
+import { Declared } from "./declaring/declared.js";
 import { Declarations, DeclareForm } from "./declaring/forms.js";
 import { Plans } from "./declaring/plans.js";
 import { declared, namesFor, someOf, wordFor } from "./describe.js";
@@ -15,9 +16,10 @@ import { venueOfFight } from "./rolls/venue.js";
 
 /** @import { Table } from "../model/table.js" */
 /** @import { ClaimPrompt, Prompt, RollPrompt } from "../types.js" */
+/** @import { Story } from "./story/load.js" */
 
-/** @param {{ table: Table }} props */
-export function Prompts({ table }) {
+/** @param {{ table: Table, story?: Story }} props with the story, faces that were just typed can be amended */
+export function Prompts({ table, story }) {
   const plans = useMemo(() => new Plans(table), [table]);
   const asked = new Set(table.asked);
   const isBots = (/** @type {Prompt} */ it) => table.isGm && it.kind === "declare" && Boolean(table.fighter(it.combatant)?.bot);
@@ -46,6 +48,7 @@ export function Prompts({ table }) {
       <${ActionButton} class="primary" onPress=${() => table.combat.advance(bots)}>Let them play on<//>
     </div></div>`}
     ${people.flatMap((prompt) => (asked.has(prompt) ? [] : html`<${Theirs} key=${prompt.id} table=${table} plans=${plans} prompt=${prompt} />`))}
+    ${story && html`<${EnteredDice} table=${table} story=${story} />`}
     <${Declared} table=${table} plans=${plans} />
   </div>`;
 }
@@ -129,32 +132,4 @@ function ClaimForm({ table, prompt: { id, combatant, claims } }) {
     <${Ticks} label="Claims that count" choices=${claims} ...${draft.field("allowed")} />
     <div class="actions"><button type="submit" class="primary">Rule</button><span class="hint">Untick a claim to strike it.</span></div>
   <//>`;
-}
-
-/**
- * The declarations and standing orders in sight.
- *
- * @param {{ table: Table, plans: Plans }} props
- */
-function Declared({ table, plans }) {
-  const { combatants, locked, status } = table.state;
-  const rows = combatants.flatMap(({ id, yours, bot, declaration, standing_orders }) => {
-    const orders = Object.values(standing_orders ?? {});
-    const said = declaration ? [declaration.maneuvers] : orders;
-    if (!said.length || status !== "running") return [];
-    const name = table.nameOf(id);
-    async function withdraw() {
-      if (declaration) plans.set([[id, { maneuvers: declaration.maneuvers, standing: false }]]);
-      await table.combat.withdraw(id);
-    }
-    const canWithdraw = yours && table.canWrite && !locked && !bot;
-    return html`<li key=${id}>
-      <p>
-        <strong>${name}</strong>: ${said.map((it) => declared(it, namesFor(table, id))).join("; ")}
-        ${orders.length > 0 && html`<small> · standing order</small>`}
-      </p>
-      ${canWithdraw && html`<${ActionButton} aria-label="Withdraw for ${name}" onPress=${withdraw}>Withdraw<//>`}
-    </li>`;
-  });
-  return rows.length ? html`<${Panel} title="Declared" class="declared"><ul>${rows}</ul><//>` : null;
 }

@@ -1,11 +1,10 @@
 // What there is to do before the first round, and after the last.
 
 import { ActionButton } from "../../shared/ui/action.js";
-import { DialogButton } from "../../shared/ui/dialog.js";
 import { Panel } from "../../shared/ui/parts.js";
 import { html } from "../../shared/vendor/preact.js";
 import { linkTo } from "../address.js";
-import { CloseDialog } from "./closing.js";
+import { CloseButton } from "./closing.js";
 
 /** @import { Table } from "../../shared/model/table.js" */
 
@@ -14,7 +13,9 @@ export function Interlude({ table }) {
   /** @type {(view: string, label: string) => unknown} */
   const link = (view, label) => html`<a class="button" href=${linkTo({ ...table.place, view })}>${label}</a>`;
   if (table.state.status === "setup") {
-    if (!table.rules) return html`<${Panel} title="Not yet begun"><p class="hint">The fight begins when the game master starts it.</p><//>`;
+    if (!table.rules) {
+      return html`<${Panel} title="Not yet begun"><p class="hint">The game master will start the fight.</p><//>`;
+    }
     return html`<${Panel} title="Ready when you are">
       <p class="hint">Hand each player a link. You act for everyone else.</p>
       <div class="actions">
@@ -23,13 +24,15 @@ export function Interlude({ table }) {
       </div>
     <//>`;
   }
-  const closing = (/** @type {() => void} */ close) => html`<${CloseDialog} table=${table} onClose=${close} />`;
   return html`<${Panel} title="After the fight">
     <p class="hint">
-      ${table.isOpen ? "Until it is closed, a round can still be disputed or undone." : "The dice seed is revealed, so every roll can be checked."}
+      ${table.isOpen
+        ? "Until it is closed, a round can still be disputed or undone."
+        : "The dice seed is revealed, so every roll can be checked."}
     </p>
     <div class="actions">
-      ${table.rules && html`<${DialogButton} class="primary" label="Close the fight">${closing}<//>`}
+      ${table.rules && html`<${CloseButton} table=${table} class="primary" />`}
+      ${table.isGm && table.canWrite && link("table", "On to the next fight")}
       ${link("review", "Review it")} ${link("charts", "See the charts")}
     </div>
   <//>`;

@@ -12,12 +12,16 @@ import { NoteButton } from "../../shared/play/story/note.js";
 import { StoryPanel } from "../../shared/play/story/panel.js";
 import { UndoButtons } from "../../shared/play/undo.js";
 import { DialogButton } from "../../shared/ui/dialog.js";
-import { html, useState } from "../../shared/vendor/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../shared/vendor/preact.js";
+import { linkTo } from "../address.js";
 import { AddFighter } from "../setup/dialogs.js";
+import { CloseButton } from "./closing.js";
 import { FighterDialog } from "./fighter.js";
 import { Interlude } from "./interlude.js";
 
 /** @import { Table } from "../../shared/model/table.js" */
+/** @import { Story } from "../../shared/play/story/load.js" */
+/** @import { Fighter } from "../../shared/types.js" */
 
 /** @param {{ table: Table }} props */
 export function PlayTab({ table }) {
@@ -28,35 +32,59 @@ export function PlayTab({ table }) {
   const inspected = table.fighter(opened);
   const own = table.isGm ? [] : state.combatants.filter(({ yours }) => yours);
   const others = own.length ? state.combatants.filter(({ yours }) => !yours) : state.combatants;
-  const addFighter = (/** @type {() => void} */ close) => html`<${AddFighter} table=${table} onClose=${close} />`;
+  const card = (/** @type {Fighter} */ it) =>
+    html`<${FighterCard} key=${it.id} table=${table} fighter=${it} name=${table.nameOf(it.id)} onOpen=${open} />`;
+  const stage = useStageInSight(table);
   return html`<div class="play">
     <div class="head">
       <div class="standing" role="status"><h2>${momentOf(state)}</h2><p class="hint">${awaited(table)}</p></div>
       <${Shortcuts} />
-      ${table.rules &&
-      html`<div class="actions tools" role="group" aria-label="Game master">
-        <${UndoButtons} table=${table} story=${story} />
-        ${state.status === "running" && html`<${StopWaiting} table=${table} />`}
-        <${NoteButton} venue=${venue} />
-        <${DialogButton} label="Add a fighter" disabled=${state.locked}>${addFighter}<//>
-      </div>`}
+      ${table.rules && html`<${Tools} table=${table} story=${story} />`}
     </div>
-    <div class="stage">
+    <div class="stage" ref=${stage}>
       ${own.length > 0 &&
       html`<ul class="own-fighters" aria-label="Your fighters" style=${{ "--hue": table.hueOf(own[0].side) }}>
-        ${own.map((it) => html`<${FighterCard} key=${it.id} table=${table} fighter=${it} name=${table.nameOf(it.id)} onOpen=${open} />`)}
+        ${own.map(card)}
       </ul>`}
       ${state.status !== "setup" && html`<${Latest} table=${table} story=${story} />`}
-      <${Prompts} table=${table} />
+      <${Prompts} table=${table} story=${story} />
       ${state.status !== "running" && html`<${Interlude} table=${table} />`}
     </div>
     <${Roster} table=${table} fighters=${others} waiting=${state.waiting_for} onOpen=${open} />
     <div class="margin">
       <${RollBox} venue=${venue} story=${story} />
-      <${StoryPanel} story=${story} />
+      <${StoryPanel} story=${story} linkTo=${(/** @type {number} */ round) => linkTo({ ...table.place, round })} />
     </div>
     ${inspected && html`<${FighterDialog} table=${table} fighter=${inspected} onClose=${() => open("")} />`}
   </div>`;
+}
+
+/** @param {{ table: Table, story: Story }} props */
+function Tools({ table, story }) {
+  const { status, locked } = table.state;
+  const addFighter = (/** @type {() => void} */ close) => html`<${AddFighter} table=${table} onClose=${close} />`;
+  return html`<div class="actions tools" role="group" aria-label="Game master">
+    <${UndoButtons} table=${table} story=${story} />
+    ${status === "running" && html`<${StopWaiting} table=${table} />`}
+    <${NoteButton} venue=${venueOfFight(table)} />
+    <${DialogButton} label="Add a fighter" disabled=${locked}>${addFighter}<//>
+    ${status !== "decided" && html`<${CloseButton} table=${table} />`}
+  </div>`;
+}
+
+/**
+ * Goes back to the top once he has answered a form that he had scrolled down in, since the outcome is shown there.
+ * Someone who is further down, or is typing, is left where he is. Returns the ref for the part that holds the forms.
+ *
+ * @param {Table} table
+ */
+function useStageInSight(table) {
+  const stage = useRef(/** @type {HTMLElement | null} */ (null));
+  const wasInSight = (stage.current?.getBoundingClientRect().bottom ?? 0) > 0;
+  useLayoutEffect(() => {
+    if (wasInSight && document.activeElement === document.body) scrollTo(0, 0);
+  }, [table.asked[0]?.id]);
+  return stage;
 }
 
 /** @param {Table} table */

@@ -9,9 +9,13 @@ import { allows, offerFor, waysToCopy } from "./offers.js";
 /** @import { Declaration } from "./offers.js" */
 
 /** @typedef {{ maneuvers: Declaration, standing: boolean }} Plan */
+/** @typedef {{ combatant: string, prompt: string, maneuvers: Declaration }} Item a declaration as it is sent */
 
 /** @type {Plan} */
 const NO_PLAN = { maneuvers: [], standing: false };
+
+/** @type {(prompt: DeclarePrompt, maneuvers: Declaration) => Item} */
+const itemOf = ({ id, combatant }, maneuvers) => ({ combatant, prompt: id, maneuvers });
 
 export class Plans {
   #table;
@@ -79,7 +83,12 @@ export class Plans {
    */
   async copy(source, allies) {
     const [{ maneuvers, standing }, phase] = [this.of(source), this.#phase];
-    const found = await Promise.all(allies.map((ally) => this.firstLegal(ally, waysToCopy(ally, maneuvers, source))));
+    const ways = allies.map((ally) => waysToCopy(ally, maneuvers, source));
+    const closest = allies.flatMap((ally, index) => (ways[index].length ? [itemOf(ally, ways[index][0])] : []));
+    // One question does for a whole army, unless someone in it is refused.
+    const found = (await this.#areLegal(closest))
+      ? ways.map(([first]) => first)
+      : await Promise.all(allies.map((ally, index) => this.firstLegal(ally, ways[index])));
     if (phase !== this.#phase) return allies;
     this.set(found.flatMap((own, index) => (own ? [[allies[index].combatant, { maneuvers: own, standing }]] : [])));
     return allies.filter((_, index) => !found[index]);
@@ -90,14 +99,23 @@ export class Plans {
    * @param {Declaration[]} ways
    */
   async firstLegal(prompt, ways) {
-    for (const way of ways) {
-      try {
-        await this.costOf(prompt, way);
-        return way;
-      } catch (error) {
-        if (!(error instanceof Illegal)) throw error;
-      }
+    for (const way of ways) if (await this.#areLegal([itemOf(prompt, way)])) return way;
+  }
+
+  /** @param {Item[]} items */
+  async #areLegal(items) {
+    try {
+      if (items.length) await this.#try(items);
+      return true;
+    } catch (error) {
+      if (error instanceof Illegal) return false;
+      throw error;
     }
+  }
+
+  /** @type {(items: Item[], signal?: AbortSignal) => Promise<{ cost: number }>} */
+  #try(items, signal) {
+    return this.#table.combat.request("POST", "declarations", { body: { items }, query: { dry_run: true }, signal });
   }
 
   /**
@@ -108,9 +126,8 @@ export class Plans {
    * @param {AbortSignal} [signal]
    * @returns {Promise<number>}
    */
-  async costOf({ id, combatant }, maneuvers, signal) {
-    const request = { body: { combatant, prompt: id, maneuvers }, query: { dry_run: true }, signal };
-    return (await this.#table.combat.request("POST", "declarations", request)).cost;
+  async costOf(prompt, maneuvers, signal) {
+    return (await this.#try([itemOf(prompt, maneuvers)], signal)).cost;
   }
 
   /**
@@ -121,6 +138,7 @@ export class Plans {
   async declare(prompts) {
     const items = prompts.map((it) => ({ combatant: it.combatant, prompt: it.id, ...this.of(it) }));
     await this.#table.combat.command("declarations", { items });
-    this.#last.set(Object.fromEntries(items.map((it, index) => [`${it.combatant}/${prompts[index].step}`, it.maneuvers])));
+    const habits = prompts.map(({ combatant, step }, index) => [`${combatant}/${step}`, items[index].maneuvers]);
+    this.#last.set(Object.fromEntries(habits));
   }
 }

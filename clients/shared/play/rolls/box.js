@@ -95,7 +95,7 @@ function RollForm({ venue }) {
     apply: html`${target("To", "apply", patients)}<${SelectField} label="As" choices=${APPLIED} ...${draft.field("as")} />`,
     ask: html`<${Ticks} label="Who is asked" choices=${cast(fighters)} ...${draft.field("combatants")} value=${combatants} />${needs}${succeeds}`,
   };
-  const rollers = [["", table.isGm ? "The game master" : "Nobody in particular"], ...cast(own)];
+  const rollers = [["", table.isGm ? "Game master" : "No fighter"], ...cast(own)];
   const secrecy = [["", "Everyone"], ["own", "The roller and the game master"], ["gm", "The game master alone (blind)"]];
   const chosen = [kind !== "plain" && kinds.find(([id]) => id === kind)?.[1], secret && (secret === "gm" ? "Blind" : "Secret")];
 
