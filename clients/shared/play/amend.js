@@ -60,8 +60,10 @@ function AmendDialog({ log, roll, name, onClose }) {
   const form = { title: `Amend ${name}`, verb: "Amend", done: "The roll is amended.", onSend: send, onClose };
   return html`<${FormDialog} sendsOnEnter ...${form}>
     <p class="hint">Enter what the dice really showed. All other dice stay, and the story keeps the old faces too.</p>
-    ${roll.expression
-      ? html`<${TextField} label="Faces" help=${roll.expression} required ...${draft.field("typed")} name="faces" />`
-      : html`<${DiceBoxes} dice=${roll.dice} ...${draft.field("faces")} />`}
+    ${
+      roll.expression
+        ? html`<${TextField} label="Faces" help=${roll.expression} required ...${draft.field("typed")} name="faces" />`
+        : html`<${DiceBoxes} dice=${roll.dice} ...${draft.field("faces")} />`
+    }
   <//>`;
 }

@@ -17,7 +17,9 @@ export function BetweenFights({ campaign, characters }) {
   const story = useStory(venue);
   const prompts = campaign.canWrite ? campaign.state.prompts : [];
   return html`<div class="stack">
-    ${prompts.map((prompt) => html`<div class="panel prompt" key=${prompt.id}><${RequestForm} venue=${venue} prompt=${prompt} /></div>`)}
+    ${prompts.map(
+      (it) => html`<div class="panel prompt" key=${it.id}><${RequestForm} venue=${venue} prompt=${it} /></div>`,
+    )}
     <${RollBox} venue=${venue} story=${story} />
     <${StoryPanel} story=${story} actions=${campaign.rules && html`<${NoteButton} venue=${venue} />`} />
   </div>`;

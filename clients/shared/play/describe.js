@@ -79,7 +79,8 @@ export function momentOf({ status, round, phase, winner }) {
  *
  * @param {string[]} names
  */
-export const someOf = (names) => listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} others`] : names);
+export const someOf = (names) =>
+  listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} others`] : names);
 
 /**
  * Ids as the choices of a field, in the game's own words.

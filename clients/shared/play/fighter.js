@@ -24,7 +24,8 @@ const COMMON = new Set(
 /**
  * Fighters by side. They may be those of an earlier state.
  *
- * @param {{ table: Table, fighters: readonly Fighter[], waiting?: readonly string[], onOpen?: (id: string) => void }} props
+ * @param {{ table: Table, fighters: readonly Fighter[], waiting?: readonly string[],
+ *   onOpen?: (id: string) => void }} props
  */
 export function Roster({ table, fighters, waiting = [], onOpen }) {
   const [names, awaited] = [namesOf(fighters), new Set(waiting)];
@@ -74,7 +75,12 @@ export function HealthBar({ fighter: { hp, max_hp, temp_hp, health } }) {
   const isExact = hp !== null && max_hp;
   const share = isExact ? hp / max_hp : BANDS[health];
   const text = isExact ? `${hp} / ${max_hp} HP${temp_hp ? ` + ${temp_hp} temp` : ""}` : title(health);
-  const meter = { role: "meter", "aria-label": "Health", "aria-valuenow": Math.round(share * 100), "aria-valuetext": text };
+  const meter = {
+    role: "meter",
+    "aria-label": "Health",
+    "aria-valuenow": Math.round(share * 100),
+    "aria-valuetext": text,
+  };
   return html`<div class="health ${health}">
     <div class="bar ${isExact ? "" : "vague"}" style=${{ "--share": share }} ...${meter}></div>
     <span>${text}</span>
@@ -110,7 +116,10 @@ export function Traits({ table, fighter }) {
   /** @type {(value: any) => string} */
   function shown(value) {
     if (Array.isArray(value)) return value.map(shown).join(", ");
-    if (typeof value === "object") return Object.entries(value).map(([id, part]) => `${named(id)} ${shown(part)}`).join(", ");
+    if (typeof value === "object")
+      return Object.entries(value)
+        .map(([id, part]) => `${named(id)} ${shown(part)}`)
+        .join(", ");
     return typeof value === "string" ? named(value) : String(value);
   }
   /** @type {(label: string, value: Children) => Children} */

@@ -40,7 +40,13 @@ export function ManeuverEditor({ table, prompt, fighters, maneuvers, onChange, h
   }
 
   /** @param {(maneuver: Maneuver, index: number) => boolean} unwanted */
-  const remove = (unwanted) => onChange(viable(prompt, maneuvers.filter((it, index) => !unwanted(it, index))));
+  const remove = (unwanted) =>
+    onChange(
+      viable(
+        prompt,
+        maneuvers.filter((it, index) => !unwanted(it, index)),
+      ),
+    );
   const nameOf = (/** @type {Legal} */ { label, type }) => title(label ? names.thing(label) : type);
 
   /** @param {Legal} offer */
@@ -49,7 +55,9 @@ export function ManeuverEditor({ table, prompt, fighters, maneuvers, onChange, h
     const toggle = () => (isChosen ? remove((it) => covers(offer, it)) : add(offer));
     const look = isChosen || fits(offer, maneuvers) ? "" : "replaces";
     const attributes = { "aria-pressed": isChosen, title: table.rule(offer.rule)?.text, onClick: toggle };
-    return html`<button type="button" key="${offer.type}/${offer.label}" class="chip ${look}" ...${attributes}>${nameOf(offer)}</button>`;
+    return html`<button type="button" key="${offer.type}/${offer.label}" class="chip ${look}" ...${attributes}>
+      ${nameOf(offer)}
+    </button>`;
   }
 
   /** @type {(maneuver: Maneuver, index: number) => unknown} */

@@ -24,9 +24,11 @@ function StopWaitingDialog({ table, onClose }) {
     return [prompt.id, `${table.nameOf(prompt.combatant)}${player ? ` (${player})` : ""}: ${askedOf(table, prompt)}`];
   });
   const send = () => table.combat.advance(chosen);
-  return html`<${FormDialog} title="Stop waiting" verb="Go on" disabled=${!chosen.length} onSend=${send} onClose=${onClose}>
+  return html`<${FormDialog} title="Stop waiting" verb="Go on" disabled=${!chosen.length} onSend=${send}
+    onClose=${onClose}>
     <p class="hint">A declaration gets a defensive default, a roll gets the server's dice, and a claim is struck.</p>
     <div class="one-a-line"><${Ticks} label="Go on without" choices=${choices} value=${ticked} onValue=${tick} /></div>
-    ${prompts.length > 2 && html`<div><button type="button" onClick=${() => tick(prompts.map(({ id }) => id))}>Tick all</button></div>`}
+    ${prompts.length > 2 &&
+    html`<div><button type="button" onClick=${() => tick(prompts.map(({ id }) => id))}>Tick all</button></div>`}
   <//>`;
 }

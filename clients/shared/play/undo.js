@@ -69,11 +69,13 @@ function UndoDialog({ table, timeline, told, onClose }) {
   const form = { disabled: hasMoved || !pinned?.undo_move, done: `Took back ${pinned?.undo_move}.` };
   return html`<${FormDialog} title="Undo" verb="Undo" onSend=${send} onClose=${onClose} ...${form}>
     <${Loaded} from=${{ ...timeline, data: pinned }}>${account}<//>
-    ${hasMoved &&
-    html`<div class="row moved-on" role="alert">
+    ${
+      hasMoved &&
+      html`<div class="row moved-on" role="alert">
       <p class="problem">Play has moved on since you opened this.</p>
       <button type="button" onClick=${pinLatest}>Show the latest move</button>
-    </div>`}
+    </div>`
+    }
     <${TextField} label="Reason" help="Optional. Players see it." maxlength="2000" ...${draft.field("reason")} />
     <${SelectField} label="Dice" choices=${UNDO_DICE} ...${draft.field("dice")} />
   <//>`;

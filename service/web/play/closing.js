@@ -26,8 +26,10 @@ export function CloseDialog({ table, onClose }) {
   const form = { title: "Close the fight", verb: "Close for good", done: "The fight is closed." };
   return html`<${FormDialog} ...${form} danger onSend=${send} onClose=${onClose}>
     <p class="hint">This cannot be undone. It reveals the dice seed, so that every roll can be checked.</p>
-    ${disputes > 0 &&
-    html`<p class="problem">${counted(disputes, "dispute")} still open. After closing, no ruling can change play.</p>`}
+    ${
+      disputes > 0 &&
+      html`<p class="problem">${counted(disputes, "dispute")} still open. After closing, no ruling can change play.</p>`
+    }
     <${SelectField} label="Winner" choices=${sides} ...${draft.field("winner")} />
     <${TextField} label="Reason" help="Optional." ...${draft.field("reason")} />
   <//>`;

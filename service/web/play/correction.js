@@ -14,7 +14,10 @@ import { html } from "../../shared/vendor/preact.js";
 
 /** @typedef {Record<string, any>} Entered a correction's fields, with `counter` and `count` for a new counter */
 
-const DICE = [["server", "The server's"], ["table", "Real dice, typed in"]];
+const DICE = [
+  ["server", "The server's"],
+  ["table", "Real dice, typed in"],
+];
 /** The fields that null clears. In any other, an empty box means no change. */
 const CLEARABLE = new Set(["bot", "initiative", "position", "shown_as"]);
 
@@ -28,7 +31,8 @@ export function CorrectionDialog({ table, fighter, onClose }) {
     draft.clear();
   }
   const onChange = (/** @type {Entered} */ entered) => draft.set({ entered });
-  return html`<${FormDialog} title="Correct ${name}" verb="Correct" onSend=${send} onClose=${onClose} done="${name} is corrected.">
+  return html`<${FormDialog} title="Correct ${name}" verb="Correct" onSend=${send} onClose=${onClose}
+    done="${name} is corrected.">
     <${CorrectionFields} table=${table} fighter=${fighter} entered=${entered} onChange=${onChange} />
     <${TextField} label="Reason" help="Players see it." required maxlength="2000" ...${draft.field("reason")} />
   <//>`;
@@ -41,7 +45,10 @@ export function CorrectionDialog({ table, fighter, onClose }) {
  */
 export function changeOf(fighter, { counter = "", count, ...entered }) {
   if (counter.trim()) entered.counters = { ...entered.counters, [counter.trim()]: count ?? 0 };
-  const given = Object.entries(entered).map(([name, value]) => [name, value === "" || value === undefined ? null : value]);
+  const given = Object.entries(entered).map(([name, value]) => [
+    name,
+    value === "" || value === undefined ? null : value,
+  ]);
   const changes = given.filter(([name, value]) => {
     const isEmpty = value === null ? !CLEARABLE.has(name) : value === 0 && ["damage", "heal"].includes(name);
     const before = Object(fighter)[name] ?? (Array.isArray(value) ? [] : name === "rest" ? false : null);
@@ -62,11 +69,16 @@ export function CorrectionFields({ table: { ruleset, sides }, fighter, entered, 
   const had = fighter.conditions;
   const ticked = [...had, ...(entered.add_conditions ?? [])].filter((it) => !entered.remove_conditions?.includes(it));
   const tick = (/** @type {string[]} */ now) =>
-    onChange({ ...entered, add_conditions: now.filter((it) => !had.includes(it)), remove_conditions: had.filter((it) => !now.includes(it)) });
+    onChange({
+      ...entered,
+      add_conditions: now.filter((it) => !had.includes(it)),
+      remove_conditions: had.filter((it) => !now.includes(it)),
+    });
   const conditions = worded(ruleset, [...new Set([...ruleset.conditions, ...had])]);
 
   const counters = Object.entries({ ...fighter.counters, ...entered.counters }).map(([name, count]) => {
-    const set = (/** @type {number | null} */ count) => onChange({ ...entered, counters: { ...entered.counters, [name]: count } });
+    const set = (/** @type {number | null} */ count) =>
+      onChange({ ...entered, counters: { ...entered.counters, [name]: count } });
     return html`<${NumberField} key=${name} label=${name} value=${count} onValue=${set} placeholder="Removed" />`;
   });
   const players = [["", "A person"], ...ruleset.bots.map((bot) => [bot, `A ${bot} bot`])];
@@ -87,7 +99,8 @@ export function CorrectionFields({ table: { ruleset, sides }, fighter, entered, 
     <${Fold} summary="Counters">
       <${Group} class="fields" label="Such as potions or arrows" name="counters">${counters}<//>
       <div class="fields">
-        <${TextField} label="New counter" ...${field("counter")} /><${NumberField} label="Its number" ...${field("count")} />
+        <${TextField} label="New counter" ...${field("counter")} />
+        <${NumberField} label="Its number" ...${field("count")} />
       </div>
     <//>
     <${Fold} summary="Name, side, dice and place">
@@ -102,6 +115,8 @@ export function CorrectionFields({ table: { ruleset, sides }, fighter, entered, 
         <${SelectField} label="Dice" choices=${DICE} ...${field("dice")} />
       </div>
       <${PositionFields} label="Place on the map" ...${field("position")} />
-      <div class="ticks"><${Tick} label="Hidden" ...${field("hidden")} /><${Tick} label="Dormant" ...${field("dormant")} /></div>
+      <div class="ticks">
+        <${Tick} label="Hidden" ...${field("hidden")} /><${Tick} label="Dormant" ...${field("dormant")} />
+      </div>
     <//>`;
 }

@@ -18,7 +18,11 @@ const DURATIONS = [
   ["turn_end", "Until a turn ends"],
   ["removed", "Until it is removed"],
 ];
-const EACH_ROUND = [["", "Nothing"], ["damage", "Damage"], ["heal", "Healing"]];
+const EACH_ROUND = [
+  ["", "Nothing"],
+  ["damage", "Damage"],
+  ["heal", "Healing"],
+];
 
 /** @param {{ table: Table, fighter: Fighter, canEnd: boolean }} props */
 export function EffectList({ table, fighter, canEnd }) {
@@ -37,7 +41,8 @@ function termsOf({ ruleset, nameOf }, { rounds_left, until, modifier, applies_to
   const rolls = listed(applies_to.map((it) => wordFor(ruleset, it))) || "all checks";
   const terms = [
     modifier && `${signed(modifier)} on ${rolls}`,
-    each_round && (each_round.heal ? `${each_round.heal} healing each round` : `${each_round.damage} damage each round`),
+    each_round &&
+      (each_round.heal ? `${each_round.heal} healing each round` : `${each_round.damage} damage each round`),
     rounds_left && `${counted(rounds_left, "round")} left`,
     until && `until ${nameOf(until.combatant)}’s turn ${until.at === "turn_start" ? "starts" : "ends"}`,
     secret && "secret",
@@ -71,23 +76,30 @@ export function EffectDialog({ table, fighter, onClose }) {
     });
     draft.clear();
   }
-  return html`<${FormDialog} title="An effect on ${table.nameOf(fighter.id)}" verb="Put it on" onSend=${send} onClose=${onClose}>
+  return html`<${FormDialog} title="An effect on ${table.nameOf(fighter.id)}" verb="Put it on" onSend=${send}
+    onClose=${onClose}>
     <${TextField} label="Name" placeholder="Burning, blessed, held…" required ...${draft.field("name")} />
     <div class="fields">
       <${SelectField} label="Lasts" choices=${DURATIONS} ...${draft.field("lasts")} />
-      ${lasts === "rounds" && html`<${NumberField} label="Rounds" help="This one included." min="1" required ...${draft.field("rounds")} />`}
-      ${isByTurn && html`<${SelectField} label="Whose turn" choices=${table.cast} ...${draft.field("whose")} name="until" />`}
+      ${lasts === "rounds" &&
+      html`<${NumberField} label="Rounds" help="This one included." min="1" required ...${draft.field("rounds")} />`}
+      ${isByTurn &&
+      html`<${SelectField} label="Whose turn" choices=${table.cast} ...${draft.field("whose")} name="until" />`}
     </div>
     ${lasts === "turn_end" && html`<${Tick} label="A turn that is under way does not count" ...${draft.field("next")} />`}
     <div class="fields">
       <${NumberField} label="Modifier" ...${draft.field("modifier")} />
       <${SelectField} label="Each round" choices=${EACH_ROUND} ...${draft.field("brings")} />
-      ${brings && html`<${TextField} label="How much" placeholder="1d6" required ...${draft.field("amount")} name="each_round" />`}
+      ${brings &&
+      html`<${TextField} label="How much" placeholder="1d6" required ...${draft.field("amount")} name="each_round" />`}
     </div>
-    ${Boolean(modifier) &&
-    html`<${Fold} summary="It counts in ${listed(applies_to.map((it) => wordFor(table.ruleset, it))) || "all checks"}">
-      <${Ticks} label="Only in these rolls" choices=${worded(table.ruleset, table.ruleset.purposes)} ...${draft.field("applies_to")} />
-    <//>`}
+    ${
+      Boolean(modifier) &&
+      html`<${Fold} summary="It counts in ${listed(applies_to.map((it) => wordFor(table.ruleset, it))) || "all checks"}">
+      <${Ticks} label="Only in these rolls" choices=${worded(table.ruleset, table.ruleset.purposes)}
+        ...${draft.field("applies_to")} />
+    <//>`
+    }
     <${Tick} label="Secret: only you know of it" ...${draft.field("secret")} />
   <//>`;
 }

@@ -3,7 +3,7 @@
 import { HealthBar, Marks, Traits } from "../../shared/play/fighter.js";
 import { ActionButton } from "../../shared/ui/action.js";
 import { Dialog, FormDialog } from "../../shared/ui/dialog.js";
-import { html, useState } from "../../shared/vendor/preact.js";
+import { html, useEffect, useState } from "../../shared/vendor/preact.js";
 import { EditSheet } from "../setup/dialogs.js";
 import { CorrectionDialog } from "./correction.js";
 import { EffectDialog, EffectList } from "./effects.js";
@@ -15,30 +15,47 @@ import { SheetFacts } from "./sheet-facts.js";
 /** @typedef {{ table: Table, fighter: Fighter, onClose: () => void }} Props */
 
 /** The dialogs that this one leads to. Each takes its place. */
-const ONWARD = { Correct: CorrectionDialog, "Add an effect": EffectDialog, "Edit the sheet": EditSheet, Remove: RemovalDialog };
+const ONWARD = {
+  Correct: CorrectionDialog,
+  "Add an effect": EffectDialog,
+  "Edit the sheet": EditSheet,
+  Remove: RemovalDialog,
+};
 
 /** @param {Props} props */
 export function FighterDialog(props) {
   const { table, fighter, onClose } = props;
   const [onward, goOn] = useState(/** @type {keyof typeof ONWARD | null} */ (null));
+  // A dialog that takes this one's place never saw the card that the focus must go back to.
+  const [opener] = useState(/** @type {HTMLElement | null} */ (document.activeElement));
+  useEffect(() => () => queueMicrotask(() => opener?.focus({ preventScroll: true })), []);
   if (onward) return html`<${ONWARD[onward]} ...${props} />`;
   const canChange = table.rules && !table.state.locked;
   const labels = /** @type {(keyof typeof ONWARD)[]} */ (Object.keys(ONWARD));
+  const buttons = labels.map(
+    (label, at) => html`<button type="button" class=${at ? "" : "primary"}
+      onClick=${() => goOn(label)}>${label}</button>`,
+  );
   return html`<${Dialog} title=${table.nameOf(fighter.id)} onClose=${onClose}>
     <div class="stack">
       <${HealthBar} fighter=${fighter} />
       <${Traits} table=${table} fighter=${fighter} />
       <${Marks} table=${table} fighter=${{ ...fighter, effects: [] }} />
       <${EffectList} table=${table} fighter=${fighter} canEnd=${canChange} />
-      ${canChange &&
-      html`<div class="actions">
-        ${labels.map((label) => html`<button type="button" class=${label === "Correct" ? "primary" : ""} onClick=${() => goOn(label)}>${label}</button>`)}
+      ${
+        canChange &&
+        html`<div class="actions">
+        ${buttons}
         <${Handovers} ...${props} />
-      </div>`}
-      ${table.rules && !canChange && html`<p class="hint">Nothing can be changed until this phase's dice and claims are in.</p>`}
-      ${fighter.sheet
-        ? html`<${SheetFacts} fields=${table.ruleset.forms.sheet} sheet=${fighter.sheet} />`
-        : html`<p class="hint">Only this fighter's own side sees the sheet.</p>`}
+      </div>`
+      }
+      ${table.rules && !canChange &&
+      html`<p class="hint">Nothing can be changed until this phase's dice and claims are in.</p>`}
+      ${
+        fighter.sheet
+          ? html`<${SheetFacts} fields=${table.ruleset.forms.sheet} sheet=${fighter.sheet} />`
+          : html`<p class="hint">Only this fighter's own side sees the sheet.</p>`
+      }
     </div>
   <//>`;
 }
@@ -50,10 +67,14 @@ export function FighterDialog(props) {
  */
 function Handovers({ table, fighter: { id, bot, dice } }) {
   /** @type {(label: string, change: object, reason: string) => unknown} */
-  const button = (label, change, reason) =>
-    html`<${ActionButton} onPress=${() => table.combat.correct({ combatant: id, ...change, reason })} done=${reason}>${label}<//>`;
+  function button(label, change, reason) {
+    const send = () => table.combat.correct({ combatant: id, ...change, reason });
+    return html`<${ActionButton} onPress=${send} done=${reason}>${label}<//>`;
+  }
   return [
-    bot ? button("Take back from the bot", { bot: null }, "Taken back from the bot.") : button("Hand to a bot", { bot: "sensible" }, "Handed to a bot."),
+    bot
+      ? button("Take back from the bot", { bot: null }, "Taken back from the bot.")
+      : button("Hand to a bot", { bot: "sensible" }, "Handed to a bot."),
     dice === "table"
       ? button("Use the server's dice", { dice: "server" }, "The server rolls from now on.")
       : button("Use real dice", { dice: "table" }, "Real dice from now on."),
@@ -64,7 +85,8 @@ function Handovers({ table, fighter: { id, bot, dice } }) {
 function RemovalDialog({ table, fighter: { id }, onClose }) {
   const name = table.nameOf(id);
   const send = () => table.combat.command(`combatants/${encodeURIComponent(id)}`, undefined, { method: "DELETE" });
-  return html`<${FormDialog} title="Remove ${name}" verb="Remove" danger onSend=${send} onClose=${onClose} done="${name} has left the fight.">
+  return html`<${FormDialog} title="Remove ${name}" verb="Remove" danger onSend=${send} onClose=${onClose}
+    done="${name} has left the fight.">
     <p>${name} leaves the fight. An undo takes this back.</p>
   <//>`;
 }

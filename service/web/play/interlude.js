@@ -26,9 +26,11 @@ export function Interlude({ table }) {
   }
   return html`<${Panel} title="After the fight">
     <p class="hint">
-      ${table.isOpen
-        ? "Until it is closed, a round can still be disputed or undone."
-        : "The dice seed is revealed, so every roll can be checked."}
+      ${
+        table.isOpen
+          ? "Until it is closed, a round can still be disputed or undone."
+          : "The dice seed is revealed, so every roll can be checked."
+      }
     </p>
     <div class="actions">
       ${table.rules && html`<${CloseButton} table=${table} class="primary" />`}

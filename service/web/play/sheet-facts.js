@@ -31,7 +31,10 @@ function thing(fields, { id, name, ...figures }) {
 const inLine = (fields, values) =>
   fields
     .filter((field) => values[field.name] !== field.default && shown(field, values[field.name]))
-    .map((field) => field.label.toLowerCase() + (values[field.name] === true ? "" : ` ${shown(field, values[field.name])}`))
+    .map(
+      (field) =>
+        field.label.toLowerCase() + (values[field.name] === true ? "" : ` ${shown(field, values[field.name])}`),
+    )
     .join(", ");
 
 /**
@@ -42,9 +45,13 @@ const inLine = (fields, values) =>
 function shown(field, value) {
   if (value == null || value === false) return "";
   if (value === true) return "Yes";
-  if (Array.isArray(value)) return value.map((it) => shown(field?.item, it)).join(field?.item?.kind === "group" ? "; " : ", ");
+  if (Array.isArray(value))
+    return value.map((it) => shown(field?.item, it)).join(field?.item?.kind === "group" ? "; " : ", ");
   if (field?.kind === "group") return inLine(field.fields ?? [], value);
-  if (typeof value === "object") return Object.entries(value).map(([name, it]) => `${words(name)} ${shown(field?.item, it)}`).join(", ");
+  if (typeof value === "object")
+    return Object.entries(value)
+      .map(([name, it]) => `${words(name)} ${shown(field?.item, it)}`)
+      .join(", ");
   const choice = field?.choices?.find((it) => it.value === value);
   return choice?.label ?? (field?.among || field?.identifier ? words(value) : String(value));
 }

@@ -42,10 +42,12 @@ export function PlayTab({ table }) {
       ${table.rules && html`<${Tools} table=${table} story=${story} />`}
     </div>
     <div class="stage" ref=${stage}>
-      ${own.length > 0 &&
-      html`<ul class="own-fighters" aria-label="Your fighters" style=${{ "--hue": table.hueOf(own[0].side) }}>
+      ${
+        own.length > 0 &&
+        html`<ul class="own-fighters" aria-label="Your fighters" style=${{ "--hue": table.hueOf(own[0].side) }}>
         ${own.map(card)}
-      </ul>`}
+      </ul>`
+      }
       ${state.status !== "setup" && html`<${Latest} table=${table} story=${story} />`}
       <${Prompts} table=${table} story=${story} />
       ${state.status !== "running" && html`<${Interlude} table=${table} />`}

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Locator, Page, expect
 
-from tests.support.table_page import button, press
+from tests.support.table_page import Json, button, fighter, press
 
 
 def region(page: Page, name: str) -> Locator:
@@ -10,10 +10,10 @@ def region(page: Page, name: str) -> Locator:
     return page.get_by_role("region", name=name, exact=True)
 
 
-def choose(page: Page, fighter: str, *maneuvers: str) -> Locator:
+def choose(page: Page, name: str, *maneuvers: str) -> Locator:
     """Open a fighter's form if it is folded, and press these maneuvers. Returns the form."""
-    form = page.get_by_role("form", name=f"Declare for {fighter}", exact=True)
-    folded = button(page, f"Choose for {fighter}")
+    form = page.get_by_role("form", name=f"Declare for {name}", exact=True)
+    folded = button(page, f"Choose for {name}")
     expect(form.or_(folded)).to_be_visible()
     if folded.count():
         folded.click()
@@ -24,8 +24,8 @@ def choose(page: Page, fighter: str, *maneuvers: str) -> Locator:
     return form
 
 
-def declare(page: Page, fighter: str, *maneuvers: str) -> None:
-    press(choose(page, fighter, *maneuvers), "Declare" if maneuvers else "Declare nothing")
+def declare(page: Page, name: str, *maneuvers: str) -> None:
+    press(choose(page, name, *maneuvers), "Declare" if maneuvers else "Declare nothing")
 
 
 def enter_faces(page: Page, roll: str, *faces: int) -> None:
@@ -52,3 +52,21 @@ def fill_roll_box(
         else:
             control.fill(value)
     return form
+
+
+def open_fighter(page: Page, name: str, onward: str | None = None) -> Locator:
+    """Press a fighter's card, and then one of his dialog's buttons, such as "Correct". Returns the dialog."""
+    press(fighter(page, name), name)
+    if onward:
+        press(page.get_by_role("dialog"), onward)
+    return page.get_by_role("dialog")
+
+
+def notice(page: Page) -> Locator:
+    return page.locator("#notices")
+
+
+def foes(count: int, **entrant: object) -> list[Json]:
+    """Bandit 1, Bandit 2 and so on, on the side Blue."""
+    bandit = {"side": "Blue", "preset": "bandit"} | entrant
+    return [bandit | {"id": f"b{number}", "name": f"Bandit {number}"} for number in range(1, count + 1)]

@@ -9,6 +9,7 @@ import { counted, title } from "../../ui/words.js";
 import { html, useState } from "../../vendor/preact.js";
 import { declared, namesFor, someOf } from "../describe.js";
 import { ManeuverEditor } from "../maneuvers.js";
+import { subjectOf } from "../subject.js";
 import { Quote } from "./quote.js";
 
 /** @import { Table } from "../../model/table.js" */
@@ -30,7 +31,7 @@ export function Declarations({ table, plans, prompts }) {
     if (prompt === current || prompts.length <= MAX_OPEN_FORMS) {
       const allies = prompts.filter((it) => it !== prompt && sideOf(it) === sideOf(prompt));
       return html`<div class="panel prompt" key=${prompt.combatant} style=${style}>
-        <${DeclareForm} key=${prompt.id} table=${table} plans=${plans} prompt=${prompt} allies=${allies} />
+        <${DeclareForm} key=${subjectOf(prompt)} table=${table} plans=${plans} prompt=${prompt} allies=${allies} />
       </div>`;
     }
     const { maneuvers } = plans.of(prompt);
@@ -76,13 +77,16 @@ export function DeclareForm({ table, plans, prompt, allies = [] }) {
       <h2>${name} <small>${title(prompt.step)}</small></h2>
       ${isChosen && allies.length > 0 && html`<${ActionButton} class="quiet link" onPress=${copy}>Copy to allies<//>`}
     </div>
-    ${!isChosen &&
-    plans.canRepeat(prompt) &&
-    html`<button type="button" class="again" onClick=${() => plans.repeat([prompt])}>
+    ${
+      !isChosen &&
+      plans.canRepeat(prompt) &&
+      html`<button type="button" class="again" onClick=${() => plans.repeat([prompt])}>
       Same again: <small>${declared(editor.habit, namesFor(table, combatant))}</small>
-    </button>`}
+    </button>`
+    }
     <${ManeuverEditor} ...${editor} />
-    ${(isChosen || may_be_empty) && html`<${Tick} label="Standing order: repeat it until I withdraw it" value=${standing} onValue=${setStanding} />`}
+    ${(isChosen || may_be_empty) &&
+    html`<${Tick} label="Standing order: repeat it until I withdraw it" value=${standing} onValue=${setStanding} />`}
     <div class="actions send">
       <button type="submit" class=${isChosen ? "primary" : ""} disabled=${!isChosen && !may_be_empty}>
         ${isChosen || !may_be_empty ? "Declare" : "Declare nothing"}
@@ -110,7 +114,8 @@ function Together({ table, plans, prompts }) {
 
   return html`<div class="actions together">
     <span class="hint">${chosen.length} of ${prompts.length} chosen</span>
-    ${repeaters.length > 0 && html`<button type="button" onClick=${() => plans.repeat(repeaters)}>Same again for all</button>`}
+    ${repeaters.length > 0 &&
+    html`<button type="button" onClick=${() => plans.repeat(repeaters)}>Same again for all</button>`}
     <${ActionButton} key=${prompts[0].id} class=${isIdle ? "" : "primary"} disabled=${!sent.length} onPress=${declare}>
       ${isIdle ? "Declare nothing for all" : "Declare together"}
     <//>

@@ -22,9 +22,11 @@ import { fixedIn, inputsOf, valueAt, withValue } from "./offers.js";
  *   onChange: (maneuver: Maneuver) => void }} props
  */
 export function ManeuverInputs({ maneuver, offer, names, locate, onChange }) {
-  const isSettled = (/** @type {Input} */ { name, choices }) => name === "weapon" && choices?.length === 1 && choices[0] === maneuver.weapon;
+  const isSettled = (/** @type {Input} */ { name, choices }) =>
+    name === "weapon" && choices?.length === 1 && choices[0] === maneuver.weapon;
   const inputs = inputsOf(offer).filter((it) => !fixedIn(offer).includes(it) && !isSettled(it));
-  const isUsual = (/** @type {Input} */ { name, required, kind }) => required || kind === "position" || ["target", "weapon"].includes(name);
+  const isUsual = (/** @type {Input} */ { name, required, kind }) =>
+    required || kind === "position" || ["target", "weapon"].includes(name);
   const tucked = inputs.filter((it) => !isUsual(it));
   const inUse = tucked.filter(({ name }) => valueAt(maneuver, name) !== undefined).map(labelOf);
 
@@ -32,16 +34,20 @@ export function ManeuverInputs({ maneuver, offer, names, locate, onChange }) {
   function control(input) {
     const { name, kind } = input;
     const onValue = (/** @type {unknown} */ value) => onChange(withValue(maneuver, name, value));
-    const wordsOf = name.startsWith("target") ? names.fighter : (/** @type {string} */ id) => names.thing(id).replace(/^[a-z]/, title);
+    const wordsOf = name.startsWith("target")
+      ? names.fighter
+      : (/** @type {string} */ id) => names.thing(id).replace(/^[a-z]/, title);
     const props = { input, label: labelOf(input), value: valueAt(maneuver, name), onValue, wordsOf, locate };
     return html`<${CONTROLS[kind]} key=${name} ...${props} />`;
   }
 
   return html`<div class="fields">${inputs.filter(isUsual).map(control)}</div>
-    ${tucked.length > 0 &&
-    html`<${Fold} summary="Details and situation${inUse.length ? `: ${inUse.join(", ").toLowerCase()}` : ""}">
+    ${
+      tucked.length > 0 &&
+      html`<${Fold} summary="Details and situation${inUse.length ? `: ${inUse.join(", ").toLowerCase()}` : ""}">
       <div class="fields">${tucked.map(control)}</div>
-    <//>`}`;
+    <//>`
+    }`;
 }
 
 /** @param {Input} input */
@@ -52,8 +58,10 @@ const CONTROLS = {
   flag: ({ label, value, onValue }) =>
     html`<${Tick} label=${label} value=${value} onValue=${(/** @type {boolean} */ on) => onValue(on || undefined)} />`,
 
-  text: ({ input: { required }, label, value, onValue }) =>
-    html`<${TextField} ...${{ label, value, required }} onValue=${(/** @type {string} */ text) => onValue(text || undefined)} />`,
+  text({ input: { required }, label, value, onValue }) {
+    const enter = (/** @type {string} */ text) => onValue(text || undefined);
+    return html`<${TextField} ...${{ label, value, required }} onValue=${enter} />`;
+  },
 
   number({ input: { required, most }, label, value, onValue }) {
     const enter = (/** @type {number | null} */ number) => onValue(number ?? undefined);
@@ -63,9 +71,13 @@ const CONTROLS = {
   choice({ input: { name, choices = [], required }, label, value, onValue, wordsOf }) {
     const isOpen = choices.includes(value);
     const blank = required ? "Choose…" : name === "target" ? "Nobody in particular" : "As usual";
-    const options = [...(required && isOpen ? [] : [["", blank]]), ...choices.map((it) => [String(it), wordsOf(String(it))])];
+    const options = [
+      ...(required && isOpen ? [] : [["", blank]]),
+      ...choices.map((it) => [String(it), wordsOf(String(it))]),
+    ];
     const pick = (/** @type {string} */ picked) => onValue(choices.find((it) => String(it) === picked));
-    return html`<${SelectField} ...${{ label, required }} choices=${options} value=${isOpen ? String(value) : ""} onValue=${pick} />`;
+    return html`<${SelectField} ...${{ label, required }} choices=${options} value=${isOpen ? String(value) : ""}
+      onValue=${pick} />`;
   },
 
   choices({ input: { choices = [], most }, label, value = [], onValue, wordsOf }) {
@@ -75,19 +87,20 @@ const CONTROLS = {
       onValue(kept.length ? kept.flatMap((text) => choices.filter((it) => String(it) === text)) : undefined);
     }
     const options = choices.map((it) => [String(it), wordsOf(String(it))]);
-    return html`<${Ticks} label=${most ? `${label} (up to ${most})` : label} choices=${options} value=${value.map(String)} onValue=${pick} />`;
+    return html`<${Ticks} label=${most ? `${label} (up to ${most})` : label} choices=${options}
+      value=${value.map(String)} onValue=${pick} />`;
   },
 
   position: ({ input: { most }, label, value, onValue, locate }) =>
     html`<${PositionFields} label=${most ? `${label} (within ${most} m)` : label} value=${value} onValue=${onValue} />
-      ${locate &&
-      html`<${ActionButton} onPress=${async () => onValue(await locate())}>To where the token stands<//>`}`,
+      ${locate && html`<${ActionButton} onPress=${async () => onValue(await locate())}>To where the token stands<//>`}`,
 };
 
 /**
  * A place on the map. It has a value only while both of its figures are filled in.
  *
- * @param {{ label: string, name?: string, value?: { x: number, y: number } | null, onValue: (value: unknown) => void }} props
+ * @param {{ label: string, name?: string, value?: { x: number, y: number } | null,
+ *   onValue: (value: unknown) => void }} props
  */
 export function PositionFields({ label, name, value, onValue }) {
   const [half, setHalf] = useState(/** @type {{ x: number | null, y: number | null }} */ ({ x: null, y: null }));
@@ -100,7 +113,8 @@ export function PositionFields({ label, name, value, onValue }) {
       onValue(place.x === null || place.y === null ? undefined : place);
     }
     const required = shown.x !== null || shown.y !== null;
-    return html`<${NumberField} label="${axis}, in metres" step="any" value=${shown[axis]} onValue=${enter} required=${required} />`;
+    return html`<${NumberField} label="${axis}, in metres" step="any" value=${shown[axis]} onValue=${enter}
+      required=${required} />`;
   });
   return html`<${Group} class="fields" label=${label} name=${name}>${fields}<//>`;
 }

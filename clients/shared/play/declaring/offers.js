@@ -1,4 +1,5 @@
-// Making a declaration from a prompt's offers, which are all that the page knows of a game. Nothing here changes its input.
+// Making a declaration from a prompt's offers, which are all that the page knows of a game.
+// Nothing here changes its input.
 
 /** @import { DeclarePrompt, Input, Legal, Maneuver } from "../../types.js" */
 /** @typedef {readonly Maneuver[]} Declaration */
@@ -60,7 +61,10 @@ export function viable(prompt, maneuvers) {
  * @param {Declaration} [habit] what he declared last, whose targets he probably still means
  */
 export function waysToAdd(prompt, maneuvers, offer, habit = []) {
-  const kept = viable(prompt, maneuvers.filter(({ type }) => offer.combines_with?.includes(type)));
+  const kept = viable(
+    prompt,
+    maneuvers.filter(({ type }) => offer.combines_with?.includes(type)),
+  );
   const isNew = (/** @type {Maneuver} */ { type }) => type === offer.type || kept.every((it) => it.type !== type);
   const added = isSupported(offer, kept) ? [specimenOf(offer)] : exampleOf(offer).filter(isNew);
   const usual = added.find(({ target }) => target)?.target;
@@ -113,7 +117,9 @@ function counterpart({ legal }, { type, target }, lacking) {
 function adapted(maneuver, offer) {
   return inputsOf(offer).reduce((own, input) => {
     const value = valueAt(maneuver, input.name);
-    return value !== undefined && input.kind !== "position" && takes(input, value) ? withValue(own, input.name, value) : own;
+    return value !== undefined && input.kind !== "position" && takes(input, value)
+      ? withValue(own, input.name, value)
+      : own;
   }, specimenOf(offer));
 }
 
@@ -126,7 +132,9 @@ export const allows = (prompt, maneuvers) =>
   maneuvers.every((maneuver) => {
     const offer = offerFor(prompt, maneuver);
     if (!offer || (maneuver.target && !offer.targets?.length)) return false;
-    return inputsOf(offer).every((it) => valueAt(maneuver, it.name) === undefined || takes(it, valueAt(maneuver, it.name)));
+    return inputsOf(offer).every(
+      (it) => valueAt(maneuver, it.name) === undefined || takes(it, valueAt(maneuver, it.name)),
+    );
   });
 
 /**
@@ -147,7 +155,8 @@ export function inputsOf({ targets = [], weapons = [], target_required, fields =
 /** @type {(input: Input, value: any) => boolean} */
 function takes({ kind, choices = [], most }, value) {
   if (kind === "choice") return choices.includes(value);
-  if (kind === "choices") return value.length <= (most || Infinity) && value.every((/** @type {any} */ it) => choices.includes(it));
+  if (kind === "choices")
+    return value.length <= (most || Infinity) && value.every((/** @type {any} */ it) => choices.includes(it));
   return kind !== "number" || value <= (most ?? Infinity);
 }
 

@@ -26,7 +26,8 @@ export function Quote({ table, plans, prompt, maneuvers }) {
   const cost = useLoad((signal) => plans.costOf(prompt, maneuvers, signal), subject, version);
   const odds = useLoad(
     /** @returns {Promise<Odds | null>} */
-    async (signal) => (targets.length ? table.combat.request("POST", "odds", { body: { combatant, maneuvers }, signal }) : null),
+    async (signal) =>
+      targets.length ? table.combat.request("POST", "odds", { body: { combatant, maneuvers }, signal }) : null,
     subject,
     version,
   );

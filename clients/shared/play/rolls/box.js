@@ -16,8 +16,15 @@ import { throwsOwnDice } from "./venue.js";
 
 const QUICK_DICE = [4, 6, 8, 10, 12, 20, 100];
 const VERBS = { plain: "Roll", check: "Roll", versus: "Roll", apply: "Roll and apply", ask: "Ask" };
-const SUCCEEDS = [["at_least", "High rolls"], ["at_most", "Low rolls"]];
-const APPLIED = [["damage", "Damage"], ["blow", "A blow, with all that a hit brings"], ["heal", "Healing"]];
+const SUCCEEDS = [
+  ["at_least", "High rolls"],
+  ["at_most", "Low rolls"],
+];
+const APPLIED = [
+  ["damage", "Damage"],
+  ["blow", "A blow, with all that a hit brings"],
+  ["heal", "Healing"],
+];
 
 /** What goes back to its default after a roll, so that the next is never applied or asked for by accident. */
 const FOR_ONE_ROLL = {
@@ -69,7 +76,9 @@ function RollForm({ venue }) {
   const { kind, expression, secret } = entered;
 
   async function send() {
-    const answer = await (kind === "ask" ? log.request("POST", "roll-requests", { body: requestOf(entered) }) : log.freeRoll(rollOf(entered)));
+    const answer = await (kind === "ask"
+      ? log.request("POST", "roll-requests", { body: requestOf(entered) })
+      : log.freeRoll(rollOf(entered)));
     draft.set(FOR_ONE_ROLL);
     return answer;
   }
@@ -81,39 +90,60 @@ function RollForm({ venue }) {
     return `Rolled ${roll.total}${roll.success === null ? "" : roll.success ? ": a success" : ": a failure"}.`;
   }
 
+  const addDie = (/** @type {number} */ sides) => draft.set({ expression: withDie(expression, sides) });
   const cast = (/** @type {readonly Roller[]} */ some) => some.map(({ id }) => [id, nameOf(id)]);
   /** @type {(label: string, name: string, some: readonly Roller[]) => unknown} */
   const target = (label, name, some) =>
-    html`<${SelectField} ...${draft.field("target")} ...${{ label, name }} required choices=${[["", "Choose…"], ...cast(some)]} />`;
+    html`<${SelectField} ...${draft.field("target")} ...${{ label, name }} required
+      choices=${[["", "Choose…"], ...cast(some)]} />`;
   const succeeds = html`<${SelectField} label="Best are" choices=${SUCCEEDS} ...${draft.field("succeeds")} />`;
-  const needs = html`<${TextField} label="Needs" placeholder=${kind === "ask" ? "Optional" : "15"} required=${kind === "check"} ...${draft.field("needs")} />`;
+  const needs = html`<${TextField} label="Needs" placeholder=${kind === "ask" ? "Optional" : "15"}
+    required=${kind === "check"} ...${draft.field("needs")} />`;
   const fieldsOfKind = {
     plain: null,
     check: html`${needs}${succeeds}`,
-    versus: html`${target("Against", "versus.combatant", fighters.filter((it) => it !== roller))}
+    versus: html`${target(
+      "Against",
+      "versus.combatant",
+      fighters.filter((it) => it !== roller),
+    )}
       <${TextField} label="Their dice" placeholder="The same" ...${draft.field("opposing")} name="versus" />${succeeds}`,
-    apply: html`${target("To", "apply", patients)}<${SelectField} label="As" choices=${APPLIED} ...${draft.field("as")} />`,
-    ask: html`<${Ticks} label="Who is asked" choices=${cast(fighters)} ...${draft.field("combatants")} value=${combatants} />${needs}${succeeds}`,
+    apply: html`${target("To", "apply", patients)}
+      <${SelectField} label="As" choices=${APPLIED} ...${draft.field("as")} />`,
+    ask: html`<${Ticks} label="Who is asked" choices=${cast(fighters)} ...${draft.field("combatants")}
+      value=${combatants} />
+      ${needs}${succeeds}`,
   };
   const rollers = [["", table.isGm ? "Game master" : "No fighter"], ...cast(own)];
-  const secrecy = [["", "Everyone"], ["own", "The roller and the game master"], ["gm", "The game master alone (blind)"]];
-  const chosen = [kind !== "plain" && kinds.find(([id]) => id === kind)?.[1], secret && (secret === "gm" ? "Blind" : "Secret")];
+  const secrecy = [
+    ["", "Everyone"],
+    ["own", "The roller and the game master"],
+    ["gm", "The game master alone (blind)"],
+  ];
+  const chosen = [
+    kind !== "plain" && kinds.find(([id]) => id === kind)?.[1],
+    secret && (secret === "gm" ? "Blind" : "Secret"),
+  ];
 
   return html`<${Form} onSend=${send} done=${outcome} sendsOnEnter=${kind === "plain"} aria-label="Roll dice">
     <div class="roll-line">
-      <${TextField} label="Dice to roll" placeholder="2d6 + 3" required autocapitalize="off" spellcheck=${false} maxlength="500" ...${draft.field("expression")} />
+      <${TextField} label="Dice to roll" placeholder="2d6 + 3" required autocapitalize="off" spellcheck=${false}
+        maxlength="500" ...${draft.field("expression")} />
       <button type="submit" class="primary">${VERBS[kind]}</button>
     </div>
     <div class="quick-dice" role="group" aria-label="Add a die">
-      ${QUICK_DICE.map((sides) => html`<button type="button" onClick=${() => draft.set({ expression: withDie(expression, sides) })}>d${sides}</button>`)}
+      ${QUICK_DICE.map((sides) => html`<button type="button" onClick=${() => addDie(sides)}>d${sides}</button>`)}
       <button type="button" aria-label="Clear the dice" onClick=${() => draft.set({ expression: "" })}>×</button>
     </div>
-    <${DiceOdds} client=${table.client} sheet=${kind === "ask" ? null : roller?.sheet} ...${entered} needs=${["check", "ask"].includes(kind) ? entered.needs : ""} />
+    <${DiceOdds} client=${table.client} sheet=${kind === "ask" ? null : roller?.sheet} ...${entered}
+      needs=${["check", "ask"].includes(kind) ? entered.needs : ""} />
     <${Fold} summary=${chosen.filter(Boolean).join(" · ") || "Checks, secret rolls and more"}>
       <${Chips} label="Kind of roll" choices=${kinds} ...${draft.field("kind")} />
       <div class="fields">${fieldsOfKind[kind]}</div>
       <div class="fields">
-        ${kind !== "ask" && own.length > 0 && html`<${SelectField} label="Rolled by" choices=${rollers} ...${draft.field("combatant")} value=${entered.combatant} />`}
+        ${kind !== "ask" && own.length > 0 &&
+        html`<${SelectField} label="Rolled by" choices=${rollers} ...${draft.field("combatant")}
+          value=${entered.combatant} />`}
         <${TextField} label="What for" placeholder="Optional" ...${draft.field("label")} />
         <${SelectField} label="Seen by" choices=${secrecy} ...${draft.field("secret")} />
         ${canThrow && html`<${TextField} label="Faces of real dice" placeholder="Optional" ...${draft.field("faces")} />`}
@@ -123,7 +153,11 @@ function RollForm({ venue }) {
 }
 
 /** @param {typeof BLANK} entered */
-const termsOf = ({ expression, label, secret }) => ({ expression, label: label.trim() || undefined, secret: secret || undefined });
+const termsOf = ({ expression, label, secret }) => ({
+  expression,
+  label: label.trim() || undefined,
+  secret: secret || undefined,
+});
 
 /**
  * @param {typeof BLANK} entered

@@ -18,7 +18,9 @@ const APPLIED = { damage: "damage to", blow: "a blow to", heal: "healing for" };
 export function RollHistory({ venue, story }) {
   const [count, setCount] = useState(FIRST_SHOWN);
   const told = story.data?.events ?? [];
-  const made = told.filter(({ type, purpose }) => (type === "free_rolled" && purpose !== "needs") || type === "roll_revealed");
+  const made = told.filter(
+    ({ type, purpose }) => (type === "free_rolled" && purpose !== "needs") || type === "roll_revealed",
+  );
   const shown = made.slice(-count);
   /** @type {(signal: AbortSignal) => Promise<Schemas["FreeRoll"][]>} */
   async function fetchShown(signal) {
@@ -69,8 +71,12 @@ function Roll({ venue: { table, log, nameOf }, roll, isRevealed }) {
       <small>${terms.filter(Boolean).join(" · ")}</small>
     </div>
     ${roll.amendable && isFresh && html`<${AmendButton} log=${log} roll=${roll} name="${name}’s roll of ${total}" />`}
-    ${isSecret && !voided && table.canWrite &&
-    html`<${ActionButton} class="quiet link" onPress=${reveal} done="Everyone can see it now.">Reveal<//>`}
+    ${
+      isSecret &&
+      !voided &&
+      table.canWrite &&
+      html`<${ActionButton} class="quiet link" onPress=${reveal} done="Everyone can see it now.">Reveal<//>`
+    }
   </li>`;
 }
 

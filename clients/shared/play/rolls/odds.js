@@ -19,14 +19,18 @@ export function DiceOdds({ client, sheet, expression, needs, succeeds }) {
     async (signal) => {
       await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
       signal.throwIfAborted();
-      const typed = [expression, needs].map((text) => (text.trim() ? client.diceOdds(text, valuesOn(sheet ?? {})) : null));
+      const typed = [expression, needs].map((text) =>
+        text.trim() ? client.diceOdds(text, valuesOn(sheet ?? {})) : null,
+      );
       return Promise.all(typed);
     },
     [expression, needs, JSON.stringify(sheet)],
   );
   const [roll, needed] = data ?? [];
-  const range = roll && `${roll.min ?? "Anything"} ${roll.max === null ? "or more" : `to ${roll.max}`}, ${Number(roll.mean.toFixed(1))} on average`;
-  const success = roll && needed && ` · ${percent(chanceOfSuccess(roll, needed, succeeds))} to succeed, before any modifiers`;
+  const span = roll && `${roll.min ?? "Anything"} ${roll.max === null ? "or more" : `to ${roll.max}`}`;
+  const range = roll && `${span}, ${Number(roll.mean.toFixed(1))} on average`;
+  const success =
+    roll && needed && ` · ${percent(chanceOfSuccess(roll, needed, succeeds))} to succeed, before any modifiers`;
   return html`<p class="hint dice-odds" role="status">${range}${success}</p>`;
 }
 

@@ -6,6 +6,7 @@ import { TextField } from "../../ui/fields.js";
 import { Form, InputError } from "../../ui/form.js";
 import { words } from "../../ui/words.js";
 import { html } from "../../vendor/preact.js";
+import { subjectOf } from "../subject.js";
 
 /** @import { RollPrompt } from "../../types.js" */
 /** @import { Venue } from "./venue.js" */
@@ -16,7 +17,10 @@ import { html } from "../../vendor/preact.js";
  * @param {string} typed
  */
 export function facesIn(typed) {
-  const faces = typed.split(/[\s,;+]+/).filter(Boolean).map(Number);
+  const faces = typed
+    .split(/[\s,;+]+/)
+    .filter(Boolean)
+    .map(Number);
   if (!faces.every(Number.isInteger)) throw new InputError("Type what each die shows, such as 4 6 1.", "faces");
   return faces.length ? faces : undefined;
 }
@@ -24,9 +28,13 @@ export function facesIn(typed) {
 /** @param {{ venue: Venue, prompt: RollPrompt }} props */
 export function RequestForm({ venue: { table, log, fighters, nameOf }, prompt }) {
   const { id, combatant, expression, label, against, needs, succeeds } = prompt;
-  const draft = useDraft(`${log.id}/request/${id}`, { faces: "", expression: expression ?? "" });
+  const draft = useDraft(`${log.id}/request/${subjectOf(prompt)}`, { faces: "", expression: expression ?? "" });
   const isByHand = expression && fighters.find((it) => it.id === combatant)?.dice === "table";
-  const terms = [label && ` for “${label}”`, against && ` against ${nameOf(against)}`, needs && `, needing ${words(succeeds ?? "")} ${needs}`];
+  const terms = [
+    label && ` for “${label}”`,
+    against && ` against ${nameOf(against)}`,
+    needs && `, needing ${words(succeeds ?? "")} ${needs}`,
+  ];
   async function send() {
     await log.freeRoll({ prompt: id, faces: facesIn(draft.value.faces), expression: draft.entered.expression });
     draft.clear();
@@ -40,7 +48,8 @@ export function RequestForm({ venue: { table, log, fighters, nameOf }, prompt })
     </p>
     <div class="fields">
       ${against && expression && html`<${TextField} label="Your dice" required ...${draft.field("expression")} />`}
-      ${isByHand && html`<${TextField} label="Faces" help="Leave it empty, and the server rolls." ...${draft.field("faces")} />`}
+      ${isByHand &&
+      html`<${TextField} label="Faces" help="Leave it empty, and the server rolls." ...${draft.field("faces")} />`}
     </div>
     <div class="actions">
       <button type="submit" class="primary">Roll</button>

@@ -33,7 +33,9 @@ export function venueOfFight(table) {
  * @returns {Venue}
  */
 export function venueOfCampaign(table, characters) {
-  const fighters = characters.filter(({ kind }) => kind === "character").map((it) => ({ ...it, dice: table.state.dice }));
+  const fighters = characters
+    .filter(({ kind }) => kind === "character")
+    .map((it) => ({ ...it, dice: table.state.dice }));
   const names = namesOf(fighters);
   const nameOf = (/** @type {string} */ id) => names.get(id) ?? "Someone";
   return { table, log: table.campaign, fighters, patients: fighters.filter(({ fight }) => !fight), nameOf };
@@ -44,4 +46,5 @@ export function venueOfCampaign(table, characters) {
  *
  * @type {(venue: Venue, id: string) => boolean}
  */
-export const throwsOwnDice = ({ table, fighters }, id) => table.isGm || fighters.some((it) => it.id === id && it.dice === "table");
+export const throwsOwnDice = ({ table, fighters }, id) =>
+  table.isGm || fighters.some((it) => it.id === id && it.dice === "table");

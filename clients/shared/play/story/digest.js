@@ -23,7 +23,9 @@ export function digest(table, events) {
   const standing = events.filter(({ voided, type }) => !voided && type !== "round_began");
   const lines = gathered(table, outcomesOf(sinceLastMove(standing, own))).map((alike) => {
     const [{ seq, type }] = alike;
-    const isOwn = alike.some((it) => [it.combatant, it.by, it.attacker, it.defender, it.against].some((id) => own.has(id)));
+    const isOwn = alike.some((it) =>
+      [it.combatant, it.by, it.attacker, it.defender, it.against].some((id) => own.has(id)),
+    );
     /** @type {Line["rank"]} */
     const rank = RULINGS.has(type) ? "ruling" : WORKINGS.has(type) ? "working" : isOwn ? "own" : "other";
     // A miss changes nothing, and the latest ruling may overturn an earlier one.
@@ -108,7 +110,12 @@ function doing({ nameOf }, ids, one, several) {
 function hits(table, blows) {
   const [{ combatant, part }] = blows;
   const total = blows.reduce((sum, { amount }) => sum + amount, 0);
-  const subject = doing(table, blows.map(({ by }) => by), "hits", "hit");
+  const subject = doing(
+    table,
+    blows.map(({ by }) => by),
+    "hits",
+    "hit",
+  );
   const where = blows.length > 1 ? ` ${blows.length} times` : part ? ` in the ${words(part)}` : "";
   return `${subject} ${table.nameOf(combatant)}${where}${total ? ` for ${total}` : ", to no effect"}.`;
 }
@@ -132,8 +139,15 @@ function conditions({ ruleset, nameOf }, changes) {
 function attempts(table, contests) {
   const [{ attacker, defender, winner, kind }] = contests;
   const [one, other] = [table.nameOf(attacker), table.nameOf(defender)];
-  if (isMiss(contests[0])) return `${doing(table, contests.map((it) => it.attacker), "misses", "miss")} ${other}.`;
-  if (!ATTACKS.has(kind)) return `${one} ${winner === attacker ? "succeeds" : "fails"} against ${other} (${words(kind)}).`;
+  if (isMiss(contests[0]))
+    return `${doing(
+      table,
+      contests.map((it) => it.attacker),
+      "misses",
+      "miss",
+    )} ${other}.`;
+  if (!ATTACKS.has(kind))
+    return `${one} ${winner === attacker ? "succeeds" : "fails"} against ${other} (${words(kind)}).`;
   if (!winner) return `Neither ${one} nor ${other} gets through.`;
   return winner === attacker ? `${one} gets through to ${other}.` : `${other} gets through to ${one}.`;
 }

@@ -8,7 +8,10 @@ import { useMemo, useState } from "../../vendor/preact.js";
 /** @import { Load } from "../../ui/load.js" */
 /** @import { Venue } from "../rolls/venue.js" */
 
-/** @typedef {{ seq: number, type: string, round: number, phase: number, sentence: string, voided?: boolean, [field: string]: any }} Told */
+/**
+ * @typedef {{ seq: number, type: string, round: number, phase: number, sentence: string, voided?: boolean,
+ *   [field: string]: any }} Told
+ */
 /** @typedef {{ events: Told[], isWhole: boolean, seq: number }} Stretch `isWhole` if it goes back to the log's start */
 /** @typedef {Load<Stretch> & { isBehind: boolean, reachBack: () => void }} Story */
 
@@ -50,9 +53,13 @@ class HeldEvents {
     const held = this.#held;
     let events;
     if (held && held.last <= last) {
-      const [older, newer] = await Promise.all([this.#fetch(after, held.after, signal), this.#fetch(held.last, last, signal)]);
+      const [older, newer] = await Promise.all([
+        this.#fetch(after, held.after, signal),
+        this.#fetch(held.last, last, signal),
+      ]);
       // An undo or a redo changes which of the earlier events stand.
-      if (!newer.some(({ type }) => type === "undone" || type === "redone")) events = [...older, ...held.events, ...newer];
+      if (!newer.some(({ type }) => type === "undone" || type === "redone"))
+        events = [...older, ...held.events, ...newer];
     }
     events ??= await this.#fetch(after, last, signal);
     this.#held = { after, last, events };
@@ -63,7 +70,7 @@ class HeldEvents {
   async #fetch(after, last, signal) {
     /** @type {Told[]} */
     const events = [];
-    for (let next = after; next !== null && next < last; ) {
+    for (let next = after; next !== null && next < last;) {
       const query = { told: true, after: next, limit: Math.min(1000, last - next) };
       const page = await this.#log.request("GET", "events", { query, signal });
       events.push(...page.items.filter((/** @type {Told} */ { seq, sentence }) => sentence && seq <= last));

@@ -27,8 +27,10 @@ export function StoryPanel({ story, actions, linkTo }) {
     html`<div class="stack ${story.isBehind ? "behind" : ""}">
       ${shown.map((lines) => html`<${Chapter} key=${lines[0].seq} lines=${lines} linkTo=${linkTo} />`)}
       ${!shown.length && isWhole && html`<p class="hint">What happens will be told here.</p>`}
-      ${(!isWhole || shown.length < chapters.length) &&
-      html`<button type="button" onClick=${showEarlier}>Earlier in the story</button>`}
+      ${
+        (!isWhole || shown.length < chapters.length) &&
+        html`<button type="button" onClick=${showEarlier}>Earlier in the story</button>`
+      }
     </div>`;
   return html`<${Panel} title="Story" class="story" actions=${actions}><${Loaded} from=${story}>${told}<//><//>`;
 }
