@@ -110,7 +110,8 @@ function DiceForm({ table, prompt }) {
   const { combatant, against, effective, dice, expression, faces = [] } = prompt;
   const draft = useDraft(`${table.id}/dice/${subjectOf(prompt)}`, { faces: /** @type {number[]} */ ([]) });
   const [name, purpose] = [table.nameOf(combatant), wordFor(table.ruleset, prompt.purpose)];
-  const terms = [against && ` against ${table.nameOf(against)}`, effective !== null && !expression && `, at ${effective}`];
+  const foe = against && ` against ${table.nameOf(against)}`;
+  const skill = effective !== null && !expression && `, at ${effective}`;
   async function send() {
     await table.combat.roll(prompt, draft.value.faces);
     draft.clear();
@@ -118,7 +119,7 @@ function DiceForm({ table, prompt }) {
   return html`<${Form} onSend=${send} sendsOnEnter aria-label="Roll ${purpose} for ${name}">
     <h2>${name} <small>Real dice</small></h2>
     <p>
-      Roll <strong>${notation(dice)}</strong>${faces.length ? " more" : ""} for ${purpose}${terms.filter(Boolean)}.
+      Roll <strong>${notation(dice)}</strong>${faces.length ? " more" : ""} for ${purpose}${foe}${skill}.
       ${expression && html` <small>${expression}${faces.length ? `, with ${faces.join(", ")} so far` : ""}</small>`}
     </p>
     <div class="actions">

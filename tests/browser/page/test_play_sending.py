@@ -8,7 +8,7 @@ from tests.support.table_page import Arranged, button, fighter, heading, press, 
 
 
 def test_a_press_never_declares_for_the_next_turn_too(visit, api, mishap):
-    # Björn always answers at once, and "Declare nothing" is asked for again in the same place.
+    # The answer brings the first turn, and with it the same button in the same place.
     fight = Arranged(api, "rogues")
     fight.declare("bjorn")
     page = visit(fight.seat("Ann", "astrid", "bjorn"), phone=True)
@@ -19,14 +19,13 @@ def test_a_press_never_declares_for_the_next_turn_too(visit, api, mishap):
 
 def test_the_steps_of_a_phase(visit, api, mishap):
     fight = Arranged(api, dice="table", options={"claims": "held"})
-    gm = visit(fight.gm)
-    choose(gm, "Björn", "Parry")
-    mishap.press(button(gm, "Declare together"))
+    player, gm = visit(fight.seat("Ann", "astrid")), visit(fight.gm)
+    mishap.press(button(choose(gm, "Björn", "Parry"), "Declare"))
     mishap.press(button(gm, "Withdraw for Björn"))
     expect(fighter(gm, "Björn")).to_contain_text("Waiting")
     assert len(fight.events("declared")) == len(fight.events("withdrawn")) == 1
 
-    form = choose(gm, "Astrid", "Attack")
+    form = choose(player, "Astrid", "Attack")
     unfold(form, "Details")
     enter(form, {"Surprise": True})
     press(form, "Declare")
@@ -37,13 +36,13 @@ def test_the_steps_of_a_phase(visit, api, mishap):
     mishap.press(button(gm, "Rule"))
     expect(region(gm, "Just now")).to_contain_text("strikes Astrid's claim of surprise")
 
-    form = gm.get_by_role("form", name="Roll attack for Astrid")
+    form = player.get_by_role("form", name="Roll attack for Astrid")
     form.get_by_label("Die 1").fill("2")
     mishap.press(button(form, "Enter"))
-    press(gm, "Amend Astrid’s attack roll")
-    enter(gm.get_by_role("dialog"), {"Die 1, d20": "12"})
-    mishap.press(button(gm.get_by_role("dialog"), "Amend"))
-    expect(notice(gm)).to_have_text("The roll is amended.")
+    press(player, "Amend Astrid’s attack roll")
+    enter(player.get_by_role("dialog"), {"Die 1, d20": "12"})
+    mishap.press(button(player.get_by_role("dialog"), "Amend"))
+    expect(notice(player)).to_have_text("The roll is amended.")
     assert [it["faces"] for it in fight.events("rolled")] == [[2], [12]]
     assert len(fight.events("claim_ruled")) == len(fight.events("undone")) == 1
 

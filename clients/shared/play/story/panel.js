@@ -24,7 +24,7 @@ export function StoryPanel({ story, actions, linkTo }) {
     setRoom(wider);
   }
   const told = (/** @type {Stretch} */ { isWhole }) =>
-    html`<div class="stack ${story.isBehind ? "behind" : ""}">
+    html`<div class="chapters ${story.isBehind ? "behind" : ""}">
       ${shown.map((lines) => html`<${Chapter} key=${lines[0].seq} lines=${lines} linkTo=${linkTo} />`)}
       ${!shown.length && isWhole && html`<p class="hint">What happens will be told here.</p>`}
       ${
