@@ -34,6 +34,18 @@ export function rollsOf({ phases, freeRolls }) {
 }
 
 /**
+ * The id and the name of each fighter in a round's contests, by name.
+ *
+ * @param {Round} round
+ */
+export function contestantsIn({ phases }) {
+  const contests = phases.flatMap(({ contests }) => contests);
+  const names = new Map(contests.map((it) => [it.attacker, it.attacker_name]));
+  for (const { defender, defender_name } of contests) names.set(defender, defender_name);
+  return [...names].sort(([, a], [, b]) => a.localeCompare(b, undefined, { numeric: true }));
+}
+
+/**
  * What is told of some play: each contest with its rolls and consequences as one item, and each other line as one.
  *
  * @param {Pick<Phase, "lines" | "contests">} play

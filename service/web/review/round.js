@@ -1,14 +1,16 @@
 // A round as it was played, phase by phase, with the play that was undone below it.
 
 import { ActionButton } from "../../shared/ui/action.js";
+import { SelectField } from "../../shared/ui/fields.js";
 import { copy } from "../../shared/ui/hand-over.js";
-import { Badge } from "../../shared/ui/parts.js";
-import { html, useEffect, useMemo, useRef } from "../../shared/vendor/preact.js";
+import { Badge, Fold } from "../../shared/ui/parts.js";
+import { counted } from "../../shared/ui/words.js";
+import { html, useEffect, useMemo, useRef, useState } from "../../shared/vendor/preact.js";
 import { publicLink } from "../address.js";
 import { AmendDialog } from "./amending.js";
 import { ContestCard } from "./contest.js";
 import { DisputeDialog } from "./disputes.js";
-import { itemsOf, rollsOf } from "./reading.js";
+import { contestantsIn, itemsOf, rollsOf } from "./reading.js";
 import { UndoToDialog } from "./undo-to.js";
 import { WhatIfDialog } from "./what-if/dialog.js";
 
@@ -19,15 +21,24 @@ import { WhatIfDialog } from "./what-if/dialog.js";
 
 /** @typedef {{ review: Review, round: ToldRound, moment: Moment }} Props */
 
+/** With more fighters than this in a round's contests, it can be narrowed to one of them. */
+const MAX_UNFILTERED = 4;
+/** A phase without a contest is folded away if it has more lines than this, as initiative has in a crowd. */
+const MAX_UNFOLDED = 12;
+
 /** @param {Props} props */
 export function RoundStory({ review, round, moment }) {
   const { table, acts, judges, open } = review;
   const { round: number, phases, voided } = round;
   const name = number ? `Round ${number}` : "Before the fight";
   const rolls = useMemo(() => rollsOf(round), [round]);
+  const contestants = useMemo(() => contestantsIn(round), [round]);
+  const [chosen, choose] = useState("");
+  const only = contestants.some(([id]) => id === chosen) ? chosen : "";
   const standing = phases.filter(({ lines }) => lines.length);
   const isPlayed = number > 0 && standing.length > 0;
-  const draw = (/** @type {Phase} */ phase) => html`<${PhaseStory} key=${phase.first} ...${{ review, round, moment, phase, rolls }} />`;
+  const draw = (/** @type {Phase} */ phase) =>
+    html`<${PhaseStory} key=${phase.phase} ...${{ review, round, moment, phase, rolls, only }} />`;
   const undone = voided.map(
     ({ undo, phases }) =>
       html`<section class="stack undone" key=${undo.seq} aria-label="Undone">
@@ -47,14 +58,18 @@ export function RoundStory({ review, round, moment }) {
         <${CopyLink} review=${review} place=${{ round: number }} />
       </div>
     </div>
+    ${contestants.length > MAX_UNFILTERED &&
+    html`<${SelectField} label="Only the contests of" choices=${[["", "Everyone"], ...contestants]} value=${only} onValue=${choose} />`}
     ${standing.length ? standing.map(draw) : html`<p class="hint">Nothing has happened in it so far.</p>`} ${undone}
   </section>`;
 }
 
-/** @param {Props & { phase: Phase, rolls: Map<number, Roll> }} props */
-function PhaseStory({ review, round, moment, phase, rolls }) {
+/** @param {Props & { phase: Phase, rolls: Map<number, Roll>, only: string }} props `only` is a fighter, or empty */
+function PhaseStory({ review, round, moment, phase, rolls, only }) {
   const { table, judges, open } = review;
-  const items = useMemo(() => itemsOf(phase), [phase]);
+  const all = useMemo(() => itemsOf(phase), [phase]);
+  const items = only ? all.filter(({ contest }) => contest?.attacker === only || contest?.defender === only) : all;
+  if (!items.length) return null;
   const mayUndo = judges && table.isOpen && phase.step !== null && round.phases.includes(phase);
   const undo = () => open(UndoToDialog, { round: phase.round, phase: phase.phase });
   const entries = items.map((item) => {
@@ -66,13 +81,16 @@ function PhaseStory({ review, round, moment, phase, rolls }) {
     };
     return html`<${Entry} key=${line.seq} ...${{ review, round, item }} roll=${rolls.get(line.seq)} ...${marks} />`;
   });
+  const telling = html`<ol class="telling">${entries}</ol>`;
+  const isLong = !phase.contests.length && items.length > MAX_UNFOLDED;
+  const isUnderWay = moment.isPicked && phase.first <= moment.seq && moment.seq <= phase.last;
   return html`<div class="phase">
     ${phase.round > 0 &&
     html`<div class="spread">
       <h3 class="eyebrow">Phase ${phase.phase}</h3>
       ${mayUndo && html`<button type="button" class="quiet" onClick=${undo}>Undo to here</button>`}
     </div>`}
-    <ol class="telling">${entries}</ol>
+    ${isLong ? html`<${Fold} summary="${counted(items.length, "line")}, with no contest" open=${isUnderWay}>${telling}<//>` : telling}
   </div>`;
 }
 

@@ -39,7 +39,7 @@ export function ReviewTab({ table }) {
   );
   // Every seat's timeline has the same rounds and undos.
   const timeline = useLoad((signal) => table.combat.request("GET", "timeline", { signal }), [table], seq);
-  const viewers = [["", "The game master"], ...seats.map(({ id, name }) => [id, name])];
+  const viewers = [["", "Game master"], ...seats.map(({ id, name }) => [id, name])];
   const menu =
     table.isGm &&
     seats.length > 0 &&
@@ -84,7 +84,7 @@ function Screen({ review, timeline, moment, menu, banner }) {
           <h2>${heading}</h2>
           ${isPresent && html`<${Badge} tone="good">Now<//>`} ${isUndone && html`<${Badge} tone="bad">Since undone<//>`}
         </div>
-        <div class="row">${menu}${review.judges && html`<button type="button" onClick=${branch}>Branch off here</button>`}</div>
+        <div class="row eyes">${menu}${review.judges && html`<button type="button" onClick=${branch}>Branch off here</button>`}</div>
       </div>
       <${Transport} timeline=${timeline} moment=${moment} rounds=${rounds.data} spoken=${heading} />
       ${banner}

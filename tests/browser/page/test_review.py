@@ -221,3 +221,33 @@ def test_new_play_leaves_the_focus_and_a_half_written_dispute(visit: Visit, api:
         both_miss(fight)
     expect(page.locator(".round h2")).to_have_text(["Round 2", "Round 3"])
     expect(page.get_by_label("What is wrong?")).to_have_value("He had")
+
+
+def test_a_crowded_round_can_be_narrowed_to_one_fighter(visit: Visit, api: httpx.Client):
+    crowd = [{"name": side, "side": side, "preset": "knight", "count": 7, "bot": "sensible"} for side in "AB"]
+    fight = Arranged(api, "freeform", combatants=[*crowd, DUEL[0]])
+    while fight.get()["round"] < 2:
+        fight.post("advance")
+    contests = fight.get("contests?round=1")["items"]
+    name = contests[0]["attacker_name"]
+    gm = visit(f"{fight.gm}&round=1")
+    expect(contest(gm)).to_have_count(len(contests))
+    initiative = gm.get_by_text("for initiative").first
+    expect(initiative).to_be_hidden()
+    scrub_to(gm, fight.events("rolled")[0]["seq"])
+    expect(initiative).to_be_visible()
+    gm.get_by_label("Only the contests of").select_option(label=name)
+    expect(contest(gm)).to_have_count(
+        sum(name in (it["attacker_name"], it["defender_name"]) for it in contests)
+    )
+
+
+def test_a_read_key_reviews_with_no_tools(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api)
+    fight.post("disputes", round=1, note="He had cover.")
+    key = api.post("/v1/keys", json={"name": "Reader", "scope": "read"}).json()["token"]
+    page = visit(f"#token={key}&combat={fight.id}&view=review")
+    expect(contest(page)).to_have_count(1)
+    expect(page.get_by_role("region", name="Disputes")).to_be_visible()
+    tools = re.compile("[Ww]hat.if|Amend|Undo|Branch|Dispute|Rule on")
+    expect(page.get_by_role("button", name=tools)).to_have_count(0)
