@@ -14,10 +14,11 @@ import { ReplayOutlook, Shifts, lossAt } from "./what-if/outlook.js";
 /** @import { Comparison, Roll } from "./types.js" */
 
 const PAUSE_MS = 300;
+const BLANK = { roll: "", faces: /** @type {Typed | null} */ (null), reason: "" };
 
 /** @param {{ table: Table, round: number, rolls: Roll[], onClose: () => void }} props */
 export function AmendDialog({ table, round, rolls, onClose }) {
-  const draft = useDraft(`${table.id}/amend/${rolls[0].seq}`, { roll: "", faces: /** @type {Typed | null} */ (null), reason: "" });
+  const draft = useDraft(`${table.id}/amend/${rolls[0].seq}`, BLANK);
   const roll = rolls.find(({ seq }) => String(seq) === draft.value.roll) ?? rolls[0];
   const faces = draft.value.faces ?? roll.faces;
   const isChanged = differ(roll, faces) && !faces.includes(null);
@@ -40,7 +41,8 @@ export function AmendDialog({ table, round, rolls, onClose }) {
   const choices = rolls.map((it) => [String(it.seq), rollName(table, it)]);
   const choose = (/** @type {string} */ roll) => draft.set({ roll, faces: null });
   const isReady = isChanged && (compared !== undefined || Boolean(error));
-  return html`<${FormDialog} title="Amend a roll" verb="Amend" disabled=${!isReady} onSend=${send} onClose=${onClose} done="The roll is amended.">
+  return html`<${FormDialog} title="Amend a roll" verb="Amend" disabled=${!isReady} onSend=${send} onClose=${onClose}
+    done="The roll is amended.">
     <p>Enter what the dice really showed. Play is gone through again, with all other dice as they were.</p>
     <${SelectField} label="Roll" name="roll" choices=${choices} value=${String(roll.seq)} onValue=${choose} />
     <${OtherFaces} key=${roll.seq} roll=${roll} ...${draft.field("faces")} value=${faces} />

@@ -38,11 +38,15 @@ export function BranchDialog({ table, seq, onClose }) {
         ${after && html`<dt>First left out</dt><dd>${after}</dd>`}
         ${state.waiting_for.length > 0 && html`<dt>Waiting for</dt><dd>${someOf(state.waiting_for.map(then.nameOf))}</dd>`}
       </dl>
-      ${state.seq < seq && html`<p class="hint">The moment on show is in the middle of a move, so it begins just before that move.</p>`}
-      <div class="then" role="group" aria-label="As it begins" tabindex="0"><${Roster} table=${then} fighters=${state.combatants} /></div>`;
+      ${state.seq < seq &&
+      html`<p class="hint">The moment on show is in the middle of a move, so it begins just before that move.</p>`}
+      <div class="then" role="group" aria-label="As it begins" tabindex="0">
+        <${Roster} table=${then} fighters=${state.combatants} />
+      </div>`;
   }
   const done = "This is the new fight. The old one is as it was.";
-  return html`<${FormDialog} title="Branch off" verb="Open it" disabled=${!point.data} onSend=${send} onClose=${onClose} done=${done}>
+  return html`<${FormDialog} title="Branch off" verb="Open it" disabled=${!point.data} onSend=${send} onClose=${onClose}
+    done=${done}>
     <p>This opens a new fight, with new dice and a new link for each seat. The present fight stays as it is.</p>
     <${Loaded} from=${point}>${draw}<//>
     <${TextField} label="Name" required ...${draft.field("name")} />

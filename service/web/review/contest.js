@@ -54,7 +54,9 @@ const isShown = (contest, roll) =>
 
 /** @param {{ faces: readonly number[], dropped?: readonly number[] }} props */
 const Faces = ({ faces, dropped = [] }) =>
-  html`<span class="faces">${faces.map((face, at) => html`<${dropped.includes(at) ? "del" : "span"} class="die">${face}<//>`)}</span>`;
+  html`<span class="faces">
+    ${faces.map((face, at) => html`<${dropped.includes(at) ? "del" : "span"} class="die">${face}<//>`)}
+  </span>`;
 
 /** @param {Props & { mark: Schemas["AuditedMark"] }} props */
 function Mark({ table, contest, mark }) {
@@ -80,7 +82,9 @@ function Mark({ table, contest, mark }) {
 /** @param {{ table: Table, term: Schemas["Term"] }} props */
 function Term({ table, term: { title, rule, value, by_name, before_house_rule: before } }) {
   const notes = [title, before != null && `house rule in place of ${signed(before)}`, by_name && `says ${by_name}`];
-  return html`<li><div>${notes.filter(Boolean).join(", ")} <${Cite} table=${table} id=${rule} /></div><b>${signed(value)}</b></li>`;
+  return html`<li>
+    <div>${notes.filter(Boolean).join(", ")} <${Cite} table=${table} id=${rule} /></div><b>${signed(value)}</b>
+  </li>`;
 }
 
 /** @param {{ roll?: Schemas["AuditedRoll"] }} props */
@@ -100,7 +104,10 @@ function Blow({ table, contest, blow }) {
     </p>
     <ul class="terms">
       <li>
-        <div class="row">${faces.length ? html`<${Faces} faces=${faces} dropped=${roll?.dropped} />` : "damage"}<${Provenance} roll=${roll} /></div>
+        <div class="row">
+          ${faces.length ? html`<${Faces} faces=${faces} dropped=${roll?.dropped} />` : "damage"}
+          <${Provenance} roll=${roll} />
+        </div>
         <b>${rolled}</b>
       </li>
       ${terms.map((term) => html`<${Term} table=${table} term=${term} />`)}
@@ -112,7 +119,8 @@ function Blow({ table, contest, blow }) {
 const OtherRoll = ({ table, roll }) =>
   html`<div class="row">
     <small>${roll.name}, ${wordFor(table.ruleset, roll.purpose)}${roll.effective !== null && ` at ${roll.effective}`}</small>
-    ${roll.modifiers.map(({ value, rule }) => html`<div class="hint">${signed(value)} <${Cite} table=${table} id=${rule} /></div>`)}
+    ${roll.modifiers.map(({ value, rule }) =>
+      html`<div class="hint">${signed(value)} <${Cite} table=${table} id=${rule} /></div>`)}
     <${Faces} faces=${roll.faces} dropped=${roll.dropped} /><${Provenance} roll=${roll} />
   </div>`;
 

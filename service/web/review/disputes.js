@@ -47,6 +47,7 @@ function DisputeCard({ review: { table, judges, open }, dispute }) {
   const when = round ? `round ${round}` : "the set-up";
   const subject = contest ? `a contest in ${when}` : roll ? `a roll in ${when}` : when;
   const href = linkTo({ ...table.place, view: "review", round, contest: contest ?? undefined });
+  const suppose = () => open(WhatIfDialog, { round, contest, dispute: id });
   const tone = ruling ? "good" : "warn";
   return html`<article class="dispute ${tone}" aria-label="Dispute by ${by_name}">
     <div class="spread">
@@ -59,7 +60,7 @@ function DisputeCard({ review: { table, judges, open }, dispute }) {
     ${!ruling && judges &&
     html`<div class="actions">
       <button type="button" class="primary" onClick=${() => open(RulingDialog, { dispute })}>Rule on it</button>
-      ${round > 0 && html`<button type="button" onClick=${() => open(WhatIfDialog, { round, contest, dispute: id })}>Try a what-if</button>`}
+      ${round > 0 && html`<button type="button" onClick=${suppose}>Try a what-if</button>`}
     </div>`}
   </article>`;
 }
@@ -76,6 +77,7 @@ export function DisputeDialog({ table, subject, name, onClose }) {
   }
   const done = "The dispute is raised, and waits for the game master's ruling.";
   return html`<${FormDialog} title="Dispute ${name}" verb="Raise the dispute" onSend=${send} onClose=${onClose} done=${done}>
-    <${TextField} label="What is wrong?" help="The whole table sees it. Play goes on meanwhile." rows=${3} required ...${draft.field("note")} />
+    <${TextField} label="What is wrong?" help="The whole table sees it. Play goes on meanwhile."
+      rows=${3} required ...${draft.field("note")} />
   <//>`;
 }

@@ -50,7 +50,8 @@ export function RoundStory({ review, round, moment }) {
     <div class="spread">
       <h2>${name}</h2>
       <div class="row">
-        ${isPlayed && judges && html`<button type="button" onClick=${() => open(WhatIfDialog, { round: number })}>What if…</button>`}
+        ${isPlayed && judges &&
+        html`<button type="button" onClick=${() => open(WhatIfDialog, { round: number })}>What if…</button>`}
         ${isPlayed && acts && table.isOpen &&
         html`<button type="button" onClick=${() => open(DisputeDialog, { subject: { round: number }, name: `round ${number}` })}>
           Dispute this round
@@ -59,7 +60,8 @@ export function RoundStory({ review, round, moment }) {
       </div>
     </div>
     ${contestants.length > MAX_UNFILTERED &&
-    html`<${SelectField} label="Only the contests of" choices=${[["", "Everyone"], ...contestants]} value=${only} onValue=${choose} />`}
+    html`<${SelectField} label="Only the contests of" choices=${[["", "Everyone"], ...contestants]}
+      value=${only} onValue=${choose} />`}
     ${standing.length ? standing.map(draw) : html`<p class="hint">Nothing has happened in it so far.</p>`} ${undone}
   </section>`;
 }
@@ -83,6 +85,7 @@ function PhaseStory({ review, round, moment, phase, rolls, only }) {
   });
   const telling = html`<ol class="telling">${entries}</ol>`;
   const isLong = !phase.contests.length && items.length > MAX_UNFOLDED;
+  const summary = `${counted(items.length, "line")}, with no contest`;
   const isUnderWay = moment.isPicked && phase.first <= moment.seq && moment.seq <= phase.last;
   return html`<div class="phase">
     ${phase.round > 0 &&
@@ -90,7 +93,7 @@ function PhaseStory({ review, round, moment, phase, rolls, only }) {
       <h3 class="eyebrow">Phase ${phase.phase}</h3>
       ${mayUndo && html`<button type="button" class="quiet" onClick=${undo}>Undo to here</button>`}
     </div>`}
-    ${isLong ? html`<${Fold} summary="${counted(items.length, "line")}, with no contest" open=${isUnderWay}>${telling}<//>` : telling}
+    ${isLong ? html`<${Fold} summary=${summary} open=${isUnderWay}>${telling}<//>` : telling}
   </div>`;
 }
 
@@ -107,7 +110,8 @@ function Entry({ review, round, item, roll, isAhead, isCurrent, isLinked }) {
   }, [isLinked, isCurrent]);
   // The slider draws every entry again, and a large fight has hundreds.
   const content = useMemo(() => {
-    if (!contest) return html`<${Sentence} line=${line} />${roll && html`<${RollTools} review=${review} round=${round} roll=${roll} />`}`;
+    const tools = roll && html`<${RollTools} review=${review} round=${round} roll=${roll} />`;
+    if (!contest) return html`<${Sentence} line=${line} />${tools}`;
     return html`<${ContestCard} table=${review.table} contest=${contest}>
       <${ContestTools} review=${review} round=${round} contest=${contest} />
     <//>`;
@@ -116,7 +120,8 @@ function Entry({ review, round, item, roll, isAhead, isCurrent, isLinked }) {
 }
 
 /** @param {{ line: Line }} props */
-const Sentence = ({ line: { type, text, voided } }) => html`<span data-type=${type}>${voided ? html`<del>${text}</del>` : text}</span>`;
+const Sentence = ({ line: { type, text, voided } }) =>
+  html`<span data-type=${type}>${voided ? html`<del>${text}</del>` : text}</span>`;
 
 /** @type {(label: string, onClick: () => void) => unknown} */
 const tool = (label, onClick) => html`<button type="button" class="quiet link" onClick=${onClick}>${label}</button>`;
@@ -145,5 +150,6 @@ function RollTools({ review: { table, acts, open }, round, roll }) {
 /** @param {{ review: Review, place: { round: number, contest?: string } }} props */
 function CopyLink({ review: { table }, place, ...attributes }) {
   const press = () => copy(publicLink({ ...table.place, view: "review", ...place }));
-  return html`<${ActionButton} onPress=${press} done="Copied. Whoever opens it sees it from his own seat." ...${attributes}>Copy link<//>`;
+  const done = "Copied. Whoever opens it sees it from his own seat.";
+  return html`<${ActionButton} onPress=${press} done=${done} ...${attributes}>Copy link<//>`;
 }

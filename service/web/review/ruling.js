@@ -21,31 +21,36 @@ export const rulingRoute = (dispute) => `disputes/${encodeURIComponent(dispute)}
 export function RulingDialog({ table, dispute, onClose }) {
   const disputed = useLoad(
     /** @returns {Promise<Contest | null>} */
-    async (signal) => dispute.contest && table.combat.request("GET", `contests/${dispute.contest}`, { query: { told: true }, signal }),
+    async (signal) =>
+      dispute.contest && table.combat.request("GET", `contests/${dispute.contest}`, { query: { told: true }, signal }),
     [dispute.id],
   );
   const contest = disputed.data;
   const likely = contest?.damage[0]?.combatant ?? contest?.defender ?? "";
-  const draft = useDraft(`${table.id}/ruling/${dispute.id}`, { verdict: "stands", note: "", dice: "keep", who: likely, entered: {} });
+  const blank = { verdict: "stands", note: "", dice: "keep", who: likely, entered: {} };
+  const draft = useDraft(`${table.id}/ruling/${dispute.id}`, blank);
   const { note, dice, who, entered } = draft.value;
   const verdicts = verdictsOn(table, dispute, contest);
   const verdict = verdicts.find(({ value }) => value === draft.value.verdict)?.value ?? "stands";
   const fighter = table.fighter(who) ?? table.state.combatants[0];
 
   async function send() {
-    const remedy = verdict === "corrected" ? { changes: [changeOf(fighter, entered)] } : verdict === "undone" && { undo: { dice } };
-    await table.combat.command(rulingRoute(dispute.id), { verdict, note, ...remedy });
+    const changes = verdict === "corrected" ? [changeOf(fighter, entered)] : undefined;
+    const undo = verdict === "undone" ? { dice } : undefined;
+    await table.combat.command(rulingRoute(dispute.id), { verdict, note, changes, undo });
     draft.clear();
   }
 
+  const turnTo = (/** @type {string} */ who) => draft.set({ who, entered: {} });
   const card = () => contest && html`<${ContestCard} table=${table} contest=${contest} brief />`;
-  return html`<${FormDialog} title="Rule on the dispute" verb="Rule" onSend=${send} onClose=${onClose} done="The dispute is settled.">
+  return html`<${FormDialog} title="Rule on the dispute" verb="Rule" onSend=${send} onClose=${onClose}
+    done="The dispute is settled.">
     <p><strong>${dispute.by_name}:</strong> <q>${dispute.note}</q></p>
     <${Loaded} from=${disputed}>${card}<//>
     <${ExplainedChoice} label="Verdict" options=${verdicts} ...${draft.field("verdict")} value=${verdict} />
     ${!table.isOpen && html`<p class="hint">The fight is closed, so its play can no longer be corrected or undone.</p>`}
     ${verdict === "corrected" &&
-    html`<${SelectField} label="Fighter" choices=${table.cast} value=${fighter.id} onValue=${(/** @type {string} */ who) => draft.set({ who, entered: {} })} />
+    html`<${SelectField} label="Fighter" choices=${table.cast} value=${fighter.id} onValue=${turnTo} />
       <${CorrectionFields} key=${fighter.id} ...${{ table, fighter, entered }} onChange=${draft.field("entered").onValue} />`}
     ${verdict === "undone" && html`<${SelectField} label="Dice" choices=${UNDO_DICE} ...${draft.field("dice")} />`}
     <${TextField} label="Note" help="Optional. Players see it." maxlength="2000" ...${draft.field("note")} />

@@ -84,7 +84,9 @@ function Screen({ review, timeline, moment, menu, banner }) {
           <h2>${heading}</h2>
           ${isPresent && html`<${Badge} tone="good">Now<//>`} ${isUndone && html`<${Badge} tone="bad">Since undone<//>`}
         </div>
-        <div class="row eyes">${menu}${review.judges && html`<button type="button" onClick=${branch}>Branch off here</button>`}</div>
+        <div class="row eyes">
+          ${menu}${review.judges && html`<button type="button" onClick=${branch}>Branch off here</button>`}
+        </div>
       </div>
       <${Transport} timeline=${timeline} moment=${moment} rounds=${rounds.data} spoken=${heading} />
       ${banner}

@@ -56,7 +56,8 @@ export function Transport({ timeline, moment, rounds, spoken }) {
     </div>
     <div class="scrubber">
       <${Track} timeline=${timeline} />
-      <input type="range" aria-label="Timeline" aria-valuetext=${spoken} min=${FIRST} max=${timeline.seq} value=${seq} onInput=${onInput} />
+      <input type="range" aria-label="Timeline" aria-valuetext=${spoken}
+        min=${FIRST} max=${timeline.seq} value=${seq} onInput=${onInput} />
     </div>
   </div>`;
 }

@@ -26,7 +26,8 @@ export function UndoToDialog({ table, round, phase, onClose }) {
     await table.combat.undo({ ...draft.value, to, seen });
     draft.clear();
   }
-  return html`<${FormDialog} title="Undo to ${where}" verb="Undo" danger onSend=${send} onClose=${onClose} done="Play is back at ${where}.">
+  return html`<${FormDialog} title="Undo to ${where}" verb="Undo" danger onSend=${send} onClose=${onClose}
+    done="Play is back at ${where}.">
     <p>${cost}</p>
     <${TextField} label="Reason" help="Optional. Players see it." maxlength="2000" ...${draft.field("reason")} />
     <${SelectField} label="Dice" choices=${UNDO_DICE} ...${draft.field("dice")} />

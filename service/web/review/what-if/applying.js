@@ -66,7 +66,8 @@ export function ApplyForm({ table, asked, compared, dispute, onRenew, onApplied 
   async function send() {
     const { reason } = draft.value;
     const what_if = { ...asked, apply, seq, reason };
-    const [route, body] = dispute ? [rulingRoute(dispute), { verdict: "corrected", note: reason, what_if }] : ["what-if", what_if];
+    const ruling = { verdict: "corrected", note: reason, what_if };
+    const [route, body] = dispute ? [rulingRoute(dispute), ruling] : ["what-if", what_if];
     setSending(true);
     try {
       onApplied(await table.combat.command(route, body));
@@ -88,7 +89,9 @@ export function ApplyForm({ table, asked, compared, dispute, onRenew, onApplied 
     ${apply &&
     html`<div class="row quick">
       <${TextField} label="Reason, which players see" maxlength="2000" ...${draft.field("reason")} />
-      <button type="submit" class="primary" disabled=${isStale || (costsPlay && !agrees)}>${dispute ? "Apply and rule" : "Apply"}</button>
+      <button type="submit" class="primary" disabled=${isStale || (costsPlay && !agrees)}>
+        ${dispute ? "Apply and rule" : "Apply"}
+      </button>
     </div>`}
   <//>`;
 }

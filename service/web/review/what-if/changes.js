@@ -74,7 +74,8 @@ export function Changes({ record, contest, changes, onChange }) {
   const adders = Object.entries(KINDS).map(([kind, { adder, inContest }]) => {
     const [subjects, likely] = [free(kind), (contest && inContest?.(contest).map(String)) ?? []];
     const subject = likely.find((id) => subjects.some((it) => it.id === id)) ?? subjects[0]?.id;
-    return subject && html`<button type="button" key=${kind} onClick=${() => onChange([...changes, { kind, subject }])}>${adder}</button>`;
+    const add = () => onChange([...changes, { kind, subject }]);
+    return subject && html`<button type="button" key=${kind} onClick=${add}>${adder}</button>`;
   });
   return html`${entries.length > 0 && html`<ol class="stack">${entries}</ol>`}
     <fieldset>

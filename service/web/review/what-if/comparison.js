@@ -19,12 +19,13 @@ const FIRST_SHOWN = 24;
 export function Verdict({ table, compared }) {
   const { same, first_difference: parting, shifts, stopped, throwaway, warnings = [] } = compared;
   const heading = parting ? `It goes otherwise from round ${parting.round}, phase ${parting.phase}` : "It ends otherwise";
-  const madeUp = `This preview needed ${counted(throwaway.length, "roll")} that nobody has made. It uses made-up dice, which foretell nothing.`;
+  const cut = stopped && `Both are compared only up to round ${stopped.round}, phase ${stopped.phase}.`;
+  const madeUp = `This preview needed ${counted(throwaway.length, "roll")} that nobody has made.`;
   return html`<div class="entry says" role="group" aria-label="Preview">
     <h3>${same ? "It makes no difference" : heading}</h3>
     ${!same && html`<${Shifts} table=${table} shifts=${shifts} />`}
-    ${stopped && html`<p>Both versions are compared only up to round ${stopped.round}, phase ${stopped.phase}. ${plainly(table, stopped.detail)}</p>`}
-    ${throwaway.length > 0 && html`<p class="risk">${madeUp}</p>`}
+    ${stopped && html`<p>${cut} ${plainly(table, stopped.detail)}</p>`}
+    ${throwaway.length > 0 && html`<p class="risk">${madeUp} It uses made-up dice, which foretell nothing.</p>`}
     ${warnings.map(({ detail }) => html`<p class="risk">${plainly(table, detail)}</p>`)}
   </div>`;
 }

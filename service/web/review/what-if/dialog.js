@@ -76,7 +76,9 @@ export function WhatIfDialog({ table, round, contest, dispute, onClose }) {
   }
 
   function stage() {
-    if (applied) return html`<${Stage} key="applied"><${Applied} ...${{ table, dispute, onClose }} stopped=${applied.stopped} /><//>`;
+    if (applied) {
+      return html`<${Stage} key="applied"><${Applied} ...${{ table, dispute, onClose }} stopped=${applied.stopped} /><//>`;
+    }
     if (!preview) return html`<${Stage} key="asking"><${Loaded} from=${record}>${asking}<//><//>`;
     const { asked, compared } = preview;
     return html`<${Stage} key="preview">
@@ -86,7 +88,8 @@ export function WhatIfDialog({ table, round, contest, dispute, onClose }) {
       <${SideBySide} table=${table} compared=${compared} />
     <//>`;
   }
-  return html`<${Dialog} title="What if, from round ${round}" wide=${Boolean(preview) && !applied} onClose=${onClose}>${stage()}<//>`;
+  const wide = Boolean(preview) && !applied;
+  return html`<${Dialog} title="What if, from round ${round}" wide=${wide} onClose=${onClose}>${stage()}<//>`;
 }
 
 /**

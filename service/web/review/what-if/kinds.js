@@ -107,7 +107,8 @@ export const KINDS = {
       return html`<${SheetEditor} ...${{ client, ruleset, draft }} name="${name}.sheet" onChange=${onInput} />`;
     },
     read({ record, of: fighter, name, input }) {
-      const sheet = input ? changesIn(record.table.ruleset.forms.sheet, input, { name: `${name}.sheet`, owner: fighter.name }) : {};
+      const place = { name: `${name}.sheet`, owner: fighter.name };
+      const sheet = input ? changesIn(record.table.ruleset.forms.sheet, input, place) : {};
       return hasAny(sheet) && { combatant: fighter.id, sheet };
     },
   },
@@ -141,7 +142,8 @@ function OtherDeclaration({ record: { table }, of: { phase, line }, input, onInp
     const prompt = state.prompts.find((it) => it.kind === "declare" && it.combatant === combatant);
     if (!prompt) return html`<p class="hint">He was not yet asked when that phase began, so this cannot be changed here.</p>`;
     const onChange = (/** @type {Maneuver[]} */ maneuvers) => onInput({ combatant, phase: phase.phase, maneuvers });
-    return html`<${ManeuverEditor} table=${table.asOf(state)} prompt=${prompt} maneuvers=${input?.maneuvers ?? maneuvers} onChange=${onChange} />`;
+    return html`<${ManeuverEditor} table=${table.asOf(state)} prompt=${prompt}
+      maneuvers=${input?.maneuvers ?? maneuvers} onChange=${onChange} />`;
   }
   return html`<${Loaded} from=${declared}>${draw}<//>`;
 }

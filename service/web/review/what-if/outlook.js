@@ -20,8 +20,9 @@ export const plainly = (table, detail) => inPlainWords(detail, (id) => table.fig
 /** @param {Schemas["Stretch"]} stretch */
 function stretchOf({ round, phase, last_round, last_phase, contests, free_rolls }) {
   const [first, last] = [`round ${round}, phase ${phase}`, `round ${last_round}, phase ${last_phase}`];
-  const held = [contests && counted(contests, "contest"), free_rolls && counted(free_rolls, "free roll")].filter((it) => it !== 0);
-  return (first === last ? `in ${first}` : `from ${first} to ${last}`) + (held.length ? ` (${listed(held)})` : "");
+  const held = [contests && counted(contests, "contest"), free_rolls && counted(free_rolls, "free roll")];
+  const named = held.filter((it) => it !== 0);
+  return (first === last ? `in ${first}` : `from ${first} to ${last}`) + (named.length ? ` (${listed(named)})` : "");
 }
 
 /** @type {(table: Table, stop: Schemas["Stop"], tense: "is" | "was") => string} */
@@ -38,8 +39,9 @@ export function ReplayOutlook({ table, outlook: { exact, new_rolls = [], stopped
   }
   const [byServer, byTable] = [rollsOf("server"), rollsOf("table")];
   return html`${exact && !stopped && html`<p>No play is lost, and no new roll is needed.</p>`}
-    ${byServer && html`<p class="risk">Yet to be rolled, by the server: ${byServer}. So the result may differ from the preview.</p>`}
-    ${byTable && html`<p class="risk">Yet to be rolled, at the table: ${byTable}. So the result may differ from the preview.</p>`}
+    ${byServer && html`<p class="risk">Yet to be rolled, by the server: ${byServer}.</p>`}
+    ${byTable && html`<p class="risk">Yet to be rolled, at the table: ${byTable}.</p>`}
+    ${new_rolls.length > 0 && html`<p class="risk">So the result may differ from the preview.</p>`}
     ${stopped && html`<p class="loss">${byServer && "If they fall as in the preview: "}${lossAt(table, stopped, "is")}</p>`}
     ${at_risk && html`<p class="risk">The play ${stretchOf(at_risk)} is lost from wherever the new dice make it impossible.</p>`}
     ${plays_on && html`<p class="risk">Bots or standing orders then make new moves.</p>`}`;
