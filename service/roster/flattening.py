@@ -18,7 +18,7 @@ Cells = dict[str, Written]
 
 
 class RosterChange(Struct, frozen=True):
-    """A value that an import changes, under the heading that a written roster gives it. Null is none."""
+    """A value that an import changes, under a heading that would set it in a roster. Null is none."""
 
     column: str
     before: Written | None
@@ -38,16 +38,37 @@ def sheet_cells(game: Game, entry: Entry) -> Cells:
 
 
 def changes(game: Game, was: Entry, entry: Entry) -> list[RosterChange]:
-    """The cells in which two entries differ."""
+    """The cells in which two entries differ. An item that comes or goes shows only in its list's cell."""
     if was == entry:
         return []
-    old, new = (own_cells(it) | sheet_cells(game, it) for it in (was, entry))
+    old, new = _cells_beside(game, was, entry), _cells_beside(game, entry, was)
     return [RosterChange(it, old.get(it), new.get(it)) for it in new | old if old.get(it) != new.get(it)]
 
 
 def has_presets(game: Game, field: str) -> bool:
     """Whether the items of this field of a sheet can be named by a preset's id."""
     return field == "weapons" and bool(game.presets.weapons)
+
+
+def _cells_beside(game: Game, entry: Entry, other: Entry) -> Cells:
+    """An entry's cells, for comparing. Items go by id, since their numbers shift as others come and go."""
+    shapes = fields_in(entry_fields(game)["sheet"])
+    cells: list[tuple[tuple[str, ...], Written]] = []
+    for name, value in entry.sheet.items():
+        path, shape = ("sheet", name), shapes[name]
+        if items := _by_id(value):
+            cells.append((path, ", ".join(items)))
+            for id in filter(items.get, _by_id(other.sheet.get(name))):
+                cells += _cells(game, items[id], item_of(shape) or shape, (*path, id))
+        else:
+            cells += _cells(game, value, shape, path)
+    return own_cells(entry) | {heading_of(game, path): value for path, value in cells}
+
+
+def _by_id(value: Any) -> dict[str, Any]:
+    """A list's items by their ids. Empty unless it is a list of items that all have one."""
+    has_ids = isinstance(value, list) and all(isinstance(it, dict) and "id" in it for it in value)
+    return {str(it["id"]): it for it in value} if has_ids else {}
 
 
 def _cells(

@@ -10,6 +10,9 @@ import { StoryPanel } from "./story/panel.js";
 
 /** @import { CampaignTable } from "../model/campaign.js" */
 /** @import { Character } from "../types.js" */
+/** @import { Told } from "./story/load.js" */
+
+const LATEST_LINES = 2;
 
 /** @param {{ campaign: CampaignTable, characters: readonly Character[] }} props */
 export function BetweenFights({ campaign, characters }) {
@@ -20,7 +23,20 @@ export function BetweenFights({ campaign, characters }) {
     ${prompts.map(
       (it) => html`<div class="panel prompt" key=${it.id}><${RequestForm} venue=${venue} prompt=${it} /></div>`,
     )}
+    ${campaign.seat && html`<${Lately} events=${story.data?.events ?? []} />`}
     <${RollBox} venue=${venue} story=${story} />
     <${StoryPanel} story=${story} actions=${campaign.rules && html`<${NoteButton} venue=${venue} />`} />
   </div>`;
+}
+
+/** @param {{ events: Told[] }} props */
+function Lately({ events }) {
+  const lines = events.slice(-LATEST_LINES).reverse();
+  if (!lines.length) return null;
+  return html`<section class="panel latest" aria-label="Just now">
+    <h2 class="eyebrow">Just now</h2>
+    <ul tabindex="0" aria-live="polite">
+      ${lines.map(({ seq, type, sentence }) => html`<li key=${seq} class=${type === "noted" ? "ruling" : ""}>${sentence}</li>`)}
+    </ul>
+  </section>`;
 }

@@ -1,5 +1,6 @@
 // A campaign's fights: those that are open, and all that it has had.
 
+import { Loaded } from "../../shared/ui/load.js";
 import { Panel } from "../../shared/ui/parts.js";
 import { counted } from "../../shared/ui/words.js";
 import { html } from "../../shared/vendor/preact.js";
@@ -27,7 +28,8 @@ export function FightsTab({ campaign }) {
     const upkeep = { client: campaign.isGm && campaign.canWrite && campaign.client, onChange: fights.reload };
     return html`<${Row} key=${id} badge=${html`<${FightStatus} fight=${fight} />`} ...${{ id, name, place, facts }} ...${upkeep} />`;
   }
-  return html`<${Panel} title="Fights" class="narrow" actions=${html`${box}<${NewFightLink} campaign=${campaign} />`}>
+  return html`<${Panel} title="Fights" class="narrow" actions=${html`<${NewFightLink} campaign=${campaign} />`}>
+    ${box}
     <${Listing} from=${fights} noun="fight" empty="There has been no fight yet.">${row}<//>
   <//>`;
 }
@@ -38,8 +40,9 @@ export function FightsTab({ campaign }) {
  * @param {{ campaign: CampaignTable, hasParty: boolean }} props
  */
 export function Present({ campaign, hasParty }) {
+  const fights = useFights(campaign);
   /** @type {Schemas["CombatSummary"][] | undefined} */
-  const open = useFights(campaign).data?.items.filter(({ status }) => status !== "closed");
+  const open = fights.data?.items.filter(({ status }) => status !== "closed");
   const row = (/** @type {Schemas["CombatSummary"]} */ fight) =>
     html`<li key=${fight.id} aria-label=${fight.name}>
       <div class="who"><strong>${fight.name}</strong></div>
@@ -50,9 +53,8 @@ export function Present({ campaign, hasParty }) {
     </li>`;
   if (!campaign.isOpen) return html`<${Panel} title="This campaign has ended" />`;
   const newFight = html`<${NewFightLink} campaign=${campaign} isLikely=${hasParty && !open?.length} />`;
+  const idle = !campaign.isGm && html`<p class="hint">You will be taken to the next fight when it starts.</p>`;
   return html`<${Panel} title=${open?.length ? "Now" : "Between fights"} actions=${newFight}>
-    ${open?.length
-      ? html`<ul class="rows">${open.map(row)}</ul>`
-      : !campaign.isGm && html`<p class="hint">You will be taken to the next fight when it starts.</p>`}
+    <${Loaded} from=${fights}>${() => (open?.length ? html`<ul class="rows">${open.map(row)}</ul>` : idle)}<//>
   <//>`;
 }

@@ -2,6 +2,7 @@
 
 import { useDraft } from "../../shared/model/draft.js";
 import { namesOf } from "../../shared/model/table.js";
+import { worded } from "../../shared/play/describe.js";
 import { FormDialog } from "../../shared/ui/dialog.js";
 import { Chips, NumberField, Ticks } from "../../shared/ui/fields.js";
 import { InputError } from "../../shared/ui/form.js";
@@ -74,6 +75,6 @@ export function EditHealth({ campaign, character, onClose }) {
       <${NumberField} label="HP left" help="Of ${max_hp}." max=${max_hp} required ...${draft.field("hp")} name="wounds" />
       ${counts}
     </div>
-    <${Ticks} label="Conditions" choices=${settable} ...${draft.field("conditions")} />
+    <${Ticks} label="Conditions" choices=${worded(campaign.ruleset, settable)} ...${draft.field("conditions")} />
   <//>`;
 }

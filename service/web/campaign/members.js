@@ -2,12 +2,14 @@
 
 import { namesOf } from "../../shared/model/table.js";
 import { BetweenFights } from "../../shared/play/between-fights.js";
-import { DialogButton, FormDialog } from "../../shared/ui/dialog.js";
+import { wordFor } from "../../shared/play/describe.js";
+import { Dialog, DialogButton, FormDialog } from "../../shared/ui/dialog.js";
 import { Badge, Panel } from "../../shared/ui/parts.js";
 import { counted, listed, title } from "../../shared/ui/words.js";
 import { html, useState } from "../../shared/vendor/preact.js";
 import { linkTo } from "../address.js";
 import { useSearch } from "../lobby/listing.js";
+import { SheetFacts } from "../play/sheet-facts.js";
 import { EditCharacter } from "../setup/dialogs.js";
 import { Present } from "./fights.js";
 import { EditHealth, Rest, canRest } from "./health.js";
@@ -86,25 +88,34 @@ function Member({ campaign, member, name, hasSides }) {
     bruises && counted(bruises, "bruise"),
     ...Object.entries(counters).map(([counter, count]) => `${title(counter)} ${count}`),
   ];
-  const opener = (/** @type {string} */ label, /** @type {Function} */ Dialog) =>
+  const opener = (/** @type {string} */ label, /** @type {Function} */ Opened) =>
     html`<${DialogButton} label=${label} class="quiet">
-      ${(/** @type {() => void} */ close) => html`<${Dialog} campaign=${campaign} character=${member} onClose=${close} />`}
+      ${(/** @type {() => void} */ close) => html`<${Opened} campaign=${campaign} character=${member} onClose=${close} />`}
     <//>`;
   const isCharacter = kind === "character";
   return html`<li aria-label=${name}>
     <div class="who">
-      <p><strong>${name}</strong> ${conditions.map((it) => html` <${Badge} tone=${it === "dead" ? "bad" : "warn"}>${title(it)}<//>`)}</p>
+      <p><strong>${name}</strong> ${conditions.map((it) => html` <${Badge} tone=${it === "dead" ? "bad" : "warn"}>${title(wordFor(campaign.ruleset, it))}<//>`)}</p>
       <small>${facts.filter(Boolean).join(" · ")}</small>
     </div>
     <div class="standing-hp">
       ${fight ? html`<${Badge} tone="accent">In a fight<//>` : html`<span>${isCharacter && `${hp} / `}${max_hp} HP</span>`}
       ${isCharacter && !fight && html`<meter aria-hidden="true" max=${max_hp} low=${max_hp / 2} high=${max_hp - 0.5} optimum=${max_hp} value=${hp} />`}
     </div>
-    ${campaign.rules && html`<div class="tools">
-      ${opener("Edit", EditCharacter)} ${isCharacter && !fight && opener("Health", EditHealth)} ${!fight && opener("Remove", Removing)}
-    </div>`}
+    ${campaign.rules
+      ? html`<div class="tools">
+          ${opener("Edit", EditCharacter)} ${isCharacter && !fight && opener("Health", EditHealth)}
+          ${!fight && opener("Remove", Removing)}
+        </div>`
+      : opener("Sheet", Sheet)}
   </li>`;
 }
+
+/** @param {{ campaign: CampaignTable, character: Character, onClose: () => void }} props */
+const Sheet = ({ campaign, character: { name, sheet }, onClose }) =>
+  html`<${Dialog} title="${name}'s sheet" onClose=${onClose}>
+    <${SheetFacts} fields=${campaign.ruleset.forms.sheet} sheet=${sheet} />
+  <//>`;
 
 /** @param {{ campaign: CampaignTable, character: Character, onClose: () => void }} props */
 const Removing = ({ campaign, character: { id, name }, onClose }) =>

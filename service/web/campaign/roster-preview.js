@@ -10,11 +10,11 @@ import { html } from "../../shared/vendor/preact.js";
 /** @typedef {Schemas["RosterRemark"]} Remark */
 
 /**
- * The service puts a cell's text in backticks.
+ * The service puts a cell's text in backticks. It is shown as it was typed, underscores and all.
  *
  * @param {string} sentence
  */
-export const quoted = (sentence) => sentence.replace(/`([^`]*)`/g, "“$1”");
+const quoted = (sentence) => sentence.replace(/`([^`]*)`/g, "“$1”");
 
 /** @param {Report} report */
 export function summaryOf({ dry_run, added, updated, unchanged }) {

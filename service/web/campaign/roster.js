@@ -9,7 +9,7 @@ import { download } from "../../shared/ui/hand-over.js";
 import { useLoad } from "../../shared/ui/load.js";
 import { Panel } from "../../shared/ui/parts.js";
 import { html, useState } from "../../shared/vendor/preact.js";
-import { Preview, Refused, quoted, summaryOf } from "./roster-preview.js";
+import { Preview, Refused, summaryOf } from "./roster-preview.js";
 
 /** @import { CampaignTable } from "../../shared/model/campaign.js" */
 
@@ -36,7 +36,7 @@ export function RosterPanel({ campaign, isEmpty }) {
   const save = (/** @type {"csv" | "xlsx"} */ format) => async () =>
     download(`${campaign.state.name}.${format}`, await campaign.campaign.roster({ format }));
   const uploading = (/** @type {() => void} */ close) => html`<${Upload} campaign=${campaign} onClose=${close} />`;
-  return html`<${Panel} title="Roster">
+  return html`<${Panel} title="Roster" class="spreadsheet ${isEmpty ? "first-step" : ""}">
     <p class="hint">The party and the bestiary as a spreadsheet, one to a row. ${isEmpty && "The download is a template to fill in."}</p>
     <div class="actions">
       ${campaign.rules && html`<${DialogButton} label="Upload a roster">${uploading}<//>`}
@@ -98,7 +98,7 @@ function Failure({ error, onRetry }) {
   const { field, status } = Object(error);
   if (field === "worksheet" || field === "encoding") return null;
   return html`<div class="row" role="alert">
-    <p class="problem">${quoted(explain(error))}</p>
+    <p class="problem">${explain(error)}</p>
     ${![400, 413].includes(status) && html`<button type="button" onClick=${onRetry}>Try again</button>`}
   </div>`;
 }

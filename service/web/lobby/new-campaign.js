@@ -29,6 +29,5 @@ export function NewCampaign({ client, games, onClose }) {
     <${TextField} label="Name" required ...${draft.field("name")} />
     <fieldset><legend>Game</legend><div class="choices games">${cards}</div></fieldset>
     <${SelectField} label="Dice" choices=${DICE_MODES} ...${draft.field("dice")} />
-    <p class="hint">Next you enter the party and invite the players. Options and house rules are in the campaign's Table tab.</p>
   <//>`;
 }

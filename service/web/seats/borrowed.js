@@ -6,6 +6,6 @@ import { goTo, here } from "../address.js";
 /** @param {{ table: { role: string }, masterToken: string }} props */
 export const BorrowedSeat = ({ table, masterToken }) =>
   html`<aside class="borrowed" aria-label="A player's seat">
-    <p>You are in the seat of <b>${table.role}</b>.</p>
-    <button type="button" onClick=${() => goTo({ ...here(), token: masterToken })}>Back to your own</button>
+    <p>You sit as <b>${table.role}</b>.</p>
+    <button type="button" onClick=${() => goTo({ ...here(), token: masterToken })}>Back to game master</button>
   </aside>`;

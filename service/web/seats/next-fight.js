@@ -42,7 +42,7 @@ export function NextFight({ table, onClose }) {
     <${TextField} label="Name" required ...${draft.field("name")} />
     <p>Who goes on, with the wounds that they have?</p>
     ${sides}
-    <p class="hint">You add new foes once it is open. ${links} ${state.campaign && table.isOpen && "This fight is closed."}</p>
+    <p class="hint">You add new foes once it is open. ${links} ${state.campaign && table.isOpen && "Opening it closes this fight."}</p>
   <//>`;
 }
 

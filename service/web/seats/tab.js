@@ -3,12 +3,13 @@
 import { ActionButton } from "../../shared/ui/action.js";
 import { DialogButton } from "../../shared/ui/dialog.js";
 import { Panel } from "../../shared/ui/parts.js";
-import { counted, listed } from "../../shared/ui/words.js";
+import { counted, listed, title } from "../../shared/ui/words.js";
 import { html } from "../../shared/vendor/preact.js";
 import { goTo, linkTo } from "../address.js";
 import { tokensFor } from "../keyring.js";
 import { FightStatus } from "../lobby/listing.js";
 import { Erase, Rename } from "../lobby/upkeep.js";
+import { CloseDialog } from "../play/closing.js";
 import { AddFighter } from "../setup/dialogs.js";
 import { DownloadLog } from "./export.js";
 import { Game } from "./game.js";
@@ -31,9 +32,9 @@ export const TableTab = ({ table }) =>
 function ThisFight({ table }) {
   const { id, client, state, within } = table;
   const subject = { client, id, name: state.name };
-  const sides = table.sides.map((side) => `${side} (${counted(state.combatants.filter((it) => it.side === side).length, "fighter")})`);
+  const sides = table.sides.map((side) => `${title(side)} (${counted(state.combatants.filter((it) => it.side === side).length, "fighter")})`);
   return html`<${Panel} title="This fight" actions=${html`<${FightStatus} fight=${state} />`}>
-    <p>${sides.length ? `${listed(sides)}.` : "Nobody is in it yet."} ${state.winner && html`<b>${state.winner}</b> won.`}</p>
+    <p>${sides.length ? `${listed(sides)}.` : "Nobody is in it yet."} ${state.winner && html`<b>${title(state.winner)}</b> won.`}</p>
     <${NextStep} table=${table} />
     <div class="actions upkeep">
       <${DownloadLog} table=${table} />
@@ -70,7 +71,7 @@ function NextStep({ table }) {
   const canGoOn = table.isGm && table.canWrite && !next && state.round > 0 && (isOver || !state.campaign) && within?.isOpen !== false;
   return html`<div class="actions">
       ${canFollow && html`<a class="button primary" href=${linkTo(next)}>Go to the next fight</a>`}
-      ${canGoOn && opener("Next fight", NextFight, isOver)}
+      ${canGoOn && opener("Next fight", NextFight, isOver)} ${table.rules && opener("Close the fight", CloseDialog)}
     </div>
     ${next && !canFollow && html`<p class="hint">The next fight is open, and has links of its own. Ask for yours.</p>`}`;
 }

@@ -26,8 +26,14 @@ export function FightScreen({ table }) {
   const tabs = Object.keys(TABS).map((view) => {
     return { label: title(view), href: linkTo({ ...table.place, view }), current: view === current, waiting: waiting[view] };
   });
-  const back = table.within && html`<a href=${linkTo({ campaign: table.within.id, view: "party" })}>Campaign</a>`;
-  return html`<${Frame} title=${table.state.name} calls=${asked > 0} tabs=${tabs} end=${html`${back}<${Badge}>${table.role}<//>`}>
+  const { within } = table;
+  // A player who lingers in a closed fight may be asked for a roll in the campaign.
+  const askedThere = within?.seat ? within.state.prompts.length : 0;
+  const back = within && html`<a href=${linkTo({ ...within.place, view: "party" })}>
+    Campaign${askedThere > 0 && html`${" "}<${Badge} tone="accent">${askedThere}<//>`}
+  </a>`;
+  const end = html`${back}<${Badge}>${table.role}<//>`;
+  return html`<${Frame} title=${table.state.name} calls=${asked + askedThere > 0} tabs=${tabs} end=${end}>
     <${TABS[current]} table=${table} />
   <//>`;
 }

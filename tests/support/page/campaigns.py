@@ -6,6 +6,7 @@ from typing import Self
 
 from playwright.sync_api import Locator, Page, expect
 
+from tests.support.page.mishaps import Mishap
 from tests.support.page.playing import region
 from tests.support.page.setting_up import Fields, NewFight, enter, pick
 from tests.support.table_page import open_tab, press
@@ -20,11 +21,24 @@ def dialog(page: Page) -> Locator:
     return page.get_by_role("dialog")
 
 
+def titled(page: Page, name: str) -> Locator:
+    return page.get_by_role("heading", name=name, level=1, exact=True)
+
+
+def signed_in_as(page: Page, role: str) -> Locator:
+    return page.get_by_role("banner").get_by_text(role, exact=True)
+
+
 def confirm(page: Page, verb: str, fields: Fields | None = None) -> None:
     """Fill in the open dialog and send it."""
+    send(page, None, verb, fields)
+
+
+def send(page: Page, mishap: Mishap | None, verb: str, fields: Fields | None = None) -> None:
+    """As `confirm`, with something going wrong."""
     name = dialog(page).get_attribute("aria-label")
     enter(dialog(page), fields or {})
-    press(dialog(page), verb)
+    (mishap.press if mishap else Locator.click)(button(dialog(page), verb))
     expect(page.get_by_role("dialog", name=name, exact=True)).to_have_count(0)
 
 
@@ -68,7 +82,7 @@ class CampaignPage:
     def show(self, tab: str) -> None:
         """Open one of the campaign's own tabs, from one of its fights too."""
         if "combat=" in self.page.url:
-            self.page.get_by_role("link", name="Campaign", exact=True).click()
+            self.page.get_by_role("banner").get_by_role("link", name="Campaign").click()
             expect(region(self.page, "Party")).to_be_visible()
         open_tab(self.page, tab)
 

@@ -210,3 +210,16 @@ def test_freeform_actions_and_stats_are_given_by_their_parts():
     ]
     found = errors(file.replace("1d8", "1d8+@str"), ruleset="freeform")
     assert [it.column for it in found] == ["actions.sword.damage"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "expected"),
+    [
+        ("weapons.sword.quality", "4", [("weapons.sword.quality", None, 4)]),
+        ("weapons", "bow, sword, dagger", [("weapons", "sword, dagger", "bow, sword, dagger")]),
+    ],
+)
+def test_a_change_to_a_list_names_only_what_differs(heading, cell, expected):
+    present = entries("name,preset\nAda,knight\n")
+    [line] = read_roster("malleus", Upload(knight(heading, cell).encode()), present).lines
+    assert [(it.column, it.before, it.after) for it in line.changes] == expected
