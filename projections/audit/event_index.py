@@ -15,7 +15,7 @@ from events.log import table as t
 from events.log.base import Event
 from events.log.campaign import SeatShared
 from events.log.free_rolls import AnyRoll, RollRevealed
-from events.log.values import GM, Sheet
+from events.log.values import GM, Sheet, is_campaign
 from events.names import one_line
 from projections.game import Names, projection_of
 from projections.state.combat import Table
@@ -55,10 +55,11 @@ class EventIndex:
         self._seats = {seating.seat: seating.name for seating in seatings}
         seqs = {*self.by_seq, *(event.roll for event in self.events if isinstance(event, RollRevealed))}
         if table is None:
-            self.game = projection_of(next(e.ruleset for e in self.events if isinstance(e, t.Opened)))
+            opened = next(event for event in self.events if isinstance(event, t.Opened))
+            self.game, self.is_campaign = projection_of(opened.ruleset), is_campaign(opened.id)
             self._voided = first_voided_by(standing_rewinds(self.events), seqs)
         else:
-            self.game = projection_of(table.ruleset)
+            self.game, self.is_campaign = projection_of(table.ruleset), table.is_campaign
             voided = (seq for seq in seqs if voided_by(table, seq))
             self._voided = first_voided_by(table.rewinds, voided)
             self._seats |= {seat.id: seat.name for seat in table.seats.values()}

@@ -77,6 +77,12 @@ def sentence(event_index: EventIndex, event: Event) -> str | None:
             return f"The characters come back from combat {fight}."
         case campaign.Rested(combatant=combatant):
             return f"{name(combatant)} rests."
+        case p.Shown(combatant=combatant) if event_index.is_campaign:
+            return f"{name(combatant)} is added to the campaign."
+        case p.Left(combatant=combatant) if event_index.is_campaign:
+            return f"{name(combatant)} is removed from the campaign."
+        case t.Closed() if event_index.is_campaign:
+            return "The campaign ends."
         case FighterEvent():
             return _of_play(event_index, event, name) or _of_roster(event, name)
     return _of_table(event_index, event)

@@ -13,7 +13,7 @@ import { Preview, Refused, summaryOf } from "./roster-preview.js";
 
 /** @import { CampaignTable } from "../../shared/model/campaign.js" */
 
-/** @typedef {{ name: string, bytes: ArrayBuffer, encoding?: string, worksheet?: string }} Chosen */
+/** @typedef {{ name: string, bytes: ArrayBuffer, encoding?: string, worksheet?: string, worksheets?: string[] }} Chosen */
 
 const ENCODINGS = [
   ["", "Choose…"],
@@ -81,10 +81,11 @@ function Upload({ campaign, onClose }) {
  */
 function Reading({ chosen, error, onChoose }) {
   const { field, message } = Object(error);
-  if (field === "worksheet") {
-    const names = [...message.matchAll(/`([^`]*)`(?=, |\. )/g)].map(([, name]) => [name, name]);
-    const pick = (/** @type {string} */ worksheet) => onChoose({ ...chosen, worksheet });
-    return html`<${Chips} label="Which worksheet holds the roster?" choices=${names} value="" onValue=${pick} />`;
+  const worksheets = field === "worksheet" ? /`(.*)`\. /.exec(message)?.[1].split("`, `") : chosen.worksheets;
+  if (worksheets) {
+    const pick = (/** @type {string} */ worksheet) => onChoose({ ...chosen, worksheet, worksheets });
+    const choices = worksheets.map((name) => [name, name]);
+    return html`<${Chips} label="Which worksheet holds the roster?" choices=${choices} value=${chosen.worksheet} onValue=${pick} />`;
   }
   if (field !== "encoding" && !chosen.encoding) return null;
   const pick = (/** @type {string} */ encoding) => onChoose({ ...chosen, encoding: encoding || undefined });

@@ -53,7 +53,8 @@ async function enterWith(token, { campaign, combat }) {
 
   // A fight can outlast its campaign.
   const without = (/** @type {unknown} */ error) => (combat && isShutOut(error) ? null : Promise.reject(error));
-  const within = campaign && issuerOf(token) !== combat ? await CampaignTable.join(client, campaign).catch(without) : null;
+  const isGuest = combat && issuerOf(token) === combat;
+  const within = campaign && !isGuest ? await CampaignTable.join(client, campaign).catch(without) : null;
   const table = combat ? await Table.join(client, combat, within) : null;
   for (const it of [within, table]) if (it) it.canWrite = !caller.read_only;
 

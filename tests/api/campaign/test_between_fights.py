@@ -111,3 +111,14 @@ def test_a_trap_wounds_only_whom_no_fight_holds(campaign):
 def test_a_rest_that_is_given_dice_says_what_it_takes(api):
     problem = refused(Campaign(api, characters=()).post("rests", heal="1d6"), 400)
     assert problem["detail"].endswith("Write a whole number, or all.")
+
+
+def test_the_story_speaks_of_a_campaign_and_not_of_a_fight(campaign):
+    ok(campaign.request("DELETE", "characters/bandit"))
+    ok(campaign.post("close"))
+    told = [it["sentence"] for it in ok(campaign.get("events?told=true"))["items"] if "sentence" in it]
+    assert told[2:5] == [
+        "Bandit is added to the campaign.",
+        "Bandit is removed from the campaign.",
+        "The campaign ends.",
+    ]

@@ -96,7 +96,11 @@ def test_a_players_phone_puts_what_is_asked_and_what_is_new_first(visit, api):
     anna.page.get_by_role("link", name="Campaign 1").click()
 
     request = anna.page.get_by_role("form").filter(has_text="Keep watch")
-    for wanted in request, region(anna.page, "Just now").get_by_text("Wolves howl."), anna.character("Astrid"):
+    for wanted in (
+        request,
+        region(anna.page, "Just now").get_by_text("Wolves howl."),
+        anna.character("Astrid"),
+    ):
         expect(wanted).to_be_in_viewport(ratio=1)
     assert "werewolves" not in anna.page.content()
     press(request, "Roll")

@@ -109,13 +109,15 @@ def test_every_copied_link_follows_the_public_url(visit: Visit, tmp_path: Path, 
         assert gm.evaluate("navigator.clipboard.readText()") == f"{public}/{fight.gm}"
         press(gm, "Close")
         open_tab(gm, "Review")
-        gm.get_by_role("button", name="Copy").first.click()
-        expect(gm.locator(":popover-open")).to_contain_text("opied")
+        button(gm, "Copy link").first.click()
+        expect(gm.locator(":popover-open")).to_contain_text("Whoever opens it")
         assert gm.evaluate("navigator.clipboard.readText()").startswith(f"{public}/#combat={fight.id}&")
 
 
 def test_the_chosen_go_on_to_one_next_fight_with_their_wounds(visit: Visit, api, mishap: Mishap):
-    others = [{"id": name.lower(), "name": name, "side": "Blue", "preset": "knight"} for name in ("Cat", "Dag")]
+    others = [
+        {"id": name.lower(), "name": name, "side": "Blue", "preset": "knight"} for name in ("Cat", "Dag")
+    ]
     fight = Arranged(api, name="The ford", combatants=[*DUEL, *others])
     fight.post("corrections", items=[{"combatant": "bjorn", "hp": 24}], reason="A fall")
     fight.seat("Blue", "bjorn")
@@ -138,7 +140,7 @@ def test_in_a_campaign_the_next_fight_closes_this_one_and_keeps_the_links(visit:
     campaign = Campaign(api)
     ford = campaign.fight(name="The ford")
     anna = visit(f"#token={campaign.seat('astrid')['token']}", phone=True)
-    ok(ford.post("corrections", items=[{"combatant": "bandit", "hp": -30}], reason="The river"))
+    ok(ford.post("corrections", items=[{"combatant": "bandit", "hp": 0}], reason="The river"))
     gm = visit(f"#token={campaign.gm_token}&combat={ford.id}&view=table")
     press(gm, "Next fight")
     assert_accessible(gm)
