@@ -84,7 +84,11 @@ export function tokensFor(place) {
   // An address that names no campaign may still be of one's fight.
   const campaigns = place.combat && !place.campaign ? Object.keys(kept).filter(isCampaign).reverse() : [];
   const fits = !issuer || ids.includes(issuer) || campaigns.includes(issuer);
-  return distinct([fits && link, ...masterTokensFor(place), ...[...ids.toReversed(), ...campaigns].map((id) => kept[id]?.token)]);
+  return distinct([
+    fits && link,
+    ...masterTokensFor(place),
+    ...[...ids.toReversed(), ...campaigns].map((id) => kept[id]?.token),
+  ]);
 }
 
 /** @param {string} key one that has proved good */

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 
-@pytest.mark.parametrize("path", ["/", "/docs", "/web/main.js", "/shared/styles/base.css"])
+@pytest.mark.parametrize("path", ["/", "/docs", "/web/main.js", "/web/styles/lobby.css"])
 def test_files_carry_a_strict_policy_and_are_revalidated(api: httpx.Client, path: str):
     headers = api.get(path).headers
     assert headers["Content-Security-Policy"].startswith("default-src 'none'")

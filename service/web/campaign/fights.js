@@ -11,11 +11,13 @@ import { FightStatus, Listing, Row, dayOf, useListing, useSearch } from "../lobb
 /** @import { Schemas } from "../../shared/types.js" */
 
 /** @type {(campaign: CampaignTable, sought?: string) => ReturnType<typeof useListing>} */
-const useFights = ({ client, id, state }, sought) => useListing(client, `/v1/campaigns/${id}/combats`, { sought, version: state.seq });
+const useFights = ({ client, id, state }, sought) =>
+  useListing(client, `/v1/campaigns/${id}/combats`, { sought, version: state.seq });
 
 /** @param {{ campaign: CampaignTable, isLikely?: boolean }} props */
 const NewFightLink = ({ campaign, isLikely = true }) =>
-  campaign.rules && html`<a class="button ${isLikely ? "primary" : ""}" href=${linkTo({ ...campaign.place, view: "new" })}>New fight</a>`;
+  campaign.rules &&
+  html`<a class="button ${isLikely ? "primary" : ""}" href=${linkTo({ ...campaign.place, view: "new" })}>New fight</a>`;
 
 /** @param {{ campaign: CampaignTable }} props */
 export function FightsTab({ campaign }) {
@@ -24,9 +26,13 @@ export function FightsTab({ campaign }) {
   /** @param {Schemas["CombatSummary"]} fight */
   function row(fight) {
     const { id, name } = fight;
-    const [place, facts] = [{ ...campaign.place, combat: id }, [counted(fight.combatants, "fighter"), dayOf(fight.opened_at)]];
+    const [place, facts] = [
+      { ...campaign.place, combat: id },
+      [counted(fight.combatants, "fighter"), dayOf(fight.opened_at)],
+    ];
     const upkeep = { client: campaign.isGm && campaign.canWrite && campaign.client, onChange: fights.reload };
-    return html`<${Row} key=${id} badge=${html`<${FightStatus} fight=${fight} />`} ...${{ id, name, place, facts }} ...${upkeep} />`;
+    const badge = html`<${FightStatus} fight=${fight} />`;
+    return html`<${Row} key=${id} badge=${badge} ...${{ id, name, place, facts }} ...${upkeep} />`;
   }
   return html`<${Panel} title="Fights" class="narrow" actions=${html`<${NewFightLink} campaign=${campaign} />`}>
     ${box}
@@ -43,13 +49,14 @@ export function Present({ campaign, hasParty }) {
   const fights = useFights(campaign);
   /** @type {Schemas["CombatSummary"][] | undefined} */
   const open = fights.data?.items.filter(({ status }) => status !== "closed");
+  /** @param {Schemas["CombatSummary"]} fight */
+  const linkInto = ({ id, status }) =>
+    linkTo({ ...campaign.place, combat: id, view: status === "setup" ? "table" : undefined });
   const row = (/** @type {Schemas["CombatSummary"]} */ fight) =>
     html`<li key=${fight.id} aria-label=${fight.name}>
       <div class="who"><strong>${fight.name}</strong></div>
       <${FightStatus} fight=${fight} />
-      <a class="button primary" href=${linkTo({ ...campaign.place, combat: fight.id, view: fight.status === "setup" ? "table" : undefined })}>
-        Go to the fight
-      </a>
+      <a class="button primary" href=${linkInto(fight)}>Go to the fight</a>
     </li>`;
   if (!campaign.isOpen) return html`<${Panel} title="This campaign has ended" />`;
   const newFight = html`<${NewFightLink} campaign=${campaign} isLikely=${hasParty && !open?.length} />`;

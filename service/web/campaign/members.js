@@ -26,16 +26,25 @@ const SHOWN_AT_ONCE = 50;
 /** @param {Props} props */
 export function PartyTab({ campaign, members }) {
   const party = members.filter(({ kind }) => kind === "character");
-  const resting = (/** @type {() => void} */ close) => html`<${Rest} campaign=${campaign} party=${party} onClose=${close} />`;
-  const actions = campaign.rules && html`${party.some(canRest) && html`<${DialogButton} label="Rest">${resting}<//>`}
+  const ownFirst = party.toSorted((a, b) => Number(b.yours) - Number(a.yours));
+  const resting = (/** @type {() => void} */ close) =>
+    html`<${Rest} campaign=${campaign} party=${party} onClose=${close} />`;
+  const actions =
+    campaign.rules &&
+    html`${party.some(canRest) && html`<${DialogButton} label="Rest">${resting}<//>`}
     <${Add} campaign=${campaign} kind="character" class=${party.length ? "" : "primary"} />`;
-  const empty = campaign.isGm ? "A character lasts from fight to fight, and so do the wounds." : "Your seat plays no character.";
+  const empty = campaign.isGm
+    ? "A character lasts from fight to fight, and so do the wounds."
+    : "Your seat plays no character.";
   return html`<div class="halves campaign">
     <div class="stack">
       <${Present} campaign=${campaign} hasParty=${party.length > 0} />
       <${Panel} title="Party" actions=${actions}>
-        <${Members} campaign=${campaign} members=${party.toSorted((a, b) => Number(b.yours) - Number(a.yours))} empty=${empty} />
-        ${campaign.rules && party.length > 0 && !campaign.state.seats.length && html`<p class="hint">
+        <${Members} campaign=${campaign} members=${ownFirst} empty=${empty} />
+        ${campaign.rules &&
+        party.length > 0 &&
+        !campaign.state.seats.length &&
+        html`<p class="hint">
           Nobody plays them yet. <a href=${linkTo({ ...campaign.place, view: "table" })}>Invite the players</a>.
         </p>`}
       <//>
@@ -48,8 +57,9 @@ export function PartyTab({ campaign, members }) {
 /** @param {Props} props */
 export function BestiaryTab({ campaign, members }) {
   const empty = "A creature is a pattern: a fight takes as many copies as you like. Players never see this list.";
+  const adding = campaign.rules && html`<${Add} campaign=${campaign} kind="creature" class="primary" />`;
   return html`<div class="stack narrow campaign">
-    <${Panel} title="Bestiary" actions=${campaign.rules && html`<${Add} campaign=${campaign} kind="creature" class="primary" />`}>
+    <${Panel} title="Bestiary" actions=${adding}>
       <${Members} campaign=${campaign} members=${members.filter(({ kind }) => kind === "creature")} empty=${empty} />
     <//>
     <${RosterPanel} campaign=${campaign} isEmpty=${!members.length} />
@@ -70,10 +80,16 @@ function Members({ campaign, members, empty }) {
   const names = namesOf(members);
   const hasSides = members.some(({ side }) => side !== members[0].side);
   const found = members.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase()));
-  const rows = found.slice(0, shown).map((member) => html`<${Member} key=${member.id} name=${names.get(member.id)} ...${{ campaign, member, hasSides }} />`);
+  const rows = found
+    .slice(0, shown)
+    .map(
+      (member) =>
+        html`<${Member} key=${member.id} name=${names.get(member.id)} ...${{ campaign, member, hasSides }} />`,
+    );
   return html`${(members.length >= SEARCHED_FROM || sought) && box}
     ${found.length ? html`<ul class="rows members">${rows}</ul>` : html`<p class="hint">Nobody has that name.</p>`}
-    ${found.length > shown && html`<button type="button" onClick=${() => setShown(shown + SHOWN_AT_ONCE)}>Show more</button>`}`;
+    ${found.length > shown &&
+    html`<button type="button" onClick=${() => setShown(shown + SHOWN_AT_ONCE)}>Show more</button>`}`;
 }
 
 /** @param {{ campaign: CampaignTable, member: Character, name: string, hasSides: boolean }} props */
@@ -93,14 +109,18 @@ function Member({ campaign, member, name, hasSides }) {
       ${(/** @type {() => void} */ close) => html`<${Opened} campaign=${campaign} character=${member} onClose=${close} />`}
     <//>`;
   const isCharacter = kind === "character";
+  const badges = (conditions.includes("dead") ? ["dead"] : conditions).map(
+    (it) => html` <${Badge} tone=${it === "dead" ? "bad" : "warn"}>${title(wordFor(campaign.ruleset, it))}<//>`,
+  );
+  const gauge = { value: hp, max: max_hp, optimum: max_hp, low: max_hp / 2, high: max_hp - 0.5 };
   return html`<li aria-label=${name}>
     <div class="who">
-      <p><strong>${name}</strong> ${conditions.map((it) => html` <${Badge} tone=${it === "dead" ? "bad" : "warn"}>${title(wordFor(campaign.ruleset, it))}<//>`)}</p>
+      <p><strong>${name}</strong> ${badges}</p>
       <small>${facts.filter(Boolean).join(" · ")}</small>
     </div>
     <div class="standing-hp">
       ${fight ? html`<${Badge} tone="accent">In a fight<//>` : html`<span>${isCharacter && `${hp} / `}${max_hp} HP</span>`}
-      ${isCharacter && !fight && html`<meter aria-hidden="true" max=${max_hp} low=${max_hp / 2} high=${max_hp - 0.5} optimum=${max_hp} value=${hp} />`}
+      ${isCharacter && !fight && html`<meter aria-hidden="true" ...${gauge} />`}
     </div>
     ${campaign.rules
       ? html`<div class="tools">

@@ -37,7 +37,9 @@ export function RosterPanel({ campaign, isEmpty }) {
     download(`${campaign.state.name}.${format}`, await campaign.campaign.roster({ format }));
   const uploading = (/** @type {() => void} */ close) => html`<${Upload} campaign=${campaign} onClose=${close} />`;
   return html`<${Panel} title="Roster" class="spreadsheet ${isEmpty ? "first-step" : ""}">
-    <p class="hint">The party and the bestiary as a spreadsheet, one to a row. ${isEmpty && "The download is a template to fill in."}</p>
+    <p class="hint">
+      The party and the bestiary as a spreadsheet, one to a row. ${isEmpty && "The download is a template to fill in."}
+    </p>
     <div class="actions">
       ${campaign.rules && html`<${DialogButton} label="Upload a roster">${uploading}<//>`}
       <${ActionButton} onPress=${save("xlsx")}>Download XLSX<//>
@@ -50,7 +52,8 @@ export function RosterPanel({ campaign, isEmpty }) {
 function Upload({ campaign, onClose }) {
   const [chosen, choose] = useState(/** @type {Chosen | null} */ (null));
   const send = async (dry_run = false) =>
-    chosen && campaign.campaign.importRoster(chosen.bytes, { dry_run, encoding: chosen.encoding, worksheet: chosen.worksheet });
+    chosen &&
+    campaign.campaign.importRoster(chosen.bytes, { dry_run, encoding: chosen.encoding, worksheet: chosen.worksheet });
   const { data: report, error, reload } = useLoad(() => send(true), [chosen], campaign.state.seq);
 
   /** @param {{ currentTarget: HTMLInputElement }} event */
@@ -62,11 +65,21 @@ function Upload({ campaign, onClose }) {
   }
   const picker = (/** @type {object} */ attributes) =>
     html`<input type="file" accept=".csv,.tsv,.txt,.xlsx,.ods" onChange=${take} ...${attributes} />`;
-  const help = "CSV, XLSX or ODS. A row updates whoever has its name, or else adds him. Wounds stay, and nobody is removed.";
-  const dialog = { title: "Upload a roster", verb: "Import", wide: Boolean(chosen), disabled: !report?.added && !report?.updated, onClose };
+  const help =
+    "CSV, XLSX or ODS. A row updates whoever has its name, or else adds him. Wounds stay, and nobody is removed.";
+  const dialog = {
+    title: "Upload a roster",
+    verb: "Import",
+    wide: Boolean(chosen),
+    disabled: !report?.added && !report?.updated,
+    onClose,
+  };
   return html`<${FormDialog} ...${dialog} onSend=${() => send()} done=${summaryOf}>
-    <div class="file-picker"><${Field} label=${chosen ? "Choose another file" : "Choose a file"} help=${help}>${picker}<//></div>
-    ${chosen && html`<h3>${chosen.name}</h3>
+    <div class="file-picker">
+      <${Field} label=${chosen ? "Choose another file" : "Choose a file"} help=${help}>${picker}<//>
+    </div>
+    ${chosen &&
+    html`<h3>${chosen.name}</h3>
       <${Reading} chosen=${chosen} error=${error} onChoose=${choose} />
       ${report && html`<${Preview} report=${report} ruleset=${campaign.ruleset} />`}
       ${!report && !error && html`<p class="hint">Reading it…</p>`}
@@ -85,7 +98,8 @@ function Reading({ chosen, error, onChoose }) {
   if (worksheets) {
     const pick = (/** @type {string} */ worksheet) => onChoose({ ...chosen, worksheet, worksheets });
     const choices = worksheets.map((name) => [name, name]);
-    return html`<${Chips} label="Which worksheet holds the roster?" choices=${choices} value=${chosen.worksheet} onValue=${pick} />`;
+    return html`<${Chips} label="Which worksheet holds the roster?" choices=${choices}
+      value=${chosen.worksheet} onValue=${pick} />`;
   }
   if (field !== "encoding" && !chosen.encoding) return null;
   const pick = (/** @type {string} */ encoding) => onChoose({ ...chosen, encoding: encoding || undefined });

@@ -29,8 +29,10 @@ export function CampaignScreen({ campaign }) {
     const waiting = view === "party" && current !== view ? asked : 0;
     return { label: title(view), href: linkTo({ ...campaign.place, view }), current: view === current, waiting };
   });
-  const tab = (/** @type {Character[]} */ all) => html`<${TABS[current]} campaign=${campaign} table=${campaign} members=${all} />`;
-  return html`<${Frame} title=${campaign.state.name} calls=${asked > 0} tabs=${tabs} end=${html`<${Badge}>${campaign.role}<//>`}>
+  const tab = (/** @type {Character[]} */ all) =>
+    html`<${TABS[current]} campaign=${campaign} table=${campaign} members=${all} />`;
+  const role = html`<${Badge}>${campaign.role}<//>`;
+  return html`<${Frame} title=${campaign.state.name} calls=${asked > 0} tabs=${tabs} end=${role}>
     <${Loaded} from=${members}>${tab}<//>
   <//>`;
 }

@@ -24,8 +24,11 @@ export function KeptLinks({ sought }) {
   const found = Object.entries(kept)
     .reverse()
     .filter(([, { name }]) => name.toLowerCase().includes(sought.toLowerCase()));
-  if (!found.length) return html`<p class="hint">${sought ? `No link has “${sought}” in its name.` : "This browser holds no link."}</p>`;
-  const rows = found.slice(0, wanted).map(([id, entry]) => html`<${KeptRow} key=${entry.token} id=${id} entry=${entry} onChange=${reread} />`);
+  const none = sought ? `No link has “${sought}” in its name.` : "This browser holds no link.";
+  if (!found.length) return html`<p class="hint">${none}</p>`;
+  const rows = found
+    .slice(0, wanted)
+    .map(([id, entry]) => html`<${KeptRow} key=${entry.token} id=${id} entry=${entry} onChange=${reread} />`);
   return html`<ul class="rows">${rows}</ul>
     ${found.length > wanted && html`<button type="button" onClick=${() => setWanted(wanted + PAGE)}>Older links</button>`}`;
 }
@@ -43,7 +46,8 @@ function KeptRow({ id, entry, onChange }) {
   const name = state?.name ?? entry.name;
   useEffect(onChange, [name]);
 
-  let badge = state && (isCampaign(id) ? state.closed && html`<${Badge}>Closed<//>` : html`<${FightStatus} fight=${state} />`);
+  let badge =
+    state && (isCampaign(id) ? state.closed && html`<${Badge}>Closed<//>` : html`<${FightStatus} fight=${state} />`);
   if (isDead) badge = html`<${Badge} tone="bad">No longer works<//>`;
   function changed() {
     onChange();
@@ -58,7 +62,8 @@ function KeptRow({ id, entry, onChange }) {
       <p>This browser forgets its link to <b>${name}</b>. To come back, you will need the link again.</p>
     <//>`;
   const facts = [isCampaign(id) ? "Campaign" : "Fight", entry.role];
-  return html`<${Row} ...${{ id, name, facts, badge }} place=${placeOf(id)} client=${entry.gm && !isDead && client} onChange=${changed}>
+  const upkeep = { client: entry.gm && !isDead && client, onChange: changed };
+  return html`<${Row} ...${{ id, name, facts, badge }} place=${placeOf(id)} ...${upkeep}>
     <${DialogButton} label="Forget" class="quiet">${asking}<//>
   <//>`;
 }

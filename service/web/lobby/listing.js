@@ -23,7 +23,8 @@ export function useSearch() {
     const timer = setTimeout(() => setSought(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
-  const field = html`<${TextField} label="Search" type="search" placeholder="Search by name" value=${typed} onValue=${setTyped} />`;
+  const field = html`<${TextField} label="Search" type="search" placeholder="Search by name"
+    value=${typed} onValue=${setTyped} />`;
   return { sought, box: html`<div class="search" role="search">${field}</div>` };
 }
 
@@ -51,7 +52,10 @@ export function useListing(client, path, { sought = "", size = PAGE, version } =
     } while (after !== null && items.length < wanted);
     return { items, hasMore: after !== null, sought };
   }
-  return { ...useLoad(fetch, [client, path], `${wanted}/${version}/${sought}`), showMore: () => setWanted(wanted + PAGE) };
+  return {
+    ...useLoad(fetch, [client, path], `${wanted}/${version}/${sought}`),
+    showMore: () => setWanted(wanted + PAGE),
+  };
 }
 
 /**
@@ -85,7 +89,12 @@ export function Row({ id, name, place, facts, badge, client, onChange, children 
 
 /** @param {{ fight: Pick<Schemas["CombatSummary"], "status" | "round"> }} props */
 export function FightStatus({ fight: { status, round } }) {
-  const [words, tone] = { setup: ["Not started", "accent"], running: [`Round ${round}`, "good"], decided: ["Decided", "warn"], closed: ["Closed"] }[status];
+  const [words, tone] = {
+    setup: ["Not started", "accent"],
+    running: [`Round ${round}`, "good"],
+    decided: ["Decided", "warn"],
+    closed: ["Closed"],
+  }[status];
   return html`<${Badge} tone=${tone}>${words}<//>`;
 }
 

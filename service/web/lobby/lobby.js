@@ -61,20 +61,25 @@ function Reached({ client, canWrite, sought }) {
     const home = campaign && (campaigns.data?.items.find((it) => it.id === campaign)?.name ?? "In a campaign");
     const facts = [home || gameOf(fight.ruleset), counted(fight.combatants, "fighter"), dayOf(fight.opened_at)];
     const place = { campaign: campaign ?? undefined, combat: id };
-    return html`<${Row} key=${id} badge=${html`<${FightStatus} fight=${fight} />`} ...${{ id, name, place, facts }} ...${upkeep} />`;
+    const badge = html`<${FightStatus} fight=${fight} />`;
+    return html`<${Row} key=${id} badge=${badge} ...${{ id, name, place, facts }} ...${upkeep} />`;
   }
 
-  const creating = (/** @type {() => void} */ close) => html`<${NewCampaign} client=${client} games=${games} onClose=${close} />`;
+  const creating = (/** @type {() => void} */ close) =>
+    html`<${NewCampaign} client=${client} games=${games} onClose=${close} />`;
   const newCampaign = canWrite && html`<${DialogButton} label="New campaign" disabled=${!games.length}>${creating}<//>`;
   const newFight = canWrite && html`<a class="button primary" href=${linkTo({ view: "new" })}>New fight</a>`;
-  const none = canWrite ? "A campaign keeps a party, its wounds and its players' links from fight to fight." : "There is no campaign.";
+  const none = canWrite
+    ? "A campaign keeps a party, its wounds and its players' links from fight to fight."
+    : "There is no campaign.";
   return html`<${Panel} title="Campaigns" actions=${newCampaign}>
       <${Listing} from=${campaigns} noun="campaign" empty=${none}>${campaignRow}<//>
     <//>
     <${Panel} title="Fights" actions=${newFight}>
       <${Listing} from=${fights} noun="fight" empty="No fight has been opened yet.">${fightRow}<//>
     <//>
-    ${Object.keys(known()).length > 0 && html`<${Fold} summary="Links that this browser holds" onToggle=${() => setShowsKept(true)}>
+    ${Object.keys(known()).length > 0 &&
+    html`<${Fold} summary="Links that this browser holds" onToggle=${() => setShowsKept(true)}>
       ${showsKept && html`<div class="panel"><${KeptLinks} key=${changes} sought=${sought} /></div>`}
     <//>`}`;
 }

@@ -12,7 +12,11 @@ import { DICE_MODES } from "../setup/entrant-fields.js";
 
 /** @param {{ client: Clashlog, games: Schemas["RulesetSummary"][], onClose: () => void }} props */
 export function NewCampaign({ client, games, onClose }) {
-  const draft = useDraft("new-campaign", { name: "", ruleset: games[0].name, dice: /** @type {"server" | "table"} */ ("server") });
+  const draft = useDraft("new-campaign", {
+    name: "",
+    ruleset: games[0].name,
+    dice: /** @type {"server" | "table"} */ ("server"),
+  });
   async function create() {
     const { gm_token } = await client.createCampaign(draft.value);
     draft.clear();
@@ -21,7 +25,8 @@ export function NewCampaign({ client, games, onClose }) {
   const cards = games.map(
     ({ name, title, summary }) =>
       html`<label class="choice" key=${name}>
-        <input type="radio" name="game" checked=${name === draft.value.ruleset} onChange=${() => draft.set({ ruleset: name })} />
+        <input type="radio" name="game" checked=${name === draft.value.ruleset}
+          onChange=${() => draft.set({ ruleset: name })} />
         <span><strong>${title}</strong><small>${summary}</small></span>
       </label>`,
   );

@@ -16,7 +16,10 @@ export function SignIn({ problem }) {
     <section class="panel welcome">
       <h1>Take your seat</h1>
       ${problem && html`<p class="problem">${problem}</p>`}
-      <p class="hint">Players open the link that their game master gives them. To set up a fight or a campaign, enter the operator key that the service printed as it started.</p>
+      <p class="hint">
+        Players open the link that their game master gives them. To set up a fight or a campaign, enter the operator
+        key that the service printed as it started.
+      </p>
       <${SignInForm} />
       ${hasLobby && location.hash.length > 1 && html`<a href="#">Your campaigns and fights</a>`}
     </section>
@@ -26,7 +29,8 @@ export function SignIn({ problem }) {
 export function SignInForm() {
   const [pasted, setPasted] = useState(""); // no draft, since a key is not to be stored before it has proved good
   return html`<${Form} onSend=${() => signInWith(pasted.trim())} sendsOnEnter>
-    <${TextField} label="Link or key" name="token" type="password" maxlength="2000" required value=${pasted} onValue=${setPasted} />
+    <${TextField} label="Link or key" name="token" type="password" maxlength="2000" required
+      value=${pasted} onValue=${setPasted} />
     <button type="submit" class="primary">Sign in</button>
   <//>`;
 }

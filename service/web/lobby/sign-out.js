@@ -12,7 +12,14 @@ export const SignOut = (attributes) => html`<${DialogButton} label="Sign out" ..
 function asking(close) {
   const ruled = Object.values(known()).filter(({ gm }) => gm).length;
   return html`<${FormDialog} title="Sign out" verb="Sign out" danger onSend=${signOut} onClose=${close}>
-    <p>This browser forgets every key, link and receipt that it holds, in all its tabs. The fights and campaigns stay, and their links still work.</p>
-    ${ruled > 0 && html`<p>It holds ${counted(ruled, "game master's link")}. Unless you have a key, save each first: <b>My own link</b> is in the Table tab.</p>`}
+    <p>
+      This browser forgets every key, link and receipt that it holds, in all its tabs. The fights and campaigns stay,
+      and their links still work.
+    </p>
+    ${ruled > 0 &&
+    html`<p>
+      It holds ${counted(ruled, "game master's link")}. Unless you have a key, save each first: <b>My own link</b> is in
+      the Table tab.
+    </p>`}
   <//>`;
 }

@@ -20,10 +20,13 @@ export function Game({ table }) {
   const { house_rules: houseRules = {}, ...values } = /** @type {Record<string, any>} */ (state.options);
   const options = ruleset.forms.options.filter(({ name }) => name !== "house_rules");
   const valueOf = (/** @type {FormField} */ { name, default: usual }) => values[name] ?? usual ?? null;
-  const isUsual = (/** @type {FormField} */ option) => JSON.stringify(valueOf(option)) === JSON.stringify(option.default ?? null);
-  const fact = (/** @type {FormField} */ option) => html`<dt>${option.label}</dt><dd>${inWords(option, valueOf(option))}</dd>`;
+  const isUsual = (/** @type {FormField} */ option) =>
+    JSON.stringify(valueOf(option)) === JSON.stringify(option.default ?? null);
+  const fact = (/** @type {FormField} */ option) =>
+    html`<dt>${option.label}</dt><dd>${inWords(option, valueOf(option))}</dd>`;
   const houseRule = (/** @type {[string, number]} */ [id, figure]) =>
-    html`<dt>House rule: ${ruleset.rules.find((rule) => rule.id === id)?.title ?? id}</dt><dd>${figure ? signed(figure) : "Off"}</dd>`;
+    html`<dt>House rule: ${ruleset.rules.find((rule) => rule.id === id)?.title ?? id}</dt>
+      <dd>${figure ? signed(figure) : "Off"}</dd>`;
   const reading = (/** @type {() => void} */ close) => html`<${Book} ruleset=${ruleset} onClose=${close} />`;
   const editing = (/** @type {() => void} */ close) => html`<${EditOptions} table=${table} onClose=${close} />`;
   return html`<${Panel} title=${ruleset.title}>
@@ -45,15 +48,27 @@ function inWords(option, value) {
   if (Array.isArray(value)) return value.map((it) => inWords(option.item ?? option, it)).join(", ") || "None";
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (value === null) return "None";
-  if (typeof value === "object") return Object.entries(value).map(([name, it]) => `${title(name)}: ${inWords(option, it)}`).join(", ");
+  if (typeof value === "object") {
+    return Object.entries(value)
+      .map(([name, it]) => `${title(name)}: ${inWords(option, it)}`)
+      .join(", ");
+  }
   return option.choices?.find((choice) => choice.value === value)?.label ?? String(value);
 }
 
 /** @param {{ ruleset: Ruleset, onClose: () => void }} props */
 function Book({ ruleset, onClose }) {
   const [sought, seek] = useState("");
-  const found = ruleset.rules.filter((rule) => `${rule.id} ${rule.title} ${rule.text}`.toLowerCase().includes(sought.trim().toLowerCase()));
-  const entries = found.map((rule) => html`<li class="entry" key=${rule.id}><h3>${rule.id} ${title(rule.title)}</h3><p>${inPlainWords(rule.text)}</p></li>`);
+  const found = ruleset.rules.filter((rule) =>
+    `${rule.id} ${rule.title} ${rule.text}`.toLowerCase().includes(sought.trim().toLowerCase()),
+  );
+  const entries = found.map(
+    (rule) =>
+      html`<li class="entry" key=${rule.id}>
+        <h3>${rule.id} ${title(rule.title)}</h3>
+        <p>${inPlainWords(rule.text)}</p>
+      </li>`,
+  );
   return html`<${Dialog} title="The rules of ${ruleset.title}" onClose=${onClose}>
     <div class="stack book">
       <${TextField} label="Search" type="search" value=${sought} onValue=${seek} />

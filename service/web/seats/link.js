@@ -23,7 +23,8 @@ import { keepSeats, seatToken } from "../keyring.js";
  */
 async function invitationFor(token) {
   if (!token) return null;
-  const unlessReplaced = (/** @type {unknown} */ error) => (error instanceof Unauthorized ? null : Promise.reject(error));
+  const unlessReplaced = (/** @type {unknown} */ error) =>
+    error instanceof Unauthorized ? null : Promise.reject(error);
   return new Sender(token).request("POST", "/v1/qr", { body: { token } }).catch(unlessReplaced);
 }
 
@@ -44,12 +45,15 @@ export function SeatLink({ log, seat, seq, onClose }) {
   }
   const replacing = (/** @type {string} */ kind) =>
     html`<p>A new link puts the old one out of use at once, and signs out whoever has it.</p>
-      <div class="actions"><${ActionButton} class=${kind} onPress=${reissue} done="The old link no longer works.">Make a new link<//></div>`;
+      <div class="actions">
+        <${ActionButton} class=${kind} onPress=${reissue} done="The old link no longer works.">Make a new link<//>
+      </div>`;
   const drawn = (/** @type {Schemas["Invitation"] | null} */ found) =>
     found
       ? html`<${Invitation} invitation=${found} help="Whoever has it sits as ${seat.name}." />
           <${Fold} summary="Lost, or in the wrong hands?">${replacing("")}<//>`
-      : html`<p>${token ? "This link has since been replaced" : "This link was made"} somewhere else, and Clashlog keeps no copy.</p>
+      : html`<p>${token ? "This link has since been replaced" : "This link was made"} somewhere else, and Clashlog
+            keeps no copy.</p>
           ${replacing("primary")}`;
   return html`<${Dialog} title="Link for ${seat.name}" onClose=${onClose}>
     <div class="stack"><${Loaded} from=${invitation}>${drawn}<//></div>
@@ -73,7 +77,8 @@ function Invitation({ invitation: { link, image, local }, help }) {
   return html`<img class="qr" src=${image} alt="The link as a QR code" />
     <${TextField} label="Link" value=${link} help=${help} readonly onFocus=${select} />
     <${ActionButton} class="primary" onPress=${() => copy(link)} done="Copied.">Copy the link<//>
-    ${local && html`<p class="hint">
+    ${local &&
+    html`<p class="hint">
       This link works only on the computer that runs Clashlog. For phones on your network, start it
       with <code>--host 0.0.0.0 --public-url http://YOUR-ADDRESS:PORT</code>.
     </p>`}`;

@@ -22,7 +22,9 @@ export function NextFight({ table, onClose }) {
   async function open() {
     const take = draft.value.take.filter((id) => living.some((fighter) => fighter.id === id));
     const { id, gm_token, seats } = await table.combat.next({ name: draft.value.name, take }).catch((error) => {
-      throw error.code === "in_a_fight" ? new InputError("One of them is in another fight. Close that first, or leave him out.", "take") : error;
+      throw error.code === "in_a_fight"
+        ? new InputError("One of them is in another fight. Close that first, or leave him out.", "take")
+        : error;
     });
     draft.clear();
     keepSeats(id, seats);
@@ -34,15 +36,18 @@ export function NextFight({ table, onClose }) {
     const notes = [`${hp} / ${max_hp} HP`, ...conditions.filter((it) => OUT.includes(it))];
     return [id, `${table.nameOf(id)} (${notes.join(", ")})`];
   }
-  const sides = [...new Set(living.map(({ side }) => side))].map(
-    (side) => html`<${Ticks} key=${side} label=${side} choices=${living.filter((it) => it.side === side).map(choice)} ...${draft.field("take")} />`,
-  );
+  const sides = [...new Set(living.map(({ side }) => side))].map((side) => {
+    const choices = living.filter((it) => it.side === side).map(choice);
+    return html`<${Ticks} key=${side} label=${side} choices=${choices} ...${draft.field("take")} />`;
+  });
   const links = state.campaign ? "Players keep their links." : "Each seat gets a new link.";
   return html`<${FormDialog} title="Next fight" verb="Open it" onSend=${open} onClose=${onClose}>
     <${TextField} label="Name" required ...${draft.field("name")} />
     <p>Who goes on, with the wounds that they have?</p>
     ${sides}
-    <p class="hint">You add new foes once it is open. ${links} ${state.campaign && table.isOpen && "Opening it closes this fight."}</p>
+    <p class="hint">
+      You add new foes once it is open. ${links} ${state.campaign && table.isOpen && "Opening it closes this fight."}
+    </p>
   <//>`;
 }
 
@@ -66,5 +71,7 @@ function likelyToGoOn({ seats, winner, combatants }, living) {
   const played = new Set(seats.flatMap((seat) => seat.combatants));
   const sides = new Set(combatants.filter(({ id }) => played.has(id)).map(({ side }) => side));
   if (!sides.size && winner) sides.add(winner);
-  return living.filter(({ side, conditions }) => (sides.size ? sides.has(side) : !conditions.includes("fled"))).map(({ id }) => id);
+  return living
+    .filter(({ side, conditions }) => (sides.size ? sides.has(side) : !conditions.includes("fled")))
+    .map(({ id }) => id);
 }

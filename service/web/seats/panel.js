@@ -12,7 +12,11 @@ import { SeatLink } from "./link.js";
 /** @import { Campaign, Combat } from "../../clashlog.js" */
 /** @import { Children } from "../../shared/vendor/preact.js" */
 
-/** @typedef {{ id: string, name: string, fighters: readonly string[], isLent?: boolean }} Seat one that `isLent` is a campaign's, in its fight */
+/**
+ * A seat that `isLent` is a campaign's, in one of its fights.
+ *
+ * @typedef {{ id: string, name: string, fighters: readonly string[], isLent?: boolean }} Seat
+ */
 
 /**
  * What the panel needs of a fight or a campaign.
@@ -26,7 +30,7 @@ import { SeatLink } from "./link.js";
  * @property {Map<string, string>} names each fighter's, by id
  */
 
-/** @param {{ host: Host, invite?: string, children?: Children }} props `invite` is the label of the button that adds a seat */
+/** @param {{ host: Host, invite?: string, children?: Children }} props `invite` labels the button that adds a seat */
 export function Seats({ host, invite = "Invite a player", children }) {
   const { table, seats, names } = host;
   const [linked, showLink] = useState(/** @type {Seat | null} */ (null));
@@ -36,32 +40,51 @@ export function Seats({ host, invite = "Invite a player", children }) {
   /** @param {Seat} seat */
   function row(seat) {
     const plays = listed(seat.fighters.flatMap((id) => names.get(id) ?? []));
-    const changing = (/** @type {() => void} */ close) => html`<${SeatForm} host=${host} seat=${seat} onClose=${close} />`;
-    const revoking = (/** @type {() => void} */ close) => html`<${Revoking} host=${host} seat=${seat} onClose=${close} />`;
+    const changing = (/** @type {() => void} */ close) =>
+      html`<${SeatForm} host=${host} seat=${seat} onClose=${close} />`;
+    const revoking = (/** @type {() => void} */ close) =>
+      html`<${Revoking} host=${host} seat=${seat} onClose=${close} />`;
     return html`<li key=${seat.id} aria-label=${seat.name}>
       <div class="who">
         <strong>${seat.name}${seat.id === table.state.viewer && " (you)"}</strong>
         <small>${plays ? `Plays ${plays}` : "Watches"}</small>
       </div>
-      ${manages && html`<div class="tools">
-        ${!seat.isLent && html`<${DialogButton} label="Change" class="quiet">${changing}<//>
-          <${DialogButton} label="Revoke" class="quiet">${revoking}<//>`}
-        ${issuerOf(seat) && html`<button type="button" aria-haspopup="dialog" onClick=${() => showLink(seat)}>Show link</button>`}
+      ${manages &&
+      html`<div class="tools">
+        ${!seat.isLent &&
+        html`<${DialogButton} label="Change" class="quiet">${changing}<//>
+        <${DialogButton} label="Revoke" class="quiet">${revoking}<//>`}
+        ${issuerOf(seat) &&
+        html`<button type="button" aria-haspopup="dialog" onClick=${() => showLink(seat)}>Show link</button>`}
       </div>`}
     </li>`;
   }
 
-  const inviting = (/** @type {() => void} */ close) => html`<${SeatForm} host=${host} title=${invite} onSeated=${showLink} onClose=${close} />`;
-  const nobody = manages ? "Nobody is seated yet. Each player gets a link and a QR code of their own." : "Nobody is seated.";
+  const inviting = (/** @type {() => void} */ close) =>
+    html`<${SeatForm} host=${host} title=${invite} onSeated=${showLink} onClose=${close} />`;
+  const nobody = manages
+    ? "Nobody is seated yet. Each player gets a link and a QR code of their own."
+    : "Nobody is seated.";
   return html`<${Panel} title="Seats" actions=${manages && html`<${DialogButton} label=${invite}>${inviting}<//>`}>
     ${seats.length ? html`<ul class="rows">${seats.map(row)}</ul>` : html`<p class="hint">${nobody}</p>`} ${children}
-    ${linked && html`<${SeatLink} key=${linked.id} log=${issuerOf(linked)} seat=${linked} seq=${table.state.seq} onClose=${() => showLink(null)} />`}
+    ${linked &&
+    html`<${SeatLink} key=${linked.id} log=${issuerOf(linked)} seat=${linked}
+      seq=${table.state.seq} onClose=${() => showLink(null)} />`}
   <//>`;
 }
 
 /** @param {{ host: Host, seat?: Seat, title?: string, onSeated?: (seat: Seat) => void, onClose: () => void }} props */
-function SeatForm({ host: { log, field, seats, names }, seat, title = `Change the seat of ${seat?.name}`, onSeated, onClose }) {
-  const draft = useDraft(`${log.id}/seat/${seat?.id ?? "new"}`, { name: seat?.name ?? "", fighters: [...(seat?.fighters ?? [])] });
+function SeatForm({
+  host: { log, field, seats, names },
+  seat,
+  title = `Change the seat of ${seat?.name}`,
+  onSeated,
+  onClose,
+}) {
+  const draft = useDraft(`${log.id}/seat/${seat?.id ?? "new"}`, {
+    name: seat?.name ?? "",
+    fighters: [...(seat?.fighters ?? [])],
+  });
   const { name } = draft.value;
   const fighters = draft.value.fighters.filter((id) => names.has(id) || seat?.fighters.includes(id));
   async function send() {
@@ -74,12 +97,22 @@ function SeatForm({ host: { log, field, seats, names }, seat, title = `Change th
     draft.clear();
   }
   const players = new Map(seats.flatMap((it) => (it.id === seat?.id ? [] : it.fighters.map((id) => [id, it.name]))));
-  const choices = [...names].map(([id, fighter]) => [id, players.has(id) ? `${fighter} (played by ${players.get(id)})` : fighter]);
-  const dialog = { title, onClose, verb: seat ? "Save" : "Make a link", done: seat && "Saved. The link stays the same." };
+  const choices = [...names].map(([id, fighter]) => [
+    id,
+    players.has(id) ? `${fighter} (played by ${players.get(id)})` : fighter,
+  ]);
+  const dialog = {
+    title,
+    onClose,
+    verb: seat ? "Save" : "Make a link",
+    done: seat && "Saved. The link stays the same.",
+  };
   return html`<${FormDialog} ...${dialog} onSend=${send}>
     <${TextField} label="Player's name" required ...${draft.field("name")} />
     ${names.size > 0 && html`<${Ticks} label="Plays" choices=${choices} ...${draft.field("fighters")} name=${field} />`}
-    <p class="hint">With nobody to play, the seat only watches. A seat learns the secrets of those that it plays, past ones too.</p>
+    <p class="hint">
+      With nobody to play, the seat only watches. A seat learns the secrets of those that it plays, past ones too.
+    </p>
   <//>`;
 }
 

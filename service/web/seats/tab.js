@@ -32,13 +32,18 @@ export const TableTab = ({ table }) =>
 function ThisFight({ table }) {
   const { id, client, state, within } = table;
   const subject = { client, id, name: state.name };
-  const sides = table.sides.map((side) => `${title(side)} (${counted(state.combatants.filter((it) => it.side === side).length, "fighter")})`);
+  const sides = table.sides.map(
+    (side) => `${title(side)} (${counted(state.combatants.filter((it) => it.side === side).length, "fighter")})`,
+  );
+  const outcome = state.winner && html`<b>${title(state.winner)}</b> won.`;
   return html`<${Panel} title="This fight" actions=${html`<${FightStatus} fight=${state} />`}>
-    <p>${sides.length ? `${listed(sides)}.` : "Nobody is in it yet."} ${state.winner && html`<b>${title(state.winner)}</b> won.`}</p>
+    <p>${sides.length ? `${listed(sides)}.` : "Nobody is in it yet."} ${outcome}</p>
     <${NextStep} table=${table} />
     <div class="actions upkeep">
       <${DownloadLog} table=${table} />
-      ${table.isGm && table.canWrite && html`<${Rename} ...${subject} />
+      ${table.isGm &&
+      table.canWrite &&
+      html`<${Rename} ...${subject} />
         <${Erase} ...${subject} onDone=${() => goTo(within ? { ...within.place, view: "fights" } : {})} />`}
     </div>
   <//>`;
@@ -59,7 +64,8 @@ function NextStep({ table }) {
   if (table.rules && state.status === "setup") {
     const hasFoes = table.sides.length > 1;
     return html`<div class="actions">
-        ${table.sides.length > 0 && html`<${ActionButton} class=${hasFoes ? "primary" : ""} onPress=${start}>Start the fight<//>`}
+        ${table.sides.length > 0 &&
+        html`<${ActionButton} class=${hasFoes ? "primary" : ""} onPress=${start}>Start the fight<//>`}
         ${opener("Add a fighter", AddFighter, !hasFoes)}
       </div>
       ${state.campaign && html`<p class="hint">The campaign's players see it once you start it.</p>`}`;
@@ -68,7 +74,8 @@ function NextStep({ table }) {
   const canFollow = next && tokensFor(next).length > 0;
   const isOver = state.status === "decided" || state.status === "closed";
   // A campaign's fight holds its characters until it is over.
-  const canGoOn = table.isGm && table.canWrite && !next && state.round > 0 && (isOver || !state.campaign) && within?.isOpen !== false;
+  const canGoOn =
+    table.isGm && table.canWrite && !next && state.round > 0 && (isOver || !state.campaign) && within?.isOpen !== false;
   return html`<div class="actions">
       ${canFollow && html`<a class="button primary" href=${linkTo(next)}>Go to the next fight</a>`}
       ${canGoOn && opener("Next fight", NextFight, isOver)} ${table.rules && opener("Close the fight", CloseDialog)}
@@ -82,9 +89,17 @@ function FightSeats({ table }) {
   const seats = state.seats.map(({ id, name, combatants }) => {
     return { id, name, fighters: combatants, isLent: Boolean(state.campaign) && id.startsWith(CAMPAIGN_SEAT_PREFIX) };
   });
-  const host = { table, seats, log: table.combat, lender: within?.campaign, field: "combatants", names: new Map(table.cast) };
+  const host = {
+    table,
+    seats,
+    log: table.combat,
+    lender: within?.campaign,
+    field: "combatants",
+    names: new Map(table.cast),
+  };
   return html`<${Seats} host=${host} invite=${state.campaign ? "Invite a guest" : undefined}>
-    ${within?.rules && html`<p class="hint">
+    ${within?.rules &&
+    html`<p class="hint">
       A guest's link is for this fight alone. Players are invited and changed in${" "}
       <a href=${linkTo({ ...within.place, view: "table" })}>the campaign's seats</a>.
     </p>`}

@@ -14,8 +14,11 @@ import { OwnLink } from "./link.js";
 export function You({ table: { client, role, canWrite } }) {
   const { token } = /** @type {Sender} */ (client);
   const isLink = Boolean(issuerOf(token));
-  const showing = (/** @type {() => void} */ close) => html`<${OwnLink} token=${token} role=${role} onClose=${close} />`;
-  const how = isLink ? "Your own link signs you in on another device." : `You came in with a key${canWrite ? "" : " that only reads"}.`;
+  const showing = (/** @type {() => void} */ close) =>
+    html`<${OwnLink} token=${token} role=${role} onClose=${close} />`;
+  const how = isLink
+    ? "Your own link signs you in on another device."
+    : `You came in with a key${canWrite ? "" : " that only reads"}.`;
   return html`<${Panel} title="You">
     <p>Signed in as <b>${role}</b>. <span class="hint">${how}</span></p>
     <div class="actions">${isLink && html`<${DialogButton} label="My own link">${showing}<//>`}<${SignOut} /></div>

@@ -24,14 +24,21 @@ export function FightScreen({ table }) {
   /** @type {Record<string, number>} */
   const waiting = { play: current === "play" ? 0 : asked, review: table.state.open_dispute_count };
   const tabs = Object.keys(TABS).map((view) => {
-    return { label: title(view), href: linkTo({ ...table.place, view }), current: view === current, waiting: waiting[view] };
+    return {
+      label: title(view),
+      href: linkTo({ ...table.place, view }),
+      current: view === current,
+      waiting: waiting[view],
+    };
   });
   const { within } = table;
   // A player who lingers in a closed fight may be asked for a roll in the campaign.
   const askedThere = within?.seat ? within.state.prompts.length : 0;
-  const back = within && html`<a href=${linkTo({ ...within.place, view: "party" })}>
-    Campaign${askedThere > 0 && html`${" "}<${Badge} tone="accent">${askedThere}<//>`}
-  </a>`;
+  const back =
+    within &&
+    html`<a href=${linkTo({ ...within.place, view: "party" })}>
+      Campaign${askedThere > 0 && html`${" "}<${Badge} tone="accent">${askedThere}<//>`}
+    </a>`;
   const end = html`${back}<${Badge}>${table.role}<//>`;
   return html`<${Frame} title=${table.state.name} calls=${asked + askedThere > 0} tabs=${tabs} end=${end}>
     <${TABS[current]} table=${table} />

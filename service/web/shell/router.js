@@ -54,8 +54,11 @@ async function navigate({ token: given, ...place }) {
   try {
     const entered = await enter(place);
     until.throwIfAborted();
-    if (entered && link && !opened()) notify("That link no longer works, so this browser has used another that it holds.", "bad");
-    const drawn = entered && (place.combat || place.campaign) ? await sitDown(entered, place, until) : outside(entered, place);
+    if (entered && link && !opened()) {
+      notify("That link no longer works, so this browser has used another that it holds.", "bad");
+    }
+    const drawn =
+      entered && (place.combat || place.campaign) ? await sitDown(entered, place, until) : outside(entered, place);
     if (!until.aborted) show(drawn);
   } catch (error) {
     if (!until.aborted) turnAway(error);
@@ -84,7 +87,8 @@ function takeToken(token, place) {
  */
 function outside(entered, { campaign, combat, view }) {
   if (combat || campaign) {
-    return html`<${SignIn} problem="This browser has no link to that ${combat ? "fight" : "campaign"} yet. Open your own link first." />`;
+    const problem = `This browser has no link to that ${combat ? "fight" : "campaign"} yet. Open your own link first.`;
+    return html`<${SignIn} problem=${problem} />`;
   }
   hold(null); // from here, each place is entered with the best token that there is
   if (!entered) return view !== "new" && Object.keys(known()).length ? html`<${Lobby} />` : html`<${SignIn} />`;
@@ -140,8 +144,11 @@ function turnAway(error) {
   const { combat, campaign } = here();
   const what = combat ? "fight" : "campaign";
   let problem = `That ${what} has been erased, or no link in this browser opens it.`;
-  if (!combat && !campaign) problem = "That key is not known here, or has been revoked.";
-  else if (error instanceof Unauthorized) problem = `That link no longer works: it was replaced or revoked, or the ${what} was erased.`;
+  if (!combat && !campaign) {
+    problem = "That key is not known here, or has been revoked.";
+  } else if (error instanceof Unauthorized) {
+    problem = `That link no longer works: it was replaced or revoked, or the ${what} was erased.`;
+  }
   return show(html`<${SignIn} problem=${problem} />`);
 }
 

@@ -68,8 +68,8 @@ def test_no_roll_gives_an_alias_away_by_its_id(campaign):
     asked = ok(campaign.post("roll-requests", combatants=["varg_1"], expression="1d6"))["state"]["prompts"]
     ok(campaign.post("roll-requests/decline", prompts=[it["id"] for it in asked]))
     refused(campaign.post(f"free-rolls/{seq}/reveal"), 422, "true_name_shown")
-    for route in ("export", "free-rolls", "events?told=true"):
-        assert "varg" not in campaign.get(route, token).text.lower()
+    for route, query in ("export", {}), ("free-rolls", {}), ("events", {"told": True}):
+        assert "varg" not in campaign.get(route, token, **query).text.lower()
     ok(campaign.patch("characters/varg_1", shown_as=None))
     ok(campaign.post(f"free-rolls/{seq}/reveal"))
 
@@ -116,7 +116,7 @@ def test_a_rest_that_is_given_dice_says_what_it_takes(api):
 def test_the_story_speaks_of_a_campaign_and_not_of_a_fight(campaign):
     ok(campaign.request("DELETE", "characters/bandit"))
     ok(campaign.post("close"))
-    told = [it["sentence"] for it in ok(campaign.get("events?told=true"))["items"] if "sentence" in it]
+    told = [it["sentence"] for it in ok(campaign.get("events", told=True))["items"] if "sentence" in it]
     assert told[2:5] == [
         "Bandit is added to the campaign.",
         "Bandit is removed from the campaign.",
