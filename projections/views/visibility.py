@@ -1,6 +1,7 @@
 """The one place that decides what a viewer sees. A view is built from allowed fields, never blanked."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec import UNSET, Struct, structs
@@ -78,9 +79,13 @@ def viewer_at(combat: AnyCombat, seat: Seat | None) -> Viewer:
     if seat is None:
         return GAME_MASTER
     fighters = combat.play.fighters
-    audiences = [seat_audience(seat.id), *map(combatant_audience, seat.combatants)]
-    audiences += [side_audience(fighters[id].side) for id in seat.combatants if id in fighters]
-    return Viewer(seat.id, seat.combatants, frozenset(audiences))
+    return _viewer(seat.id, seat.combatants, *[fighters[id].side for id in seat.combatants if id in fighters])
+
+
+@lru_cache(4096)
+def _viewer(seat: str, combatants: tuple[str, ...], *sides: str) -> Viewer:
+    audiences = seat_audience(seat), *map(combatant_audience, combatants), *map(side_audience, sides)
+    return Viewer(seat, combatants, frozenset(audiences))
 
 
 class SeenFighter(Struct, frozen=True, gc=False):

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 
 import structlog
 
@@ -86,9 +85,10 @@ class Broadcast:
                     subscriber.put(heartbeat)
 
     async def _wait_for(self, wakeup: asyncio.Event) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._last_sent + QUIET_SECONDS - time.monotonic()):
-                await wakeup.wait()
+        quiet = self._last_sent + QUIET_SECONDS - time.monotonic()
+        timer = asyncio.get_running_loop().call_later(quiet, wakeup.set)
+        await wakeup.wait()
+        timer.cancel()
         wakeup.clear()
 
     async def _events_between(self, previous: LoadedCombat, loaded: LoadedCombat) -> list[Event] | None:
