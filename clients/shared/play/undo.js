@@ -19,8 +19,8 @@ const MAX_LINES = 40;
 const LASTING = new Set(["undone", "redone", "disputed", "ruled", "entropy_added", "seed_revealed", "roll_revealed"]);
 
 export const UNDO_DICE = [
-  ["keep", "Keep: the same roll gets the same faces"],
-  ["fresh", "Fresh: everything is rolled anew"],
+  ["keep", "Keep the same faces"],
+  ["fresh", "Roll everything afresh"],
 ];
 
 /** @param {{ table: Table, story: Story }} props */

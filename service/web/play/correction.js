@@ -87,10 +87,8 @@ export function CorrectionFields({ table: { ruleset, sides }, fighter, entered, 
       <${NumberField} label="Damage" min="0" ...${field("damage")} />
       <${NumberField} label="Healing" min="0" ...${field("heal")} />
       <${NumberField} label="Temporary HP" min="0" ...${field("temp_hp")} />
-    </div>
-    <div class="fields">
-      <${NumberField} label="Modifier to the next check" ...${field("modifier")} />
       <${NumberField} label="Initiative" ...${field("initiative")} />
+      <${NumberField} label="Modifier to the next check" ...${field("modifier")} />
     </div>
     <${Fold} summary="Conditions">
       <${Ticks} label="Conditions" name="add_conditions" choices=${conditions} value=${ticked} onValue=${tick} />

@@ -13,10 +13,10 @@ import { html } from "../../shared/vendor/preact.js";
 /** @import { Fighter } from "../../shared/types.js" */
 
 const DURATIONS = [
-  ["rounds", "For some rounds"],
-  ["turn_start", "Until a turn starts"],
-  ["turn_end", "Until a turn ends"],
-  ["removed", "Until it is removed"],
+  ["rounds", "Some rounds"],
+  ["turn_start", "To a turn’s start"],
+  ["turn_end", "To a turn’s end"],
+  ["removed", "Until ended"],
 ];
 const EACH_ROUND = [
   ["", "Nothing"],
@@ -28,7 +28,7 @@ const EACH_ROUND = [
 export function EffectList({ table, fighter, canEnd }) {
   const rows = fighter.effects.map((effect) => {
     const end = () => table.combat.endEffect(effect.id);
-    return html`<li class="spread" key=${effect.id}>
+    return html`<li class="effect" key=${effect.id}>
       <p><strong>${effect.name}</strong> <small>${termsOf(table, effect)}</small></p>
       ${canEnd && html`<${ActionButton} class="quiet link" aria-label="End ${effect.name}" onPress=${end}>End<//>`}
     </li>`;

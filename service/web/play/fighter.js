@@ -32,10 +32,11 @@ export function FighterDialog(props) {
   if (onward) return html`<${ONWARD[onward]} ...${props} />`;
   const canChange = table.rules && !table.state.locked;
   const labels = /** @type {(keyof typeof ONWARD)[]} */ (Object.keys(ONWARD));
-  const buttons = labels.map(
-    (label, at) => html`<button type="button" class=${at ? "" : "primary"}
-      onClick=${() => goOn(label)}>${label}</button>`,
-  );
+  const buttons = labels.map((label) => {
+    // The focus must not start on a button that sends, such as an effect's End.
+    const lead = label === "Correct" && { class: "primary", autofocus: true };
+    return html`<button type="button" onClick=${() => goOn(label)} ...${lead}>${label}</button>`;
+  });
   return html`<${Dialog} title=${table.nameOf(fighter.id)} onClose=${onClose}>
     <div class="stack">
       <${HealthBar} fighter=${fighter} />

@@ -67,7 +67,7 @@ def test_blows_come_before_misses_and_the_phone_returns_to_them(visit, api):
             fight.roll(combatant, *faces)
     lines = region(page, "Just now").get_by_role("listitem")
     expect(lines).to_have_text(
-        ["Bandit 5 and Bandit 6 hit Astrid 2 times for 6.", "Bandit 1, Bandit 2 and 2 others miss Astrid."]
+        ["Bandit 5 and Bandit 6 hit Astrid for 6 in all.", "Bandit 1, Bandit 2 and 2 others miss Astrid."]
     )
     assert_in_sight(*lines.all())
 

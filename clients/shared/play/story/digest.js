@@ -21,11 +21,14 @@ const ATTACKS = new Set(["attack", "off_hand_attack", "melee", "ranged", "shoot"
 export function digest(table, events) {
   const own = new Set(table.seat?.combatants);
   const standing = events.filter(({ voided, type }) => !voided && type !== "round_began");
-  const lines = gathered(table, outcomesOf(sinceLastMove(standing, own))).map((alike) => {
+  const recent = sinceLastMove(standing, own);
+  const names = (/** @type {Told} */ it) =>
+    [it.combatant, it.by, it.attacker, it.defender, it.against].some((id) => own.has(id));
+  // That a foe falls to his blow is his news too.
+  const ownContests = new Set(recent.flatMap((it) => (it.type === "contested" && names(it) ? [String(it.seq)] : [])));
+  const lines = gathered(table, outcomesOf(recent)).map((alike) => {
     const [{ seq, type }] = alike;
-    const isOwn = alike.some((it) =>
-      [it.combatant, it.by, it.attacker, it.defender, it.against].some((id) => own.has(id)),
-    );
+    const isOwn = alike.some((it) => names(it) || ownContests.has(it.contest));
     /** @type {Line["rank"]} */
     const rank = RULINGS.has(type) ? "ruling" : WORKINGS.has(type) ? "working" : isOwn ? "own" : "other";
     // A miss changes nothing, and the latest ruling may overturn an earlier one.
@@ -68,18 +71,23 @@ const isMiss = ({ type, kind, attacker, winner, marks }) =>
   type === "contested" && ATTACKS.has(kind) && winner !== attacker && marks[0].purpose !== marks[1]?.purpose;
 
 /**
- * The events in groups that make one line each: the hits on one fighter, the misses at him, his changes of condition.
+ * The events in groups that make one line each: the hits on one fighter, the misses at him, his changes of condition,
+ * and a correction with his new HP.
  *
  * @type {(table: Table, events: Told[]) => Told[][]}
  */
 function gathered(table, events) {
   /** @type {Map<string | number, Told[]>} */
   const groups = new Map();
+  /** @type {any} */
+  let correction;
   for (const event of events) {
     const { seq, type, combatant, by, attacker, defender } = event;
     const isHit = type === "hurt" && by !== combatant && table.fighter(by);
     const isGathered = isHit || type === "conditions_changed" || (isMiss(event) && table.fighter(attacker));
-    const key = isGathered ? `${type}/${combatant ?? defender}` : seq;
+    if (type === "corrected") correction = event;
+    const isByHand = type === "health_set" && correction?.time === event.time && correction?.combatant === combatant;
+    const key = isGathered ? `${type}/${combatant ?? defender}` : isByHand ? correction.seq : seq;
     groups.set(key, [...(groups.get(key) ?? []), event]);
   }
   return [...groups.values()];
@@ -89,7 +97,9 @@ function gathered(table, events) {
 function inBrief(table, alike) {
   const [{ type, combatant, by, attacker, defender, kind, reason, sentence }] = alike;
   const areKnown = (/** @type {string[]} */ ...ids) => ids.every((id) => table.fighter(id));
-  if (type === "corrected" && areKnown(combatant)) return `${table.nameOf(combatant)} is corrected: “${reason}”`;
+  if (type === "corrected" && areKnown(combatant)) {
+    return `${alike[1]?.sentence ?? `${table.nameOf(combatant)} is corrected.`} The game master: “${reason}”`;
+  }
   if (type === "hurt" && by !== combatant && areKnown(by, combatant)) return hits(table, alike);
   if (type === "conditions_changed" && areKnown(combatant)) return conditions(table, alike);
   if (type === "contested" && kind !== "opposed" && areKnown(attacker, defender)) return attempts(table, alike);
@@ -116,8 +126,9 @@ function hits(table, blows) {
     "hits",
     "hit",
   );
-  const where = blows.length > 1 ? ` ${blows.length} times` : part ? ` in the ${words(part)}` : "";
-  return `${subject} ${table.nameOf(combatant)}${where}${total ? ` for ${total}` : ", to no effect"}.`;
+  const where = blows.length === 1 && part ? ` in the ${words(part)}` : "";
+  const harm = total ? ` for ${total}${blows.length > 1 ? " in all" : ""}` : ", to no effect";
+  return `${subject} ${table.nameOf(combatant)}${where}${harm}.`;
 }
 
 /** @type {(table: Table, changes: Told[]) => string} */
@@ -128,6 +139,7 @@ function conditions({ ruleset, nameOf }, changes) {
     for (const condition of lost) holds.set(condition, false);
     for (const condition of gained) holds.set(condition, true);
   }
+  if (holds.get("dead")) return `${nameOf(changes[0].combatant)} is dead.`;
   const parts = [true, false].flatMap((wanted) => {
     const named = [...holds].flatMap(([id, held]) => (held === wanted ? [wordFor(ruleset, id)] : []));
     return named.length ? [`${wanted ? "now" : "no longer"} ${listed(named)}`] : [];
