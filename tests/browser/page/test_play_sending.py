@@ -35,6 +35,7 @@ def test_the_steps_of_a_phase(visit, api, mishap):
     enter(gm.get_by_role("form", name="Claims of Astrid"), {"Surprise": False})
     mishap.press(button(gm, "Rule"))
     expect(region(gm, "Just now")).to_contain_text("strikes Astrid's claim of surprise")
+    assert len(fight.events("claim_ruled")) == 1
 
     form = player.get_by_role("form", name="Roll attack for Astrid")
     form.get_by_label("Die 1").fill("2")
@@ -44,7 +45,7 @@ def test_the_steps_of_a_phase(visit, api, mishap):
     mishap.press(button(player.get_by_role("dialog"), "Amend"))
     expect(notice(player)).to_have_text("The roll is amended.")
     assert [it["faces"] for it in fight.events("rolled")] == [[2], [12]]
-    assert len(fight.events("claim_ruled")) == len(fight.events("undone")) == 1
+    assert len(fight.events("undone")) == 1
 
 
 def test_the_game_masters_changes(visit, api, mishap):
@@ -84,8 +85,9 @@ def test_rolls_and_notes(visit, api, mishap):
     expect(fighter(gm, "Björn")).to_contain_text("25 / 30")
 
     fill_roll_box(gm, "1d20", "Ask for a roll", {"Seen by": "The roller and the game master"})
-    enter(form, {"Astrid": True})
+    enter(form, {"Astrid": True, "Björn": True})
     mishap.press(button(form, "Ask"))
+    mishap.press(button(gm.get_by_role("form", name="Free roll for Björn"), "Decline"))
     mishap.press(button(gm.get_by_role("form", name="Free roll for Astrid"), "Roll"))
     mishap.press(button(gm, "Reveal"))
     expect(notice(gm)).to_have_text("Everyone can see it now.")
@@ -95,4 +97,4 @@ def test_rolls_and_notes(visit, api, mishap):
     mishap.press(button(gm, "Add to the story"))
     expect(region(gm, "Just now")).to_contain_text("Rain.")
     kinds = "free_rolled", "roll_requested", "roll_revealed", "noted"
-    assert [len(fight.events(kind)) for kind in kinds] == [2, 1, 1, 1]
+    assert [len(fight.events(kind)) for kind in kinds] == [2, 2, 1, 1]
