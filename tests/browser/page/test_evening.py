@@ -14,7 +14,7 @@ from tests.support.page.playing import choose, declare, fill_roll_box, region
 from tests.support.page.reviewing import begin_ruling, contest
 from tests.support.page.setting_up import enter, unfold
 from tests.support.service import Service
-from tests.support.table_page import Visit, button, fighter, heading, open_tab, press
+from tests.support.table_page import Visit, fighter, heading, open_tab, press
 from tests.support.wiretap import Wiretap
 
 MAX_PHASES = 200
@@ -62,10 +62,11 @@ def play_to_the_end(gm: Page, phones: dict[str, Page], game: Game) -> None:
         for name in (name for name in phones if name in awaited):
             expect(heading(phones[name], "")).to_have_text(moment)
             form = choose(phones[name], name)
-            if button(form, game.attack).count():
-                press(form, game.attack)
-            elif not button(form, "Declare nothing").count():
-                form.get_by_role("toolbar").first.get_by_role("button").first.click()
+            attack = form.get_by_role("button", name=game.attack, exact=True, pressed=False)
+            if attack.count():  # after an undo, it is still chosen
+                attack.click()
+            elif form.get_by_role("button", name="Declare").is_disabled():
+                form.get_by_role("group", name="Maneuvers").get_by_role("button").first.click()
             form.get_by_role("button", name="Declare").click()
         expect(heading(gm, "")).not_to_have_text(moment)
     pytest.fail("The fight did not end.")
