@@ -17,7 +17,7 @@ from tests.support.service import Service
 from tests.support.table_page import Visit, fighter, heading, open_tab, press
 from tests.support.wiretap import Wiretap
 
-MAX_PHASES = 200
+MAX_MOVES = 400
 LURKER, PLOT = "Lurker in the reeds", "The ferryman is a spy"
 PLAYERS = {"Astrid": "Anna", "Björn": "Bence"}
 
@@ -55,20 +55,20 @@ def play_to_the_end(gm: Page, phones: dict[str, Page], game: Game) -> None:
     """Whoever the game master's page waits for attacks, if he can."""
     standing = gm.locator(".play .standing")
     expect(standing).to_be_visible()
-    for _ in range(MAX_PHASES):
+    for _ in range(MAX_MOVES):
         moment, awaited = standing.locator("> *").all_inner_texts()
         if not moment.startswith("Round"):
             return
-        for name in (name for name in phones if name in awaited):
-            expect(heading(phones[name], "")).to_have_text(moment)
-            form = choose(phones[name], name)
-            attack = form.get_by_role("button", name=game.attack, exact=True, pressed=False)
-            if attack.count():  # after an undo, it is still chosen
-                attack.click()
-            elif form.get_by_role("button", name="Declare").is_disabled():
-                form.get_by_role("group", name="Maneuvers").get_by_role("button").first.click()
-            form.get_by_role("button", name="Declare").click()
-        expect(heading(gm, "")).not_to_have_text(moment)
+        name = next(name for name in phones if name in awaited)
+        expect(heading(phones[name], "")).to_have_text(moment)
+        form = choose(phones[name], name)
+        attack = form.get_by_role("button", name=game.attack, exact=True, pressed=False)
+        if attack.count():  # after an undo, it is still chosen
+            attack.click()
+        elif form.get_by_role("button", name="Declare").is_disabled():
+            form.get_by_role("group", name="Maneuvers").get_by_role("button").first.click()
+        form.get_by_role("button", name="Declare").click()
+        expect(standing).not_to_have_text(moment + awaited)
     pytest.fail("The fight did not end.")
 
 
