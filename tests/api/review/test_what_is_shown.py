@@ -93,7 +93,7 @@ def test_what_is_told_for_players_has_no_ids(api):
     for route in "rounds/1", "contests", f"contests/{contest}", "disputes":
         assert ids.search(duel.get(route).text), route
         assert not ids.search(duel.get(route, told=True).text), route
-    assert ok(preview)["what_if"]["contests"][0]["headline"] == "Guard (1) hits"
+    assert ok(preview)["what_if"]["contests"][0]["headline"] == "Guard (2) hits"
 
 
 def test_a_round_can_leave_out_its_states(api):
