@@ -157,18 +157,19 @@ export class Table {
 }
 
 /**
- * Each fighter's name by his id. Namesakes are numbered, as in the service's own sentences.
+ * Each fighter's name by his id. Namesakes are numbered in the order of their ids, as in the service's own sentences.
  *
  * @param {readonly { id: string, name: string }[]} fighters
  */
 export function namesOf(fighters) {
-  /** @type {Map<string, number>} */
-  const met = new Map();
+  /** @type {Map<string, string[]>} */
+  const bearers = new Map(fighters.map(({ name }) => [name, []]));
+  const byId = fighters.toSorted((a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : 1));
+  for (const { id, name } of byId) bearers.get(name)?.push(id);
   return new Map(
     fighters.map(({ id, name }) => {
-      const nth = (met.get(name) ?? 0) + 1;
-      met.set(name, nth);
-      return [id, nth > 1 ? `${name} (${nth})` : name];
+      const ids = bearers.get(name) ?? [];
+      return [id, ids.length > 1 ? `${name} (${ids.indexOf(id) + 1})` : name];
     }),
   );
 }

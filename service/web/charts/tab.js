@@ -32,8 +32,9 @@ export function ChartsTab({ table }) {
 
 /** @param {Stats} props */
 function Figures({ rounds, combatants, dice }) {
-  // By place, since one who joins may have the id of one who left.
-  const names = [...namesOf(combatants.map(({ name }, index) => ({ id: String(index), name }))).values()];
+  // With his place, since one who joins may have the id of one who left.
+  const placed = combatants.map(({ id, name }, index) => ({ id: id + String(index).padStart(6), name }));
+  const names = [...namesOf(placed).values()];
   const seriesOf = (/** @type {"hp" | "damage"} */ figure) =>
     combatants
       .map((fighter, index) => ({ name: names[index], look: lookOf(index), values: fighter[figure] }))

@@ -251,3 +251,10 @@ def test_a_read_key_reviews_with_no_tools(visit: Visit, api: httpx.Client):
     expect(page.get_by_role("region", name="Disputes")).to_be_visible()
     tools = re.compile("[Ww]hat.if|Amend|Undo|Branch|Dispute|Rule on")
     expect(page.get_by_role("button", name=tools)).to_have_count(0)
+
+
+def test_namesakes_have_the_same_numbers_on_their_cards_as_in_a_contest(visit: Visit, api: httpx.Client):
+    fight = wounded_duel(api, combatants=[it | {"name": "Guard"} for it in DUEL])
+    gm = visit(f"{fight.gm}&view=review")
+    expect(contest(gm)).to_contain_text("Guard (1) takes 6 damage")
+    expect(fighter_then(gm, "Guard (1)")).to_contain_text("24 / 30")
