@@ -34,7 +34,7 @@ export function FightView({ table }) {
       ${state.status === "running" && html`<${StopWaiting} table=${table} />`}
     </div>`}
     ${state.status !== "setup" && html`<${Latest} table=${table} story=${story} />`}
-    <${Prompts} table=${table} />
+    <${Prompts} table=${table} story=${story} />
     ${table.rules && html`<${MapPanel} table=${table} linked=${linked} />`}
     <${Roster} table=${table} fighters=${state.combatants} waiting=${state.waiting_for} />
     <${RollBox} venue=${venue} story=${story} />

@@ -21,7 +21,10 @@ async function visit(link, width, height) {
 }
 
 const named = (tag, name) => `::-p-xpath(//${tag}[normalize-space()="${name}" or @aria-label="${name}"])`;
-const press = (page, name, tag = "button") => page.locator(named(tag, name)).click();
+async function press(page, name, tag = "button") {
+  await page.bringToFront(); // a window in the background draws nothing
+  await page.locator(named(tag, name)).click();
+}
 const momentOn = (page) => page.locator(".standing h2").map((it) => it.textContent).wait();
 const momentLeaves = (page, was) =>
   page.waitForFunction((was) => document.querySelector(".standing h2").textContent !== was, { polling: 50 }, was);
