@@ -49,6 +49,7 @@ try {
     await momentLeaves(player, moment);
   }
 
+  await gm.waitForSelector(named("section", "After the fight"));
   await press(gm, "Close the fight");
   await press(gm, "Close for good");
   await press(player, "Review", "a");
