@@ -8107,7 +8107,7 @@ export interface components {
         };
         /**
          * RosterChange
-         * @description A value that an import changes, under the heading that a written roster gives it. Null is none.
+         * @description A value that an import changes, under a heading that would set it in a roster. Null is none.
          */
         RosterChange: {
             after: string | number | boolean | null;
