@@ -2,12 +2,13 @@
 
 import json
 import re
+from contextlib import ExitStack
 
 import pytest
 
 from tests.support.campaign import Campaign
 from tests.support.combat import DUEL, Combat, ok
-from tests.support.feed import Table
+from tests.support.feed import DUELLISTS, Table
 
 WOLF = {"id": "x7", "name": "Werewolf", "shown_as": "Shepherd", "side": "blue", "preset": "bandit"}
 LURKER = {"id": "x8", "name": "Lurker", "side": "blue", "preset": "bandit", "hidden": True, "dormant": True}
@@ -95,6 +96,20 @@ def test_a_feed_tells_its_past_and_its_news_only_to_those_who_ask(service, api):
     assert feed.events == table.send("GET", "events", token, params={"told": "true"}).json()["items"]
     assert any(it.startswith("Astrid rolls") for it in sentences(feed.events))
     assert plain.events == table.events(token)
+
+
+def test_seats_that_follow_together_are_each_told_the_names_that_they_know(service, api):
+    table = Table(service, api, combatants=[*DUELLISTS, WOLF])
+    tokens = [table.seat(*own)["token"] for own in (["astrid"], ["bjorn"], [])]
+    table.post("start")
+    with ExitStack() as following:
+        feeds = [following.enter_context(table.follow(token, told="true")) for token in tokens]
+        for feed in feeds:
+            feed.until("state")
+        last = table.post("free-rolls", expression="1d6", combatant="x7")["seq"]
+        for feed in feeds:
+            feed.until("state", last)
+    assert [sentences(it.events)[-1].split()[0] for it in feeds] == ["Shepherd", "Werewolf", "Shepherd"]
 
 
 def test_a_campaign_tells_its_own_log_and_its_fights(api):
