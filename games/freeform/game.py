@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from clashlog.game import Book, Game, Presets
-from games.freeform import odds, state, tactics, words
+from games.freeform import odds, state, tactical, tactics, words
 from games.freeform.rules import blows, declaring, phases, sheets, turns
 from games.freeform.types.events import EVENTS
 from games.freeform.types.maneuvers import MANEUVERS
@@ -42,6 +42,7 @@ GAME = Game(
     odds=odds.outcomes,
     odds_model=odds.FreeformOdds(),
     sensible=tactics.sensible,
+    tactical=tactical.tactical,
     presets=Presets.load(Path(__file__).with_name("presets.toml")),
     listing_order=3,
 )

@@ -28,10 +28,10 @@ from games.freeform.rules import blows
 from games.freeform.rules.attempts import margin_of
 from games.freeform.rules.declaring import action_of, check_turn
 from games.freeform.rules.turns import TURN
-from games.freeform.rules.verdicts import Judge, Luck
+from games.freeform.rules.verdicts import HITS, Judge, Luck
 from games.freeform.state import Character, FreeformPlay
 from games.freeform.types.maneuvers import Act
-from games.freeform.types.sheet import Formula, FreeformOptions, FreeformSheet
+from games.freeform.types.sheet import Action, Formula, FreeformOptions, FreeformSheet
 
 MAX_PAIRS = 40_000  # of totals, which two rolls may make between them
 
@@ -87,18 +87,46 @@ def _kept_of_two(rolls: Chances[tuple[int, Luck]], judge: Judge) -> Chances[tupl
     return kept
 
 
+def of_action(
+    sheet: FreeformSheet,
+    action: Action,
+    target: FreeformSheet,
+    lead: int,
+    bonus: int,
+    options: FreeformOptions,
+) -> tuple[Fraction, Chances[int]]:
+    """The chance that a plain use of an action hits, and of each amount of damage. Raises `DiceError`.
+
+    Modifiers add `lead` to the margin, and `bonus` to the damage.
+    """
+    verdicts = _SURE_HIT
+    if action.roll is not None:
+        if action.against is None:
+            mark = sheet.dice(action.needs or 0)
+        else:
+            mark = _readable(target, action.against, sheet).dice(action.against)
+        judge = Judge.of(action, None)
+        margins = _grouped(
+            leads(sheet.dice(action.roll), mark, judge), lambda it: (judge.sign * it[0] + lead, it[1])
+        )
+        verdicts = _grouped(margins, lambda it: (judge.outcome(*it), it[0]))
+    hit = sum((chance for (outcome, _), chance in verdicts.items() if outcome in HITS), Fraction())
+    return hit, _damage(verdicts, sheet, action, bonus, target, options)
+
+
 def _damage(
-    verdicts: Verdicts, actor: Character, act: Act, target: Character, options: FreeformOptions
+    verdicts: Verdicts,
+    sheet: FreeformSheet,
+    action: Action,
+    bonus: int,
+    target: FreeformSheet,
+    options: FreeformOptions,
 ) -> Chances[int]:
     def ruled(rule: str, value: int) -> int:
         return options.house_ruled([Modifier(rule, value)])[0].value
 
-    action, sheet = action_of(actor, act), actor.sheet
-    bonus = ruled("F12", act.situation.damage) + sum(
-        it.value for it in actor.modifiers("damage", check=False)
-    )
     cases = _grouped(verdicts, lambda it: (it[0], ruled("F15", blows.margin_added(action, *it))))
-    soak = _grouped(totals(target.sheet.dice(target.sheet.soak)), lambda it: ruled("F16", -max(0, it)))
+    soak = _grouped(totals(target.dice(target.soak)), lambda it: ruled("F16", -max(0, it)))
     damage: dict[int, Fraction] = defaultdict(Fraction)
     for outcome in dict.fromkeys(outcome for outcome, _ in cases):
         added = {bonus + margin: chance for (it, margin), chance in cases.items() if it == outcome}
@@ -170,6 +198,9 @@ class FreeformOdds(OddsModel[Character, FreeformOptions]):
     def plain_attack(self, target: str) -> tuple[Any, ...]:
         return (Act(target=target),)
 
+    def dress(self, stand_in: Character, foe: Character) -> None:
+        stand_in.turn, stand_in.picked = foe.turn, foe.picked
+
     def expected(self, play: FreeformPlay, foe: Character) -> tuple[Any, ...]:
         return ()
 
@@ -181,13 +212,15 @@ def _prospects(fight: Rehearsal[Character, FreeformOptions], actor: Character, a
         for target in targets:
             target.sheet = _readable(target.sheet, action.against, actor.sheet)
     contests = {it.defender: it for it in fight.run(TURN, {actor.id: (act,)}, {}).contests}
-    prospects = []
+    options, prospects = fight.play.options, []
+    claimed = options.house_ruled([Modifier("F12", act.situation.damage)])
+    bonus = sum(it.value for it in (*claimed, *actor.modifiers("damage", check=False)))
     for target in targets:
         contest = contests.get(target.id)
         if contest or action.is_attack:
             verdicts = _verdicts(contest) if contest else _SURE_HIT
             kind, marks = (contest.kind, contest.marks) if contest else ("attack", ())
             chances = _grouped(verdicts, lambda verdict: verdict[0])
-            damage = _damage(verdicts, actor, act, target, fight.play.options)
+            damage = _damage(verdicts, actor.sheet, action, bonus, target.sheet, options)
             prospects.append(Prospect(kind, target.id, action.id, marks, chances, damage))
     return prospects

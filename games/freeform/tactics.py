@@ -22,10 +22,14 @@ _EVEN_CHANCE = 0.5  # stands for a chance that he cannot work out
 def sensible(observation: View, rng: Random) -> Maneuvers:
     if observation.step != TURN:
         return ()
-    me = observation.me
-    actions = [it for it in me.sheet.actions if not it.spends or me.counter(it.spends)[1] > 0]
+    actions = usable(observation.me)
     act = _heal(observation, actions) or _attack(observation, actions, rng)
-    return (*filter(None, (act, _pick(observation))),)
+    return (*filter(None, (act, pick(observation))),)
+
+
+def usable(fighter: Character) -> list[Action]:
+    """The actions that he can pay for."""
+    return [it for it in fighter.sheet.actions if not it.spends or fighter.counter(it.spends)[1] > 0]
 
 
 def _heal(observation: View, actions: list[Action]) -> Act | None:
@@ -37,7 +41,7 @@ def _heal(observation: View, actions: list[Action]) -> Act | None:
     patient = min(friends, key=lambda it: it.hp / it.max_hp)
     if patient.hp > _IN_NEED * patient.max_hp:
         return None
-    cure = max(cures, key=lambda it: _chance(me.sheet, it) * _mean(me.sheet, it.heal))
+    cure = max(cures, key=lambda it: chance(me.sheet, it) * mean(me.sheet, it.heal))
     # Healing without end would never finish a fight, so what costs nothing is kept for a fallen friend.
     if patient.hp and not cure.spends:
         return None
@@ -59,7 +63,7 @@ def _attack(observation: View, actions: list[Action], rng: Random) -> Act | None
     return Act(action=best.id, target=prey.id, targets=also(best))
 
 
-def _pick(observation: View) -> Pick | None:
+def pick(observation: View) -> Pick | None:
     """In popcorn order he keeps the turn on his own side."""
     if observation.options.turn_order != "popcorn":
         return None
@@ -70,12 +74,13 @@ def _pick(observation: View) -> Pick | None:
 
 def _worth(sheet: FreeformSheet, action: Action) -> float:
     """Roughly the damage to expect. A foe's sheet is secret, so he reckons with one like his own."""
-    chance = _chance(sheet, action)
-    share = chance + (1 - chance) / 2 if action.on_miss == "half" else chance
-    return share * _mean(sheet, action.damage)
+    hit = chance(sheet, action)
+    share = hit + (1 - hit) / 2 if action.on_miss == "half" else hit
+    return share * mean(sheet, action.damage)
 
 
-def _chance(sheet: FreeformSheet, action: Action) -> float:
+def chance(sheet: FreeformSheet, action: Action) -> float:
+    """The chance that the action succeeds, against one with the same sheet."""
     if action.roll is None:
         return 1
     try:
@@ -92,18 +97,19 @@ def _chance_against(roll: Expression, mark: Expression, judge: Judge) -> float:
     except DiceError:
         return _EVEN_CHANCE
     return float(
-        sum(chance for (lead, luck), chance in cases if judge.outcome(judge.sign * lead, luck) in HITS)
+        sum(share for (lead, luck), share in cases if judge.outcome(judge.sign * lead, luck) in HITS)
     )
 
 
-def _mean(sheet: FreeformSheet, formula: Formula | None) -> float:
+def mean(sheet: FreeformSheet, formula: Formula | None) -> float:
+    """What the formula comes to on average."""
     return _mean_of(sheet.dice(formula or 0))
 
 
 @lru_cache(maxsize=1024)
 def _mean_of(dice: Expression) -> float:
     try:
-        return float(sum(total * chance for total, chance in totals(dice).items()))
+        return float(sum(total * share for total, share in totals(dice).items()))
     except DiceError:
         low, high = dice.bounds
         return ((low or 0) + (high or low or 0)) / 2

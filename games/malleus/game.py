@@ -11,6 +11,7 @@ from games.malleus.rules.resolving import hits, order, wounds
 from games.malleus.rules.resolving.phase import Phase
 from games.malleus.schema_names import SCHEMA_NAMES
 from games.malleus.state import BODY_CONTACT, HALF_HP, IN_COVER, MOUNTED, PRONE, SERIOUSLY_WOUNDED
+from games.malleus.tactical.choice import tactical
 from games.malleus.types.events import EVENTS
 from games.malleus.types.maneuvers import MANEUVERS
 from games.malleus.types.options import MalleusOptions
@@ -55,6 +56,7 @@ GAME = Game(
     odds_model=odds.MalleusOdds(),
     riposte=riposte,
     sensible=tactics.sensible,
+    tactical=tactical,
     presets=Presets.load(Path(__file__).with_name("presets.toml")),
     schema_names=SCHEMA_NAMES,
     listing_order=1,

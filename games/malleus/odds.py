@@ -66,6 +66,19 @@ def _outcomes(
     return OddsModel.shares(counts)
 
 
+@lru_cache(maxsize=4096)
+def hits(own: int, opposing: int | None, critical: CriticalValue) -> Mapping[tuple[bool, int], float]:
+    """The chance of each kind of hit: whether it is a winning critical, and the value that parries it."""
+    theirs = _side(() if opposing is None else (opposing,), critical)
+    counts: Counter[tuple[bool, int]] = Counter()
+    for face, (best, faces) in product(_FACES, theirs.items()):
+        outcome = _outcome(checks.grade(face, own, critical), best, wounds=True)
+        if outcome in checks.HITS:
+            counts[outcome == "critical", best.result.standing if best else 0] += len(faces)
+    cases = len(_FACES) * sum(map(len, theirs.values()))
+    return {kind: count / cases for kind, count in counts.items()}
+
+
 def _sides_of(contest: Contested) -> tuple[list[Mark], list[Mark]]:
     own = [mark for mark in contest.marks if mark.combatant == contest.attacker]
     return own, list(contest.marks[len(own) :])
@@ -167,6 +180,10 @@ class MalleusOdds(OddsModel[MalleusFighter, MalleusOptions]):
 
     def expected(self, play: MalleusPlay, foe: MalleusFighter) -> tuple[Any, ...]:
         return offers.fallback(foe)
+
+    def weapons_seen(self, foe: MalleusFighter) -> tuple[str, ...]:
+        seen = foe.kit
+        return (*filter(None, (seen.main_hand, seen.off_hand)), *dict(seen.dropped), *seen.broken)
 
     def dress(self, stand_in: MalleusFighter, foe: MalleusFighter) -> None:
         sheet, seen = stand_in.sheet, foe.kit

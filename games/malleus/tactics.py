@@ -10,12 +10,12 @@ from games.malleus.rules.declaring.ground import allowance
 from games.malleus.state import MELEE_DISTANCE, PRONE, MalleusFighter
 from games.malleus.types import maneuvers as do
 from games.malleus.types.options import MalleusOptions
-from games.malleus.types.sheet import Weapon
+from games.malleus.types.sheet import Talent, Weapon
 
 Maneuvers = tuple[Any, ...]
 View = Observation[MalleusFighter, MalleusOptions]
 
-_STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)
+STRIKING_DISTANCE = MELEE_DISTANCE - 0.1  # where he stops when he walks up to strike (M28)
 
 
 def sensible(observation: View, rng: Random) -> Maneuvers:
@@ -45,7 +45,7 @@ def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuve
         yield from _at_close_quarters(me, foe)
     yield from _from_afar(me, foe)
     if foe.metres and not foe.in_reach:
-        step = foe.metres - _STRIKING_DISTANCE
+        step = foe.metres - STRIKING_DISTANCE
         if step <= me.sheet.movement and kit.main_weapon(me) is not kit.FISTS:
             yield (do.Walk(to=observation.towards(foe, step)), do.Attack(target=foe.id))
         stride: float = allowance(me.sheet.movement, do.Run(), observation.options)
@@ -59,7 +59,7 @@ def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuve
 def _at_close_quarters(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:
     attack, held = do.Attack(target=foe.id), kit.main_weapon(me)
     if held is not kit.FISTS and not held.ranged:
-        free = [do.UseTalent(talent=t.id) for t in me.sheet.talents if t.is_tied_to(held.skill)]
+        free = [do.UseTalent(talent=t.id) for t in free_talents(me, held.skill)]
         if me.kit.off_hand and me.bonus.get(me.kit.off_hand):
             yield (attack, do.OffHandAttack(), *free)
         yield (attack, *free)
@@ -74,6 +74,11 @@ def _at_close_quarters(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuver
     if me.kit.dropped and held is kit.FISTS:
         yield (do.Dodge(), do.PickUp())
         yield (do.PickUp(),)
+
+
+def free_talents(fighter: MalleusFighter, skill: str) -> list[Talent]:
+    """The talents that cost no action with a weapon of this skill (M27)."""
+    return [talent for talent in fighter.sheet.talents if talent.is_tied_to(skill)]
 
 
 def _from_afar(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:

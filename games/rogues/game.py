@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import structs
 
 from clashlog.game import Book, Game, Maneuver, Presets
-from games.rogues import odds, state, tactics, words
+from games.rogues import odds, state, tactical, tactics, words
 from games.rogues.rules import checks, legal, rounds, sums, upkeep, wounds
 from games.rogues.rules.actions import RoguesTurn
 from games.rogues.rules.upkeep import Phase, RoguesEmitter
@@ -78,6 +78,7 @@ GAME = Game(
     odds=odds.outcomes,
     odds_model=odds.RoguesOdds(),
     sensible=tactics.sensible,
+    tactical=tactical.tactical,
     presets=Presets.load(Path(__file__).with_name("presets.toml")),
     schema_names=SCHEMA_NAMES,
     listing_order=2,

@@ -35,7 +35,7 @@ _SEEN = (
 
 
 @lru_cache(maxsize=4096)
-def _outcomes(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
+def chances(lead: int, *, shot: bool, rolled: bool) -> Outcomes:
     """The chance of each outcome, for an attacker who is `lead` ahead before any die."""
     counts: Counter[Outcome] = Counter()
     for attack, attack_ways in Dice(CHECK_DICE).ways().items():
@@ -78,7 +78,7 @@ def outcomes(contest: Contested) -> Outcomes:
     """The chances that a contest had before its dice fell."""
     attack, against = contest.marks
     lead = attack.effective - against.effective
-    return _outcomes(lead, shot=against.purpose == "difficulty", rolled=against.roll is not None)
+    return chances(lead, shot=against.purpose == "difficulty", rolled=against.roll is not None)
 
 
 class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
@@ -116,15 +116,15 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
     def _prospect(
         self, contest: Contested, attempt: Attempt, rogue: Rogue, foe: Rogue, options: RoguesOptions
     ) -> Prospect:
-        chances, damage = outcomes(contest), {0: Fraction(1)}
+        odds, damage = outcomes(contest), {0: Fraction(1)}
         if isinstance(attempt, Blow):
             weapon = rogue.sheet.weapon(contest.weapon) or BARE_HANDS
             surprise = any(term.rule == "R16" for term in contest.marks[0].modifiers)
             bonus = sum(term.value for term in rogue.modifiers("damage", check=False))
             damage = _damage(
-                chances.get("win", Fraction()), weapon, bonus, attempt, foe, options, surprise=surprise
+                odds.get("win", Fraction()), weapon, bonus, attempt, foe, options, surprise=surprise
             )
-        return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, chances, damage)
+        return Prospect(contest.kind, foe.id, contest.weapon, contest.marks, odds, damage)
 
     def check(self, play: RoguesPlay, fighter: Rogue, maneuvers: tuple[Any, ...]) -> None:
         stances, actions = _split(maneuvers) if play.step == STANCES else ((), maneuvers)
@@ -149,6 +149,9 @@ class RoguesOdds(OddsModel[Rogue, RoguesOptions]):
 
     def expected(self, play: RoguesPlay, foe: Rogue) -> tuple[Any, ...]:
         return ()
+
+    def weapons_seen(self, foe: Rogue) -> tuple[str, ...]:
+        return tuple(filter(None, (foe.main_hand, foe.off_hand)))
 
     def dress(self, stand_in: Rogue, foe: Rogue) -> None:
         sheet = stand_in.sheet

@@ -41,7 +41,7 @@ def sensible(observation: View, rng: Random) -> Maneuvers:
 
 def _shoot(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
     me, metres = observation.me, foe.metres or 0
-    bows = [w for w in _at_hand(me) if w.range is not None and metres <= sums.farthest_shot(w.range)]
+    bows = [w for w in at_hand(me) if w.range is not None and metres <= sums.farthest_shot(w.range)]
     if not bows or (foe.in_reach and blade is not BARE_HANDS):
         return ()
     bow = max(bows, key=lambda weapon: (weapon in me.held, _edge(me, weapon)))
@@ -52,17 +52,16 @@ def _shoot(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
         return ()
     situation = m.RoguesSituation(distance=MELEE_DISTANCE) if foe.metres is None else m.PLAIN
     shot = m.Shoot(target=foe.id, weapon=bow.id, situation=situation)
-    return (*_draw(me, bow), shot)
+    return (*draw(me, bow), shot)
 
 
 def _fight(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
     me, options = observation.me, observation.options
-    plan: list[object] = [*_draw(me, blade)]
+    plan: list[object] = [*draw(me, blade)]
     if not foe.in_reach:
-        run = not me.lame and (foe.metres or 0) > WALK + MELEE_DISTANCE
-        stride = RUN if run else WALK
-        plan.append(m.Move(run=run, to=observation.towards(foe, stride)))
-        if (foe.metres or 0) - stride > MELEE_DISTANCE - 0.1:
+        move, arrives = approach(observation, foe)
+        plan.append(move)
+        if not arrives:
             return tuple(plan)
     if blade.close and foe.id not in me.infighting:
         plan.append(m.CloseIn(target=foe.id, weapon=blade.id))
@@ -81,7 +80,15 @@ def _fight(observation: View, foe: VisibleFoe, blade: Weapon) -> Maneuvers:
     return tuple(plan)
 
 
-def _at_hand(me: Rogue) -> list[Weapon]:
+def approach(observation: View, foe: VisibleFoe) -> tuple[m.Move, bool]:
+    """One move towards a foe who is out of reach, and whether it brings him within it."""
+    metres = foe.metres or 0
+    run = not observation.me.lame and metres > WALK + MELEE_DISTANCE
+    stride = RUN if run else WALK
+    return m.Move(run=run, to=observation.towards(foe, stride)), metres - stride <= MELEE_DISTANCE - 0.1
+
+
+def at_hand(me: Rogue) -> list[Weapon]:
     """The weapons that he holds or could draw."""
     return list(me.sheet.weapons) if me.can_use("right_arm") or me.can_use("left_arm") else []
 
@@ -91,11 +98,12 @@ def _blade(me: Rogue) -> Weapon:
     for weapon in me.held:
         if weapon.range is None:
             return weapon
-    blades = [weapon for weapon in _at_hand(me) if weapon.range is None]
+    blades = [weapon for weapon in at_hand(me) if weapon.range is None]
     return max(blades, key=lambda weapon: _edge(me, weapon) - 3 * weapon.close, default=BARE_HANDS)
 
 
-def _draw(me: Rogue, weapon: Weapon) -> Maneuvers:
+def draw(me: Rogue, weapon: Weapon) -> Maneuvers:
+    """What it takes to have the weapon in hand."""
     if weapon is BARE_HANDS or weapon.id in (me.main_hand, me.off_hand):
         return ()
     return (m.Draw(weapon=weapon.id, hand="main" if me.can_use("right_arm") else "off"),)

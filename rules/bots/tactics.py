@@ -40,9 +40,17 @@ def press_on(observation: Observation[Any, Any], rng: Random) -> Maneuvers:
 
 
 def _retargeted(legal: Legal, foes: list[str], rng: Random) -> Maneuvers:
-    """The example, with another foe in the place of the one that it names."""
-    named = next((target_of(m) for m in legal.example if m.tag() == legal.type), None)
-    if named is None or not foes:
-        return legal.example
-    foe = rng.choice(foes)
-    return tuple(structs.replace(m, target=foe) if target_of(m) == named else m for m in legal.example)
+    """The example, aimed at one of these foes."""
+    return aimed_at(legal, rng.choice(foes)) if foes and _named_in(legal) else legal.example
+
+
+def aimed_at(legal: Legal, foe: str) -> Maneuvers:
+    """The example, with this foe in the place of the one that it names, if it names one."""
+    named = _named_in(legal)
+    return tuple(
+        [structs.replace(m, target=foe) if named and target_of(m) == named else m for m in legal.example]
+    )
+
+
+def _named_in(legal: Legal) -> str | None:
+    return next((target_of(m) for m in legal.example if m.tag() == legal.type), None)

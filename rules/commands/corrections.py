@@ -20,6 +20,7 @@ from events.log.play import (
 )
 from events.refusal import Illegal, WrongMoment, within
 from projections.state.combat import Fighter
+from rules.bots.policies import require_policy
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.roster import check_conditions
@@ -117,6 +118,7 @@ def _change_participation(context: CommandContext, fighter: Fighter, change: Cha
     if change.dormant is not None:
         context.emit(DormancySet(combatant=id, dormant=change.dormant))
     if change.dice is not UNSET or change.bot is not UNSET:
+        require_policy(context.game, change.bot or None)
         dice = fighter.dice if change.dice is UNSET else change.dice
         context.emit(
             ControlSet(combatant=id, dice=dice, bot=fighter.bot if change.bot is UNSET else change.bot)

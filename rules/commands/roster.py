@@ -21,6 +21,7 @@ from projections.state.combat import (
     AnyCombat,
     Fighter,
 )
+from rules.bots.policies import require_policy
 from rules.commands.counters import set_counters
 from rules.commands.orders import lapse_orders
 from rules.commands.typed_input.copies import copies_of
@@ -59,6 +60,7 @@ def enrol(
         raise Malformed("malformed", f"`{entrant.id}` cannot stand in a URL, so it is no id.", field="id")
     name, sheet = name_and_sheet(game, entrant, carried=carried)
     check_conditions(game, entrant.conditions, "conditions")
+    require_policy(game, entrant.bot)
     reserved = [other.id for other in others]
     for index, it in enumerate(copies_of(entrant, name, context.play, others)):
         _enrol_one(context, replace(it, id=ids[index]) if ids else it, sheet, reserved)

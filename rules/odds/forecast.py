@@ -24,6 +24,7 @@ from rules.engine.emitter import CommandMetadata
 from rules.engine.flow import require_opponents
 from rules.engine.plug_in.game import ruleset_of
 from rules.odds.model import OddsModel, Prospect, Rehearsal
+from rules.odds.stand_ins import stand_in_for
 
 MAX_FOES = 8
 
@@ -145,23 +146,7 @@ class _Model:
         return read_sheet(self._game, base, guess.sheet)
 
     def _stand_in(self, id: str, sheet: Any) -> Fighter:
-        view = self._views[id]
-        fighter = self._game.fighter(
-            id=id,
-            name=view.name,
-            side=view.side,
-            sheet=sheet,
-            max_hp=self._game.max_hp(sheet),
-            dormant=view.dormant,
-            position=view.position,
-            radius=self._real[id].radius,
-            grid=self._real[id].grid,
-            conditions=view.conditions,
-            one_off=view.modifier,
-            initiative=view.initiative,
-        )
-        self._odds_model.dress(fighter, self._real[id])
-        return fighter
+        return structs.replace(stand_in_for(self._game, self._real[id], sheet), name=self._views[id].name)
 
     def _maneuvers(self, foe: Fighter, guess: Guess) -> tuple[Basis, tuple[Any, ...] | None]:
         play, declared = self._combat.play, self._views[foe.id].declaration

@@ -115,6 +115,10 @@ class OddsModel(ABC, Generic[F, O]):
     def dress(self, stand_in: F, foe: F) -> None:
         """Give a fighter with an assumed sheet the foe's own state, as far as anyone can see it."""
 
+    def weapons_seen(self, foe: F) -> tuple[str, ...]:
+        """The ids of his weapons that are in plain sight, the main one first. Bots judge him by them."""
+        return ()
+
     @staticmethod
     def shares(weights: Counter[K]) -> dict[K, Fraction]:
         """Weights as chances that add up to 1."""

@@ -19,7 +19,7 @@ OPTIONAL_FIELDS = """
     check may_be_empty fallback max_hp out_by_wounds on_hurt on_health_set on_sheet_set after_correction
     current_sheet lasting_sheet lasting_conditions
     on_rest values blow describe tell explain action_name odds odds_model
-    riposte sensible presets schema_names listing_order automatic_steps check_sheet purposes
+    riposte sensible tactical presets schema_names listing_order automatic_steps check_sheet purposes
 """
 MEMBERS = {
     testing.GameChecks: "seeds phases options fighter",
@@ -27,6 +27,7 @@ MEMBERS = {
     game.EventEmitter: """emit hurt damage heal set_health set_temp_hp change_conditions add_effect
         set_counters set_initiative move modifiers one_off""",
     game.Resolution: "roll roll_together throw throw_together record following",
+    game.Observation: "friends prey stand_ins threat has_cover towards legal accepts fallback",
     game.Play: "options round phase step fighters declarers intents foes_of target copy",
 }
 

@@ -23,7 +23,7 @@ MAX_COUNTERS = 50
 Conditions = Annotated[tuple[Name, ...], Meta(max_length=30)]
 Tags = Annotated[tuple[Name, ...], Meta(max_length=30)]
 Count = Annotated[int, Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
-Policy = Literal["random", "sensible"]
+Policy = Literal["random", "sensible", "tactical"]
 
 
 class Entrant(Part, frozen=True, kw_only=True):

@@ -52,7 +52,7 @@ class Aftereffect(Part, frozen=True, kw_only=True):
     each_round: EachRound | None = None
 
 
-class Action(Part, frozen=True, kw_only=True):
+class Action(Part, frozen=True, kw_only=True, cache_hash=True):
     """One thing that a fighter can do in a turn. `against` reads the target's sheet, and all else his own."""
 
     id: Id
@@ -90,6 +90,10 @@ class FreeformSheet(Sheet, frozen=True, kw_only=True):
     soak: Formula = 0
     counters: Annotated[dict[Label, Annotated[int, Meta(ge=0, le=100_000)]], Meta(max_length=30)] = {}
     actions: Annotated[tuple[Action, ...], Meta(max_length=40)] = ()
+
+    def __hash__(self) -> int:
+        """`stats` and `counters` are dicts, but nothing ever changes them."""
+        return hash((self.hp, self.actions))
 
     def names(self, field: str) -> Collection[str]:
         return [action.id for action in self.actions]

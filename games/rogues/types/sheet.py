@@ -106,7 +106,7 @@ class RoguesSheet(Sheet, frozen=True, kw_only=True):
         return ((weapon.id, weapon.skill) for weapon in self.weapons)
 
 
-class RoguesOptions(Options, frozen=True, kw_only=True):
+class RoguesOptions(Options, frozen=True, kw_only=True, cache_hash=True):
     extra_actions: Annotated[
         Literal["cumulative", "flat"],
         Meta(description="R03: whether -3 applies for each earlier action in the round, or only once."),

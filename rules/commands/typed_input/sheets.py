@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -12,8 +13,10 @@ from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal, within
 from projections.game import projection_of
 from rules.commands.typed_input.house_rules import respelled_house_rules
-from rules.engine.plug_in.game import Game
 from rules.engine.plug_in.presets import Preset
+
+if TYPE_CHECKING:
+    from rules.engine.plug_in.game import Game
 
 
 def merged(base: Json, changes: Json) -> Json:
@@ -40,11 +43,11 @@ def as_json(value: object) -> Json:
     return plain
 
 
-def preset_of(game: Game, id: str) -> Preset:
+def preset_of(game: "Game", id: str) -> Preset:
     return game.presets.fighters[_preset_id(game.presets.fighters, id, "preset", "preset")]
 
 
-def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
+def read_sheet(game: "Game", base: Json, changes: Json) -> Sheet:
     shape = codec_of(game.name).sheet
     with within("sheet"):
         if isinstance(skills := changes.get("skills"), dict):
@@ -59,7 +62,7 @@ def read_sheet(game: Game, base: Json, changes: Json) -> Sheet:
         return result
 
 
-def sheet_for(name: str, game: Game, base: Json, changes: Json) -> Sheet:
+def sheet_for(name: str, game: "Game", base: Json, changes: Json) -> Sheet:
     """`read_sheet` for the fighter of this name, whom a refusal then names."""
     try:
         return read_sheet(game, base, changes)
@@ -69,7 +72,7 @@ def sheet_for(name: str, game: Game, base: Json, changes: Json) -> Sheet:
 
 
 @lru_cache(maxsize=256)
-def sheet_of_preset(game: Game, id: str) -> Sheet:
+def sheet_of_preset(game: "Game", id: str) -> Sheet:
     """A preset's sheet. All who have it share one object, so a game's caches need not compare it."""
     return read_sheet(game, preset_of(game, id).sheet, {})
 
@@ -101,7 +104,7 @@ def _skills(changes: Json, base: Json) -> Json:
     return skills
 
 
-def expanded_gear(game: Game, part: str, item: object, index: int) -> object:
+def expanded_gear(game: "Game", part: str, item: object, index: int) -> object:
     """A weapon or a spell, with a preset weapon's id replaced by its figures."""
     if part == "weapons" and isinstance(item, str):
         id = _preset_id(game.presets.weapons, item, "weapon", f"weapons[{index}]")

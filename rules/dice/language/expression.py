@@ -1,6 +1,7 @@
 """A dice expression that has passed the checks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isinf
 
 from rules.dice.language.bounds import interval
@@ -16,19 +17,26 @@ class Expression:
     label: str | None = None
 
     def __str__(self) -> str:
+        return self._canonical
+
+    def __hash__(self) -> int:
+        return hash(self._canonical)
+
+    @cached_property
+    def _canonical(self) -> str:
         return print_tree(self.root)
 
-    @property
+    @cached_property
     def has_dice(self) -> bool:
         return first_throws(self.root) > 0
 
-    @property
+    @cached_property
     def bounds(self) -> tuple[int | None, int | None]:
         """The least and the greatest total. None stands for no bound."""
         low, high = (None if isinf(end) else int(end) for end in interval(self.root))
         return low, high
 
-    @property
+    @cached_property
     def main_die(self) -> Die | None:
         """The die with the most faces: the d20 of `1d20+1d4`, on which a critical or a fumble is read."""
         dice = (term.die for term in dice_terms(self.root) if term.count)

@@ -190,6 +190,11 @@ class Game:
     """`(contest)`: the contest from the defender's side, if he could hit in it too. By default he cannot."""
     sensible: Callable[[Observation[Any, Any], Random], tuple[Any, ...]] = tactics.press_on
     """`(observation, rng)`: what the `sensible` bot declares. By default its first move against its prey."""
+    tactical: Callable[[Observation[Any, Any], Random], tuple[Any, ...]] | None = None
+    """`(observation, rng)`: what the `tactical` bot declares.
+
+    By default it weighs each of `legal` by `odds_model`, or else by `odds`. With neither, it is refused.
+    """
     presets: Presets = field(default_factory=lambda: Presets("", {}, {}))
     """Ready-made fighters and weapons. By default none."""
 

@@ -1,7 +1,6 @@
 """Routes for health checks, the OpenAPI document, and the games' rule books and sheets."""
 
 from functools import cache
-from typing import get_args
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +13,7 @@ from events.refusal import Missing
 from projections.book import Rule
 from projections.game import projection_of
 from projections.state.combat import SHARED_CONDITIONS
+from rules.bots.policies import policies_of
 from rules.commands.typed_input.warnings import USUAL_PURPOSES
 from rules.engine.plug_in.game import ruleset_of
 from rules.engine.plug_in.presets import Presets
@@ -162,7 +162,7 @@ def _detail(game: str) -> RulesetDetail:
         presets=ruleset.presets,
         schemas=schemas,
         forms=forms_of(ruleset),
-        bots=get_args(Policy),
+        bots=policies_of(ruleset),
         purposes=sorted(USUAL_PURPOSES | ruleset.purposes),
         wording=book.wording,
     )

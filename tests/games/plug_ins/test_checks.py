@@ -5,9 +5,8 @@ from dataclasses import replace
 import pytest
 
 from clashlog.testing import GameChecks
-from events.log.games import catalogue
 from rules.engine.plug_in.game import ruleset_of
-from tests.support.plug_ins import SKIRMISH, install
+from tests.support.plug_ins import SKIRMISH, installed
 
 CHECKS = [name.removeprefix("test_") for name in vars(GameChecks) if name.startswith("test_")]
 # A game in packages/faulty.py, the check that catches it, and what the check says.
@@ -40,12 +39,8 @@ FAULTS = [
 def plug_ins(tmp_path_factory):
     games = {name: f"faulty:{name}" for name, _, _ in FAULTS}
     games |= {**SKIRMISH, "lucky": "variants:lucky", "bare": "variants:bare", "lost": "no_such_module:GAME"}
-    with pytest.MonkeyPatch.context() as patch:
-        for path in install(tmp_path_factory.mktemp("plug-ins"), games):
-            patch.syspath_prepend(path)
-        catalogue.cache_clear()
+    with installed(tmp_path_factory.mktemp("plug-ins"), games):
         yield
-    catalogue.cache_clear()
 
 
 def checks_of(game):
