@@ -20,6 +20,7 @@ PARTS = (
     "memory",
     "dice",
     "simulation",
+    "bots",
     "analytics",
 )
 
