@@ -215,6 +215,26 @@ export class Clashlog {
     return this.request("POST", "/v1/dice", { body: { expression, values } });
   }
 
+  /**
+   * Starts to simulate an `encounter` or a `combat`, for a number of `runs` or to a `precision`.
+   *
+   * @param {T.Schemas["SimulationRequest"]} request
+   * @returns {Promise<T.Schemas["Simulation"]>}
+   */
+  simulate(request) {
+    return this.request("POST", "/v1/simulations", { body: request });
+  }
+
+  /**
+   * A simulation's progress, and at the end its `result`.
+   *
+   * @param {string} id
+   * @returns {Promise<T.Schemas["Simulation"]>}
+   */
+  simulation(id) {
+    return this.request("GET", `/v1/simulations/${encodeURIComponent(id)}`);
+  }
+
   /** @param {string} [id] A game master's or a seat's token names its own combat. */
   combat(id = /^(.+)\.[^.]+$/.exec(this.#token)?.[1]) {
     if (!id || id.startsWith("campaign-")) throw new TypeError("This token is not of one combat: pass the combat's id.");

@@ -2633,7 +2633,7 @@ export interface components {
         Change: {
             /** @default [] */
             add_conditions?: string[];
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             /** @default null */
             bruises?: number | null;
             combatant: string;
@@ -2720,7 +2720,7 @@ export interface components {
         CharacterChange: {
             /** @default [] */
             add_conditions?: string[];
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             /** @default null */
             bruises?: number | null;
             /** @default null */
@@ -2812,7 +2812,7 @@ export interface components {
          *     `dice` is null if he rolls as his fight does.
          */
         CharacterView: {
-            bot: ("random" | "sensible") | null;
+            bot: ("random" | "sensible" | "tactical") | null;
             bruises: number;
             conditions: string[];
             counters: {
@@ -3302,7 +3302,7 @@ export interface components {
             actor: string;
             /** @default [] */
             audience?: string[];
-            bot: ("random" | "sensible") | null;
+            bot: ("random" | "sensible" | "tactical") | null;
             combatant: string;
             /** @default null */
             contest?: string | null;
@@ -3983,7 +3983,7 @@ export interface components {
             /** @default [] */
             audience?: string[];
             /** @default null */
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             combatant: string;
             /** @default null */
             contest?: string | null;
@@ -4039,7 +4039,7 @@ export interface components {
          */
         Entrant: {
             /** @default null */
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             /** @default 0 */
             bruises?: number;
             /** @default [] */
@@ -4659,7 +4659,7 @@ export interface components {
             mean_hp: number;
             name: string;
             /** @enum {unknown} */
-            policy: "random" | "sensible";
+            policy: "random" | "sensible" | "tactical";
             side: string;
         };
         /**
@@ -5071,7 +5071,7 @@ export interface components {
          * @description A fighter, with how his `turn` stands in this round, and whether he is `picked` to go next.
          */
         FreeformCharacterView: {
-            bot: ("random" | "sensible") | null;
+            bot: ("random" | "sensible" | "tactical") | null;
             conditions: string[];
             counters: {
                 [key: string]: number;
@@ -6230,7 +6230,7 @@ export interface components {
         MalleusFighterView: {
             actions: components["schemas"]["ActionsView"] | null;
             aim: string | null;
-            bot: ("random" | "sensible") | null;
+            bot: ("random" | "sensible" | "tactical") | null;
             broken: string[];
             bruises: number | null;
             conditions: string[];
@@ -6505,7 +6505,7 @@ export interface components {
          */
         NewCharacter: {
             /** @default null */
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             /** @default 0 */
             bruises?: number;
             /** @default [] */
@@ -7212,7 +7212,7 @@ export interface components {
          *     `sheet` and `counters` are merged, and `conditions` are added. Without `from`, it needs a `side`.
          */
         Recruit: {
-            bot?: ("random" | "sensible") | null;
+            bot?: ("random" | "sensible" | "tactical") | null;
             /** @default 0 */
             bruises?: number;
             /** @default [] */
@@ -7745,7 +7745,7 @@ export interface components {
         RogueView: {
             aim_bonus: number;
             aim_target: string | null;
-            bot: ("random" | "sensible") | null;
+            bot: ("random" | "sensible" | "tactical") | null;
             conditions: string[];
             counters: {
                 [key: string]: number;
@@ -8361,7 +8361,7 @@ export interface components {
          *     that an effect can apply to. `wording` has plain words for conditions and purposes whose ids need them.
          */
         RulesetDetail: {
-            bots: ("random" | "sensible")[];
+            bots: ("random" | "sensible" | "tactical")[];
             conditions: string[];
             credit: string;
             forms: components["schemas"]["Forms"];
@@ -8914,7 +8914,8 @@ export interface components {
          * Simulation
          * @description A simulation job, of which `done` of `runs` have been played.
          *
-         *     `result` comes with the status `done`, and `error` with `failed`.
+         *     `result` comes with the status `done`, and `error` with `failed`. With a `precision`, `runs` is an
+         *     estimate until the job is done.
          */
         Simulation: {
             combat: string | null;
@@ -8937,7 +8938,8 @@ export interface components {
          * SimulationRequest
          * @description A request to simulate an `encounter`, or a live `combat` by its id.
          *
-         *     `policy` plays all who have no bot of their own.
+         *     `policy` plays all who have no bot of their own. It plays 1,000 `runs` unless told otherwise. With a
+         *     `precision` it plays until each side's rate of wins is known to that many points, and `runs` is a limit.
          */
         SimulationRequest: {
             /** @default null */
@@ -8952,9 +8954,11 @@ export interface components {
              * @default sensible
              * @enum {unknown}
              */
-            policy?: "random" | "sensible";
-            /** @default 1000 */
-            runs?: number;
+            policy?: "random" | "sensible" | "tactical";
+            /** @default null */
+            precision?: number | null;
+            /** @default null */
+            runs?: number | null;
             /** @default null */
             seed?: number | null;
         };
@@ -15142,7 +15146,7 @@ export interface operations {
                 "application/json": {
                     /** @default [] */
                     add_conditions?: string[];
-                    bot?: ("random" | "sensible") | null;
+                    bot?: ("random" | "sensible" | "tactical") | null;
                     /** @default null */
                     bruises?: number | null;
                     combatant: string;

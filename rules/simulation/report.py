@@ -12,7 +12,7 @@ from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Fact, Plan, Tally
 
 CONFIDENCE = 0.95
-_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _PLACES = 5
 
 
@@ -177,8 +177,8 @@ def _rounds(histogram: Counter[int]) -> Rounds:
 
 def wilson(count: int, runs: int) -> tuple[float, float]:
     """Wilson's score interval for a rate. Unlike the normal approximation, it has a width at a count of 0."""
-    centre = (count + _Z**2 / 2) / (runs + _Z**2)
-    margin = _Z * sqrt(count * (runs - count) / runs + _Z**2 / 4) / (runs + _Z**2)
+    centre = (count + Z**2 / 2) / (runs + Z**2)
+    margin = Z * sqrt(count * (runs - count) / runs + Z**2 / 4) / (runs + Z**2)
     return max(0.0, round(centre - margin, _PLACES)), min(1.0, round(centre + margin, _PLACES))
 
 
@@ -188,6 +188,6 @@ def paired_difference(gained: int, lost: int, runs: int) -> Difference:
     Only runs that ended differently widen it, which is why both scenarios use the same seeds.
     """
     up, down = (gained + 1) / (runs + 2), (lost + 1) / (runs + 2)
-    margin = _Z * sqrt((up + down - (up - down) ** 2) / (runs + 2))
+    margin = Z * sqrt((up + down - (up - down) ** 2) / (runs + 2))
     figures = (gained - lost) / runs, max(-1.0, up - down - margin), min(1.0, up - down + margin)
     return Difference(*(round(figure, _PLACES) for figure in figures))

@@ -44,6 +44,10 @@ class Scenario(Struct, frozen=True, kw_only=True):
     policy: c.Policy = "sensible"
     max_rounds: int = 100
 
+    @property
+    def ruleset(self) -> str:
+        return self.start.ruleset if isinstance(self.start, c.Encounter) else self.start.combat.table.ruleset
+
 
 def seed_of_run(seed: int, run: int) -> str:
     """The seed of one run, derived from the simulation's seed and the run's number."""

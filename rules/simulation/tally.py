@@ -15,12 +15,16 @@ Fact = tuple[Kind, str]
 
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """A simulation to run. Runs are numbered from 1, and both scenarios play each from the same seed."""
+    """A simulation to run. Runs are numbered from 1, and both scenarios play each from the same seed.
+
+    With a `precision` it stops short of `runs`, once each side's wins are known to that many points.
+    """
 
     baseline: Scenario
     variant: Scenario | None = None
     runs: int
     seed: int
+    precision: float | None = None
 
 
 class Counts(Struct):
@@ -49,12 +53,11 @@ class Tally(Struct):
     variant: Counts = field(default_factory=Counts)
     in_both: Counter[Fact] = field(default_factory=Counter)
 
-    def add(self, *others: "Tally") -> None:
-        for other in others:
-            self.runs += other.runs
-            self.baseline.add(other.baseline)
-            self.variant.add(other.variant)
-            self.in_both.update(other.in_both)
+    def add(self, other: "Tally") -> None:
+        self.runs += other.runs
+        self.baseline.add(other.baseline)
+        self.variant.add(other.variant)
+        self.in_both.update(other.in_both)
 
 
 class Runner:

@@ -9,6 +9,7 @@ from events.log import commands as c
 from events.log.values import COMBAT_ID, Json, Value
 from events.refusal import Missing
 from events.store import JobRecords
+from rules.simulation.precision import most_runs
 from rules.simulation.report import Report
 
 MAX_RUNS = 100_000
@@ -28,16 +29,22 @@ class Variant(Value, frozen=True, kw_only=True):
 class SimulationRequest(Value, frozen=True, kw_only=True):
     """A request to simulate an `encounter`, or a live `combat` by its id.
 
-    `policy` plays all who have no bot of their own.
+    `policy` plays all who have no bot of their own. It plays 1,000 `runs` unless told otherwise. With a
+    `precision` it plays until each side's rate of wins is known to that many points, and `runs` is a limit.
     """
 
     encounter: c.Encounter | None = None
     combat: Annotated[str, Meta(pattern=rf"^{COMBAT_ID.pattern}$(?!\n)")] | None = None
-    runs: Annotated[int, Meta(ge=1, le=MAX_RUNS)] = 1000
+    runs: Annotated[int, Meta(ge=1, le=MAX_RUNS)] | None = None
+    precision: Annotated[float, Meta(ge=0.5, le=25)] | None = None
     seed: Annotated[int, Meta(ge=0, le=2**53 - 1)] | None = None
     max_rounds: Annotated[int, Meta(ge=1, le=MAX_ROUNDS)] = 100
     policy: c.Policy = "sensible"
     compare: Variant | None = None
+
+    @property
+    def most_runs(self) -> int:
+        return most_runs(self.runs, self.precision)
 
 
 class JobSpec(Struct, frozen=True, kw_only=True):
@@ -50,12 +57,13 @@ class JobSpec(Struct, frozen=True, kw_only=True):
 
 
 class Progress(Struct, frozen=True):
-    """A job's status, the number of runs `done`, and its result or error once it has ended."""
+    """A job's status, the number of runs `done` of its `goal`, and its result or error once it has ended."""
 
     status: JobStatus
     done: int = 0
     result: Report | None = None
     error: str | None = None
+    goal: int | None = None
 
     @property
     def over(self) -> bool:

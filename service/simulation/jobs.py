@@ -10,8 +10,9 @@ import structlog
 
 from events.refusal import Illegal
 from events.store import LEASE_SECONDS, STORE_ERRORS
+from rules.simulation.precision import Count
 from rules.simulation.report import report
-from rules.simulation.tally import Plan, Tally
+from rules.simulation.tally import Plan
 from service.runtime.overload import TooMany
 from service.runtime.services import Services
 from service.simulation.job_store import LOST, JobSpec, JobStore, Progress
@@ -96,16 +97,19 @@ class Jobs:
         return True
 
     async def _play(self, job: str, plan: Plan) -> Progress:
-        tally, deadline = Tally(), time.monotonic() + MAX_SECONDS
+        count, deadline = Count(plan), time.monotonic() + MAX_SECONDS
+        tally = count.tally
         async with _running_pool(shares_of(plan, cores_available())) as pool:
-            while pool.busy:
-                if not await self._post_progress(job, Progress("running", tally.runs)):
+            while not count.complete:
+                if not await self._post_progress(job, Progress("running", tally.runs, goal=count.goal)):
                     return Progress("failed", tally.runs, error=LOST)  # stands only if it was not cancelled
                 if time.monotonic() > deadline:
-                    error = f"It was stopped after {MAX_SECONDS} s. Ask for fewer `runs` or `max_rounds`."
+                    less = "a wider `precision`, or fewer" if plan.precision else "fewer `runs` or"
+                    error = f"It was stopped after {MAX_SECONDS} s. Ask for {less} `max_rounds`."
                     return Progress("failed", tally.runs, error=error)
-                tally.add(*await asyncio.to_thread(pool.collect))
-        return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally))
+                for batches in await asyncio.to_thread(pool.collect):
+                    count.add(batches)
+        return Progress("done", tally.runs, await asyncio.to_thread(report, plan, tally), goal=count.goal)
 
     async def _post_progress(self, job: str, progress: Progress) -> bool:
         """Store a job's progress, and return whether it should go on."""

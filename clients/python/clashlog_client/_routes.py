@@ -48,6 +48,16 @@ class ServiceRoutes(Routes[Transport]):
         """Create a campaign, from its `name` and `ruleset`."""
         return Call("POST", "/v1/campaigns", campaign)
 
+    @calls
+    def simulate(self, /, **request: Any) -> Call[Any]:
+        """Start to simulate an `encounter` or a `combat`, for a number of `runs` or to a `precision`."""
+        return Call("POST", "/v1/simulations", request)
+
+    @calls
+    def simulation(self, id: str) -> Call[Any]:
+        """A simulation's progress, and at the end its `result`."""
+        return Call("GET", f"/v1/simulations/{quote(id, safe='')}")
+
 
 class LogRoutes(Routes[Transport], Generic[Transport, S]):
     """The routes that a combat and a campaign share. `S` is its state."""

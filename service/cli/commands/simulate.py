@@ -4,6 +4,7 @@ import secrets
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
+from math import isnan
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,6 +16,7 @@ from events.log.commands import Correct, Policy
 from events.reading import read, suggestion
 from events.refusal import Malformed, Refusal
 from projections.state.combat import AnyCombat
+from rules.simulation.precision import DEFAULT_RUNS, most_runs
 from rules.simulation.report import report
 from rules.simulation.scenario import PreparedScenario, Scenario
 from rules.simulation.tally import Plan, Tally
@@ -25,7 +27,7 @@ from service.simulation.coercion import coerced
 from service.simulation.encounter_file import EncounterFile
 from service.simulation.process_pool import ProcessPool, ProcessPoolLost, cores_available
 from service.simulation.table import rendered
-from service.simulation.tasks import log_of_run, shares_of
+from service.simulation.tasks import counted, log_of_run, shares_of
 from service.simulation.yaml_text import read_yaml
 
 
@@ -37,7 +39,17 @@ class BadInput(click.ClickException):
 
 @click.command("simulate")
 @click.argument("encounter", type=click.Path(path_type=Path))
-@click.option("--runs", type=click.IntRange(1, 10_000_000), default=1000, show_default=True)
+@click.option(
+    "--runs",
+    type=click.IntRange(1, 10_000_000),
+    help=f"Fights to play; with --precision, the most. [default: {DEFAULT_RUNS}]",
+)
+@click.option(
+    "--precision",
+    type=click.FloatRange(0.1, 25),
+    metavar="POINTS",
+    help="Play until each side's rate of wins is known to this many points, either way.",
+)
 @click.option("--seed", type=click.IntRange(0, 2**53 - 1), help="Gives the same result again. [default: new]")
 @click.option(
     "--compare",
@@ -71,7 +83,8 @@ class BadInput(click.ClickException):
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(
     encounter: Path,
-    runs: int,
+    runs: int | None,
+    precision: float | None,
     seed: int | None,
     compare: Sequence[str],
     policy: Policy,
@@ -83,6 +96,8 @@ def command(
     """Play ENCOUNTER (JSON, YAML or TOML) many times, and report who wins, falls and dies."""
     if run and seed is None:
         raise click.UsageError("--export needs the --seed of the simulation that the run belongs to.")
+    if precision is not None and isnan(precision):  # which no range keeps out
+        raise click.BadParameter("nan is not a number of points.", param_hint="--precision")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     try:
         baseline = _scenario(encounter, policy, max_rounds)
@@ -98,7 +113,9 @@ def command(
     if run:
         click.echo(b"".join(log_of_run(variant or baseline, seed, run)), nl=False)
         return
-    plan = Plan(baseline=baseline, variant=variant, runs=runs, seed=seed)
+    plan = Plan(
+        baseline=baseline, variant=variant, runs=most_runs(runs, precision), seed=seed, precision=precision
+    )
     result = report(plan, _play(plan, cores or cores_available()))
     if as_json:
         click.echo(printable_json(msgspec.json.format(msgspec.json.encode(result))))
@@ -167,12 +184,12 @@ def _put(tree: dict[str, Any], path: list[str], value: object) -> None:
 
 
 def _play(plan: Plan, cores: int) -> Tally:
-    tally = Tally()
     with ProcessPool(shares_of(plan, cores)) as pool, ProgressBar("Fighting", plan.runs) as bar:
-        while pool.busy:
-            try:
-                tally.add(*pool.collect())
-            except ProcessPoolLost as error:
-                raise click.ClickException(str(error)) from None
-            bar.update(tally.runs)
-    return tally
+        try:
+            for count in counted(plan, pool):
+                bar.update(count.tally.runs, count.goal)
+        except ProcessPoolLost as error:
+            raise click.ClickException(str(error)) from None
+    if not count.precise:
+        click.echo(f"Warning: --runs {plan.runs} is too few for --precision {plan.precision:g}.", err=True)
+    return count.tally

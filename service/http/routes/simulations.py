@@ -14,10 +14,13 @@ from msgspec import Meta, Struct, structs
 from events.log import commands as c
 from events.log.chain import GENESIS
 from events.log.files.export import MEDIA_TYPE, line_of
+from events.log.games import game_names
 from events.log.values import is_campaign
 from events.refusal import Forbidden, Illegal, Malformed, Missing, within
 from events.store import Store
+from rules.bots.policies import require_policy
 from rules.commands.typed_input.warnings import InputWarning
+from rules.engine.plug_in.game import ruleset_of
 from rules.simulation.report import Report
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario
 from rules.simulation.tally import Plan
@@ -36,7 +39,8 @@ _CHUNK_BYTES = 256 * 1024
 class Simulation(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A simulation job, of which `done` of `runs` have been played.
 
-    `result` comes with the status `done`, and `error` with `failed`.
+    `result` comes with the status `done`, and `error` with `failed`. With a `precision`, `runs` is an
+    estimate until the job is done.
     """
 
     id: str
@@ -101,10 +105,11 @@ async def cancel_simulation(call: Call) -> Simulation:
 @route("GET", f"{SIMULATION}/runs/{{run}}", Access.ANY_TOKEN, media_type=MEDIA_TYPE)
 async def export_simulated_run(call: Call, query: RunQuery) -> Stream:
     """One run, from 1, as a log to replay, verify or import."""
-    spec, _ = await _find(call, call.path["simulation"])
+    spec, progress = await _find(call, call.path["simulation"])
     request, run = spec.request, call.path["run"]
-    if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= request.runs):
-        raise Missing("unknown_run", f"The runs are numbered 1 to {request.runs}.")
+    last = progress.result.runs if progress.result else request.most_runs
+    if not (run.isascii() and run.isdigit() and len(run) < 10 and 1 <= int(run) <= last):
+        raise Missing("unknown_run", f"The runs are numbered 1 to {last}.")
     live_start, head = None, GENESIS
     if request.combat:
         combat, head = await call.services.combats.load(request.combat, spec.seq)
@@ -166,7 +171,10 @@ def _plan(spec: JobSpec, live_start: LiveStart | None) -> Plan:
             raise Malformed("malformed", "Give an `encounter`, `options` or `items`.", field="compare")
         changes = c.Correct(reason="variant", items=compare.items, options=compare.options)
         variant = scenario(start=compare.encounter or start, changes=changes if changed else None)
-    return Plan(baseline=scenario(start=start), variant=variant, runs=request.runs, seed=spec.seed)
+    runs, precision = request.most_runs, request.precision
+    return Plan(
+        baseline=scenario(start=start), variant=variant, runs=runs, seed=spec.seed, precision=precision
+    )
 
 
 async def _plan_of(call: Call, spec: JobSpec) -> Plan:
@@ -181,6 +189,8 @@ def _warnings(plan: Plan) -> tuple[InputWarning, ...]:
 
 def _check_playable(plan: Plan) -> None:
     """Refuse a plan that every run would refuse, before its job starts."""
+    if (ruleset := plan.baseline.ruleset) in game_names():
+        require_policy(ruleset_of(ruleset), plan.baseline.policy, "policy")
     with within("encounter" if isinstance(plan.baseline.start, c.Encounter) else "combat"):
         PreparedScenario(plan.baseline).starting_state()
     if plan.variant:
@@ -201,7 +211,7 @@ def _as_response(id: str, spec: JobSpec, progress: Progress) -> Simulation:
     return Simulation(
         id=id,
         status=progress.status,
-        runs=spec.request.runs,
+        runs=progress.goal or spec.request.most_runs,
         done=progress.done,
         seed=spec.seed,
         combat=spec.request.combat,

@@ -16,11 +16,11 @@ import { changesIn, draftOf } from "../sheet/draft.js";
 /** @import { FormDraft } from "../sheet/draft.js" */
 
 const POLL_MS = 400;
-const RUNS = [200, 1000, 5000, 20_000].map((count) => [String(count), count.toLocaleString("en")]);
-const POLICIES = [
-  ["sensible", "Sensibly"],
-  ["random", "At random"],
+const LENGTHS = [
+  ...[200, 1000, 5000, 20_000].map((runs) => [String(runs), runs.toLocaleString("en")]),
+  ...[5, 2, 1].map((points) => [`±${points}`, `Enough for ±${counted(points, "point")}`]),
 ];
+const MANNERS = { random: "At random", sensible: "Sensibly", tactical: "Tactically, by the odds" };
 
 /** @param {{ table: Table }} props */
 export function Simulation({ table }) {
@@ -32,19 +32,22 @@ export function Simulation({ table }) {
   const differs = (/** @type {[string, unknown]} */ [name, input]) => JSON.stringify(input) !== JSON.stringify(own.now[name]);
   const onChange = (/** @type {FormDraft} */ { now }) => draft.set({ otherOptions: Object.fromEntries(Object.entries(now).filter(differs)) });
 
+  const policies = table.ruleset.bots.map((bot) => [bot, MANNERS[bot]]);
+
   async function start() {
     const { runs, policy } = draft.value;
     const changes = changesIn(form, options, { name: "compare.options" });
     const compare = Object.keys(changes).length ? { options: changes } : undefined;
-    const body = { combat: table.id, runs: Number(runs), policy, compare };
-    draft.set({ job: (await table.client.request("POST", "/v1/simulations", { body })).id });
+    const length = runs.startsWith("±") ? { precision: Number(runs.slice(1)) } : { runs: Number(runs) };
+    const body = { combat: table.id, ...length, policy, compare };
+    draft.set({ job: (await table.client.simulate(body)).id });
   }
   return html`<${Panel} title="How will it end?">
     <p class="hint">Bots play the fight out from where it stands. They never use its real dice, so this foretells no roll.</p>
     <${Form} onSend=${start}>
       <div class="fields">
-        <${SelectField} label="Fights" choices=${RUNS} ...${draft.field("runs")} />
-        <${SelectField} label="Everyone plays" choices=${POLICIES} ...${draft.field("policy")} />
+        <${SelectField} label="Fights" choices=${LENGTHS} ...${draft.field("runs")} />
+        <${SelectField} label="Everyone plays" choices=${policies} ...${draft.field("policy")} />
       </div>
       <${Fold} summary="Compare with other options">
         <${OptionsEditor} ruleset=${table.ruleset} draft=${options} onChange=${onChange} name="compare.options" />

@@ -40,6 +40,21 @@ def test_a_job_gives_what_the_command_gives(api, tmp_path):
     assert (job["done"], job["result"]) == (12, json.loads(CliRunner().invoke(main, arguments).stdout))
 
 
+def test_a_job_plays_to_a_precision_as_the_command_does(api, tmp_path):
+    path = start(api, encounter=ENCOUNTER, precision=15, policy="tactical", seed=5)
+    job = finished(api, path)
+    (tmp_path / "duel.json").write_text(json.dumps(ENCOUNTER))
+    flags = ["--precision", "15", "--policy", "tactical", "--seed", "5", "--json"]
+    printed = CliRunner().invoke(main, ["simulate", str(tmp_path / "duel.json"), *flags]).stdout
+    assert job["result"] == json.loads(printed)
+    assert 20 < job["done"] == job["runs"] == job["result"]["runs"] <= 43
+    refused(api.get(f"{path}/runs/{job['runs'] + 1}"), 404, "unknown_run")
+    assert (
+        refused(api.post("/v1/simulations", json={"encounter": ENCOUNTER, "precision": 0}), 400)["field"]
+        == "precision"
+    )
+
+
 def test_a_game_master_simulates_his_combat_and_exports_a_run_of_it(api, service, tmp_path):
     combat = Combat(api)
     ok(combat.declare("astrid", attack("bjorn")))

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from tests.support.feed import DUELLISTS
+from tests.support.service import eventually
 
 DUEL = {"ruleset": "malleus", "combatants": DUELLISTS}
 MOCK = "http://127.0.0.1"
@@ -34,6 +35,12 @@ def test_each_command_of_a_combat(client, connect, service):
     assert combat.read(as_=seat["id"], at=None)["viewer"] == seat["id"]
     assert combat.close(reason="Dawn")["state"]["status"] == "closed"
     assert combat.request("GET", "checkpoint").endswith(b"\n")
+
+
+def test_a_simulation_is_played_to_a_precision(client):
+    id = client.simulate(encounter=DUEL, precision=25)["id"]
+    result = eventually(lambda: client.simulation(id)["result"])
+    assert 10 <= result["runs"] <= 16
 
 
 def test_short_answers_leave_the_state_to_the_feed(connect, service):

@@ -12,8 +12,8 @@ NAMES = """
 """
 OF_A_LOG = "request items read follow free_roll note add_seat"
 METHODS = {
-    cc.Client: "request items open create_campaign combat campaign close",
-    cc.AsyncClient: "request items open create_campaign combat campaign aclose",
+    cc.Client: "request items open create_campaign simulate simulation combat campaign close",
+    cc.AsyncClient: "request items open create_campaign simulate simulation combat campaign aclose",
     **dict.fromkeys([cc.Combat, cc.AsyncCombat], f"{OF_A_LOG} join start declare roll undo redo close"),
     **dict.fromkeys([cc.Campaign, cc.AsyncCampaign], f"{OF_A_LOG} add_character open"),
 }

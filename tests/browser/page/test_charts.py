@@ -50,3 +50,14 @@ def test_the_simulation_follows_the_options_as_they_now_are(visit: Visit, api: h
     fight.exchange()
     expect(gm.get_by_text("The fight has changed since")).to_be_visible()
     expect(button(gm, "Simulate")).to_be_enabled()
+
+
+def test_tactical_bots_play_to_a_precision(visit: Visit, api: httpx.Client):
+    gm = visit(f"{wounded_duel(api).gm}&view=charts")
+    gm.get_by_label("Fights", exact=True).select_option(label="Enough for ±5 points")
+    gm.get_by_label("Everyone plays").select_option("tactical")
+    with gm.expect_request("**/v1/simulations") as sent:
+        press(gm, "Simulate")
+    asked = sent.value.post_data_json
+    assert (asked["precision"], asked["policy"], "runs" in asked) == (5, "tactical", False)
+    expect(gm.get_by_text("confidence intervals")).to_be_visible()

@@ -62,13 +62,21 @@ def test_the_example_has_audit_rounds_stats_and_what_if(plugged):
 
 
 def test_bots_play_the_example_to_the_end_and_its_export_verifies(plugged, tmp_path):
-    combat = Combat(plugged.api, [entrant | {"bot": "sensible"} for entrant in BRAWL], "skirmish")
+    combat = Combat(plugged.api, [BRAWL[0] | {"bot": "sensible"}, BRAWL[1] | {"bot": "tactical"}], "skirmish")
     while combat.state()["status"] == "running":
         ok(combat.post("advance"))
     ok(combat.post("close"))
     (tmp_path / "fight.jsonl").write_bytes(combat.get("export").content)
     verified = clashlog("verify", tmp_path / "fight.jsonl", env=plugged.env)
     assert verified.returncode == 0, verified.stdout + verified.stderr
+
+
+def test_only_a_game_with_odds_offers_the_tactical_bot(plugged):
+    assert ok(plugged.api.get("/v1/rulesets/skirmish"))["bots"] == ["random", "sensible", "tactical"]
+    assert ok(plugged.api.get("/v1/rulesets/bare"))["bots"] == ["random", "sensible"]
+    encounter = {"ruleset": "bare", "combatants": [{"name": side, "side": side} for side in "ab"]}
+    answer = plugged.api.post("/v1/simulations", json={"encounter": encounter, "policy": "tactical"})
+    assert refused(answer, 422, "no_odds")["field"] == "policy"
 
 
 def test_the_example_is_simulated(plugged):

@@ -33,6 +33,18 @@ def test_the_first_win_of_each_side_exports_as_a_log_that_verifies(example, tmp_
             assert [e.winner for e in export.load(log).events if isinstance(e, Closed)] == [side["side"]]
 
 
+def test_runs_are_a_limit_on_a_precision_and_falling_short_is_said():
+    result = simulate(DUEL, "--precision", 1, "--json")
+    assert json.loads(result.stdout)["runs"] == 10
+    assert "--runs 10 is too few for --precision 1." in result.stderr
+
+
+@pytest.mark.parametrize("points", ["0", "-1", "nan", "inf", "1%"])
+def test_a_precision_is_a_number_of_points(points):
+    result = simulate(DUEL, "--precision", points)
+    assert (result.exit_code, "--precision" in result.stderr) == (2, True)
+
+
 def test_the_table_shows_names_as_text(tmp_path):
     encounter = json.loads(DUEL.read_bytes())
     encounter["combatants"][0] |= {"name": "[bold]Ast\x1b[2Jrid", "side": "[/red]"}
@@ -126,7 +138,7 @@ def test_yaml_reads_numbers_and_dates_as_they_are_typed():
         (AMBUSH, "name: Torkel", "name: Torkel: the Grey", ["Line 8", "its quotes"]),
         (AMBUSH, "{x: -4, y: 1}", "[-4, 1]", ["Its fields are x, y."]),
         (AMBUSH, "  - id: lookout", " - id: lookout", ["Line 16", "indentation"]),
-        (CELLAR, '"random"', '"Random"', ["combatants[4].bot", "Write one of random, sensible."]),
+        (CELLAR, '"random"', '"Random"', ["combatants[4].bot", "Write one of random, sensible, tactical."]),
         (CELLAR, '"dim"', '"dusk"', ["options.light", "dark"]),
         (CELLAR, "[options]", "", ["It belongs in `options`."]),
         (CELLAR, "light =", "lihgt =", ["options.lihgt", "Did you mean `light`?"]),

@@ -8,11 +8,12 @@ from events.log.commands import Change, Correct, Encounter
 from events.log.play import Contested
 from events.reading import read
 from rules.odds.contests import contest_odds
+from rules.simulation.precision import most_runs, runs_needed
 from rules.simulation.report import paired_difference, report, wilson
 from rules.simulation.scenario import LiveStart, PreparedScenario, Scenario, seed_of_run
 from rules.simulation.tally import Plan, Runner, Tally
 from service.simulation.process_pool import ProcessPool
-from service.simulation.tasks import shares_of
+from service.simulation.tasks import counted, shares_of
 from tests.support.combat import DUEL
 from tests.support.fight import Fight, do
 
@@ -63,18 +64,44 @@ def test_the_sensible_bot_beats_the_random_one(ruleset):
     assert result.baseline.sides[0].wins.low > 0.6
 
 
+def on(cores, plan):
+    with ProcessPool(shares_of(plan, cores)) as pool:
+        *_, count = counted(plan, pool)
+    return report(plan, count.tally)
+
+
 def test_a_seed_gives_the_same_result_on_any_number_of_cores():
     plan = Plan(baseline=scenario(), variant=scenario(policy="random", max_rounds=2), runs=20, seed=7)
 
-    def on(cores):
-        tally = Tally()
-        with ProcessPool(shares_of(plan, cores)) as pool:
-            while pool.busy:
-                tally.add(*pool.collect())
-        return report(plan, tally)
+    assert on(1, plan) == on(3, plan) == simulate(plan.baseline, 20, plan.variant, seed=7)
+    assert on(1, plan).baseline != simulate(plan.baseline, 20, seed=8).baseline
 
-    assert on(1) == on(3) == simulate(plan.baseline, 20, plan.variant, seed=7)
-    assert on(1).baseline != simulate(plan.baseline, 20, seed=8).baseline
+
+def test_a_precision_is_played_for_in_both_variants_and_stops_at_the_same_run_on_any_number_of_cores():
+    rout = scenario(combatants=[DUEL[0], DUEL[1] | {"sheet": {"armour": 500}}])
+    alone, both = (
+        Plan(baseline=rout, variant=it, runs=10**6, seed=1, precision=12) for it in (None, scenario())
+    )
+    assert on(1, alone).runs == 30
+    result = on(3, both)
+    assert result == on(1, both) == simulate(rout, result.runs, both.variant)
+    assert 30 < result.runs <= 70
+    assert all(
+        it.wins.rate - 0.12 <= it.wins.low < it.wins.high <= it.wins.rate + 0.12
+        for it in result.variant.sides
+    )
+
+
+@pytest.mark.parametrize("precision", [1, 2.5, 10])
+@pytest.mark.parametrize("rate", [0, 0.03, 0.25, 0.495, 0.5, 0.9, 1])
+def test_the_runs_needed_give_an_interval_of_that_reach(rate, precision):
+    def reach(runs):
+        low, high = wilson(rate * runs, runs)
+        return 100 * max(rate - low, high - rate)
+
+    runs = runs_needed(rate, precision)
+    assert reach(runs) <= precision + 0.001 < reach(runs * 0.9)
+    assert runs <= most_runs(None, precision)
 
 
 def test_endless_fights_are_cut_off_and_counted():
