@@ -40,14 +40,11 @@ def tactical(observation: View, rng: Random) -> Maneuvers:
     me, foes = observation.me, observation.stand_ins()
     rng.shuffle(foes)  # of foes who look alike, the softest is then likely to be hurt first
     choices: list[_Choice] = []
-    try:
-        for action in tactics.usable(me):
-            if action.is_attack:
-                choices += _attacks(observation, action, foes)
-            elif action.heal is not None:
-                choices += _cures(observation, action)
-    except DiceError:  # too costly to work out
-        return tactics.sensible(observation, rng)
+    for action in tactics.usable(me):
+        if action.is_attack:
+            choices += _attacks(observation, action, foes)
+        elif action.heal is not None:
+            choices += _cures(observation, action)
     best = max(choices, key=lambda it: it.worth, default=None)
     if best is None or best.worth <= 0:
         return tactics.sensible(observation, rng)
@@ -89,7 +86,11 @@ def _total(fighter: Character, purpose: str, *, check: bool) -> int:
 def _blow(
     sheet: FreeformSheet, action: Action, foe: FreeformSheet, lead: int, bonus: int, options: FreeformOptions
 ) -> _Blow:
-    hit, damage = odds.of_action(sheet, action, foe, lead, bonus, options)
+    try:
+        hit, damage = odds.of_action(sheet, action, foe, lead, bonus, options)
+    except DiceError:  # too costly to work out
+        chance = tactics.chance(sheet, action)
+        return _Blow(chance, ((round(tactics.mean(sheet, action.damage)), chance),))
     return _Blow(float(hit), tuple((amount, float(it)) for amount, it in damage.items() if amount))
 
 

@@ -173,7 +173,7 @@ def _hit(lead: int, shoots: bool, rolled: bool) -> float:
 @lru_cache(maxsize=16384)
 def _harm(damage: str, called: Part | None, target: _Target) -> float:
     """The share of what the target has left that a hit can expect to take."""
-    ways, parts = Dice.parse(damage).ways(), [called] if called else list(LOCATION.values())
+    ways, parts = Dice.parse(damage).rough_ways(), [called] if called else list(LOCATION.values())
     harm = sum(
         count * min(target.left, sums.wounds_from(rolled, target.armour[PARTS.index(part)], part))
         for part in parts

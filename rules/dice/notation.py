@@ -11,6 +11,7 @@ from rules.dice import distributions
 from rules.dice.language import PlainDice, parse_plain
 
 MAX_TOTALS = 500
+_MAX_ROUGH_TOTALS = 120
 
 
 class Dice(Struct, frozen=True):
@@ -27,6 +28,12 @@ class Dice(Struct, frozen=True):
     def ways(self) -> Mapping[int, int]:
         """In how many ways these dice make each total."""
         return {total + self.bonus: count for total, count in distributions.ways(self.sides).items()}
+
+    def rough_ways(self) -> Mapping[int, int]:
+        """`ways` for a bot, which must be quick: large dice come to just their mean."""
+        if sum(self.sides) - len(self.sides) < _MAX_ROUGH_TOTALS:
+            return self.ways()
+        return {(sum(self.sides) + len(self.sides)) // 2 + self.bonus: 1}
 
     def totals(self) -> dict[int, Fraction]:
         """The chance of each total. Past `MAX_TOTALS` of them, the request that asked is refused."""

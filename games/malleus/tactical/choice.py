@@ -21,12 +21,11 @@ from games.malleus.tactics import STRIKING_DISTANCE, Maneuvers, View, free_talen
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import SHIELD, Weapon
 
-_CAUTION = 1  # what harm to himself counts for, beside the same harm to a foe
+_CAUTION = 0.7  # what harm to himself counts for, beside the same harm to a foe
 _THRIFT = 0.9  # what an action is worth if he lives to use it, as a share of his best blow now
 _LASTING = 0.3  # the share of its price that a draw or a new grip costs, as it serves later too
 _RISING = 2  # what getting up is worth, in actions
 _FAR_BETTER = 1.3  # times the harm
-# what getting up is worth, in actions
 _HEIGHT = attrgetter("effective")
 
 

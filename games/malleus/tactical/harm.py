@@ -65,7 +65,7 @@ def expected(attack: Roll, defence: Roll | None, victim: Body, options: MalleusO
 
 @lru_cache(maxsize=65536)
 def _of_hit(dice: Dice, parry: int, victim: Body) -> float:
-    ways, spared = dice.ways(), 0.0
+    ways, spared = dice.rough_ways(), 0.0
     for rolled, count in ways.items():
         taken = damage.taken(rolled, victim.armour + parry)
         if taken < victim.left:

@@ -7,6 +7,7 @@ import pytest
 from msgspec import structs
 
 from bench import parties
+from events.log.play import Hurt
 from events.log.values import targets_of
 from events.refusal import Refusal
 from projections.state.combat import Intent
@@ -16,6 +17,7 @@ from rules.bots.observation import Observation
 from rules.bots.policies import declare_for_bots
 from rules.commands.typed_input.sheets import as_json, sheet_of_preset
 from rules.dice.keyed import KeyedDice
+from rules.dice.notation import Dice
 from rules.engine.plug_in.game import ruleset_of
 from tests.support.fight import Fight, do
 from tests.support.plug_ins import SKIRMISH, installed
@@ -145,6 +147,31 @@ def test_an_odds_model_alone_is_enough_to_choose_by(game):
         assert observation.accepts(maneuvers)
         aimed += bool(targets_of(*maneuvers))
     assert aimed
+
+
+HUGE = {"weapons": [{"id": "maul", "skill": "sword", "damage": "100d1000"}], "main_hand": "maul"}
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet"),
+    [
+        ("malleus", HUGE),
+        ("rogues", HUGE),
+        ("freeform", {"actions": [{"id": "maul", "damage": "500d6kh250"}]}),
+    ],
+)
+def test_it_strikes_with_dice_that_are_too_large_to_list(game, sheet, monkeypatch):
+    def ways(dice):
+        assert len(dice.sides) < 100
+        return listed(dice)
+
+    listed = Dice.ways
+    monkeypatch.setattr(Dice, "ways", ways)
+    armed = [it | {"sheet": sheet, "bot": "tactical"} for it in entrants(a="knight", b="knight")]
+    fight = Fight(game, armed, dice="server")
+    while not fight.all(Hurt):
+        fight.run(declare_for_bots(fight.combat, Random(0)), "bot")
+    assert fight.all(Hurt)[0].amount > 500
 
 
 def test_a_game_without_odds_refuses_it():
