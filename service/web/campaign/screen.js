@@ -1,11 +1,11 @@
 // A campaign's screen: its tabs, and the one that the address names.
 
+import { useMembers } from "../../shared/model/members.js";
 import { Loaded } from "../../shared/ui/load.js";
 import { Badge } from "../../shared/ui/parts.js";
 import { title } from "../../shared/ui/words.js";
 import { html, useEffect } from "../../shared/vendor/preact.js";
 import { here, linkTo } from "../address.js";
-import { useMembers } from "../setup/picker.js";
 import { Frame } from "../shell/frame.js";
 import { VerifyTab } from "../verify/tab.js";
 import { FightsTab } from "./fights.js";

@@ -1,6 +1,7 @@
 // The dialogs that add or change one fighter, or the options, in a fight or a campaign that exists.
 
 import { useDraft } from "../../shared/model/draft.js";
+import { useMembers } from "../../shared/model/members.js";
 import { Dialog, FormDialog } from "../../shared/ui/dialog.js";
 import { TextField } from "../../shared/ui/fields.js";
 import { Form } from "../../shared/ui/form.js";
@@ -12,7 +13,7 @@ import { useFocus } from "../sheet/items.js";
 import { EntrantFields } from "./entrant-fields.js";
 import { combatantOf, entrantFrom, nameOf, particularsOf, refusalOf, sourceOf } from "./entrant.js";
 import { OptionsEditor } from "./options.js";
-import { SourcePicker, canFight, useMembers } from "./picker.js";
+import { SourcePicker, canFight } from "./picker.js";
 import { sideInCampaign, sideInFight } from "./sides.js";
 
 /** @import { Draft } from "../../shared/model/draft.js" */
@@ -50,8 +51,14 @@ export function EditCharacter({ campaign, character, kind = character?.kind ?? "
   const draft = useEntrantDraft(`${campaign.id}/${character ? `edit/${character.id}` : `add-${kind}`}`);
   const members = useMembers(campaign.campaign);
   const asFiled = (/** @type {Character} */ it) => entrantFrom(ruleset, sourceOf(it), it.side);
-  const filed = useMemo(() => character && { ...asFiled(character), sheet: draftOf(ruleset.forms.sheet, character.sheet) }, []);
-  const entrant = draft.value.entrant ?? filed;
+  const filed = useMemo(
+    () => character && { ...asFiled(character), sheet: draftOf(ruleset.forms.sheet, character.sheet) },
+    [JSON.stringify(character)],
+  );
+  const edited = draft.value.entrant;
+  const begunFrom = edited?.source.member;
+  // What has not been touched here follows others' changes.
+  const entrant = filed && begunFrom ? { ...filed, ...differing(asFiled(begunFrom), edited) } : (edited ?? filed);
 
   /** @param {Character[]} all */
   function picker(all) {

@@ -1,6 +1,7 @@
 // The screen on which a fight is set up, alone or in a campaign.
 
 import { useDraft } from "../../shared/model/draft.js";
+import { useMembers } from "../../shared/model/members.js";
 import { DialogButton, FormDialog } from "../../shared/ui/dialog.js";
 import { SelectField, TextField } from "../../shared/ui/fields.js";
 import { Form } from "../../shared/ui/form.js";
@@ -14,7 +15,6 @@ import { DICE_MODES } from "./entrant-fields.js";
 import { LineUp, firstSides } from "./line-up.js";
 import { openFight } from "./opening.js";
 import { OptionsEditor } from "./options.js";
-import { useMembers } from "./picker.js";
 
 /** @import { Clashlog } from "../../clashlog.js" */
 /** @import { CampaignTable } from "../../shared/model/campaign.js" */

@@ -1,31 +1,14 @@
 // The choice of what a fighter starts from.
 
 import { TextField } from "../../shared/ui/fields.js";
-import { useLoad } from "../../shared/ui/load.js";
 import { html, useState } from "../../shared/vendor/preact.js";
 import { BLANK, presetsOf, sourceOf } from "./entrant.js";
 
-/** @import { Campaign } from "../../clashlog.js" */
 /** @import { Character, Ruleset } from "../../shared/types.js" */
 /** @import { Source } from "./entrant.js" */
 
 const SEARCHED_FROM = 10;
 const MAX_SHOWN = 60;
-
-/**
- * A campaign's characters and creatures. Without a campaign there are none.
- *
- * @param {Campaign} [campaign]
- * @param {number} [version]
- */
-export function useMembers(campaign, version) {
-  async function fetch() {
-    const members = [];
-    for await (const member of campaign?.characters() ?? []) members.push(member);
-    return members;
-  }
-  return useLoad(fetch, [campaign], version);
-}
 
 /** @param {Character} member */
 export const canFight = ({ fight, conditions }) => !fight && !conditions.includes("dead");

@@ -114,3 +114,18 @@ def test_a_half_changed_sheet_outlasts_a_reload_and_leaves_other_changes_alone(v
     press(dialog(page), "Save")
     expect(dialog(page)).to_have_count(0)
     assert {"strength": 15, "agility": 7, "wits": 4}.items() <= fight.fighter("astrid")["sheet"].items()
+
+
+def test_a_half_edited_character_follows_what_others_change_meanwhile(visit, api):
+    campaign = Campaign(api, [{"id": "astrid", "name": "Astrid", "side": "Red", "preset": "knight"}])
+    page = visit(f"#token={campaign.gm_token}")
+    press(row(page, "Party", "Astrid"), "Edit")
+    enter(dialog(page), {"Side": "Blue", "Wits": "4"})
+    changes = {"name": "Astrid the Bold", "dice": "table", "sheet": {"agility": 7}}
+    ok(api.patch(f"/v1/campaigns/{campaign.id}/characters/astrid", json=changes))
+    expect(dialog(page).get_by_label("Name", exact=True).first).to_have_value("Astrid the Bold")
+    press(dialog(page), "Save")
+    expect(dialog(page)).to_have_count(0)
+    astrid = campaign.characters()["astrid"]
+    assert (astrid["name"], astrid["side"], astrid["dice"]) == ("Astrid the Bold", "Blue", "table")
+    assert {"agility": 7, "wits": 4}.items() <= astrid["sheet"].items()
