@@ -23,6 +23,7 @@ from tests.support.page.campaigns import (
 )
 from tests.support.page.mishaps import Mishap
 from tests.support.page.playing import region
+from tests.support.page.setting_up import pick
 from tests.support.service import Service
 from tests.support.table_page import DUEL, Arranged, Visit, button, fighter, open_tab, press, wounded_duel
 
@@ -140,12 +141,14 @@ def test_in_a_campaign_the_next_fight_closes_this_one_and_keeps_the_links(visit:
     campaign = Campaign(api)
     ford = campaign.fight(name="The ford")
     anna = visit(f"#token={campaign.seat('astrid')['token']}", phone=True)
-    ok(ford.post("corrections", items=[{"combatant": "bandit", "hp": 0}], reason="The river"))
+    bandit = ford.state()["combatants"][-1]["id"]
+    ok(ford.post("corrections", items=[{"combatant": bandit, "hp": 0}], reason="The river"))
     gm = visit(f"#token={campaign.gm_token}&combat={ford.id}&view=table")
     press(gm, "Next fight")
     assert_accessible(gm)
     confirm(gm, "Open it", {"Name": "The far bank", "Björn (30 / 30 HP)": False})
-    press(gm, "Add a fighter", "Bandit")
+    press(gm, "Add a fighter")
+    pick(dialog(gm), "Bandit")
     confirm(gm, "Add")
     press(gm, "Start the fight")
     expect(titled(anna, "The far bank")).to_be_visible()
