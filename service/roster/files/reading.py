@@ -13,7 +13,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 def read_table(data: bytes, score: HeaderScore, encoding: str | None, worksheet: str | None) -> Table:
     """The table in a CSV, XLSX or ODS file. `encoding` matters only to CSV, and `worksheet` to the others."""
     if not data.strip():
-        raise unreadable("The file is empty. Send a CSV, XLSX or ODS file as the request's body.")
+        raise unreadable("The file is empty. A roster is a CSV, XLSX or ODS file.")
     if data.startswith(_COMPOUND_FILE):
         raise unreadable("This is an old XLS workbook, or has a password. Save it as XLSX, without one.")
     if data.startswith(b"--") and b"content-disposition: form-data" in data[:200].lower():

@@ -110,10 +110,10 @@ function Reading({ chosen, error, onChoose }) {
 /** @param {{ error: unknown, onRetry: () => void }} props */
 function Failure({ error, onRetry }) {
   if (error instanceof ClashlogError && error.errors.length) return html`<${Refused} errors=${error.errors} />`;
-  const { field, status } = Object(error);
+  const { field, status, code } = Object(error);
   if (field === "worksheet" || field === "encoding") return null;
   return html`<div class="row" role="alert">
-    <p class="problem">${explain(error)}</p>
+    <p class="problem">${code === "body_too_large" ? "This file is too large to be a roster." : explain(error)}</p>
     ${![400, 413].includes(status) && html`<button type="button" onClick=${onRetry}>Try again</button>`}
   </div>`;
 }

@@ -119,7 +119,7 @@ def test_the_chosen_go_on_to_one_next_fight_with_their_wounds(visit: Visit, api,
     others = [
         {"id": name.lower(), "name": name, "side": "Blue", "preset": "knight"} for name in ("Cat", "Dag")
     ]
-    fight = Arranged(api, name="The ford", combatants=[*DUEL, *others])
+    fight = Arranged(api, name="The ford", combatants=[*DUEL, *others], options={"sheets": "open"})
     fight.post("corrections", items=[{"combatant": "bjorn", "hp": 24}], reason="A fall")
     fight.seat("Blue", "bjorn")
     gm = visit(f"{fight.gm}&view=table")
@@ -130,6 +130,7 @@ def test_the_chosen_go_on_to_one_next_fight_with_their_wounds(visit: Visit, api,
     following = ok(api.get(f"/v1/combats/{fight.get()['next']}"))
     assert {it["id"]: it["hp"] for it in following["combatants"]} == {"astrid": 30, "bjorn": 24, "dag": 30}
     assert following["id"] in gm.url
+    assert following["options"]["sheets"] == "open"
 
     player = visit(link_of(gm, "Blue"), phone=True)
     mishap.press(button(gm, "Start the fight"))
