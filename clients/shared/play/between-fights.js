@@ -31,12 +31,13 @@ export function BetweenFights({ campaign, characters }) {
 
 /** @param {{ events: Told[] }} props */
 function Lately({ events }) {
-  const lines = events.slice(-LATEST_LINES).reverse();
+  const outcomes = events.filter(({ type }) => !type.endsWith("roll_requested")); // a request has its own form
+  const lines = outcomes.slice(-LATEST_LINES).reverse();
   if (!lines.length) return null;
-  return html`<section class="panel latest" aria-label="Just now">
+  return html`<section class="latest" aria-label="Just now">
     <h2 class="eyebrow">Just now</h2>
     <ul tabindex="0" aria-live="polite">
-      ${lines.map(({ seq, type, sentence }) => html`<li key=${seq} class=${type === "noted" ? "ruling" : ""}>${sentence}</li>`)}
+      ${lines.map((it) => html`<li key=${it.seq} class=${it.type === "noted" ? "ruling" : ""}>${it.sentence}</li>`)}
     </ul>
   </section>`;
 }
