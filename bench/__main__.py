@@ -22,6 +22,7 @@ PARTS = (
     "simulation",
     "bots",
     "analytics",
+    "installation",
 )
 
 
