@@ -95,7 +95,7 @@ def _play_to_win(table):
 def _dispute(table, before, **about):
     fight = table.fight
     fight.send("raise_dispute", note="Surely not", **about)
-    if verdict := table.random.choice(("stands", "stands", "corrected", "undone", None)):
+    if verdict := table.random.choice(("stands", "upheld", "corrected", "undone", None)):
         fight.send("rule_on_dispute", dispute=fight.all(Disputed)[-1].dispute, verdict=verdict)
     if verdict == "undone":
         fight.send("undo", to=before, dice=table.random.choice(("keep", "fresh")))

@@ -118,7 +118,8 @@ ANSWERS = {
     "rules": Answer(
         "Rules disputed and overturned",
         _rules,
-        "A dispute counts for every rule that its contest cites, and does not say which was at fault.",
+        "A dispute counts for every rule that its contest cites, and does not say which was at fault. "
+        "An objection that was upheld counts as overturned, even if play was left as it was.",
     ),
     "dice": Answer("Dice fairness", _dice),
     "rollers": Answer("Table dice, by who rolled them", _rollers),

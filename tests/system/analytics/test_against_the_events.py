@@ -279,7 +279,7 @@ def test_rules(answers, counts):
         for rule in cited(count, dispute):
             verdicts[count.game, rule].append(verdict)
     expected = {
-        key: (len(of), len(of) - of.count(None), of.count("corrected") + of.count("undone"))
+        key: (len(of), len(of) - of.count(None), sum(map(of.count, ("upheld", "corrected", "undone"))))
         for key, of in verdicts.items()
     }
     check(answers["rules"], "ruleset rule", "disputes ruled overturned", expected)
