@@ -71,14 +71,12 @@ class LoadedCombat(Struct, frozen=True):
     ) -> "LoadedCombat":
         """This combat after more records, which led to the given state."""
         secrets = self.secrets | new_secrets if new_secrets else self.secrets
-        if (
-            combat.status != "running"
-        ):  # most cached fights are over, and their past would only take up memory
-            return LoadedCombat(self.id, combat, records[-1].hash, secrets)
+        head = records[-1].hash
+        # Most cached fights are over, and their past would only take up memory.
+        if combat.status != "running":
+            return LoadedCombat(self.id, combat, head, secrets)
         recent = (self.combat, *self.recent[: RECENT_STATES - 1])
-        return LoadedCombat(
-            self.id, combat, records[-1].hash, secrets, recent, self.tail.followed_by(records)
-        )
+        return LoadedCombat(self.id, combat, head, secrets, recent, self.tail.followed_by(records))
 
 
 class CombatRepository:

@@ -47,9 +47,8 @@ class Teller:
         """Those of these consecutive events that the seat may see, with `sentence` and perhaps `voided`."""
         told, viewer = [], viewer_at(self._combat, seat)
         for stretch in _stretches(viewer.among(run)):
-            for event, fields in zip(
-                stretch, self._told(await self._knowledge(viewer, stretch)), strict=True
-            ):
+            knowledge = await self._knowledge(viewer, stretch)
+            for event, fields in zip(stretch, self._told(knowledge), strict=True):
                 is_voided = mark_voided and isinstance(event, PlayEvent) and voided_by(self._table, event.seq)
                 told.append(fields | {"voided": True} if is_voided else fields)
         return told
