@@ -136,6 +136,10 @@ def test_a_read_key_gets_no_controls(visit: Visit, api: httpx.Client):
     assert controls(row(page, "Fights", "Read only, at the ford")) == set()
     page.get_by_role("link", name="at the ford").click()
     assert controls(region(page, "Fighters")) == {"Astrid", "Björn", "Bandit"}
+    open_tab(page, "Review")
+    assert controls(page.get_by_text("Too dark to see")) <= {*"«‹›»", "Replay", "Now", "Copy link"}
+    open_tab(page, "Verify")
+    assert controls(button(page, "Save my log")) == {"Check again", "Copy the report", "Save my log"}
     open_tab(page, "Table")
     assert controls(region(page, "Seats")) == {"Download the log", "Look up a rule", "Sign out"}
 
