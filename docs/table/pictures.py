@@ -30,7 +30,9 @@ def ambush(api: httpx.Client) -> tuple[Campaign, Combat, str]:
     """A campaign, its fight after one exchange of blows, and a player's token."""
     campaign = Campaign(api, CAST, name="The north road")
     seats = [ok(campaign.post("seats", name=name, characters=[id])) for id, name in PLAYERS.items()]
-    fight = campaign.fight("astrid", "odo", "chief", {"from": "bandit", "count": 2}, name="Ambush at the ford")
+    fight = campaign.fight(
+        "astrid", "odo", "chief", {"from": "bandit", "count": 2}, name="Ambush at the ford"
+    )
     ok(fight.post("notes", text="Rain hammers the ford. Three figures rise from the reeds."))
     ok(fight.post("free-rolls", expression="1d20 # keeping her feet", combatant="astrid"))
     ok(fight.post("effects", combatant="astrid", name="Blessed", rounds=3))
