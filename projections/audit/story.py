@@ -22,6 +22,14 @@ VERDICTS = {
     "corrected": "it is corrected",
     "undone": "it is undone",
 }
+_CORRECTED = {
+    "add_conditions": "conditions",
+    "remove_conditions": "conditions",
+    "heal": "healing",
+    "hp": "HP",
+    "temp_hp": "temporary HP",
+    "shown_as": "alias",
+}
 
 
 class Line(Struct, frozen=True):
@@ -69,8 +77,8 @@ def sentence(event_index: EventIndex, event: Event) -> str | None:
             return f"The fight is decided: {one_line(winner)} wins." if winner else "Nobody is left standing."
         case p.Corrected(combatant=combatant, changed=changed, reason=reason):
             what = name(combatant) if combatant else "the options"
-            fields = _listed(changed) or "nothing changes"
-            return with_reason(f"The game master corrects {what} ({fields})", reason)
+            fields = joined(list(dict.fromkeys(_CORRECTED.get(it) or words(it) for it in changed)))
+            return with_reason(f"The game master corrects {what} ({fields or 'nothing changes'})", reason)
         case campaign.FightStarted():
             return f"The fight “{one_line(event.name)}” starts."
         case campaign.FightSettled(fight=fight):
@@ -98,14 +106,15 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
         case p.OrderLapsed(rule=rule):
             return f"{who}'s standing order lapses{_cite(rule)}."
         case p.ClaimHeld(claims=claims):
-            return f"{who} claims {_listed(claims)}."
+            return f"{who} claims {_listed(event_index, claims)}."
         case p.ClaimRuled(struck=struck):
-            ruling = f"strikes {who}'s claim of {_listed(struck)}" if struck else f"accepts {who}'s claim"
-            return f"The game master {ruling}."
+            if struck:
+                return f"The game master strikes {who}'s claim of {_listed(event_index, struck)}."
+            return f"The game master accepts {who}'s claim."
         case p.Rolled():
             return _roll(event_index, event, name)
         case p.Checked(purpose=purpose, grade=grade, rule=rule):
-            return f"{who}'s {words(purpose)} check is {_GRADES[grade]}{_cite(rule)}."
+            return f"{who}'s {_worded(event_index, purpose)} check is {_GRADES[grade]}{_cite(rule)}."
         case p.Hurt():
             return _blow(event_index, event, who)
         case p.Healed(amount=amount, rolled=rolled, terms=terms):
@@ -117,8 +126,9 @@ def _of_play(event_index: EventIndex, event: FighterEvent, name: Names) -> str |
         case p.SheetSet(max_hp=max_hp, max_hp_before=int(before)):
             return f"{who}'s maximum goes from {before} to {max_hp} HP."
         case p.ConditionsChanged(gained=gained, lost=lost, rule=rule):
-            changes = [f"now {_listed(gained)}"] * bool(gained) + [f"no longer {_listed(lost)}"] * bool(lost)
-            return f"{who}: {'; '.join(changes)}{_cite(rule)}."
+            changes = {"now": gained, "no longer": lost}
+            said = (f"{since} {_listed(event_index, ids)}" for since, ids in changes.items() if ids)
+            return f"{who}: {'; '.join(said)}{_cite(rule)}."
         case p.Moved(to=to):
             return f"{who} moves to ({to.x:g}, {to.y:g})." if to else f"{who} is taken off the map."
         case p.OneOffSet(value=value) if value:
@@ -202,6 +212,8 @@ def _without_ids(event_index: EventIndex, event: Event) -> str | None:
             return with_reason(f"{actor} rules on a dispute that {VERDICTS[verdict]}", note)
         case t.Forked():
             return "The fight branches off from another."
+        case t.EntropyAdded():
+            return f"{actor} mixes some words into the dice seed."
         case campaign.FightSettled():
             return "The characters come back from the fight."
     return None
@@ -215,7 +227,8 @@ def declaration(event_index: EventIndex, combatant: str, maneuvers: Sequence[Man
 
 
 def _roll(event_index: EventIndex, roll: p.Rolled, name: Names) -> str:
-    text = f"{name(roll.combatant)} rolls {roll.breakdown or faces(roll.faces)} for {words(roll.purpose)}"
+    purpose = _worded(event_index, roll.purpose)
+    text = f"{name(roll.combatant)} rolls {roll.breakdown or faces(roll.faces)} for {purpose}"
     if roll.against:
         text += f" against {name(roll.against)}"
     if roll.expression and roll.base is None:
@@ -269,8 +282,13 @@ def words(identifier: str) -> str:
     return identifier.replace("_", " ").replace(":", " ")
 
 
-def _listed(identifiers: Iterable[str]) -> str:
-    return joined([words(identifier) for identifier in identifiers])
+def _worded(event_index: EventIndex, identifier: str) -> str:
+    """A condition or a roll's purpose, in its game's own words if it has any."""
+    return event_index.game.book.wording.get(identifier) or words(identifier)
+
+
+def _listed(event_index: EventIndex, identifiers: Iterable[str]) -> str:
+    return joined([_worded(event_index, identifier) for identifier in identifiers])
 
 
 def joined(phrases: Sequence[str]) -> str:

@@ -54,6 +54,15 @@ def test_sentences_have_names_and_no_ids(evening):
     assert not re.findall(rf"\b(?:astrid|bjorn|x\d|{seat['id']}|event \d+)\b", " ".join(said))
 
 
+def test_conditions_and_corrections_are_told_in_plain_words(api):
+    fight = Combat(api)
+    ok(fight.correct("bjorn", damage=17, temp_hp=1, add_conditions=["body_contact"]))
+    ok(fight.correct("bjorn", remove_conditions=["body_contact"]))
+    said = " ".join(sentences(told(fight)))
+    for phrase in "(damage, conditions and temporary HP)", "now under half HP", "no longer in body contact":
+        assert phrase in said
+
+
 def test_a_seat_is_told_only_what_it_may_see(evening):
     fight, seat = evening
     events = told(fight, seat["token"])

@@ -87,8 +87,9 @@ def _check_reading(actor: Character, index: int, target: Character, field: str) 
         target.sheet.dice(action.against or 0)
     except DiceError as error:
         rolled = f"{actor.name}'s `{action.id}` is rolled against `{action.against}`"
-        detail = f"{rolled}, which cannot be read on {target.name}'s sheet. {error.reason}"
-        raise _mistake(field, detail) from None
+        unread = f"{rolled}, which cannot be read on {target.name}'s sheet."
+        advice = f"Give {target.name} the stats that it needs, or change the action:"
+        raise _mistake(field, f"{unread} {advice} {error.reason}") from None
 
 
 def _mistake(field: str, detail: str) -> AgainstRule:

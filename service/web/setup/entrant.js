@@ -165,5 +165,6 @@ export function refusalOf(error, ruleset, name, path = "") {
   if (!isWithin(error.field, sheet)) return new InputError(`${name}: ${explain(error)}`, error.field);
   const detail = error.message.replace(/^[^`]*?'s sheet: /, "");
   const fault = placed(ruleset.forms.sheet, error.field.slice(sheet.length + 1), detail);
-  return new InputError(`${name}: ${fault.message}`, pathTo(sheet, fault.path));
+  const named = fault.message.startsWith(name) ? fault.message : `${name}: ${fault.message}`;
+  return new InputError(named, pathTo(sheet, fault.path));
 }

@@ -68,7 +68,7 @@ def test_f01_a_wrong_sheet_is_refused_on_opening_joining_and_correcting(sheet, r
 def test_f01_an_against_must_be_readable_on_every_other_sheet_in_whichever_order_they_come():
     with refused("F01", "combatants[1].sheet.stats", "Ada's `hex`", "Bea's sheet", "`@will` is unknown"):
         Arena(fighter("ada", HEX), fighter("bea"))
-    with refused("F01", "combatants[1].sheet.actions[0].against", "Ada's `hex`", "Bea's sheet"):
+    with refused("F01", "combatants[1].sheet.actions[0].against", "Ada's `hex`", "Give Bea the stats"):
         Arena(fighter("bea"), fighter("ada", HEX))
 
 
