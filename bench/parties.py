@@ -1,4 +1,4 @@
-"""Mixed parties, drawn by lot from a game's presets: no two fighters have the same sheet.
+"""Mixed parties, drawn by lot from a game's presets and then varied, so that few fighters share a sheet.
 
 The released version accepts them too, in the games that it has.
 """
@@ -28,7 +28,7 @@ def fighter(game: str, rng: Random) -> Json:
 
 
 def party(game: str, size: int, rng: Random) -> list[Json]:
-    """That many different fighters."""
+    """That many fighters, each drawn anew."""
     return [fighter(game, rng) for _ in range(size)]
 
 

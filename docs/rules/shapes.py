@@ -22,7 +22,7 @@ class Shapes:
 
     def maneuvers(self) -> Iterator[str]:
         yield (
-            'A declaration is a list of objects such as `{"type": "attack", "target": "bandit"}`. '
+            "A declaration is a list of objects, each with one of these as its `type`. "
             "A field in bold must be given. The rules above say when a `target` or a `weapon` is needed."
         )
         kinds = self._codec.maneuvers
