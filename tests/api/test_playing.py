@@ -229,7 +229,7 @@ def opening(**entrant):
         ('{"ruleset": "maleus"}', 400, "ruleset", "Did you mean `malleus`?"),
         ('{"ruleset": "malleus", "nmae": "x"}', 400, "nmae", "Did you mean `name`?"),
         ('{"ruleset": "malleus", "options": {"rounding": "up"}}', 400, "options.rounding", "nearest"),
-        (opening(bot="clever"), 400, "combatants[0].bot", "Write one of random, sensible."),
+        (opening(bot="clever"), 400, "combatants[0].bot", "Write one of random, sensible, tactical."),
         (opening(preset="knigt"), 400, "combatants[0].preset", "Did you mean `knight`?"),
         (opening(sheet={"agility": "high"}), 400, "combatants[0].sheet.agility", "int"),
         (opening(sheet={"agility": 10**30}), 400, "combatants[0].sheet.agility", ""),
