@@ -29,7 +29,7 @@ export function Prompts({ table, story }) {
   const [bots, people] = [all.filter(isBots), all.filter((it) => !isBots(it))];
   const declaring = people.filter((it) => asked.has(it) && it.kind === "declare");
   const others = people.filter((it) => asked.has(it) && it.kind !== "declare");
-  const rolls = others.filter((it) => it.kind === "roll" && !it.requested);
+  const rolls = others.filter((it) => it.kind === "roll");
 
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {

@@ -7,22 +7,15 @@ import { html, useState } from "../vendor/preact.js";
 
 /** @import { Table } from "../model/table.js" */
 
-/**
- * The prompts that hold play up. A free roll that was asked for does not.
- *
- * @param {Table} table
- */
-const awaitedAt = ({ state }) => state.prompts.filter((it) => it.kind !== "roll" || !it.requested);
-
 /** @param {{ table: Table }} props */
 export function StopWaiting({ table }) {
   const dialog = (/** @type {() => void} */ close) => html`<${StopWaitingDialog} table=${table} onClose=${close} />`;
-  return html`<${DialogButton} label="Stop waiting" disabled=${!awaitedAt(table).length}>${dialog}<//>`;
+  return html`<${DialogButton} label="Stop waiting" disabled=${!table.state.prompts.length}>${dialog}<//>`;
 }
 
 /** @param {{ table: Table, onClose: () => void }} props */
 function StopWaitingDialog({ table, onClose }) {
-  const prompts = awaitedAt(table);
+  const { prompts } = table.state;
   const [ticked, tick] = useState(prompts.length === 1 ? [prompts[0].id] : []);
   // Whoever answers while the dialog is open drops out of it, and nobody is ticked in his place.
   const chosen = prompts.filter(({ id }) => ticked.includes(id));

@@ -171,12 +171,12 @@ def test_stop_waiting_ticks_nobody_and_a_standing_order_holds_until_it_is_withdr
     fight.post("roll-requests", combatants=["ulf"], expression="1d20")
     expect(gm.get_by_role("form", name="Free roll for Ulf")).to_be_visible()
     press(gm, "Stop waiting")
-    expect(gm.get_by_role("dialog").get_by_role("checkbox", checked=False)).to_have_count(2)
+    expect(gm.get_by_role("dialog").get_by_role("checkbox", checked=False)).to_have_count(3)
     expect(button(gm, "Go on")).to_be_disabled()
     assert_accessible(gm)
-    gm.get_by_label("Ulf: declaration").check()
+    enter(gm.get_by_role("dialog"), {"Ulf: declaration": True, "Ulf: roll": True})
     answer(gm, "Stop waiting", "Go on")
-    assert fight.get()["waiting_for"] == ["bjorn"]
+    assert [it["combatant"] for it in fight.get()["prompts"]] == ["bjorn"]
 
     declare(gm, "Björn", "Parry")
     expect(heading(player, "Phase 2")).to_be_visible()
