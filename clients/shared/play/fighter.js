@@ -56,7 +56,7 @@ export function FighterCard({ table, fighter, name = fighter.name, awaited, brie
   const heading = onOpen
     ? html`<button type="button" aria-haspopup="dialog" onClick=${() => onOpen(fighter.id)}>${name}</button>`
     : name;
-  const [tone, status] = awaited ? ["accent", "Waiting"] : ["good", fighter.ready && "Ready"];
+  const [tone, status] = awaited ? ["accent", "Waiting"] : ["good", fighter.ready && !table.state.locked && "Ready"];
   // Of one who is dead, it no longer matters that he is prone.
   const fallen = fighter.conditions.filter((it) => it === "dead");
   return html`<li class="fighter ${fighter.health}" aria-label=${name}>

@@ -36,6 +36,7 @@ def test_a_phase_with_table_dice_is_played_by_keyboard_alone(visit, api):
     fight.roll("bjorn", 18)
 
     expect(page.get_by_label("Die 1, d20")).to_be_focused()
+    expect(fighter(page, "Astrid")).not_to_contain_text("Ready")
     assert_accessible(page)
     page.keyboard.type("12\n")
     expect(page.get_by_label("Die 1, d10")).to_be_focused()
@@ -220,6 +221,7 @@ def test_a_blast_hits_two_foes_and_the_player_picks_who_is_next(visit, api):
 def test_initiative_and_an_attack_are_rolled_at_the_table_in_freeform(visit, api):
     gm = visit(Arranged(api, "freeform", combatants=[ASTRID, *foes(1)], dice="table").gm)
     enter_faces(gm, "Roll initiative for Astrid", 3)
+    expect(region(gm, "Declared")).to_have_count(0)
     enter_faces(gm, "Roll initiative for Bandit 1", 15)
     expect(picker(gm, "Bandit 1")).to_be_visible()
     expect(fighter(gm, "Astrid")).to_contain_text("initiative 4")

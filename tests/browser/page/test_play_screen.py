@@ -49,7 +49,7 @@ def test_a_phone_shows_what_matters_without_scrolling_among_many_foes(visit, api
     assert_accessible(page)
 
 
-def test_blows_come_before_misses_and_the_phone_returns_to_them(visit, api):
+def test_many_blows_are_summed_up_and_the_phone_returns_to_them(visit, api):
     fight = Arranged(api, dice="table", combatants=[ASTRID, *foes(6)])
     page = visit(fight.seat("Ann", "astrid"), phone=True)
     for number in range(1, 7):
@@ -67,9 +67,12 @@ def test_blows_come_before_misses_and_the_phone_returns_to_them(visit, api):
             fight.roll(combatant, *faces)
     lines = region(page, "Just now").get_by_role("listitem")
     expect(lines).to_have_text(
-        ["Bandit 5 and Bandit 6 hit Astrid for 6 in all.", "Bandit 1, Bandit 2 and 2 others miss Astrid."]
+        ["Bandit 1, Bandit 2 and 2 others miss Astrid.", "Bandit 5 and Bandit 6 hit Astrid for 6 in all."]
     )
     assert_in_sight(*lines.all())
+    for name in "Dazed", "Muddy", "Cold":
+        fight.post("effects", combatant="astrid", name=name)
+    expect(lines).to_contain_text(["for 6 in all", "Dazed", "Muddy", "Cold", "miss Astrid"])
 
 
 def test_the_whole_story_is_in_reach_and_a_failed_fetch_leaves_no_old_one(visit, api):

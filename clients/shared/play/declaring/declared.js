@@ -12,8 +12,12 @@ import { declared, namesFor } from "../describe.js";
 
 /** @param {{ table: Table, plans: Plans }} props */
 export function Declared({ table, plans }) {
-  const { combatants, status } = table.state;
-  const ready = combatants.filter((it) => it.declaration || Object.keys(it.standing_orders ?? {}).length);
+  const { combatants, status, locked } = table.state;
+  // An empty declaration is worth showing only while it can be withdrawn.
+  const ready = combatants.filter(
+    ({ declaration, standing_orders }) =>
+      (locked ? declaration?.maneuvers.length : declaration) || Object.keys(standing_orders ?? {}).length,
+  );
   if (!ready.length || status !== "running") return null;
   const [bots, people] = [ready.filter(({ bot }) => bot), ready.filter(({ bot }) => !bot)];
   const list = (/** @type {Fighter[]} */ fighters) =>

@@ -51,11 +51,13 @@ export function RollHistory({ venue, story }) {
 }
 
 /** @param {{ venue: Venue, roll: Schemas["FreeRoll"], isRevealed: boolean }} props */
-function Roll({ venue: { table, log, nameOf }, roll, isRevealed }) {
+function Roll({ venue: { table, log, fighters, nameOf }, roll, isRevealed }) {
   const { seq, combatant, label, total, breakdown, needs, succeeds, success, against, applied, secret, voided } = roll;
   const name = combatant ? nameOf(combatant) : roll.by === "gm" ? "The game master" : roll.name;
   const isFresh = "phase" in table.state && table.state.round === roll.round && table.state.phase === roll.phase;
   const isSecret = secret && !isRevealed;
+  const isHis = combatant ? fighters.some((it) => it.id === combatant && it.yours) : roll.by === table.state.viewer;
+  const canReveal = isSecret && !voided && table.canWrite && (table.isGm || (isHis && secret === "own"));
   const reveal = () => log.request("POST", `free-rolls/${seq}/reveal`);
   const onWhom = against && `${applied ? APPLIED[applied] : "against"} ${nameOf(against)}`;
   const terms = [breakdown, needs !== null && `needing ${words(succeeds)} ${needs}`, onWhom, chanceOf(roll)];
@@ -72,9 +74,7 @@ function Roll({ venue: { table, log, nameOf }, roll, isRevealed }) {
     </div>
     ${roll.amendable && isFresh && html`<${AmendButton} log=${log} roll=${roll} name="${name}’s roll of ${total}" />`}
     ${
-      isSecret &&
-      !voided &&
-      table.canWrite &&
+      canReveal &&
       html`<${ActionButton} class="quiet link" onPress=${reveal} done="Everyone can see it now.">Reveal<//>`
     }
   </li>`;

@@ -12,6 +12,7 @@ const RULINGS = new Set(["corrected", "noted", "undone", "redone", "ruled", "cla
 const WORKINGS = new Set(
   "revealed rolled checked initiative_set initiative_changed roll_requested mark_compared".split(" "),
 );
+const LINES_AT_A_GLANCE = 4;
 /** The kinds of contest that are blows or shots. */
 const ATTACKS = new Set(["attack", "off_hand_attack", "melee", "ranged", "shoot"]);
 
@@ -26,13 +27,16 @@ export function digest(table, events) {
     [it.combatant, it.by, it.attacker, it.defender, it.against].some((id) => own.has(id));
   // That a foe falls to his blow is his news too.
   const ownContests = new Set(recent.flatMap((it) => (it.type === "contested" && names(it) ? [String(it.seq)] : [])));
-  const lines = gathered(table, outcomesOf(recent)).map((alike) => {
+  const groups = gathered(table, outcomesOf(recent));
+  const isCrowded = groups.filter(([{ type }]) => !WORKINGS.has(type)).length > LINES_AT_A_GLANCE;
+  const lines = groups.map((alike) => {
     const [{ seq, type }] = alike;
     const isOwn = alike.some((it) => names(it) || ownContests.has(it.contest));
     /** @type {Line["rank"]} */
     const rank = RULINGS.has(type) ? "ruling" : WORKINGS.has(type) ? "working" : isOwn ? "own" : "other";
-    // A miss changes nothing, and the latest ruling may overturn an earlier one.
-    const order = rank === "ruling" ? -seq : isMiss(alike[0]) && !own.has(alike[0].attacker) ? Infinity : seq;
+    // A miss changes nothing, so it makes way when room is short. The latest ruling may overturn an earlier one.
+    const makesWay = isCrowded && isMiss(alike[0]) && !own.has(alike[0].attacker);
+    const order = rank === "ruling" ? -seq : makesWay ? Number.MAX_SAFE_INTEGER : seq;
     return { seq, rank, order, text: inBrief(table, alike) };
   });
   const outcomes = lines.filter(({ rank }) => rank !== "working");
