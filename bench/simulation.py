@@ -24,7 +24,7 @@ from tests.support.service import CLASHLOG, clashlog
 
 RUNS = 6000
 HTTP_SECONDS = 4
-MIXED_RUNS = 600
+MIXED_RUNS = 1000
 
 
 def simulated_phases_a_second(cores: int) -> float:

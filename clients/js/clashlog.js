@@ -218,7 +218,7 @@ export class Clashlog {
   /**
    * Starts to simulate an `encounter` or a `combat`, for a number of `runs` or to a `precision`.
    *
-   * @param {T.Schemas["SimulationRequest"]} request
+   * @param {Record<string, unknown>} request
    * @returns {Promise<T.Schemas["Simulation"]>}
    */
   simulate(request) {

@@ -94,7 +94,7 @@ def _turns(observation: View, me: Rogue, foe: Rogue, seen: VisibleFoe) -> Iterat
     options = observation.options
     for weapon in tactics.at_hand(me) or [BARE_HANDS]:
         first = tactics.draw(me, weapon)
-        armed = structs.replace(me, main_hand=weapon.id) if first else me
+        armed = _tested(structs.replace(me, main_hand=weapon.id), options) if first else me
         if weapon.range is not None:
             if (seen.metres or 0) > sums.farthest_shot(weapon.range):
                 continue

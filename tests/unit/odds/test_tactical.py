@@ -181,6 +181,15 @@ def test_a_game_without_odds_refuses_it():
         Fight("bare", [{"id": id, "name": id, "side": id} for id in "ab"]).correct("a", bot="tactical")
 
 
+def test_in_rogues_it_weighs_drawing_a_second_weapon_before_any_test_of_two_weapons():
+    sheet = {"weapons": ["sword", "dagger"], "main_hand": None, "off_hand": "dagger", "shield": None}
+    fight = Fight("rogues", entrants(a="knight", b="knight"), dice="server")
+    fight.correct("a", sheet=sheet | {"skills": {"two_weapons": 3}})
+    while list(fight.play.undeclared) != ["a"]:
+        fight.send("advance")
+    assert "attack" in [it["type"] for it in choice(fight, "a")]
+
+
 def test_in_malleus_the_one_whom_all_go_for_parries_while_his_friend_only_strikes():
     fight = Fight("malleus", entrants(a1="knight", a2="knight", b1="knight", b2="knight"))
     fight.correct("a1", damage=8)
