@@ -25,6 +25,7 @@ from tests.support.service import CLASHLOG, clashlog
 RUNS = 6000
 HTTP_SECONDS = 4
 MIXED_RUNS = 1000
+OPEN_DRAWS = {"malleus": 4, "rogues": 1}  # the first seeds that draw parties of which either can win
 
 
 def simulated_phases_a_second(cores: int) -> float:
@@ -59,7 +60,7 @@ def seconds_for_1000_duels() -> float:
 
 def against_the_release(game: str, released: Path) -> Row:
     """The same command in both versions. A run of one fight shows what starting takes, which is taken off."""
-    rng, wins = Random(1), {}
+    rng, wins = Random(OPEN_DRAWS[game]), {}
     west, east = (parties.party(game, 4, rng) for _ in range(2))
 
     def seconds(program: Sequence[str | Path], runs: int) -> float:
