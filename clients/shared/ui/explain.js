@@ -20,6 +20,19 @@ const REWORDINGS = [
 ];
 
 /**
+ * The service names by its id what has gone or changed hands since the screen offered it.
+ *
+ * @type {[RegExp, string][]}
+ */
+const WITHOUT_IDS = [
+  [/^(There is|The campaign has) no (combatant|character|character or creature) `.*/, "That fighter is no longer here."],
+  [/^There is no (effect|seat|dispute|contest) `.*/, "That $1 is no longer here."],
+  [/^Your seat does not act for `.*/, "You no longer play that fighter."],
+  [/^`.*` cannot go next\..*/, "That fighter cannot go next."],
+  [/ is in the fight `\w+`/, " is in a fight"],
+];
+
+/**
  * An error's sentence, with the rule that refused, if one did.
  *
  * @param {unknown} error
@@ -28,7 +41,7 @@ export function explain(error) {
   if (!(error instanceof ClashlogError)) return /** @type {Error} */ (error).message;
   const { status, message, rule } = error;
   if (!status) return "Clashlog cannot be reached. Check the connection.";
-  const rewording = status === 400 && REWORDINGS.find(([pattern]) => pattern.test(message));
+  const rewording = [...(status === 400 ? REWORDINGS : []), ...WITHOUT_IDS].find(([pattern]) => pattern.test(message));
   if (rewording) return message.replace(...rewording);
   return inPlainWords(rule && !message.includes(rule) ? `${message} (Rule ${rule})` : message);
 }

@@ -2,6 +2,7 @@
 
 import { useDraft } from "../../shared/model/draft.js";
 import { ActionButton } from "../../shared/ui/action.js";
+import { inPlainWords } from "../../shared/ui/explain.js";
 import { SelectField } from "../../shared/ui/fields.js";
 import { Form } from "../../shared/ui/form.js";
 import { Loaded, useLoad } from "../../shared/ui/load.js";
@@ -72,7 +73,8 @@ function Job({ table, id, onGone }) {
   /** @param {Schemas["Simulation"]} job */
   function draw({ done, runs, error, result, seq }) {
     if (result) return html`<${Report} table=${table} report=${result} isStale=${seq !== table.state.seq} />`;
-    if (!isUnderWay) return html`<p class=${error ? "problem" : "hint"}>${error ?? "Cancelled."}</p>`;
+    if (error) return html`<p class="problem">${inPlainWords(error)}</p>`;
+    if (!isUnderWay) return html`<p class="hint">Cancelled.</p>`;
     return html`<div class="row">
       <progress max=${runs} value=${done} aria-label="Fights played" />
       <${ActionButton} onPress=${() => table.client.request("DELETE", path)}>Cancel<//>

@@ -61,7 +61,7 @@ function Figures({ rounds, combatants, dice }) {
 function Luck({ fighters, names }) {
   const widest = Math.max(1, ...fighters.map(({ luck }) => Math.abs(luck.net)));
   /** @type {(count: number, expected: number) => unknown} */
-  const against = (count, expected) => html`${count} <small>(${expected.toFixed(1)})</small>`;
+  const against = (count, expected) => html`${count}\u00a0<small>(${expected.toFixed(1)})</small>`;
   const rows = fighters.map(({ luck: { net, hits, expected_hits, hits_taken, expected_hits_taken } }, index) => [
     names[index],
     against(hits, expected_hits),

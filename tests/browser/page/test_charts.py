@@ -4,6 +4,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.mishaps import Mishap
 from tests.support.table_page import Arranged, Visit, button, press, wounded_duel
 
 
@@ -61,3 +62,14 @@ def test_tactical_bots_play_to_a_precision(visit: Visit, api: httpx.Client):
     asked = sent.value.post_data_json
     assert (asked["precision"], asked["policy"], "runs" in asked) == (5, "tactical", False)
     expect(gm.get_by_text("confidence intervals")).to_be_visible()
+
+
+def test_a_simulation_is_started_once(visit: Visit, api: httpx.Client, mishap: Mishap):
+    gm = visit(f"{wounded_duel(api).gm}&view=charts")
+    gm.get_by_label("Fights", exact=True).select_option("200")
+    sent = []
+    gm.on("request", lambda request: request.url.endswith("/v1/simulations") and sent.append(request))
+    mishap.press(button(gm, "Simulate"))
+    # A job that a restart has cut off counts as running until its lease is out.
+    expect(gm.get_by_text("From 200 fights").or_(gm.get_by_role("progressbar"))).to_be_visible()
+    assert len({request.headers["idempotency-key"] for request in sent}) == 1

@@ -1,11 +1,12 @@
-"""What every screen shares: the warning when the network goes, and sending across a reload."""
+"""What every screen shares: the warning when the network goes, sending across a reload, and refusals."""
 
 import httpx
 import pytest
 from playwright.sync_api import Route, expect
 
+from tests.support.page.playing import choose, foes
 from tests.support.service import Service
-from tests.support.table_page import Arranged, Visit, press
+from tests.support.table_page import DUEL, Arranged, Visit, press
 from tests.support.wiretap import Wiretap
 
 
@@ -52,3 +53,11 @@ def test_an_intent_outlives_a_reload_before_its_answer(visit: Visit, api: httpx.
     press(page, "Mix them in")
     expect(page.get_by_text(said)).to_be_visible()
     assert [event["entropy"] for event in fight.events("entropy_added")] == ["owl"]
+
+
+def test_a_target_who_has_left_is_not_named_by_his_id(visit: Visit, api: httpx.Client):
+    fight = Arranged(api, combatants=[DUEL[0], *foes(2)])
+    form = choose(visit(fight.seat("Ann", "astrid")), "Astrid", "Attack")
+    expect(form).to_contain_text("→ Bandit 1")
+    api.delete(f"/v1/combats/{fight.id}/combatants/b1").raise_for_status()
+    expect(form.get_by_role("status")).to_have_text("That fighter is no longer here.")
