@@ -70,7 +70,7 @@ class Progress(Struct, frozen=True):
         return self.status not in ("queued", "running")
 
 
-LOST = "The worker that ran it has stopped. Start it again."
+LOST = "The service was stopped while this ran. Start it again."
 
 
 def unknown(job: str) -> Missing:
