@@ -48,12 +48,17 @@ def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuve
         step = foe.metres - STRIKING_DISTANCE
         if step <= me.sheet.movement and kit.main_weapon(me) is not kit.FISTS:
             yield (do.Walk(to=observation.towards(foe, step)), do.Attack(target=foe.id))
-        stride: float = allowance(me.sheet.movement, do.Run(), observation.options)
-        # Moves are made at once, so two who always ran all the way would only change places.
-        if foe.id in observation.declarers and rng.random() < 0.5:
-            stride = min(stride, foe.metres / 2)
-        yield (do.Run(to=observation.towards(foe, stride)),)
+        yield (run_at(observation, foe, rng),)
     yield (do.Attack(target=foe.id, weapon=kit.FISTS.id),)
+
+
+def run_at(observation: View, foe: VisibleFoe, rng: Random) -> do.Run:
+    """A run towards a foe on the map who is out of reach."""
+    stride: float = allowance(observation.me.sheet.movement, do.Run(), observation.options)
+    # Moves are made at once, so two who always ran all the way would only change places.
+    if foe.id in observation.declarers and rng.random() < 0.5:
+        stride = min(stride, (foe.metres or 0) / 2)
+    return do.Run(to=observation.towards(foe, stride))
 
 
 def _at_close_quarters(me: MalleusFighter, foe: VisibleFoe) -> Iterator[Maneuvers]:

@@ -1,7 +1,8 @@
 """A tactical Malleus fighter: spends each action on what the exact odds say is worth most, or keeps it.
 
 A declaration is worth the harm that it does, less the harm that it lets through and the price of its
-actions. Harm counts by how dangerous its victim is. With no foe to strike at, he does as a sensible one.
+actions. Harm counts by how dangerous its victim is. With no foe to strike at, he does as a sensible one,
+but keeps with his friends.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,7 @@ from games.malleus.state import MELEE_DISTANCE, PRONE
 from games.malleus.tactical import harm
 from games.malleus.tactical.duel import Duel, might, might_with, with_rider
 from games.malleus.tactical.harm import Body, Roll
-from games.malleus.tactics import STRIKING_DISTANCE, Maneuvers, View, free_talents, sensible
+from games.malleus.tactics import STRIKING_DISTANCE, Maneuvers, View, free_talents, run_at, sensible
 from games.malleus.types import maneuvers as do
 from games.malleus.types.sheet import SHIELD, Weapon
 
@@ -46,7 +47,18 @@ def tactical(observation: View, rng: Random) -> Maneuvers:
     usual = sensible(observation, rng)
     if any(isinstance(it, do.Cast | do.Reload) for it in usual):
         return usual
-    return _recovery(observation) or _Planner(observation).best() or usual
+    return _recovery(observation) or _Planner(observation).best() or _together(observation, usual, rng)
+
+
+def _together(observation: View, usual: Maneuvers, rng: Random) -> Maneuvers:
+    """Turn a run at the nearest foe into one at the foe nearest to his whole side, which can then gang up."""
+    if not any(isinstance(it, do.Run) and it.to for it in usual):
+        return usual
+    ours = [it for it in (observation.me, *observation.friends) if it.active]
+    spread = {foe.id: sum(foe.distance_to(it) or 0 for it in ours) for foe in observation.stand_ins()}
+    foes = [foe for foe in observation.foes if foe.id in spread and not foe.in_reach]
+    run = (run_at(observation, min(foes, key=lambda foe: spread[foe.id]), rng),)
+    return run if observation.accepts(run) else usual
 
 
 def _recovery(observation: View) -> Maneuvers:
