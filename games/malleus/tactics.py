@@ -52,11 +52,11 @@ def _wishes(observation: View, foe: VisibleFoe, rng: Random) -> Iterator[Maneuve
     yield (do.Attack(target=foe.id, weapon=kit.FISTS.id),)
 
 
-def run_at(observation: View, foe: VisibleFoe, rng: Random) -> do.Run:
-    """A run towards a foe on the map who is out of reach."""
+def run_at(observation: View, foe: VisibleFoe, rng: Random, halting: float = 0.5) -> do.Run:
+    """A run towards a foe on the map who is out of reach. `halting` is the chance that it ends halfway."""
     stride: float = allowance(observation.me.sheet.movement, do.Run(), observation.options)
     # Moves are made at once, so two who always ran all the way would only change places.
-    if foe.id in observation.declarers and rng.random() < 0.5:
+    if foe.id in observation.declarers and rng.random() < halting:
         stride = min(stride, (foe.metres or 0) / 2)
     return do.Run(to=observation.towards(foe, stride))
 

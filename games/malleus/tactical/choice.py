@@ -27,6 +27,7 @@ _THRIFT = 0.9  # what an action is worth if he lives to use it, as a share of hi
 _LASTING = 0.3  # the share of its price that a draw or a new grip costs, as it serves later too
 _RISING = 2  # what getting up is worth, in actions
 _FAR_BETTER = 1.3  # times the harm
+_HALTING = 0.15  # seldom, since friends who all run to the same spot arrive together
 _HEIGHT = attrgetter("effective")
 
 
@@ -57,7 +58,7 @@ def _together(observation: View, usual: Maneuvers, rng: Random) -> Maneuvers:
     ours = [it for it in (observation.me, *observation.friends) if it.active]
     spread = {foe.id: sum(foe.distance_to(it) or 0 for it in ours) for foe in observation.stand_ins()}
     foes = [foe for foe in observation.foes if foe.id in spread and not foe.in_reach]
-    run = (run_at(observation, min(foes, key=lambda foe: spread[foe.id]), rng),)
+    run = (run_at(observation, min(foes, key=lambda foe: spread[foe.id]), rng, _HALTING),)
     return run if observation.accepts(run) else usual
 
 

@@ -16,7 +16,7 @@ from games.malleus.types.sheet import MalleusSheet, Weapon
 
 _YARDSTICK = Body(armour=5, left=20, half=None, stability=None, agility=10)
 _PRESENCE = 0.05  # the might of one who can wound nobody: he still draws blows
-_JOINING_IN = 0.25  # the chance that a friend strikes at the same foe, and is met first
+_JOINING_IN = 0.5  # the chance that a friend strikes at the same foe, and is met first
 
 
 def might(fighter: MalleusFighter, options: MalleusOptions) -> float:

@@ -211,3 +211,12 @@ def test_in_malleus_it_guesses_a_foe_by_the_weapon_in_his_hand():
     game = ruleset_of("malleus")
     guessed = [it.sheet for it in Observation(game, fight.play, fight["a"]).stand_ins()]
     assert guessed == [sheet_of_preset(game, "guard"), sheet_of_preset(game, "duellist")]
+
+
+def test_on_a_map_a_side_runs_at_one_foe():
+    places = {"a1": (0, 0), "a2": (0, 6), "a3": (0, 12), "b1": (11, 0), "b2": (11, 6), "b3": (11, 12)}
+    knights = entrants(**dict.fromkeys(places, "knight"))
+    placed = [it | {"position": dict(zip("xy", places[it["id"]], strict=True))} for it in knights]
+    fight = Fight("malleus", placed, dice="server")
+    ends = [choice(fight, id)[0]["to"] for id in ("a1", "a2", "a3")]
+    assert all(abs(end["y"] - 6) < 1 and end["x"] > 10 for end in ends)
