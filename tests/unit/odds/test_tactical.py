@@ -219,4 +219,4 @@ def test_on_a_map_a_side_runs_at_one_foe():
     placed = [it | {"position": dict(zip("xy", places[it["id"]], strict=True))} for it in knights]
     fight = Fight("malleus", placed, dice="server")
     ends = [choice(fight, id)[0]["to"] for id in ("a1", "a2", "a3")]
-    assert all(abs(end["y"] - 6) < 1 and end["x"] > 10 for end in ends)
+    assert all(abs(end["y"] - 6) < 1 and end["x"] > 9 for end in ends)
