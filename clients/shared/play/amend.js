@@ -24,7 +24,7 @@ const MAX_SHOWN = 4;
  */
 export function EnteredDice({ table, story }) {
   const { locked, round, phase } = table.state;
-  if (!locked || !table.canWrite) return null;
+  if (!locked || !table.canWrite || !table.isOpen) return null;
   const rolls = new Map(story.data?.events.flatMap((it) => (it.type === "rolled" ? [[it.seq, it]] : [])));
   /** @type {(roll: any) => boolean} */
   const wasTyped = (roll) => (roll?.source === "carried" ? wasTyped(rolls.get(roll.origin)) : roll?.source === "table");

@@ -30,6 +30,7 @@ export function PlayTab({ table }) {
   const story = useStory(venue);
   const [opened, open] = useState("");
   const inspected = table.fighter(opened);
+  if (opened && !inspected) open(""); // or his dialog would open by itself when he comes back
   const own = table.isGm ? [] : state.combatants.filter(({ yours }) => yours);
   const others = own.length ? state.combatants.filter(({ yours }) => !yours) : state.combatants;
   const card = (/** @type {Fighter} */ it) =>

@@ -97,6 +97,9 @@ function Provenance({ roll }) {
 function Blow({ table, contest, blow }) {
   const { name, amount, part, faces, rolled, terms, hp_before, hp_after } = blow;
   const roll = rollOf(contest, blow);
+  // An expression has its own working, which need not be a sum of faces.
+  const isSum = faces.length > 0 && !contest.rolls.some(({ breakdown }) => breakdown);
+  const bonus = isSum ? rolled - faces.reduce((sum, face) => sum + face) : 0;
   return html`<div class="blow ${amount ? "hurts" : ""}">
     <p class="spread">
       <strong>${name} takes ${amount || "no"} damage${part && ` to the ${words(part)}`}</strong>
@@ -108,8 +111,10 @@ function Blow({ table, contest, blow }) {
           ${faces.length ? html`<${Faces} faces=${faces} dropped=${roll?.dropped} />` : "damage"}
           <${Provenance} roll=${roll} />
         </div>
-        <b>${rolled}</b>
+        <b>${rolled - bonus}</b>
       </li>
+      ${bonus !== 0 && html`<li>weapon<b>${signed(bonus)}</b></li>`}
+      ${roll?.breakdown && html`<li>${roll.breakdown}</li>`}
       ${terms.map((term) => html`<${Term} table=${table} term=${term} />`)}
     </ul>
   </div>`;

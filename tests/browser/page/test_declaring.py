@@ -197,6 +197,9 @@ def test_a_player_amends_a_mistyped_face_but_is_not_offered_the_servers(visit, a
     assert_accessible(page)
     answer(page, "Amend", "Amend", {"Die 1, d20": "12"})
     expect(page.get_by_text("Astrid rolls 12 for attack")).to_contain_text("amended from 2")
+    fight.post("close")
+    expect(page.get_by_text("No free rolls.")).to_be_visible()
+    expect(page.get_by_role("button", name="Amend")).to_have_count(0)
 
 
 def test_a_blast_hits_two_foes_and_the_player_picks_who_is_next(visit, api):

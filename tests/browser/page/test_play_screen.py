@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import Locator, expect
 
 from tests.support.page.axe import assert_accessible
-from tests.support.page.playing import choose, enter_faces, foes, region
+from tests.support.page.playing import choose, enter_faces, foes, open_fighter, region
 from tests.support.table_page import DUEL, Arranged, button, fighter, heading, picker, press
 
 ASTRID = DUEL[0]
@@ -73,6 +73,19 @@ def test_many_blows_are_summed_up_and_the_phone_returns_to_them(visit, api):
     for name in "Dazed", "Muddy", "Cold":
         fight.post("effects", combatant="astrid", name=name)
     expect(lines).to_contain_text(["for 6 in all", "Dazed", "Muddy", "Cold", "miss Astrid"])
+
+
+def test_arrivals_take_a_line_a_side_and_one_who_comes_back_opens_no_dialog(visit, api):
+    fight = Arranged(api, combatants=[ASTRID, *foes(6)])
+    page = visit(fight.seat("Ann", "astrid"), phone=True)
+    expect(region(page, "Just now").get_by_role("listitem")).to_have_text(
+        ["Astrid appears, fighting for Red.", "Bandit 1, Bandit 2 and 4 others appear, fighting for Blue."]
+    )
+    dialog = open_fighter(page, "Bandit 1")
+    for hidden in True, False:
+        fight.post("corrections", combatant="b1", hidden=hidden, reason="Fog")
+        expect(fighter(page, "Bandit 1")).to_have_count(int(not hidden))
+    expect(dialog).to_have_count(0)
 
 
 def test_the_whole_story_is_in_reach_and_a_failed_fetch_leaves_no_old_one(visit, api):

@@ -27,6 +27,16 @@ def both_miss(fight: Arranged) -> None:
     fight.roll("bjorn", 18)
 
 
+def test_a_blows_terms_add_up_with_the_weapons_bonus(visit: Visit, api: httpx.Client):
+    bots = [it | {"preset": "bandit", "bot": "sensible"} for it in DUEL]
+    fight = Arranged(api, "rogues", combatants=bots)
+    hit = next(it for it in fight.get("contests?limit=100")["items"] if it["damage"])
+    page = visit(f"{fight.gm}&contest={hit['id']}")
+    terms = page.locator(".contest:focus .blow li")
+    expect(terms.first.locator("b")).to_have_text(str(sum(hit["damage"][0]["faces"])))
+    expect(terms.nth(1)).to_have_text("weapon+1")
+
+
 def test_a_contests_link_opens_its_card_with_its_working_and_rules(visit: Visit, api: httpx.Client):
     fight = wounded_duel(api)
     both_miss(fight)

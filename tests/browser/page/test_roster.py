@@ -31,6 +31,12 @@ def saved(tmp_path):
     return save
 
 
+def test_the_dialog_fits_a_phone(visit, campaign):
+    page = visit(f"#token={campaign.gm_token}", phone=True)
+    press(page, "Upload a roster")
+    assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+
+
 def test_a_roster_is_previewed_and_then_imported_once(gm, campaign, saved, mishap):
     ok(campaign.patch("characters/bjorn", damage=10))
     seq = campaign.state()["seq"]

@@ -32,6 +32,8 @@ export function RollHistory({ venue, story }) {
   const moves = shown.some(({ source }) => source === "table") && venue.table.state.seq;
   const rolls = useLoad(fetchShown, [venue.log], JSON.stringify([moves, shown.map((it) => [it.seq, it.voided])]));
   if (!story.data) return null;
+  const mayRoll = venue.table.isOpen && venue.table.canWrite;
+  if (!made.length && story.data.isWhole && !mayRoll) return html`<p class="hint">No free rolls.</p>`;
   const revealed = new Set(made.map(({ roll }) => roll));
   const marks = new Set(told.flatMap(({ seq, purpose }) => (purpose === "needs" ? [seq] : [])));
   /** @param {Schemas["FreeRoll"][]} items */

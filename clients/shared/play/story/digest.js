@@ -31,7 +31,7 @@ export function digest(table, events) {
   const isCrowded = groups.filter(([{ type }]) => !WORKINGS.has(type)).length > LINES_AT_A_GLANCE;
   const lines = groups.map((alike) => {
     const [{ seq, type }] = alike;
-    const isOwn = alike.some((it) => names(it) || ownContests.has(it.contest));
+    const isOwn = type !== "shown" && alike.some((it) => names(it) || ownContests.has(it.contest));
     /** @type {Line["rank"]} */
     const rank = RULINGS.has(type) ? "ruling" : WORKINGS.has(type) ? "working" : isOwn ? "own" : "other";
     // A miss changes nothing, so it makes way when room is short. The latest ruling may overturn an earlier one.
@@ -76,7 +76,7 @@ const isMiss = ({ type, kind, attacker, winner, marks }) =>
 
 /**
  * The events in groups that make one line each: the hits on one fighter, the misses at him, his changes of condition,
- * and a correction with his new HP.
+ * a correction with his new HP, and those who appear on one side.
  *
  * @type {(table: Table, events: Told[]) => Told[][]}
  */
@@ -91,7 +91,8 @@ function gathered(table, events) {
     const isGathered = isHit || type === "conditions_changed" || (isMiss(event) && table.fighter(attacker));
     if (type === "corrected") correction = event;
     const isByHand = type === "health_set" && correction?.time === event.time && correction?.combatant === combatant;
-    const key = isGathered ? `${type}/${combatant ?? defender}` : isByHand ? correction.seq : seq;
+    const subject = type === "shown" && table.fighter(combatant) ? event.side : isGathered && (combatant ?? defender);
+    const key = subject ? `${type}/${subject}` : isByHand ? correction.seq : seq;
     groups.set(key, [...(groups.get(key) ?? []), event]);
   }
   return [...groups.values()];
@@ -99,10 +100,13 @@ function gathered(table, events) {
 
 /** @type {(table: Table, alike: Told[]) => string} */
 function inBrief(table, alike) {
-  const [{ type, combatant, by, attacker, defender, kind, reason, sentence }] = alike;
+  const [{ type, combatant, by, attacker, defender, kind, reason, side, sentence }] = alike;
   const areKnown = (/** @type {string[]} */ ...ids) => ids.every((id) => table.fighter(id));
   if (type === "corrected" && areKnown(combatant)) {
     return `${alike[1]?.sentence ?? `${table.nameOf(combatant)} is corrected.`} The game master: “${reason}”`;
+  }
+  if (type === "shown" && alike.length > 1) {
+    return `${someOf(alike.map((it) => table.nameOf(it.combatant)))} appear, fighting for ${side}.`;
   }
   if (type === "hurt" && by !== combatant && areKnown(by, combatant)) return hits(table, alike);
   if (type === "conditions_changed" && areKnown(combatant)) return conditions(table, alike);
