@@ -96,6 +96,7 @@ def bluff(gm: Page, phones: dict[str, Page], game: Game) -> None:
     expect(fighter(phones["Björn"], "Astrid")).to_contain_text("Ready")
     press(phones["Astrid"], "Withdraw for Astrid")
     expect(fighter(gm, "Astrid")).to_contain_text("Waiting")
+    choose(phones["Astrid"], "Astrid", game.bluff)  # it has come back chosen, and this drops it
 
 
 def undo_and_redo(gm: Page, phone: Page) -> None:
