@@ -1,8 +1,9 @@
-// One fight, as the holder of one token sits at it. A component that reads `state` is drawn again when it changes.
+// One fight, as the holder of one token sits at it.
 
 import { warn } from "../ui/notices.js";
-import { computed, signal } from "../vendor/preact.js";
+import { computed } from "../vendor/preact.js";
 import { SILENCE_MS, watchConnection } from "./connection.js";
+import { Sitting } from "./sitting.js";
 
 /** @import { Clashlog, Combat } from "../../clashlog.js" */
 /** @import { Prompt, Ruleset, State } from "../types.js" */
@@ -10,8 +11,8 @@ import { SILENCE_MS, watchConnection } from "./connection.js";
 
 const HUES = 6;
 
-export class Table {
-  #state;
+/** @extends {Sitting<State>} */
+export class Table extends Sitting {
   #fighters;
   #names;
 
@@ -34,16 +35,16 @@ export class Table {
    * @param {State} [still] a state at which it stays, in place of following the fight
    */
   constructor(client, combat, ruleset, within, still) {
+    super(still ?? /** @type {State} */ (combat.state));
     this.id = combat.id;
     this.client = client;
     this.combat = combat;
     this.ruleset = ruleset;
     this.within = within;
-    this.#state = signal(still ?? /** @type {State} */ (combat.state));
     this.#fighters = computed(() => new Map(this.state.combatants.map((fighter) => [fighter.id, fighter])));
     this.#names = computed(() => namesOf(this.state.combatants));
     if (still) return;
-    combat.on("state", (newer) => (this.#state.value = newer));
+    combat.on("state", (newer) => (this.state = newer));
     combat.on("warnings", warn);
   }
 
@@ -66,42 +67,12 @@ export class Table {
     return new Table(this.client, this.combat, this.ruleset, this.within, state);
   }
 
-  get state() {
-    return this.#state.value;
-  }
-
-  /** Whether he sees what the game master sees. */
-  get isGm() {
-    return this.state.viewer === "gm";
-  }
-
-  get isOpen() {
-    return this.state.status !== "closed";
-  }
-
-  /** Whether his token may change anything. A `read` key's may not. */
-  canWrite = true;
-
   /**
    * The virtual tabletop's map, if the fight is played on one. It tells where a fighter's token stands.
    *
    * @type {{ placeOf(combatant: string): Promise<{ x: number, y: number }> } | null}
    */
   map = null;
-
-  /** Whether the game master's controls are to be shown. */
-  get rules() {
-    return this.isGm && this.canWrite && this.isOpen;
-  }
-
-  /** His own seat. The game master has none. */
-  get seat() {
-    return this.state.seats.find(({ id }) => id === this.state.viewer);
-  }
-
-  get role() {
-    return this.seat?.name ?? (this.canWrite ? "Game master" : "Reader");
-  }
 
   /** The prompts that are his to answer, and that nobody else will. */
   get asked() {
