@@ -9,10 +9,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from tests.support.campaign import Campaign
 from tests.support.combat import Combat, ok
 from tests.support.needs import require_program
+from tests.support.page.basics import open_tab
 from tests.support.page.campaigns import CampaignPage
 from tests.support.page.playing import choose
 from tests.support.service import Service
-from tests.support.table_page import open_tab
 
 HERE = Path(__file__).parent
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pytest
 from playwright.sync_api import Browser, BrowserContext, Page
 
+from tests.support.page.basics import Visit
 from tests.support.service import Service
-from tests.support.table_page import Visit
 
 PATIENCE_MS = 30_000  # only keeps a broken test from hanging
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}

@@ -11,10 +11,10 @@ from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.feed import DUELLISTS, Table
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import button, fighter, press
 from tests.support.page.campaigns import confirm
 from tests.support.page.playing import choose, declare, enter_faces, fill_roll_box, region
 from tests.support.service import eventually
-from tests.support.table_page import button, fighter, press
 
 ON_THE_MAP = [{**DUELLISTS[0], "external_id": "token-a"}, {**DUELLISTS[1], "external_id": "token-b"}]
 

@@ -5,11 +5,11 @@ from playwright.sync_api import expect
 from tests.support.campaign import BANDIT, PARTY, Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import button, open_tab, press
 from tests.support.page.campaigns import CampaignPage, confirm, dialog, row, send, titled
 from tests.support.page.playing import region
 from tests.support.page.setting_up import enter
 from tests.support.service import ROOT
-from tests.support.table_page import button, open_tab, press
 from tests.support.wiretap import Wiretap
 
 

@@ -4,8 +4,8 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, Visit, button, press, wounded_duel
 from tests.support.page.mishaps import Mishap
-from tests.support.table_page import Arranged, Visit, button, press, wounded_duel
 
 
 def test_a_players_charts_hold_his_own_hp_and_everyones_damage_and_dice(visit: Visit, api: httpx.Client):

@@ -4,9 +4,9 @@ import httpx
 import pytest
 from playwright.sync_api import Route, expect
 
+from tests.support.page.basics import DUEL, Arranged, Visit, press
 from tests.support.page.playing import choose, foes
 from tests.support.service import Service
-from tests.support.table_page import DUEL, Arranged, Visit, press
 from tests.support.wiretap import Wiretap
 
 

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import Locator, Page, expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import DUEL, Arranged, answer, button, fighter, heading, picker, press
 from tests.support.page.playing import choose, declare, enter_faces, foes, notice, region
 from tests.support.page.setting_up import enter, unfold
-from tests.support.table_page import DUEL, Arranged, answer, button, fighter, heading, picker, press
 
 ASTRID = DUEL[0]
 ULF = {"id": "ulf", "name": "Ulf", "side": "Blue", "preset": "knight"}

@@ -9,12 +9,12 @@ import pytest
 from playwright.sync_api import Page, expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Visit, fighter, heading, open_tab, press
 from tests.support.page.campaigns import CampaignPage, confirm
 from tests.support.page.playing import choose, declare, fill_roll_box, region
 from tests.support.page.reviewing import begin_ruling, contest
 from tests.support.page.setting_up import enter, unfold
 from tests.support.service import Service
-from tests.support.table_page import Visit, fighter, heading, open_tab, press
 from tests.support.wiretap import Wiretap
 
 MAX_MOVES = 400

@@ -8,8 +8,8 @@ import httpx
 
 from tests.support.combat import ok
 from tests.support.needs import require_program
+from tests.support.page.basics import DUEL
 from tests.support.service import Service
-from tests.support.table_page import DUEL
 
 
 def test_a_fight_is_played_reviewed_and_verified_in_firefox(service: Service, api: httpx.Client):

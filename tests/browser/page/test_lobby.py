@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import DUEL, Arranged, Visit, open_tab, press
 from tests.support.page.campaigns import CampaignPage, confirm, dialog, row, send, titled
 from tests.support.page.mishaps import Mishap
 from tests.support.page.playing import region
 from tests.support.service import Service
-from tests.support.table_page import DUEL, Arranged, Visit, open_tab, press
 
 MARKUP = "<img src=x onerror=alert(1)><b>" + "W" * 60
 

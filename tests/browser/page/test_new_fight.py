@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.support.campaign import BANDIT, PARTY, Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import press
 from tests.support.page.setting_up import NewFight, enter, pick, unfold
-from tests.support.table_page import press
 
 
 def fighters(api, id):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import Locator, expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import DUEL, Arranged, button, fighter, heading, picker, press
 from tests.support.page.playing import choose, enter_faces, foes, open_fighter, region
-from tests.support.table_page import DUEL, Arranged, button, fighter, heading, picker, press
 
 ASTRID = DUEL[0]
 UNCOVERED = """element => {

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.support.page.basics import Arranged, button, fighter, heading, press, wounded_duel
 from tests.support.page.playing import choose, fill_roll_box, notice, open_fighter, region
 from tests.support.page.setting_up import enter, unfold
-from tests.support.table_page import Arranged, button, fighter, heading, press, wounded_duel
 
 
 def test_a_press_never_declares_for_the_next_turn_too(visit, api, mishap):

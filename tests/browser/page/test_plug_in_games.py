@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.combat import ok
+from tests.support.page.basics import open_tab, press
 from tests.support.page.playing import declare, region
 from tests.support.page.setting_up import NewFight, enter, unfold
 from tests.support.plug_ins import SKIRMISH, environment_with
 from tests.support.service import Service
-from tests.support.table_page import open_tab, press
 
 
 @pytest.fixture(scope="module")

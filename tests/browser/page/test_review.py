@@ -6,9 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from tests.support.page.axe import assert_accessible
-from tests.support.page.mishaps import Mishap
-from tests.support.page.reviewing import begin_ruling, contest, dispute, fighter_then, look_through, scrub_to
-from tests.support.table_page import (
+from tests.support.page.basics import (
     DUEL,
     Arranged,
     Visit,
@@ -19,6 +17,8 @@ from tests.support.table_page import (
     press,
     wounded_duel,
 )
+from tests.support.page.mishaps import Mishap
+from tests.support.page.reviewing import begin_ruling, contest, dispute, fighter_then, look_through, scrub_to
 
 
 def both_miss(fight: Arranged) -> None:

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, answer, button, press
 from tests.support.page.playing import fill_roll_box, notice, region
-from tests.support.table_page import Arranged, answer, button, press
 
 
 def test_a_check_shows_its_odds_before_and_after_and_can_be_amended(visit, api):

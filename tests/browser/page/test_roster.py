@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import button, press
 from tests.support.page.campaigns import CampaignPage, confirm, send
 from tests.support.page.setting_up import enter
 from tests.support.rosters import workbook
-from tests.support.table_page import button, press
 
 
 @pytest.fixture

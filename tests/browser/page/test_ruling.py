@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, answer, button, fighter, heading, press, wounded_duel
 from tests.support.page.playing import notice, open_fighter, region
 from tests.support.page.setting_up import enter, unfold
-from tests.support.table_page import Arranged, answer, button, fighter, heading, press, wounded_duel
 
 
 def test_undo_names_its_move_and_never_takes_back_a_later_one(visit, api):

@@ -9,6 +9,7 @@ from events.log.files.export import load
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import DUEL, Arranged, Visit, button, fighter, open_tab, press, wounded_duel
 from tests.support.page.campaigns import (
     CampaignPage,
     confirm,
@@ -25,7 +26,6 @@ from tests.support.page.mishaps import Mishap
 from tests.support.page.playing import region
 from tests.support.page.setting_up import pick
 from tests.support.service import Service
-from tests.support.table_page import DUEL, Arranged, Visit, button, fighter, open_tab, press, wounded_duel
 
 
 def test_a_seat_is_made_changed_renewed_and_revoked_once(visit: Visit, api, service: Service, mishap: Mishap):

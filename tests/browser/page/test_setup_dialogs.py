@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from tests.support.campaign import Campaign
 from tests.support.combat import Combat, ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import button, open_tab, press
 from tests.support.page.campaigns import dialog, row
 from tests.support.page.playing import region
 from tests.support.page.setting_up import enter, pick, unfold
-from tests.support.table_page import button, open_tab, press
 
 
 def send(page, verb, mishap):

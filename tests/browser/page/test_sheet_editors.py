@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import press
 from tests.support.page.setting_up import NewFight, add_entry, enter, section, unfold
-from tests.support.table_page import press
 
 
 def sheets(api, id):

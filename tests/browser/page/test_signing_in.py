@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 from tests.support.campaign import Campaign
 from tests.support.combat import ok
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, Visit, button, open_tab, press, wounded_duel
 from tests.support.page.campaigns import CampaignPage, confirm, dialog, invite, row, signed_in_as, titled
 from tests.support.page.playing import region
 from tests.support.page.setting_up import NewFight
 from tests.support.service import Service
-from tests.support.table_page import Arranged, Visit, button, open_tab, press, wounded_duel
 
 STORED = "JSON.stringify([localStorage, sessionStorage])"
 NOTHING = "[{},{}]"

@@ -6,9 +6,9 @@ import httpx
 from playwright.sync_api import Route, expect
 
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, Visit, button, open_tab, press
 from tests.support.page.mishaps import Mishap
 from tests.support.service import clashlog
-from tests.support.table_page import Arranged, Visit, button, open_tab, press
 
 
 def test_a_player_checks_his_own_log_and_gets_a_report_that_others_can_use(

@@ -6,9 +6,9 @@ from playwright.sync_api import Locator, expect
 
 from tests.support.duel import Duel
 from tests.support.page.axe import assert_accessible
+from tests.support.page.basics import Arranged, Visit, button, fighter, press, wounded_duel
 from tests.support.page.mishaps import Mishap
 from tests.support.page.reviewing import contest, fighter_then, preview, suppose
-from tests.support.table_page import Arranged, Visit, button, fighter, press, wounded_duel
 
 
 def supposed(dialog: Locator, name: str) -> Locator:

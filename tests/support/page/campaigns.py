@@ -6,10 +6,10 @@ from typing import Self
 
 from playwright.sync_api import Locator, Page, expect
 
+from tests.support.page.basics import button, open_tab, press
 from tests.support.page.mishaps import Mishap
 from tests.support.page.playing import region
 from tests.support.page.setting_up import Fields, NewFight, enter, pick
-from tests.support.table_page import button, open_tab, press
 
 
 def row(page: Page, panel: str, name: str) -> Locator:

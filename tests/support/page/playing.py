@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Locator, Page, expect
 
-from tests.support.table_page import Json, button, fighter, press
+from tests.support.page.basics import Json, button, fighter, press
 
 
 def region(page: Page, name: str) -> Locator:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import Locator, Page, expect
 
-from tests.support.table_page import answer, button, fighter, press
+from tests.support.page.basics import answer, button, fighter, press
 
 
 def contest(page: Page, name: str | None = None) -> Locator:

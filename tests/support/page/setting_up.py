@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import Locator, Page
 
-from tests.support.table_page import button, press
+from tests.support.page.basics import button, press
 
 Fields = dict[str, str | bool]
 
