@@ -11,7 +11,7 @@ run: $(UV)  ## The service, with a demo fight. More flags: make run ARGS="--port
 	@CLASHLOG_DATA_DIR="$${CLASHLOG_DATA_DIR:-.data}" exec $(BIN)/clashlog serve --demo $(ARGS)
 
 test: setup
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check

@@ -6,7 +6,7 @@ import sys
 
 from clashlog_client import AsyncClient, AsyncCombat, ClashlogError
 
-URL = os.environ.get("CLASHLOG_URL", "http://127.0.0.1:8000")
+URL, KEY = os.environ.get("CLASHLOG_URL", "http://127.0.0.1:8000"), os.environ["CLASHLOG_API_KEY"]
 BANDIT = {"name": "Bandit", "side": "bandits", "preset": "bandit", "bot": "sensible"}
 HELP = "Say !join, !start or !roll 2d6."
 
@@ -40,8 +40,7 @@ async def narrate(token: str) -> None:
 
 
 async def main() -> None:
-    client = AsyncClient(URL, os.environ["CLASHLOG_API_KEY"], short_answers=True)
-    async with client, asyncio.TaskGroup() as tasks:
+    async with AsyncClient(URL, KEY, short_answers=True) as client, asyncio.TaskGroup() as tasks:
         combat = client.combat((await client.open({"ruleset": "malleus", "combatants": [BANDIT]}))["id"])
         narrator = tasks.create_task(narrate((await combat.add_seat("The channel"))["token"]))
         print(HELP, flush=True)

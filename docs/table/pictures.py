@@ -50,6 +50,7 @@ def visit(browser: Browser, address: str, device: dict) -> Page:
 
 def take(page: Page, name: str) -> None:
     page.wait_for_timeout(3000)  # for whatever is still being fetched
+    page.evaluate("scrollTo(0, 0)")
     page.screenshot(path=HERE / f"{name}.png")
 
 

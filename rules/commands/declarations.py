@@ -155,7 +155,7 @@ def _faces_so_far(wanted: WantedRoll, typed: tuple[int, ...]) -> tuple[int, ...]
 def read_faces(faces: tuple[int, ...], dice: tuple[int, ...]) -> tuple[int, ...]:
     """The values of faces typed for these dice. A real d10 shows 0 for 10, and percentile dice 00 for 100."""
     if len(faces) != len(dice):
-        detail = f"The roll is {Dice(dice)}: give {len(dice)} face(s), one for each die, not {len(faces)}."
+        detail = f"The roll is {Dice(dice)}: give one face for each die, so {len(dice)} and not {len(faces)}."
         raise Illegal("wrong_faces", detail, field="faces")
     faces = tuple(
         sides if face == 0 and sides in (10, 100) else face for face, sides in zip(faces, dice, strict=True)

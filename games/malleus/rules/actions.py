@@ -72,7 +72,7 @@ def price(fighter: MalleusFighter, actions: Iterable[str]) -> Cost:
         raise AgainstRule("M10", "A fighter with actions left spends at least one each phase.", "maneuvers")
     if cost.get(GENERAL, 0) > fighter.general:
         hint = "" if fighter.general else " Use a bonus action's weapon or skill, or `pass`."
-        detail = f"That takes {cost[GENERAL]} general action(s), and {fighter.name} has {fighter.general}."
+        detail = f"That costs {cost[GENERAL]} in general actions, and {fighter.name} has {fighter.general}."
         raise AgainstRule("M10", detail + hint, "maneuvers")
     return cost
 

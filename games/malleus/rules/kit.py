@@ -155,11 +155,11 @@ def drawing(fighter: MalleusFighter, kit: Kit, draw: Draw) -> list[KitChanged]:
 def regripping(fighter: MalleusFighter, kit: Kit, wanted: ChangeGrip) -> list[KitChanged]:
     """The changes of kit that a change of grip makes, or a refusal (M21)."""
     weapon = at_hand(fighter, kit, wanted.weapon, "M21")
-    id = weapon.id
+    id, hands = weapon.id, "one hand" if wanted.hands == 1 else "two hands"
     if weapon.hands == wanted.hands:
-        raise AgainstRule("M21", f"`{id}` is held in {wanted.hands} hand(s) already.", "hands")
+        raise AgainstRule("M21", f"`{id}` is held in {hands} already.", "hands")
     if id not in kit.regripped and all(grip.hands != wanted.hands for grip in weapon.grips):
-        raise AgainstRule("M21", f"`{id}` has no grip for {wanted.hands} hand(s).", "hands")
+        raise AgainstRule("M21", f"`{id}` has no grip for {hands}.", "hands")
     if wanted.hands == 2 and (kit.off_hand or kit.shield):
         raise AgainstRule("M21", "The other hand is busy with a weapon or a shield.", "hands")
     kit = structs.replace(kit, regripped=tuple(sorted({id}.symmetric_difference(kit.regripped))))

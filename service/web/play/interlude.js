@@ -18,6 +18,7 @@ export function Interlude({ table }) {
     }
     return html`<${Panel} title="Ready when you are">
       <p class="hint">Hand each player a link. You act for everyone else.</p>
+      ${table.sides.length < 2 && html`<p class="problem">Nobody has a foe yet. Add a fighter on another side.</p>`}
       <div class="actions">
         <${ActionButton} class="primary" onPress=${() => table.combat.start()}>Start the fight<//>
         ${link("table", "Invite players")}
