@@ -152,15 +152,19 @@ const [announcements, news] = [new BroadcastChannel("clashlog:sign-out"), new Br
 
 /** Forgets every token, link and draft, in all of this browser's tabs. */
 export function signOut() {
+  forgetEverything();
+  announcements.postMessage(null);
+}
+
+function forgetEverything() {
   forgetAll("localStorage");
   forgetAll("sessionStorage");
-  announcements.postMessage(null);
 }
 
 /** @param {() => void} listener called when any tab has signed out, this one included */
 export function onSignOut(listener) {
   news.addEventListener("message", () => {
-    forgetAll("sessionStorage");
+    forgetEverything(); // the news can outrun the other tab's change to the shared storage
     listener();
   });
 }
