@@ -109,8 +109,13 @@ def undo_and_redo(gm: Page, phone: Page) -> None:
     expect(heading(phone, ending)).to_be_visible()
 
 
+def review_the_first_round(page: Page) -> None:
+    page.goto(f"{page.url.partition('&view')[0]}&round=1")
+    expect(contest(page).first).to_be_visible()
+
+
 def dispute_the_first_round(gm: Page, phone: Page) -> None:
-    phone.goto(f"{phone.url.partition('&view')[0]}&round=1")
+    review_the_first_round(phone)
     press(phone, "Dispute this round")
     confirm(phone, "Raise the dispute", {"What is wrong?": "I was not ready."})
     open_tab(gm, "Review")
@@ -126,8 +131,7 @@ def after_the_fight(gm: CampaignPage, phones: list[Page]) -> None:
     press(gm.page, "Close the fight")
     confirm(gm.page, "Close for good")
     for page in phones:
-        open_tab(page, "Review")
-        expect(contest(page).first).to_be_visible()
+        review_the_first_round(page)
         assert_accessible(page)
         open_tab(page, "Charts")
         expect(page.get_by_role("img", name="HP over time")).to_be_visible()
