@@ -10,6 +10,7 @@ from bench.parties import encounter, party
 from bench.rig import Line, Row, first_choice, service
 
 FIGHTERS, PHASES = 100, 3
+IN_A_ROW = 10  # of one kind, so that a request does not pay for the pause while the other kind was parsed
 
 
 class Cost(NamedTuple):
@@ -41,8 +42,9 @@ def run() -> list[Row]:
         lines = Line(running), Line(running, {"Prefer": "return=minimal"})
         path = f"/{lines[0].begin(encounter('malleus', *sides))['id']}"
         for phase in range(PHASES):
-            for number, prompt in enumerate(lines[0](path)["prompts"], phase):
-                taken[number % 2].append(_declare(lines[number % 2], path, prompt))
+            for number, prompt in enumerate(lines[0](path)["prompts"]):
+                kind = (number // IN_A_ROW + phase) % 2
+                taken[kind].append(_declare(lines[kind], path, prompt))
     whole, short = (Cost(*map(median, zip(*costs, strict=True))) for costs in taken)
     what = f"A minimal answer in a fight of {FIGHTERS}, against a whole one"
     return [
