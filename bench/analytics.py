@@ -70,7 +70,7 @@ def run(few: int = FEW) -> list[Row]:
     return [
         (
             f"Exporting {few * 4:,} combats to Parquet on {cores_available()} cores, against {RELEASE}",
-            f"{theirs / ours:.1f}× ({events / ours:,.0f} against {events / theirs:,.0f} events a second)",
+            f"{theirs / ours:.2f}× ({events / ours:,.0f} against {events / theirs:,.0f} events a second)",
             "2.5× or more",
         ),
         (f"{what}: time", f"{long / short:.1f}× ({long:.1f} against {short:.1f} s)", "at most 12×"),

@@ -9,10 +9,9 @@ from click.core import ParameterSource
 
 from events.refusal import Refusal
 from service.analytics.exporting import Progress
-from service.analytics.sources import LogRef, from_files, from_service
+from service.analytics.sources import LogRef, from_files
 from service.cli import options
 from service.cli.progress import ProgressBar
-from service.runtime.client import client_for
 from service.runtime.terminal import printable
 
 
@@ -32,6 +31,10 @@ def logs_from(paths: tuple[Path, ...], url: str, key: str | None, progress: Prog
         return from_files(paths, progress.refuse)
     if not key:
         raise click.UsageError("Name exported logs, or give the --key of the service at --url.")
+    # Only here, since httpx is slow to import, and each of an export's processes would.
+    from service.analytics.remote import from_service
+    from service.runtime.client import client_for
+
     return from_service(click.get_current_context().with_resource(client_for(url, key, seconds=120)), key)
 
 

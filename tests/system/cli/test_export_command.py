@@ -13,7 +13,7 @@ from events.log.files import export
 from events.log.play import Rolled
 from events.names import one_line
 from projections.analytics.rows import TABLES
-from service.analytics import folder, sources
+from service.analytics import folder, remote
 from service.analytics.formats import FORMATS
 from tests.support.analyst import Numbered, log_of, run, save, sql
 from tests.support.combat import DUEL, Combat
@@ -180,7 +180,7 @@ def scripted(answers):
 
 def test_it_waits_when_told_to_and_fetches_only_what_has_changed(tmp_path, monkeypatch):
     waits, fight = [], Numbered(1)
-    monkeypatch.setattr(sources, "sleep", waits.append)
+    monkeypatch.setattr(remote, "sleep", waits.append)
     item = {"id": fight.combat.table.id, "receipt": fight.records[-1].hash, "seq": fight.combat.seq}
     empty, page = (
         json.dumps(it).encode() for it in ({"items": [], "next": 5}, {"items": [item], "next": None})
@@ -193,6 +193,6 @@ def test_it_waits_when_told_to_and_fetches_only_what_has_changed(tmp_path, monke
         assert "1 written" in run(*arguments).stdout
         assert "1 unchanged" in run(*arguments).stdout
         assert (waits, answers) == ([3, 3], [])
-        answers += [(503, b"")] * sources.MAX_TRIES
+        answers += [(503, b"")] * remote.MAX_TRIES
         assert "still answers 503" in run(*arguments, status=1).stderr
     assert sql(tmp_path, "SELECT count(*) FROM combats") == [(1,)]
