@@ -68,4 +68,4 @@ def run() -> list[Row]:
             (f"Wins of `tactical` against `sensible` in {title}", wins(game), target),
             (f"A fight of `tactical` bots in {title}, against one of `sensible`", spent, "5× or less"),
         ]
-    return [*rows, ("The wins in Freeform with open sheets", wins("freeform", "open"), "")]
+    return [*rows, ("The wins in Freeform with open sheets", wins("freeform", "open"), "none")]
