@@ -11,6 +11,13 @@ import { Sitting } from "./sitting.js";
 
 const HUES = 6;
 
+/**
+ * The colour of the side with this place among the sides, as a CSS value.
+ *
+ * @param {number} index
+ */
+export const hueAt = (index) => `var(--hue-${index % HUES})`;
+
 /** @extends {Sitting<State>} */
 export class Table extends Sitting {
   #fighters;
@@ -118,7 +125,7 @@ export class Table extends Sitting {
    */
   hueOf(side) {
     const index = this.sides.indexOf(side ?? "");
-    return index < 0 ? "var(--soft)" : `var(--hue-${index % HUES})`;
+    return index < 0 ? "var(--soft)" : hueAt(index);
   }
 
   /** Where it is, in the terms of the page's address. */

@@ -6,6 +6,7 @@ import { SelectField, TextField } from "../../shared/ui/fields.js";
 import { html } from "../../shared/vendor/preact.js";
 import { goTo } from "../address.js";
 import { DICE_MODES } from "../setup/entrant-fields.js";
+import { GameChoice } from "../setup/game-choice.js";
 
 /** @import { Clashlog } from "../../clashlog.js" */
 /** @import { Schemas } from "../../shared/types.js" */
@@ -22,17 +23,9 @@ export function NewCampaign({ client, games, onClose }) {
     draft.clear();
     goTo({ token: gm_token });
   }
-  const cards = games.map(
-    ({ name, title, summary }) =>
-      html`<label class="choice" key=${name}>
-        <input type="radio" name="game" checked=${name === draft.value.ruleset}
-          onChange=${() => draft.set({ ruleset: name })} />
-        <span><strong>${title}</strong><small>${summary}</small></span>
-      </label>`,
-  );
   return html`<${FormDialog} title="New campaign" verb="Create the campaign" onSend=${create} onClose=${onClose}>
     <${TextField} label="Name" required ...${draft.field("name")} />
-    <fieldset><legend>Game</legend><div class="choices games">${cards}</div></fieldset>
+    <${GameChoice} games=${games} ...${draft.field("ruleset")} />
     <${SelectField} label="Dice" choices=${DICE_MODES} ...${draft.field("dice")} />
   <//>`;
 }

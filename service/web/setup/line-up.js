@@ -1,5 +1,6 @@
 // The sides of a new fight, each with its fighters.
 
+import { hueAt } from "../../shared/model/table.js";
 import { Dialog, DialogButton } from "../../shared/ui/dialog.js";
 import { SelectField, TextField } from "../../shared/ui/fields.js";
 import { FieldProblem } from "../../shared/ui/form.js";
@@ -21,8 +22,6 @@ import { PARTY, isSameSide, sideInCampaign } from "./sides.js";
 
 /** @typedef {{ key: string, name: string, entrants: Entrant[] }} Side */
 /** @typedef {{ client: Clashlog, ruleset: Ruleset, campaign: CampaignTable | null, members: readonly Character[] }} Setting */
-
-const HUES = 6;
 
 /**
  * The sides that a fight starts with: every character who can fight, on his own side, and an empty one for the foes.
@@ -99,7 +98,7 @@ function SidePanel({ setting, sides, available, move, index, first, item: side, 
   const isElsewhere = sides.some(({ entrants }) => entrants.some(({ key }) => key === list.removed?.key));
   const rename = (/** @type {string} */ name) => onChange({ ...side, name });
   const markAdder = (/** @type {Element | null} */ row) => void (list.adder.current = row?.querySelector("button") ?? null);
-  const style = { "--hue": `var(--hue-${index % HUES})` };
+  const style = { "--hue": hueAt(index) };
   return html`<section class="panel side-panel" aria-label=${called} style=${style} ref=${element}>
     <div class="side-head">
       <${TextField} label="Name of the side" name="sides[${index}]" value=${side.name} onValue=${rename} />

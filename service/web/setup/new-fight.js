@@ -12,6 +12,7 @@ import { linkTo } from "../address.js";
 import { draftOf } from "../sheet/draft.js";
 import { Frame } from "../shell/frame.js";
 import { DICE_MODES } from "./entrant-fields.js";
+import { GameChoice } from "./game-choice.js";
 import { LineUp, firstSides } from "./line-up.js";
 import { openFight } from "./opening.js";
 import { OptionsEditor } from "./options.js";
@@ -55,15 +56,8 @@ function Alone({ client }) {
   /** @param {Ruleset[]} rulesets */
   function form(rulesets) {
     const ruleset = rulesets.find(({ name }) => name === choice.value.game) ?? rulesets[0];
-    const cards = rulesets.map(
-      ({ name, title, summary }) =>
-        html`<label class="choice" key=${name}>
-          <input type="radio" name="game" checked=${name === ruleset.name} onChange=${() => choice.set({ game: name })} />
-          <span><strong>${title}</strong><small>${summary}</small></span>
-        </label>`,
-    );
     return html`<${SetUp} setting=${{ client, ruleset, campaign: null, members: [] }}>
-      <fieldset><legend>Game</legend><div class="choices">${cards}</div></fieldset>
+      <${GameChoice} games=${rulesets} ...${choice.field("game")} value=${ruleset.name} />
     <//>`;
   }
   return html`<${Loaded} from=${games}>${form}<//>`;
